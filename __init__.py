@@ -1,0 +1,43 @@
+"""Likewise carries a layout or paint from one floor to others, and finds meshes that share a style.
+
+The public names load on first use, so that enabling the add-on stays quick and `core` needs no Blender.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "LikewiseError": ".core.errors",
+    "map_points": ".core.mapping.mapper",
+    "style_distances": ".core.style.distance",
+    "transfer_layout": ".addon.layout",
+    "transfer_maps": ".addon.maps",
+    "index_library": ".addon.style",
+    "rank_by_style": ".addon.style",
+}
+__all__ = ["register", "unregister"]
+__all__ += _HOMES
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def register() -> None:
+    """Add the operators and the sidebar tab to Blender."""
+    from .addon import registration
+
+    registration.register()
+
+
+def unregister() -> None:
+    """Remove all that `register` added."""
+    from .addon import registration
+
+    registration.unregister()

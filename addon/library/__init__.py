@@ -1,0 +1,1 @@
+"""Asset libraries: reading, indexing and searching them."""

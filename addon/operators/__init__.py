@@ -1,0 +1,1 @@
+"""Operators: gather, call, report."""

@@ -1,0 +1,1 @@
+"""Reads the scene into core's types, and writes results back."""

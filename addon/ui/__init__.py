@@ -1,0 +1,1 @@
+"""Panels, lists, menus and overlays. Nothing is computed while drawing."""

@@ -1,0 +1,1 @@
+"""Geometry and learning on arrays and shapely. Nothing here imports bpy or mathutils."""

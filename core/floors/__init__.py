@@ -1,0 +1,1 @@
+"""The one description of a floor, and how it is found in raw geometry."""

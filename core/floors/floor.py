@@ -1,0 +1,36 @@
+"""The one description of a floor, shared by layouts, maps and style. World coordinates, in metres."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats
+from ..mapping.outline import Outline
+from .surface import Surface
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """A door, gate or window: a stretch of the outline, and its heights above the floor."""
+
+    ends: Floats  # (2, 2)
+    bottom: float = 0.0
+    top: float = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    name: str
+    polygon: shapely.Polygon  # the true outline, with holes
+    surface: Surface = field(default_factory=Surface)
+    doors: tuple[Opening, ...] = ()
+    windows: tuple[Opening, ...] = ()
+    axis: float = 0.0  # the angle of the object's own X axis, which breaks ties between alignments
+    open_sides: shapely.Geometry | None = None  # lines of the outline known to have no wall
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The polygon as a person sees it, with corners and edges."""
+        return Outline(self.polygon, doors=np.reshape([door.ends for door in self.doors], (-1, 2, 2)), axis=self.axis)

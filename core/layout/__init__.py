@@ -1,0 +1,1 @@
+"""Where each item of an example goes on a target."""

@@ -1,0 +1,20 @@
+"""What the solver returns."""
+
+from dataclasses import dataclass
+
+from ..arrays import Floats, Ints
+from ..mapping.alignment import Alignment
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The copies to make on one target. Pinned and deleted copies are in neither list."""
+
+    items: Ints  # (n,) index of the item that each copy stands for
+    ordinals: Ints  # (n,) 0 for an item's first copy, 1 and up for those that Fill adds
+    models: Ints  # (n,) index of the item to copy: the same as `items`, unless a seed chose a like item
+    motions: Floats  # (n, 4, 4) rigid motions, never mirrored, that take each model to its place
+    left_out: tuple[tuple[int, str], ...]  # index of an item, and the reason in the artist's words
+    notes: tuple[str, ...]
+    alignment: Alignment
+    strain: float  # 0 for the example's own layout; more is worse

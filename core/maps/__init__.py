@@ -1,0 +1,1 @@
+"""Carrying painted control maps from an example to a target."""

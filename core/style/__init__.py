@@ -1,0 +1,1 @@
+"""The style distance between meshes (Lun et al. 2015)."""

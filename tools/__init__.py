@@ -1,0 +1,1 @@
+"""Set-up, build, training and benchmarks. Not shipped."""
