@@ -1,0 +1,1 @@
+"""Timings of every operator and console call. Each module has `run(report, scale)`."""
