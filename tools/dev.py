@@ -51,10 +51,17 @@ def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def installed_pythons(version: str) -> list[str | Path]:
+    """Commands that may start that version of Python: this one, those on PATH, and pyenv's."""
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    found: list[str | Path] = [sys.executable] if sys.version.startswith(version + ".") else []
+    found += filter(None, (shutil.which(f"python{version}", path=folder) for folder in os.get_exec_path()))
+    return found + sorted(pyenv.glob(f"versions/{version}.*/bin/python{version}"), reverse=True)
+
+
 def create(folder: Path, version: str) -> None:
     """Make an empty environment. Where that Python is not installed, uv fetches it."""
-    found = sys.executable if sys.version.startswith(version + ".") else shutil.which(f"python{version}")
-    if found and succeeds(found, "-m", "venv", "--clear", folder):
+    if any(succeeds(python, "-m", "venv", "--clear", folder) for python in installed_pythons(version)):
         return
     helper = ENVIRONMENTS / "uv"
     run(sys.executable, "-m", "venv", helper)
@@ -63,13 +70,22 @@ def create(folder: Path, version: str) -> None:
     run(python_in(folder), "-m", "ensurepip")
 
 
+def install_debian_packages(names: list[str]) -> None:
+    """Install those that are missing. On a system without apt, the user has to."""
+    if shutil.which("apt-get") and not succeeds("dpkg", "--status", *names):
+        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+        run(*apt, "update", "-qq")
+        run(*apt, "install", "-qq", "--yes", "--no-install-recommends", *names)
+
+
 def environment(blender: str, *, bare: bool = False) -> Path:
     """The Python of an up-to-date environment. A `bare` one has only what Blender itself has."""
     version, *packages = BLENDERS[blender]
     folder = ENVIRONMENTS / (f"{blender}-bare" if bare else blender)
     python, stamp = python_in(folder), folder / "installed"
-    inputs = [ROOT / "pyproject.toml", *sorted(ROOT.glob("tools/requirements-*.txt"))]
+    inputs = []
     if not bare:
+        inputs = [ROOT / "pyproject.toml", *sorted(ROOT.glob("tools/requirements-*.txt"))]
         packages += ["--requirement", "tools/requirements-dev.txt", "--editable", str(ROOT)]
     digest = hashlib.sha256(repr([packages, [path.read_bytes() for path in inputs]]).encode()).hexdigest()
     if stamp.exists() and stamp.read_text() == digest:
@@ -77,11 +93,8 @@ def environment(blender: str, *, bare: bool = False) -> Path:
     print(f"Setting up {folder}", flush=True)
     if not python.exists():
         create(folder, version)
-    run(python, "-m", "pip", "install", "--quiet", *packages)
-    if shutil.which("apt-get") and not succeeds("dpkg", "--status", *DEBIAN_LIBRARIES.split()):
-        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-        run(*apt, "update", "-qq")
-        run(*apt, "install", "-qq", "--yes", "--no-install-recommends", *DEBIAN_LIBRARIES.split())
+    run(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages)
+    install_debian_packages(DEBIAN_LIBRARIES.split())
     stamp.write_text(digest)
     return python
 
