@@ -6,10 +6,24 @@ from typing import Any
 import bpy
 
 from ...core.errors import LikewiseError
-from ...core.steps import Steps, finish
+from ...core.steps import Progress, Steps, finish
 
-SLICE_SECONDS = 0.1  # work between two looks at the event queue
-NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "MOUSEMOVE"}
+# Work between two looks at the event queue. Where drawing is slow, slices grow, so that it does not starve the job.
+SHORTEST_SLICE, LONGEST_SLICE = 0.1, 0.4
+NAVIGATION = {
+    *("MOUSEMOVE", "MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE"),
+    *("TRACKPADPAN", "TRACKPADZOOM", "MOUSEROTATE", "NDOF_MOTION"),
+}
+
+
+def show_progress(context: bpy.types.Context, progress: Progress) -> None:
+    def draw(bar: bpy.types.Header, _context: bpy.types.Context) -> None:
+        row = bar.layout.row()
+        row.ui_units_x = 20
+        row.progress(factor=progress.share, text=f"{progress.text}: {progress.share:.0%}")
+        bar.layout.label(text="Cancel", icon="EVENT_ESC")
+
+    context.workspace.status_text_set(draw)
 
 
 class Job(bpy.types.Operator):
@@ -34,14 +48,16 @@ class Job(bpy.types.Operator):
             return self.execute(context)
         self._steps = self.steps(context)
         self._timer: Any = None
+        self._paused = time.monotonic()
         state = self._advance(context)
         if state == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
             context.window_manager.modal_handler_add(self)
+            context.window.cursor_modal_set("WAIT")
         return state
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if event.type == "ESC":
+        if event.type == "ESC" and event.value == "PRESS":
             self.cancel(context)
             self.report({"INFO"}, f"{self.bl_label} was cancelled")
             return {"CANCELLED"}
@@ -51,19 +67,23 @@ class Job(bpy.types.Operator):
         return {"PASS_THROUGH"} if event.type in NAVIGATION else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        self._steps.close()
         if self._timer is not None:
             context.window_manager.event_timer_remove(self._timer)
+            context.window.cursor_modal_restore()
         context.workspace.status_text_set(None)
+        for area in context.screen.areas:
+            area.tag_redraw()
+        self._steps.close()
 
     def _advance(self, context: bpy.types.Context) -> set[str]:
-        deadline, state = time.monotonic() + SLICE_SECONDS, "CANCELLED"
+        now, state = time.monotonic(), "CANCELLED"
+        deadline = now + min(max(SHORTEST_SLICE, 2 * (now - self._paused)), LONGEST_SLICE)
         try:
             progress = next(self._steps)
             while time.monotonic() < deadline:
                 progress = next(self._steps)
-            context.workspace.status_text_set(f"{progress.text}: {progress.share:.0%}. Esc cancels")
-            state = "RUNNING_MODAL"
+            show_progress(context, progress)
+            self._paused, state = time.monotonic(), "RUNNING_MODAL"
         except StopIteration:
             state = "FINISHED"
         except LikewiseError as error:
