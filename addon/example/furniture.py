@@ -1,6 +1,7 @@
 """Furniture in any style. Each piece stands on its origin and faces -Y."""
 
 import math
+from itertools import cycle, pairwise
 
 import bpy
 
@@ -110,9 +111,9 @@ def floor_lamp(style: Style) -> bpy.types.Mesh:
 
 def rug() -> bpy.types.Mesh:
     model = Model()
-    for ring, paint in enumerate((CLAY, LINEN, CLAY, LINEN)):
-        inset = (0, 0.2, 0.34, 0.42)[ring]
-        model.box((2.4 - inset, 1.6 - inset, 0.008 + 0.001 * ring), (0, 0, 0), paint)
+    edges = (-1.2, -1.06, -0.98, -0.92, 0.92, 0.98, 1.06, 1.2)
+    for (left, right), paint in zip(pairwise(edges), cycle((CLAY, LINEN))):
+        model.box((right - left, 1.6, 0.012), ((left + right) / 2, 0, 0), paint)
     return model.mesh("Rug")
 
 

@@ -123,7 +123,6 @@ def new_collection(name: str, parent: bpy.types.Collection) -> bpy.types.Collect
 def place(mesh: bpy.types.Mesh, collection: bpy.types.Collection, at: Point, degrees: float = 0) -> bpy.types.Object:
     """A new object, named after its mesh and turned about Z."""
     obj = bpy.data.objects.new(mesh.name, mesh)
-    obj.location = Vector(at).to_3d()
-    obj.rotation_euler.z = math.radians(degrees)
+    obj.matrix_world = Matrix.Translation(Vector(at).to_3d()) @ Matrix.Rotation(math.radians(degrees), 4, "Z")
     collection.objects.link(obj)
     return obj
