@@ -1,0 +1,37 @@
+"""What the forest says about a pair of floors, on a coarse grid: where each part of the target comes from."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..mapping.mapper import Mapper
+from .chart import Chart
+
+SAMPLES = 100  # on each floor; the forest is asked about every pair
+SHARPNESS = 2  # the power of the likelihoods; at 1, the average drifts towards the middle of the floor
+NEARNESS = 0.25  # the reach of the prior that decides where the forest has no opinion, in the floors' own spread
+LEAST_LIKELIHOOD = 0.01
+BALANCING_ROUNDS = 40
+
+
+def guide(example: Chart, target: Chart, backward: Mapper, stretch: Floats) -> tuple[Floats, Floats, Floats]:
+    """(n, 2) points of the target, the (n, 2) points of the example that they read, and (n,) trust from 0 to 1.
+
+    Hecher et al. (6.2) average the paint by likelihood, which lets some parts of the example go unread. Here the
+    likelihoods are balanced so that every part is read equally (Sinkhorn), and positions are averaged, not paint.
+    """
+    points, candidates = target.spread(SAMPLES, stretch), example.spread(SAMPLES)
+    likelihood = backward.likelihood(target.to_world(points), example.to_world(candidates))
+    apart = ((points / target.spread_by_axis)[:, None] - candidates / example.spread_by_axis) ** 2
+    plan = _balanced((likelihood + LEAST_LIKELIHOOD) ** SHARPNESS / (1 + NEARNESS * apart.sum(2)) ** 4)
+    places = plan @ candidates
+    doubt = plan @ (candidates**2).sum(1) - (places**2).sum(1)
+    return points, places, 1 / (1 + doubt / max(np.median(doubt), 1 / SAMPLES))
+
+
+def _balanced(weights: Floats) -> Floats:
+    """The (n, m) weights scaled so that each row sums to one and all columns to about the same."""
+    columns = np.ones(weights.shape[1])
+    for _ in range(BALANCING_ROUNDS):
+        columns = 1 / ((1 / (weights @ columns)) @ weights)
+    plan = weights * columns
+    return plan / plan.sum(1, keepdims=True)

@@ -1,0 +1,168 @@
+"""Carries an example's paint to a target, crisply: each target point reads the example at one place."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import Floats, Ints
+from ..floors.floor import Floor
+from ..mapping.alignment import Alignment
+from ..mapping.mapper import Mapper
+from .chart import Chart
+from .fit import Relief, fit
+from .motifs import Motif, find_motifs
+from .paint import Canvas, Channel, Reading, channel_labels, channel_values, combined
+from .painting import Painting
+from .regions import Regions
+
+SEEDS = 6000  # target points from which the map is inverted
+NEWTON_STEPS = 2
+NUDGE = 1e-4  # for derivatives, in chart units
+
+
+class Example:
+    """What is learned from the paint once, for all targets. Every layer counts, so all are carried alike."""
+
+    def __init__(self, painting: Painting) -> None:
+        self.painting = painting
+
+    @cached_property
+    def regions(self) -> Regions:
+        return Regions(self.painting)
+
+    @cached_property
+    def relief(self) -> Relief:
+        return Relief(self.painting.chart, self.regions.stiffness)
+
+    @cached_property
+    def motifs(self) -> list[Motif]:
+        return find_motifs(self.painting, self.regions)
+
+
+def backward_mapper(example: Floor, target: Floor, alignment: Alignment) -> Mapper:
+    """The forest's view from the target to the example."""
+    inverse = alignment if alignment.mirrored else Alignment(-alignment.angle, False, alignment.cost, alignment.exact)
+    return Mapper(target.outline, example.outline, inverse)
+
+
+class Transfer:
+    """The example's paint on one target. Points are (n, 2), in the world."""
+
+    def __init__(self, example: Example, target: Floor, alignment: Alignment) -> None:
+        self.painting = example.painting
+        self.chart = Chart(target.outline, alignment.matrix @ self.painting.chart.frame)
+        self._spline, self.motifs = None, []
+        if not alignment.exact:
+            backward = backward_mapper(self.painting.floor, target, alignment)
+            self._spline = fit(example.relief, self.chart, backward)
+            self.motifs = [motif for motif in example.motifs if motif.suits(self.chart)]
+
+    def values(self, points: Floats, layers: Sequence[int]) -> list[Floats]:
+        """The (n, channels) values of the numbered layers."""
+        sample = _Sample(self, self.chart.from_world(points))
+        canvases = {layer: canvas for canvas in self.painting.canvases for layer in canvas.columns}
+        wanted = {channel: canvases[layer] for layer in layers for channel in canvases[layer].columns[layer]}
+        read = {channel: sample.values(canvas, channel) for channel, canvas in wanted.items()}
+        return [np.column_stack([read[channel] for channel in canvases[layer].columns[layer]]) for layer in layers]
+
+    def smooth_places(self, points: Floats) -> Floats:
+        """Where the smooth map alone takes points of the target's chart in the example's."""
+        if self._spline is None:
+            return points
+        lattice, controls = self._spline
+        return lattice.basis(points) @ controls
+
+    def forward(self, points: Floats) -> Floats:
+        """The places on the target that read these points of the example."""
+        wanted = self.painting.chart.from_world(points)
+        if self._spline is None:
+            return self.chart.to_world(wanted)
+        seeds, tree = self._seeds
+        found = seeds[tree.query(wanted)[1]]
+        for _ in range(NEWTON_STEPS):
+            found = self._closer(found, wanted)
+        return self.chart.to_world(found)
+
+    @cached_property
+    def _seeds(self) -> tuple[Floats, cKDTree]:
+        seeds = self.chart.spread(SEEDS)
+        return seeds, cKDTree(_Sample(self, seeds).crisp_places)
+
+    def _closer(self, points: Floats, wanted: Floats) -> Floats:
+        """One Newton step, for the points that it improves and leaves on the floor."""
+        nudged = np.vstack([points, points + np.array([NUDGE, 0]), points + np.array([0, NUDGE])])
+        here, right, above = np.split(_Sample(self, nudged).crisp_places, 3)
+        jacobians = np.stack([right - here, above - here], axis=2) / NUDGE
+        normal = jacobians.transpose(0, 2, 1) @ jacobians + NUDGE * np.eye(2)
+        moved = points + np.linalg.solve(normal, jacobians.transpose(0, 2, 1) @ (wanted - here)[:, :, None])[:, :, 0]
+        better = np.hypot(*(_Sample(self, moved).crisp_places - wanted).T) < np.hypot(*(here - wanted).T)
+        return np.where((better & self.chart.contains(moved))[:, None], moved, points)
+
+
+class _Sample:
+    """Points of the target's chart, with the places that they read. Each reading is made once, when first needed."""
+
+    def __init__(self, transfer: Transfer, points: Floats) -> None:
+        self._painting, self._places = transfer.painting, transfer.smooth_places(points)
+        self._stamps = [motif.stamp(transfer.chart, points, self._places) for motif in transfer.motifs]
+        # Gradients follow the smooth map alone, unless one of them shows a motif.
+        self._blends = any(motif.channel.threshold is not None for motif in transfer.motifs)
+        self._lifted = self._places
+        for motif in transfer.motifs:
+            self._lifted = motif.lifted(self._lifted)
+
+    @cached_property
+    def crisp_places(self) -> Floats:
+        places = self._lifted.copy()
+        for points, stamped, weights in self._stamps:
+            places[points[weights > 0.5]] = stamped[weights > 0.5]
+        return places
+
+    def values(self, canvas: Canvas, channel: Channel) -> Floats:
+        if channel.threshold is None or channel.is_tied or not self._stamps:
+            return channel_values(channel, self._crisp[canvas])
+        values = channel_values(channel, self._beneath[canvas])
+        for (points, _, weights), readings in zip(self._stamps, self._stamped, strict=False):
+            values[points] += weights * (channel_values(channel, readings[canvas]) - values[points])
+        return values
+
+    def labels(self, canvas: Canvas, channel: Channel) -> Ints:
+        if channel.threshold is None:
+            return channel_labels(channel, self._crisp[canvas])
+        return (self.values(canvas, channel) > channel.threshold).astype(np.int32)
+
+    @cached_property
+    def _crisp(self) -> dict[Canvas, Reading]:
+        return self._painting.read(self.crisp_places)
+
+    @cached_property
+    def _beneath(self) -> dict[Canvas, Reading]:
+        return self._painting.read(self._lifted if self._blends else self._places)
+
+    @cached_property
+    def _stamped(self) -> list[dict[Canvas, Reading]]:
+        return [self._painting.read(stamp.places) for stamp in self._stamps] if self._blends else []
+
+
+class PaintedZones:
+    """The regions of some layers on the example and on one target, for layouts."""
+
+    def __init__(self, transfer: Transfer, layers: Collection[int]) -> None:
+        self._transfer, self.forward = transfer, transfer.forward
+        self._channels = region_channels(transfer.painting, layers)
+
+    def on_example(self, points: Floats) -> Ints:
+        painting = self._transfer.painting
+        readings = painting.read(painting.chart.from_world(points))
+        return combined([channel_labels(channel, readings[canvas]) for canvas, channel in self._channels])
+
+    def on_target(self, points: Floats) -> Ints:
+        sample = _Sample(self._transfer, self._transfer.chart.from_world(points))
+        return combined([sample.labels(canvas, channel) for canvas, channel in self._channels])
+
+
+def region_channels(painting: Painting, layers: Collection[int]) -> list[tuple[Canvas, Channel]]:
+    """The channels of the numbered layers that hold regions, crisp or soft, rather than gradients."""
+    return [pair for pair in painting.channels if pair[1].is_region and not pair[1].layers.isdisjoint(layers)]
