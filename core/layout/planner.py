@@ -1,42 +1,152 @@
 """Plans the layout of one example on any number of targets."""
 
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
+from ..errors import LikewiseError
 from ..floors.floor import Floor
-from ..mapping.alignment import rank_alignments
-from ..mapping.mapper import Mapper
+from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
+from ..mapping.outline import wrapped
 from ..steps import Progress, Steps, finish
+from .arrange import PREVIEW, SCOUTING, Arrangement, Arranger
+from .example import Example
+from .guide import Guide, Method
 from .items import Item, Role, Target
+from .outcome import plan_of
 from .plan import Plan
+from .plane import Copies
+from .planting import Planting
+from .revision import Layout, revise
+from .site import Site
+from .variation import can_vary, varied
+
+MOST_ITEMS = 100_000
+MOST_ALTERNATIVES = 6
+SCOUTED = 8  # alignments that get a rough search
+FINALISTS = 2  # of them, those that the forest is asked about
+MORE_FINALISTS = 4  # and those that join in if something is left out
 
 
 class Planner:
     """Studies the example once, then plans each target by itself."""
 
-    def __init__(
-        self, floor: Floor, items: Sequence[Item], *, fill: bool = False, guide: Literal["forest", "box"] = "forest"
-    ) -> None:
-        self.floor, self.items, self.fill, self.guide = floor, items, fill, guide
-        self.groups: list[list[int]] = []
-        self.roles: list[Role] = [item.role or "FEATURE" for item in items]
+    def __init__(self, floor: Floor, items: Sequence[Item], *, fill: bool = False, guide: Method = "forest") -> None:
+        if len(items) > MOST_ITEMS:
+            raise LikewiseError(
+                f'"{floor.name}" holds {len(items):,} items, and the limit is {MOST_ITEMS:,}. '
+                "Mark the smallest as Stay, or paint a map to scatter them and use Transfer Maps."
+            )
+        _check_numbers(items)
+        self.example, self.method = Example(floor, items, fill), guide
+        self._arranger, self._planting = Arranger(self.example), Planting(self.example)
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """The indices of the items of each group of two or more that moves as one."""
+        example = self.example
+        leader = np.arange(len(example))
+        for group in example.groups:
+            leader[group.pieces] = group.members[0]
+        groups: dict[int, list[int]] = {}
+        for item, key in enumerate(leader[example.pieces.of_item].tolist()):
+            groups.setdefault(key, []).append(item)
+        return [group for group in groups.values() if len(group) > 1]
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        """The role of each item, as set or guessed."""
+        return list(self.example.roles[self.example.pieces.of_item].tolist())
 
     def plan(self, target: Target, *, quick: bool = False) -> Plan:
+        """`quick` gives a rough preview: one alignment, the bounding box as guide, and no second tries."""
         return finish(self.steps(target, quick=quick))
 
     def steps(self, target: Target, *, quick: bool = False) -> Steps[Plan]:
         yield Progress(f"Planning {target.floor.name}", 0.0)
-        alignment = target.alignment or rank_alignments(self.floor.outline, target.floor.outline)[0]
-        decided = {*target.pinned, *target.deleted}
-        chosen = np.array([i for i in range(len(self.items)) if (i, 0) not in decided], dtype=int)
-        centres = np.reshape([self.items[i].centre for i in chosen], (-1, 2))
-        angles = np.array([self.items[i].angle for i in chosen])
-        places, _ = Mapper(self.floor.outline, target.floor.outline, alignment).map(centres)
-        turns = alignment.angle - 2 * angles * alignment.mirrored
-        motions = np.tile(np.eye(4), (len(chosen), 1, 1))
-        motions[:, :2, :2] = np.moveaxis([[np.cos(turns), -np.sin(turns)], [np.sin(turns), np.cos(turns)]], 2, 0)
-        motions[:, :2, 3] = places - np.einsum("nij,nj->ni", motions[:, :2, :2], centres)
-        motions[:, 2, 3] = target.floor.surface.heights(places) - self.floor.surface.heights(centres)
-        return Plan(chosen, np.zeros_like(chosen), chosen, motions, (), (), alignment, alignment.cost)
+        _check_numbers(target.obstacles)
+        site = Site(self.example, target)
+        self._planting.check_size(site)
+        alignments = self._alignments(target)
+        if self._planting.count > len(self._arranger.relations.pieces):  # a garden lies as its shape and gate say
+            turn = target.alternative % len(alignments)
+            alignments, target = (
+                alignments[turn : turn + 1],
+                replace(target, alternative=0 if len(alignments) > 1 else target.alternative),
+            )
+        found = yield from self._alternative(site, alignments, target.alternative, quick)
+        if found is None:
+            layout, loosened = self._very_same(site, alignments[0], target.seed)
+        else:
+            layout = yield from self._planted(site, found, target.seed, quick)
+            loosened = np.zeros(len(layout.copies), dtype=bool)
+        revised = yield from revise(site, self._arranger, layout, target, loosened)
+        checked = found is not None and found.unreached is not None and revised is layout
+        return plan_of(site, revised, target, found.unreached if checked else np.empty(0, dtype=int))
+
+    def _alignments(self, target: Target) -> list[Alignment]:
+        """Those to try, best first. A forced one takes what the ranking knows of it, such as that it is exact."""
+        ranked = rank_alignments(self.example.floor.outline, target.floor.outline)
+        if (forced := target.alignment) is None:
+            return ranked[:SCOUTED]
+        known = [
+            a for a in ranked if a.mirrored == forced.mirrored and abs(wrapped(a.angle - forced.angle)) < SAME_ANGLE
+        ]
+        return known[:1] or [replace(forced, exact=False)]
+
+    def _alternative(
+        self, site: Site, alignments: list[Alignment], number: int, quick: bool
+    ) -> Steps[Arrangement | None]:
+        """The best arrangement, or the next best with the leading piece elsewhere. None stands for the example's own."""
+        first = None if self._is_exact(alignments[0]) else (yield from self._arrange(site, alignments, quick))
+        found = [first]
+        while len(found) <= min(number, MOST_ALTERNATIVES - 1) and self._arranger.order:
+            last = found[-1].copies if found[-1] else self._very_same(site, alignments[0], 0)[0].copies
+            site = site.shunning(last[last.piece == self._arranger.order[0].members[0]])
+            other = yield from self._arrange(site, alignments, quick)
+            if len(other.left_out) > (len(first.left_out) if first else 0) or len(other.copies) == 0:
+                break
+            found.append(other)
+        return found[number % len(found)]
+
+    def _is_exact(self, alignment: Alignment) -> bool:
+        """Whether the layout carries over as it is. A lopsided piece in a mirror image needs a search after all."""
+        sociable = ~self.example.scattered & ~self.example.lined
+        return alignment.exact and (not alignment.mirrored or bool(self.example.mirrorable[sociable].all()))
+
+    def _very_same(self, site: Site, alignment: Alignment, seed: int) -> tuple[Layout, np.ndarray]:
+        """The example's own layout, and which of its copies need another look."""
+        guide, pieces = Guide(site, alignment, "box"), np.arange(len(self.example))
+        copies = varied(site, Copies.first(pieces, guide.rigid[np.zeros_like(pieces)]), seed)
+        loosened = site.disturbs(copies) | (bool(seed) & can_vary(self.example)[copies.piece])
+        return Layout(guide, copies, pieces[:0]), loosened
+
+    def _arrange(self, site: Site, alignments: list[Alignment], quick: bool) -> Steps[Arrangement]:
+        """Scout every alignment roughly, then search the most promising with the forest as guide."""
+        arranger, nothing = self._arranger, Copies.none()
+        pieces, order = arranger.relations.pieces, arranger.order
+        guides = [Guide(site, alignment, "box") for alignment in alignments[: 1 if quick else None]]
+        if quick or len(guides) > FINALISTS:
+            wishes = [guide.wishes(pieces) for guide in guides]
+            rough = yield from arranger.search(site, guides, wishes, PREVIEW if quick else SCOUTING, order, nothing)
+            if quick:
+                return rough[0]
+            guides = list(dict.fromkeys([arrangement.guide for arrangement in rough] + guides))
+        guides = [Guide(site, guide.alignment, self.method) for guide in guides[:FINALISTS]]
+        wishes = [guide.wishes(pieces) for guide in guides]
+        return (yield from arranger.solve(site, guides, wishes, order, nothing))[0]
+
+    def _planted(self, site: Site, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
+        placed, unplaced = yield from self._planting.plant(site.with_copies(found.copies), found.guide, seed, quick)
+        left_out = np.concatenate([found.left_out, np.setdiff1d(unplaced.piece, placed.piece)])
+        return Layout(found.guide, Copies.joined([found.copies, placed]), left_out, found.cost, found.homeless)
+
+
+def _check_numbers(items: Sequence[Item]) -> None:
+    numbers = np.reshape([(*item.centre, *item.size, item.angle, item.bottom, item.top) for item in items], (-1, 7))
+    for index in np.flatnonzero(~np.isfinite(numbers).all(1))[:1]:
+        raise LikewiseError(
+            f'"{items[index].name}" has coordinates that are not numbers. Repair it or mark it as Stay.'
+        )

@@ -1,0 +1,125 @@
+"""Upright oriented boxes: the one shape in which furniture, walls, doors and obstacles meet."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ..arrays import Bools, Floats, Ints
+from .plane import FEW_PAIRS, Motions, Points, Table, as_points, as_xy, marked, unit
+
+TOUCH = 1e-3  # metres by which boxes may overlap and still only touch; about single precision at 5 km
+SNUG = 0.75  # a box stands for a shape that fills this share of it, so a disc is one box
+MOST_CUTS = 3  # a shape is covered by at most 2**3 boxes
+CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Table):
+    centre: Points
+    axis: Points  # the box's own X, of unit length
+    half: Points  # half its size along its own X (real part) and Y (imaginary part)
+    low: Floats  # heights above the ground
+    high: Floats
+
+    @classmethod
+    def along(cls, starts: Points, ends: Points, reach: float = 0.0, low: Any = -np.inf, high: Any = np.inf) -> "Boxes":
+        """Boxes that reach to both sides of line segments."""
+        zeros, steps = np.zeros(len(starts)), ends - starts
+        return cls((starts + ends) / 2, unit(steps), np.abs(steps) / 2 + 1j * reach, zeros + low, zeros + high)
+
+    @property
+    def area(self) -> Floats:
+        return 4 * self.half.real * self.half.imag
+
+    def moved(self, motions: Motions) -> "Boxes":
+        return Boxes(motions.points(self.centre), motions.directions(self.axis), self.half, self.low, self.high)
+
+    def reach(self, directions: Any) -> Floats:
+        """How far each box extends from its centre in a direction."""
+        local = directions * self.axis.conj()
+        return np.abs(local.real) * self.half.real + np.abs(local.imag) * self.half.imag
+
+    def grown(self, sides: Points, depths: Any) -> "Boxes":
+        """With the side that faces each direction, which is along one of the box's axes, moved outwards."""
+        local = sides * self.axis.conj()
+        growth = (np.abs(local.real) + 1j * np.abs(local.imag)) * depths / 2
+        return replace(self, centre=self.centre + sides * depths / 2, half=self.half + growth)
+
+    def corners(self) -> Points:
+        """(n, 4) points, anticlockwise."""
+        local = self.half.real[:, None] * CORNERS[:, 0] + 1j * self.half.imag[:, None] * CORNERS[:, 1]
+        return self.centre[:, None] + self.axis[:, None] * local
+
+    def polygons(self) -> Any:
+        return shapely.polygons(as_xy(self.corners()))
+
+    def offsets(self, points: Points) -> Points:
+        """How far points lie beyond the sides, along each box's X and Y; negative within."""
+        local = (points - self.centre) * self.axis.conj()
+        return np.abs(local.real) + 1j * np.abs(local.imag) - self.half
+
+    def envelopes(self, margin: float) -> Any:
+        """Polygons along the world's axes that hold the boxes, for spatial trees."""
+        x, y, width, height = self.centre.real, self.centre.imag, self.reach(1) + margin, self.reach(1j) + margin
+        return shapely.box(x - width, y - height, x + width, y + height)
+
+
+def clearances(a: Boxes, b: Boxes) -> Floats:
+    """How far each of `b` lies beyond a side of its `a`; negative is how far it reaches in."""
+    back = a.axis.conj()
+    local, turn = (b.centre - a.centre) * back, b.axis * back
+    cos, sin, width, depth = np.abs(turn.real), np.abs(turn.imag), b.half.real, b.half.imag
+    return np.maximum(
+        np.abs(local.real) - a.half.real - width * cos - depth * sin,
+        np.abs(local.imag) - a.half.imag - width * sin - depth * cos,
+    )
+
+
+def gaps(a: Boxes, b: Boxes) -> Floats:
+    """The gap in plan between each of `a` and its `b`, by separating axes; negative where they overlap."""
+    return np.maximum(clearances(a, b), clearances(b, a))
+
+
+def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = False) -> tuple[Ints, Ints]:
+    """Indices into `a` and `b` of pairs that share a height and may lie within `reach` of each other."""
+    if len(a) * len(b) <= FEW_PAIRS or min(len(a), len(b)) < 32:
+        back = b.axis.conj()
+        local, radii = a.centre[:, None] * back - b.centre * back, np.abs(a.half)[:, None] + reach
+        near = (np.abs(local.real) - b.half.real <= radii) & (np.abs(local.imag) - b.half.imag <= radii)
+        i, j = np.nonzero(near)
+    else:
+        i, j = shapely.STRtree(b.envelopes(0.0)).query(a.envelopes(reach))
+    if any_height:
+        return i, j
+    level = (a.low[i] < b.high[j] - TOUCH) & (b.low[j] < a.high[i] - TOUCH)
+    return i[level], j[level]
+
+
+def collisions(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
+    """Indices into `a` and `b` of the pairs that overlap."""
+    i, j = near_pairs(a, b)
+    overlap = gaps(a[i], b[j]) < -TOUCH
+    return i[overlap], j[overlap]
+
+
+def collides(a: Boxes, b: Boxes) -> Bools:
+    """Which of `a` overlap any of `b`."""
+    return marked(len(a), collisions(a, b)[0])
+
+
+def cover(shape: shapely.Geometry, cuts: int = MOST_CUTS) -> tuple[Points, Points]:
+    """The centres and half sizes of a few boxes along the axes that cover a shape snugly."""
+    x0, y0, x1, y1 = shape.bounds
+    if not cuts or shape.area >= SNUG * (x1 - x0) * (y1 - y0):
+        return as_points([(x0 + x1) / 2, (y0 + y1) / 2]), as_points([(x1 - x0) / 2, (y1 - y0) / 2])
+    shares, vertices = np.linspace(0, 1, 9)[1:-1], shapely.get_coordinates(shape)[:16]
+    xs = np.concatenate([x0 + shares * (x1 - x0), vertices[:, 0]])
+    ys = np.concatenate([y0 + shares * (y1 - y0), vertices[:, 1]])
+    windows = [((x0, y0, x, y1), (x, y0, x1, y1)) for x in xs if x0 + TOUCH < x < x1 - TOUCH]
+    windows += [((x0, y0, x1, y), (x0, y, x1, y1)) for y in ys if y0 + TOUCH < y < y1 - TOUCH]
+    halves = [[shapely.clip_by_rect(shape, *window) for window in pair] for pair in windows]
+    best = min(halves, key=lambda pair: sum(half.envelope.area for half in pair), default=[shape])
+    covers = [cover(half, cuts - 1) for half in best if not half.is_empty] or [cover(shape, 0)]
+    return np.concatenate([c[0] for c in covers]), np.concatenate([c[1] for c in covers])

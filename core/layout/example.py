@@ -1,0 +1,140 @@
+"""Everything that the solver learns from the example, once for all targets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..floors.floor import Floor
+from .boxes import Boxes, collides, collisions, gaps
+from .groups import Group, faces, find_groups, find_links
+from .items import Item
+from .openings import window_zones
+from .pieces import PAVING_TOP, RUG_LAYER, Pieces
+from .plane import Copies, Motions, Points, marked, nearest, ranking, rows_of
+from .roles import FEATURE, ROW, SCATTER, Row, find_families, find_roles, is_touching
+from .stance import Stance, clear_of_walls, find_probes, find_stance
+from .walls import Walls
+
+MOST_ARRANGED = 80  # pieces in the joint search; the others are spread
+SHORT_ROW = 12  # a row up to this long that touches or backs on a wall is furniture, unless Fill extends it
+TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
+MINGLED = 0.2  # if this share of a scatter overlaps in the example, overlapping is its nature
+CURTAIN_DEPTH = 0.3  # metres; something no deeper that covered a window belongs there
+RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing piece of the same area
+
+
+class Example:
+    """Columns have one row a piece. Geometry stays where it is in the example; `Motions` carry it to a target."""
+
+    def __init__(self, floor: Floor, items: Sequence[Item], fill: bool) -> None:
+        self.floor, self.fill = floor, fill
+        self.walls = Walls(floor)
+        self.pieces = pieces = Pieces(items, floor.surface)
+        self.families = find_families(pieces)
+        stance = find_stance(pieces.trunks(pieces.trees), pieces.flat, self.walls)
+        self.roles, rows = find_roles(pieces, self.families, stance, self.walls)
+        self.rows = [row for row in rows if fill or len(row.pieces) > SHORT_ROW or not self._is_run(row, stance)]
+        self.scattered = self.roles == SCATTER
+        self.lined = marked(len(pieces), [piece for row in self.rows for piece in row.pieces])
+
+        mingled = self._mingled()
+        leafy = (self.scattered | (self.roles == ROW)) & (mingled | (pieces.boxes.high > TABLE_HEIGHT))
+        self.by_base = pieces.trees | (pieces.stemmed & leafy)
+        self.boxes = pieces.trunks(self.by_base)
+        self.centres = self.boxes.centre
+        self.stance = stance.released(self.scattered | self.by_base, self.boxes)
+        self.probes = find_probes(self.boxes, self.stance, pieces.hanging, self.walls)
+        self.solids, self.solid_pieces = self._solids(mingled & ~self.by_base)
+        single = np.bincount(self.solid_pieces) == 1
+        firsts = np.searchsorted(self.solid_pieces, np.arange(len(pieces)))
+        self.hearts = np.where(single, self.solids.half[firsts], self.boxes.half)  # half the size that collides
+        self.indoors = clear_of_walls(self.solids, self.stance[self.solid_pieces])
+
+        weights = np.where(pieces.flat, RUG_IMPORTANCE, np.where(pieces.hanging, HANGING_IMPORTANCE, 1))
+        self.importance: Floats = np.round(pieces.boxes.area * weights, 5)
+        sociable = np.flatnonzero(~self.scattered & ~self.lined)
+        self.links = find_links(pieces, self.boxes, self.stance, sociable)
+        self.groups = find_groups(self.links, sociable, self.importance)
+        self.arranged, self.spread = self._divide(self.groups)
+        self.backs = self._backs()
+        self.mirrorable = marked(len(self), [piece for piece in sociable if self._can_mirror(piece)])
+        covering = marked(len(pieces), self.solid_pieces[collides(self.solids, window_zones(floor))])
+        self.covers_window = covering
+        self.curtains = covering & (2 * self.boxes.reach(self.stance.side) <= CURTAIN_DEPTH)
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def solids_at(self, pieces: Ints, motions: Motions) -> tuple[Boxes, Ints]:
+        """The boxes of moved pieces, and to which of them each belongs."""
+        rows, which = rows_of(self.solid_pieces, pieces)
+        return self.solids[rows].moved(motions[which]), which
+
+    def unmirrored(self, copies: Copies) -> Motions:
+        """The true motions that put meshes where the copies' mirror images would be."""
+        return copies.motion.with_mirroring(False, self.centres[copies.piece], self.backs[copies.piece])
+
+    def _can_mirror(self, piece: int) -> bool:
+        """Whether the piece takes up the same room as its mirror image."""
+        first, last = np.searchsorted(self.solid_pieces, [piece, piece + 1])
+        if last - first > 1 and self.pieces.sizes[piece] > 1:  # something juts out from it
+            return False
+        return bool(self.by_base[piece]) or not self.pieces.is_lopsided(piece, self.backs[piece])
+
+    def _is_run(self, row: Row, stance: Stance) -> bool:
+        walled = stance.against[row.pieces] & ~self.pieces.trees[row.pieces]
+        return bool(walled.all()) or is_touching(row, self.pieces)
+
+    def _mingled(self) -> Bools:
+        """Which pieces belong to a planting whose footprints run into each other."""
+        planted = np.flatnonzero((self.roles != FEATURE) & ~self.pieces.trees)
+        if len(planted) < 2:
+            return np.zeros(len(self), dtype=bool)
+        boxes = self.pieces.boxes[planted]
+        others = nearest(boxes.centre, boxes.centre, 2)[1][:, 1]
+        overlapping = marked(len(self), planted[gaps(boxes, boxes[others]) < -0.1 * np.abs(boxes.half)])
+        shares = np.bincount(self.families, overlapping)[self.families] / np.bincount(self.families)[self.families]
+        return (shares >= MINGLED) & (self.roles != FEATURE)
+
+    def _solids(self, mingled: Bools) -> tuple[Boxes, Ints]:
+        """The boxes by which pieces collide. Of a mingled piece only its heart does, and plants keep off paving."""
+        solids, owners = self.pieces.solids(self.by_base)
+        if mingled.any():
+            hearts, crowd = np.ones(len(self)), self.centres[self.roles != FEATURE]
+            room = nearest(crowd, self.centres[mingled], 2)[0][:, 1] / 2
+            hearts[mingled] = np.clip(room / np.abs(self.boxes.half[mingled]), 0.1, 1)
+            centres, scale = self.centres[owners], hearts[owners]
+            solids = replace(solids, centre=centres + (solids.centre - centres) * scale, half=solids.half * scale)
+        plants = (self.scattered | self.pieces.trees)[owners] & (solids.low == 0)
+        rooted = replace(solids, low=np.where(plants, RUG_LAYER[0], solids.low))
+        paved = marked(len(solids), collisions(rooted, solids[self.pieces.flat[owners]])[0])
+        return replace(rooted, low=np.where(plants & paved, (RUG_LAYER[1] + PAVING_TOP) / 2, rooted.low)), owners
+
+    def _divide(self, groups: list[Group]) -> tuple[list[Group], list[Group]]:
+        """The groups for the joint search, most important first, and those that are too many for it."""
+        leaders = np.array([group.members[0] for group in groups], dtype=int)
+        repeats = np.bincount(self.families[leaders], minlength=len(self))[self.families[leaders]]
+        sizes = np.array([len(group.members) for group in groups], dtype=int)
+        bulk = np.bincount(self.families[leaders], sizes, minlength=len(self))[self.families[leaders]]
+        order = ranking(-np.bincount(np.repeat(np.arange(len(groups)), sizes), self._weights(groups), len(groups)))
+        arranged, spread, room = [], [], MOST_ARRANGED
+        for index in order:
+            if sizes[index] <= room and (repeats[index] == 1 or bulk[index] <= MOST_ARRANGED / 2):
+                arranged.append(groups[index])
+                room -= sizes[index]
+            else:
+                spread.append(groups[index])
+        return arranged, spread
+
+    def _weights(self, groups: list[Group]) -> Floats:
+        return self.importance[[piece for group in groups for piece in group.members]]
+
+    def _backs(self) -> Points:
+        """Each piece's own +Y, unless the wall behind it says otherwise and it faces no neighbour."""
+        a, b, own = self.links.a, self.links.b, 1j * self.boxes.axis
+        looking = faces(self.boxes[a], -own[a], self.boxes[b]) & (self.boxes.area[a] < self.boxes.area[b] / 2)
+        in_line = self.stance.against[b] & (np.abs(self.stance.side[a] - self.stance.side[b]) < 1)
+        seated = marked(len(self), a[looking & ~in_line])
+        return np.where(self.stance.against & ~seated, self.stance.side, own)

@@ -1,0 +1,90 @@
+"""Where things belong on a target before anything is in their way: the forest's opinion, or the bounding box's."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..mapping.alignment import Alignment
+from ..mapping.mapper import Mapper
+from .plane import Motions, Points, as_points, as_xy, nearest, unit
+from .site import Site
+
+Method = Literal["forest", "box"]
+
+LANDMARKS = 160  # the forest is asked about this many points of a crowd; the others follow their neighbours
+NEIGHBOURS = 6
+LEAST_CONFIDENCE = 0.02
+
+
+class Guide:
+    """One alignment of the example on a site."""
+
+    def __init__(self, site: Site, alignment: Alignment, method: Method) -> None:
+        self.site, self.alignment, self.method = site, alignment, method
+        self.source, self.target = site.example.floor.outline, site.floor.outline
+        turn = np.exp(1j * alignment.angle) * (-1 if alignment.mirrored else 1)
+        start, end = complex(*self.source.centroid), complex(*self.target.centroid)
+        self.rigid = Motions.taking(start, end, turn, alignment.mirrored)
+
+    def wishes(self, pieces: Ints) -> Motions:
+        """Each piece at its own most likely place, turned with its surroundings (section 6.1 of the paper)."""
+        centres = self.site.example.centres[pieces]
+        if self.method == "box" or self.site.zones is not None or not len(pieces):
+            return self.flow(centres)[0]
+        places = self._mapper.map(as_xy(centres))[0]
+        return self._motions(centres, as_points(places), np.exp(1j * self._mapper.turns(as_xy(centres), places)))
+
+    def flow(self, points: Points) -> tuple[Motions, Floats]:
+        """The motion of each point of a crowd, and the confidence in it.
+
+        The forest's map may tear and fold, which suits single things and ruins a pattern. So its departure from the
+        smooth sketch is averaged over neighbouring landmarks.
+        """
+        walls, zones = self.site.walls, self.site.zones
+        if self.method == "box" or not len(points):
+            places = self._stretched(points) if zones is None else as_points(zones.forward(as_xy(points)))
+            return self._motions(points, walls.clamp(places), 1), np.ones(len(points))
+        landmarks = _spread_out(points, LANDMARKS)
+        goals, confidences = self._mapper.map(as_xy(landmarks))
+        distances, near = nearest(landmarks, points, NEIGHBOURS)
+        radius = 0.5 * np.sqrt(self.source.polygon.area / max(len(landmarks), LANDMARKS / 4))
+        weights = np.exp(-((distances**2 - distances[:, :1] ** 2) / (2 * radius) ** 2))
+        weights *= np.maximum(confidences, LEAST_CONFIDENCE)[near]
+        weights /= weights.sum(1, keepdims=True)
+        if zones is None:
+            departures = as_points(goals - self._mapper.sketch(as_xy(landmarks)))
+            places = as_points(self._mapper.sketch(as_xy(points))) + (weights * departures[near]).sum(1)
+        else:
+            places = as_points(zones.forward(as_xy(points)))
+        twists = np.exp(1j * self._mapper.turns(as_xy(landmarks), goals))
+        return self._motions(points, walls.clamp(places), unit((weights * twists[near]).sum(1))), (
+            weights * confidences[near]
+        ).sum(1)
+
+    @cached_property
+    def _mapper(self) -> Mapper:
+        return Mapper(self.source, self.target, self.alignment)
+
+    def _motions(self, points: Points, places: Points, twists: Points | int) -> Motions:
+        return Motions.taking(points, places, self.rigid.turn * twists, self.alignment.mirrored)
+
+    def _stretched(self, points: Points) -> Points:
+        """Positions scaled with the bounding boxes along the example's main walls."""
+        axis = self.rigid.directions(np.exp(1j * self.source.directions[0]))
+        before = as_xy(self.rigid.points(as_points(self.source.rings[0])) / axis)
+        after = as_xy(as_points(self.target.rings[0]) / axis)
+        shares = (as_xy(self.rigid.points(points) / axis) - before.min(0)) / np.ptp(before, axis=0)
+        return as_points(after.min(0) + shares * np.ptp(after, axis=0)) * axis
+
+
+def _spread_out(points: Points, count: int) -> Points:
+    """Up to `count` of the points, each as far as can be from those before it."""
+    if len(points) <= count:
+        return points
+    distances, chosen = np.abs(points - points.mean()), []
+    for _ in range(count):
+        chosen.append(points[np.round(distances, 6).argmax()])
+        distances = np.minimum(distances, np.abs(points - chosen[-1]))
+    return np.array(chosen)

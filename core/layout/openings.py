@@ -1,0 +1,44 @@
+"""The space that doors and windows need."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..floors.floor import Floor, Opening
+from .boxes import Boxes
+from .plane import Points, as_points
+
+DOOR_DEPTH = 0.61  # metres kept clear in front of a door, and a little for its frame
+DOOR_SWING = 0.95  # and the depth that is better left free, for the leaf and the way in
+WINDOW_DEPTH = 0.4
+TALL = 1.15  # a desk, a sofa or a headboard is lower than this, and may stand before any window
+ABOVE_SILL = 0.15  # by which a thing may rise above a sill
+PANE_DEPTH = 0.14  # nothing hangs this close to the glass, however low
+
+
+def door_zones(floor: Floor, depth: float = DOOR_DEPTH) -> Boxes:
+    """A box in front of each door. One that lies off the outline, in the thickness of the wall, reaches further."""
+    starts, ends = _ends(floor.doors)
+    zones = Boxes.along(starts, ends, depth, 0.0, np.array([door.top for door in floor.doors]))
+    if not len(zones):
+        return zones
+    setback = as_points(floor.outline.clamp(np.array([door.ends.mean(0) for door in floor.doors]))) - zones.centre
+    across = 1j * zones.axis * np.where((setback * zones.axis.conj()).imag < 0, -1, 1)
+    return zones.grown(across, np.abs(setback))
+
+
+def window_zones(floor: Floor) -> Boxes:
+    """A box in front of each window, at the heights where a thing would cover it."""
+    sills, tops = np.reshape([(window.bottom, window.top) for window in floor.windows], (-1, 2)).T
+    return Boxes.along(*_ends(floor.windows), WINDOW_DEPTH, np.maximum(sills + ABOVE_SILL, TALL), tops)
+
+
+def panes(floor: Floor) -> Boxes:
+    """A thin box over each window."""
+    sills, tops = np.reshape([(window.bottom, window.top) for window in floor.windows], (-1, 2)).T
+    return Boxes.along(*_ends(floor.windows), PANE_DEPTH, sills, tops)
+
+
+def _ends(openings: Sequence[Opening]) -> tuple[Points, Points]:
+    ends = as_points([opening.ends for opening in openings])
+    return ends[::2], ends[1::2]

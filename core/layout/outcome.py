@@ -1,0 +1,100 @@
+"""Turns a layout of pieces into a plan of items, with what the artist should be told."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .ground import world_motions
+from .items import Target
+from .plan import Plan
+from .plane import Copies, marked
+from .revision import Layout, edited
+from .site import Site
+
+NAMES_IN_A_NOTE = 4
+REARRANGED = 0.3  # metres by which a member may leave its place in its group without a word
+
+
+def plan_of(site: Site, layout: Layout, target: Target, unreached: Ints) -> Plan:
+    example, pieces = site.example, site.example.pieces
+    pinned, decided = edited(example, target)
+    copies = Copies.joined([layout.copies, pinned])
+    items, which = pieces.members(copies.piece)
+    ordinals, motions = copies.ordinal[which], world_motions(example, site.floor.surface, copies)[which]
+    made = _apply_edits(site, target, items, ordinals, motions)
+    order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
+
+    settled = marked(len(pieces.items), [item for item, ordinal in (*target.pinned, *target.deleted) if not ordinal])
+    missing = ~marked(len(pieces.items), items[made]) & ~settled
+    reasons = _Reasons(site, layout, marked(len(example), np.append(copies.piece, decided[decided < len(example)])))
+    left_out = tuple((item, reasons.of(item)) for item in np.flatnonzero(missing).tolist())
+    lost = example.importance[layout.left_out].sum() / max(example.importance.sum(), 1e-9)
+    unease = layout.cost / (layout.cost + len(example)) if layout.cost else 0.0
+    strain = (len(layout.left_out) > 0) + lost + unease
+    notes = tuple(_notes(site, layout, unreached))
+    return Plan(
+        items[order], ordinals[order], items[order], motions[order], left_out, notes, layout.guide.alignment, strain
+    )
+
+
+def _apply_edits(site: Site, target: Target, items: Ints, ordinals: Ints, motions: Floats) -> Bools:
+    """Which copies to make. What rests on a moved copy is given its motion, and what rests on a deleted one goes."""
+    made = np.ones(len(items), dtype=bool)
+    pieces = site.example.pieces
+    touched = pieces.of_item[[item for item, _ in (*target.pinned, *target.deleted)]]
+    for row in np.flatnonzero(np.isin(pieces.of_item[items], touched)).tolist():
+        item, ordinal = int(items[row]), int(ordinals[row])
+        below = item
+        while below >= 0 and (below, ordinal) not in target.pinned and (below, ordinal) not in target.deleted:
+            below = int(pieces.carrier[below])
+        made[row] = below != item and (below, ordinal) not in target.deleted
+        motions[row] = target.pinned.get((below, ordinal), motions[row])
+    return made
+
+
+class _Reasons:
+    """Why items are left out, in the artist's words."""
+
+    def __init__(self, site: Site, layout: Layout, accounted: Bools) -> None:
+        self.site, self.example, self.homeless, self.accounted = site, site.example, layout.homeless, accounted
+        self.unplaced = marked(len(self.example), layout.left_out)
+
+    def of(self, item: int) -> str:
+        pieces = self.example.pieces
+        piece = int(pieces.of_item[item])
+        if pieces.leader[piece] != item:
+            support = pieces.items[pieces.carrier[item] if pieces.carrier[item] >= 0 else pieces.leader[piece]]
+            return f'it goes with "{support.name}", which {"was deleted" if self.accounted[piece] else "is left out"}'
+        if not self.unplaced[piece]:
+            return "Fill keeps the example's spacing, and this floor needs fewer"
+        where = " in its painted region" if self.site.zones is not None else ""
+        if self.example.stance.against[piece]:
+            return (
+                f"no wall{where} is long and clear enough" if piece in self.homeless else f"no free wall is left{where}"
+            )
+        return (
+            f"it fits nowhere{where or ' on this floor'}" if piece in self.homeless else f"no free place is left{where}"
+        )
+
+
+def _notes(site: Site, layout: Layout, unreached: Ints) -> Iterable[str]:
+    example = site.example
+
+    def names(pieces: Ints) -> str:
+        listed = [f'"{example.pieces.items[item].name}"' for item in example.pieces.leader[pieces[:NAMES_IN_A_NOTE]]]
+        return ", ".join(listed) + (f" and {len(pieces) - len(listed)} more" if len(pieces) > len(listed) else "")
+
+    copies = layout.copies[layout.copies.ordinal == 0]
+    row_of = np.full(len(example), -1)
+    row_of[copies.piece] = np.arange(len(copies))
+    split = []
+    for group in example.arranged:
+        rows = row_of[group.pieces]
+        places = copies.motion[rows[rows >= 0]].points(example.centres[group.members[0]])
+        if len(places) and np.abs(places - places[0]).max() > REARRANGED:
+            split.append(group.members[0])
+    if split:
+        yield f"Rearranged to fit: the group of {names(np.array(split))}"
+    if len(unreached):
+        yield f"No 0.5 m path leads from the door to {names(unreached)}"

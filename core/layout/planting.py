@@ -1,0 +1,80 @@
+"""Everything outside the joint search: rows, scatter, and furniture that is too plentiful for it."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import LikewiseError
+from ..steps import Progress, Steps
+from .example import Example
+from .fill import filled
+from .guide import Guide
+from .plane import Copies, Motions, least_twist, nearest, ranking
+from .rows import row_wishes
+from .site import Site
+from .spread import KEPT_SPACING, ROUNDS, Wishes, relax, settle
+from .variation import varied
+
+MOST_COPIES = 200_000  # that Fill makes on one target
+PREVIEW_ROUNDS = 2
+
+
+class Planting:
+    """Spreads one example's plentiful pieces over any site."""
+
+    def __init__(self, example: Example) -> None:
+        self.example = example
+        self.scattered = np.flatnonzero(example.scattered)
+        self.count = len(example) - sum(len(group.members) for group in example.arranged)
+        self.spacings: Floats = np.zeros(len(example))  # from each scattered piece to the next
+        if len(self.scattered) > 1:
+            centres = example.centres[self.scattered]
+            self.spacings[self.scattered] = nearest(centres, centres, 2)[0][:, 1]
+
+    def check_size(self, site: Site) -> None:
+        lined = self.example.lined.sum() * site.floor.polygon.length / self.example.floor.polygon.length
+        copies = len(self.scattered) * site.scale**2 + lined
+        if self.example.fill and copies > MOST_COPIES:
+            raise LikewiseError(
+                f'Fill would put about {copies:,.0f} copies on "{site.floor.name}", and the limit is {MOST_COPIES:,}. '
+                "Turn Fill off, or divide the floor into smaller lots."
+            )
+
+    def plant(self, site: Site, guide: Guide, seed: int, quick: bool) -> Steps[tuple[Copies, Copies]]:
+        """The copies that found a place on a site where the furniture already stands, and those that did not."""
+        if not self.count:
+            return Copies.none(), Copies.none()
+        example = self.example
+        flowed, confidences = guide.flow(example.centres)
+        yield Progress(f"Planting {site.floor.name}", 0.5)
+        rows = Copies.joined([Copies.none(), *(row_wishes(site, row, flowed[row.pieces]) for row in example.rows)])
+        scatter = self._scatter(site, guide, flowed, confidences, seed)
+        yield Progress(f"Planting {site.floor.name}", 0.5)
+        wishes = Wishes.in_turn([self._bodies(site, flowed), Wishes.singly(varied(site, rows, seed)), scatter])
+        return (yield from settle(site, wishes, PREVIEW_ROUNDS if quick else ROUNDS))
+
+    def _scatter(self, site: Site, guide: Guide, flowed: Motions, confidences: Floats, seed: int) -> Wishes:
+        """Wishes for the scatter. The larger choose first, and of one size the more confident (section 6.1)."""
+        example, pieces = self.example, self.scattered
+        if example.fill and len(pieces):
+            copies, shrink = filled(guide, pieces), 1.0
+        else:
+            copies, shrink = Copies.first(pieces, flowed[pieces]), min(site.scale, 1.0)
+        spacings = KEPT_SPACING * shrink * self.spacings[copies.piece]
+        copies = relax(site, varied(site, copies, seed), spacings)
+        sizes = np.round(np.log2(np.maximum(example.importance[copies.piece], 1e-4)) / 2)
+        return Wishes.singly(copies[ranking(-sizes - confidences[copies.piece] / 2 + 100 * (copies.ordinal > 0))])
+
+    def _bodies(self, site: Site, flowed: Motions) -> Wishes:
+        """Wishes for whole groups, each where its first piece belongs, and square to the floor if it was before."""
+        example, groups = self.example, self.example.spread
+        leaders = np.array([group.members[0] for group in groups], dtype=int)
+        centres, motions = example.centres[leaders], flowed[leaders]
+        twists = least_twist(example.boxes.axis[leaders] * np.exp(-1j * example.floor.outline.heading))
+        squaring = least_twist(site.heading * motions.directions(example.boxes.axis[leaders]).conj())
+        turns = motions.turn * np.where(np.abs(np.angle(twists)) < 0.02, squaring, 1)
+        motions = Motions.taking(centres, motions.points(centres), turns, motions.mirrored)
+        mirrorable = np.array([example.mirrorable[group.pieces].all() for group in groups], dtype=bool)
+        motions = motions.with_mirroring(motions.mirrored & mirrorable, centres, example.backs[leaders])
+        bodies: Ints = np.repeat(np.arange(len(groups)), [len(group.members) for group in groups]).astype(int)
+        pieces = np.array([piece for group in groups for piece in group.members], dtype=int)
+        return Wishes(Copies.first(pieces, motions[bodies]), bodies)

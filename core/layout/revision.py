@@ -1,0 +1,127 @@
+"""Changes a finished layout as little as it can, to make way for obstacles and for the artist's own edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..steps import Steps
+from .arrange import Arranger
+from .boxes import collisions
+from .example import Example
+from .ground import plane_motions
+from .groups import TUCKED
+from .guide import Guide
+from .items import Target
+from .plane import Copies, marked
+from .site import Site
+from .spread import Wishes, settle
+
+FOLLOWER_SHARE = 0.4  # a piece of a group that is smaller than this share of the leader goes where the leader goes
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where the pieces stand on a target, seen from above."""
+
+    guide: Guide
+    copies: Copies
+    left_out: Ints  # pieces that found no place
+    cost: float = 0.0
+    homeless: frozenset[int] = frozenset()  # those of them that fit nowhere even on the empty floor
+
+
+def keys(example: Example, copies: Copies) -> Ints:
+    """A number for each copy that is the same in every run."""
+    return copies.ordinal * len(example) + copies.piece
+
+
+def edited(example: Example, target: Target) -> tuple[Copies, Ints]:
+    """The pieces that the artist has moved, where they now stand, and the keys of all that were moved or deleted."""
+    pieces = example.pieces
+
+    def leading(copies: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+        return [(item, ordinal) for item, ordinal in copies if pieces.leader[pieces.of_item[item]] == item]
+
+    moved = leading(sorted(target.pinned))
+    items, ordinals = np.reshape(moved + leading(sorted(target.deleted)), (-1, 2)).astype(int).T
+    matrices: Floats = np.reshape([target.pinned[copy] for copy in moved], (-1, 4, 4))
+    standing = pieces.of_item[items[: len(moved)]]
+    centres = example.centres[standing]
+    feet = np.column_stack([centres.real, centres.imag, [pieces.items[item].bottom for item, _ in moved]])
+    pinned = Copies(standing, ordinals[: len(moved)], plane_motions(matrices, feet))
+    return pinned, ordinals * len(example) + pieces.of_item[items]
+
+
+def revise(site: Site, arranger: Arranger, layout: Layout, target: Target, loosened: Bools) -> Steps[Layout]:
+    """Find new places for the loosened copies, for those that a moved copy hits or leads, and for no others."""
+    example = site.example
+    pinned, decided = edited(example, target)
+    if not len(decided) and not loosened.any():
+        return layout
+    pinned = _handed_like(example, pinned, layout.copies)
+    open_ = ~np.isin(keys(example, layout.copies), decided)
+    copies, loosened = layout.copies[open_], loosened[open_]
+    loosened = loosened | _follow(example, copies, pinned) | _is_hit(example, copies, pinned)
+    left_out = np.setdiff1d(layout.left_out, decided)
+
+    slots = arranger.relations.slot
+    standing, moving = Copies.joined([copies[~loosened], pinned]), copies[loosened]
+    placed, lost = [copies[~loosened]], [left_out[slots[left_out] < 0]]
+    wanted = marked(len(example), np.concatenate([moving.piece, left_out]))
+    order = [rest for group in arranger.order if (rest := group.only(wanted))]
+    if order:
+        wishes = layout.guide.wishes(arranger.relations.pieces)
+        own = moving[slots[moving.piece] >= 0]
+        wishes[slots[own.piece]] = own.motion
+        furniture = (slots[standing.piece] >= 0) & (standing.ordinal == 0)
+        around = site.with_copies(standing[~furniture])
+        best = (yield from arranger.solve(around, [layout.guide], [wishes], order, standing[furniture]))[0]
+        fresh = best.copies[wanted[best.copies.piece]]
+        placed.append(fresh)
+        lost.append(best.left_out)
+        layout = replace(layout, cost=max(layout.cost, best.cost), homeless=best.homeless)
+    crowded = site.with_copies(Copies.joined([*placed, pinned]))
+    settled, unsettled = yield from settle(crowded, _as_bodies(example, moving[slots[moving.piece] < 0]))
+    lost.append(unsettled.piece[unsettled.ordinal == 0])
+    return replace(layout, copies=Copies.joined([*placed, settled]), left_out=np.concatenate(lost))
+
+
+def _handed_like(example: Example, pinned: Copies, copies: Copies) -> Copies:
+    """Moved copies as mirrored as they were planned, so that a nightstand stays on its side of the bed."""
+    mirrored = marked(len(example), copies.piece[copies.motion.mirrored])[pinned.piece]
+    motions = pinned.motion.with_mirroring(mirrored, example.centres[pinned.piece], example.backs[pinned.piece])
+    return replace(pinned, motion=motions)
+
+
+def _follow(example: Example, copies: Copies, pinned: Copies) -> Bools:
+    """Move the small members of each group whose leader was moved along with it, and mark them."""
+    following = np.zeros(len(copies), dtype=bool)
+    row_of = {piece: row for row, piece in enumerate(pinned.piece.tolist())}
+    for group in example.groups:
+        leader = group.members[0]
+        if leader in row_of:
+            small = example.importance[group.pieces] < FOLLOWER_SHARE * example.importance[leader]
+            rows = np.flatnonzero(np.isin(copies.piece, group.pieces[small]))
+            copies.motion[rows] = pinned.motion[np.full(len(rows), row_of[leader])]
+            following[rows] = True
+    return following
+
+
+def _is_hit(example: Example, copies: Copies, pinned: Copies) -> Bools:
+    """Which copies a moved one runs into, unless the two are of one group, like a chair pushed under its table."""
+    (solids, which), (others, whose) = (example.solids_at(c.piece, c.motion) for c in (copies, pinned))
+    i, j = collisions(solids, others)
+    tucked = example.links[example.links.strength >= TUCKED]
+    pairs = copies.piece[which[i]] * len(example) + pinned.piece[whose[j]]
+    return marked(len(copies), which[i][~np.isin(pairs, tucked.a * len(example) + tucked.b)])
+
+
+def _as_bodies(example: Example, copies: Copies) -> Wishes:
+    """Wishes in which the copies of one group move together."""
+    leader = np.arange(len(example))
+    for group in example.spread:
+        leader[group.pieces] = group.members[0]
+    copies = copies[np.argsort(copies.piece != leader[copies.piece], kind="stable")]
+    return Wishes.in_turn([Wishes(copies, copies.ordinal * len(example) + leader[copies.piece])])

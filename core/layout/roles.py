@@ -1,0 +1,176 @@
+"""Guesses whether each piece is a feature, one of a row, or one of a scatter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .groups import faces, least_of_each, neighbours
+from .pieces import Pieces
+from .plane import Points, marked, nearest, ranking
+from .stance import Stance
+from .walls import Track, Walls
+
+FEATURE, ROW, SCATTER = "FEATURE", "ROW", "SCATTER"
+MANY = 6  # so many like pieces are a planting, unless they are arranged like furniture
+SIZE_STEP = 1.6  # one-off pieces whose sizes round to the same power of this are alike
+MOSTLY = 0.6
+EVEN = 0.2  # the share by which the steps of a row may differ, as when it is placed by eye
+CUT_CORNER = 1.55  # the longest step round a corner of the outline, in spacings
+STRAIGHT = np.cos(np.radians(32))  # a row may curve as much as a ring of twelve
+ALONE = 1.3  # other like pieces are this many steps from a row; in a grid they are not
+EDGE_BAND = 0.2  # a row follows the outline if it is within this share of the floor's width
+TOUCHING_ROW = 0.1  # metres between the pieces of a hedge or a fence
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    pieces: Ints  # in order
+    spacing: float
+    closed: bool  # it goes all the way round
+    offset: float | None  # its distance from the outline, if it follows that
+
+
+def find_families(pieces: Pieces) -> Ints:
+    """A number that like pieces share: those of one kind, or one-offs of about the same size."""
+    _, kinds, counts = np.unique([pieces.items[i].kind for i in pieces.leader], return_inverse=True, return_counts=True)
+    boxes = pieces.boxes
+    measures = np.column_stack([np.abs(boxes.half), np.maximum(boxes.high - boxes.low, 0.01)])
+    sizes = np.round(np.log(measures) / np.log(SIZE_STEP))
+    sizes[pieces.trees] = 0
+    rare = counts[kinds] < 3
+    keys = np.column_stack([np.where(rare, -1, kinds), rare[:, None] * sizes, rare & pieces.trees, pieces.hanging])
+    _, first, families = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    return first[families.ravel()]
+
+
+def find_roles(pieces: Pieces, families: Ints, stance: Stance, walls: Walls) -> tuple[np.ndarray, list[Row]]:
+    """The role of each piece, and the rows. What the artist has set overrides the guess."""
+    leaders = [pieces.items[i] for i in pieces.leader]
+    given = np.array([item.role or "" for item in leaders], dtype="U7")
+    given[pieces.of_item[[i for i, item in enumerate(pieces.items) if item.group is not None]]] = FEATURE
+    open_to_guess = (given == "") & ~_mostly(families, _seating(pieces, families))
+    centres = pieces.trunks(pieces.trees).centre
+    rows: list[Row] = []
+    for family in np.flatnonzero(np.bincount(families, open_to_guess) >= 3):
+        rows += _rows_among(np.flatnonzero((families == family) & open_to_guess), centres, walls)
+    told = np.flatnonzero(given == ROW)
+    if len(told) > 1:
+        rows += _told_rows(told, families, centres, walls)
+    in_row = marked(len(pieces), [piece for row in rows for piece in row.pieces])
+    loose = open_to_guess & ~in_row & ~_mostly(families, (stance.against & ~pieces.trees) | pieces.hanging)
+    scattered = loose & (np.bincount(families, loose)[families] >= MANY)
+    if (scattered & pieces.trees).any():  # the odd tree of another species is part of the wood, unless it towers
+        scattered |= loose & pieces.trees & (pieces.boxes.high <= SIZE_STEP * pieces.boxes.high[scattered].max())
+    return np.where(given != "", given, np.where(in_row, ROW, np.where(scattered, SCATTER, FEATURE))), rows
+
+
+def is_touching(row: Row, pieces: Pieces) -> bool:
+    boxes = pieces.trunks(pieces.trees)[row.pieces]
+    step = boxes.centre[1] - boxes.centre[0]
+    return bool(abs(step) - boxes[:2].reach(step / max(abs(step), 1e-9)).sum() < TOUCHING_ROW)
+
+
+def _mostly(families: Ints, holds: Bools) -> Bools:
+    return np.bincount(families, holds)[families] > MOSTLY * np.bincount(families)[families]
+
+
+def _seating(pieces: Pieces, families: Ints) -> Bools:
+    """Pieces of a family that mostly faces larger things of other families, like chairs, and those things."""
+    among = np.flatnonzero(~pieces.trees & ~pieces.flat & ~pieces.hanging)
+    if len(np.unique(families[among])) < 2:
+        return np.zeros(len(pieces), dtype=bool)
+    i, j, gap = neighbours(pieces.boxes, among)
+    a, b = pieces.boxes[i], pieces.boxes[j]
+    closest = least_of_each(i, gap, (families[i] != families[j]) & (a.area < 1.2 * b.area))
+    i, j, a, b = i[closest], j[closest], a[closest], b[closest]
+    seats = np.zeros(len(pieces), dtype=bool)
+    for front in (-1j, 1, 1j, -1):  # an asset may have been modelled facing any way
+        facing = marked(len(pieces), i[faces(a, front * a.axis, b)])
+        seats |= facing & _mostly(families, facing)
+    return seats | marked(len(pieces), j[seats[i]])
+
+
+def _rows_among(members: Ints, centres: Points, walls: Walls) -> list[Row]:
+    """Evenly spaced runs of like pieces: first along the outline, then anywhere."""
+    shortest = 3 if len(members) == 3 else 4 if len(members) < 40 else 6  # chance makes short rows in a large scatter
+    rows = _edge_rows(members, centres, walls, shortest)
+    rest = np.setdiff1d(members, [piece for row in rows for piece in row.pieces])
+    return rows + _free_rows(rest, centres, max(shortest, 4))
+
+
+def _edge_rows(members: Ints, centres: Points, walls: Walls, shortest: int) -> list[Row]:
+    polygon, ring = walls.floor.polygon, Track(walls.rings[:1])
+    distances = ring.nearest(centres[members])[0]
+    offset = distances.min()
+    band = distances <= offset * (1 + 2 * EVEN) + 0.01 * np.sqrt(polygon.area)
+    if band.sum() < shortest or offset > EDGE_BAND * 4 * polygon.area / polygon.length:
+        return []
+    ordered = members[band][ranking(ring.stations(centres[members[band]]))]
+    steps = np.abs(np.roll(centres[ordered], -1) - centres[ordered])
+    spacing = float(np.median(np.sort(steps)[:-1]))
+    inner = centres[members[~band]]
+    if spacing == 0 or _is_grid(centres[ordered], inner, spacing):
+        return []
+    tangents = ring.tangents(ring.stations(centres[ordered]))
+    bends = (tangents * np.roll(tangents, -1).conj()).real < STRAIGHT
+    even = (np.abs(steps / spacing - 1) <= EVEN) | (bends & (steps <= CUT_CORNER * spacing))
+    offset = float(np.median(distances[band]))
+    if even.all() and steps.sum() > (polygon.exterior.length - 8 * offset) * MOSTLY:
+        return [Row(ordered, spacing, True, offset)]
+    start = int((steps * ~even).argmax()) + 1
+    runs = np.split(np.roll(ordered, -start), np.flatnonzero(~np.roll(even, -start)[:-1]) + 1)
+    runs = [run for run in runs if len(run) >= shortest]
+    return [Row(run, spacing, False, offset) for run in runs] if sum(map(len, runs)) > MOSTLY * band.sum() else []
+
+
+def _is_grid(rim: Points, inner: Points, spacing: float) -> bool:
+    """Whether the outermost pieces are only the rim of an orchard."""
+    if not len(inner):
+        return False
+    distances = nearest(inner, rim, 1)[0][:, 0]
+    usual = np.median(distances)
+    return bool(usual < 2 * spacing and np.mean(np.abs(distances - usual) < EVEN / 2 * usual) > MOSTLY)
+
+
+def _free_rows(members: Ints, centres: Points, shortest: int) -> list[Row]:
+    if len(members) < shortest:
+        return []
+    points = centres[members]
+    distances, near = nearest(points, points, 4)
+    before, after = points[near[:, 1]] - points, points[near[:, 2]] - points
+    inner = (-before * after.conj()).real > STRAIGHT * distances[:, 1] * distances[:, 2]
+    inner &= (distances[:, 2] <= (1 + EVEN) * distances[:, 1]) & (distances[:, 3] >= ALONE * distances[:, 2])
+    rows, taken = [], np.zeros(len(points), dtype=bool)
+    for seed in np.flatnonzero(inner):
+        if taken[seed]:
+            continue
+        taken[seed] = True
+        arms: list[list[int]] = [[], []]
+        for arm, step in zip(arms, near[seed, 1:3], strict=True):
+            while not taken[step]:
+                arm.append(step)
+                taken[step] = True
+                if inner[step]:
+                    step = near[step, 2] if taken[near[step, 1]] else near[step, 1]
+        chain = np.array([*arms[0][::-1], seed, *arms[1]])
+        if len(chain) >= shortest:
+            rows.append(_row(members[chain], centres, closed=bool(inner[chain].all())))
+    return rows
+
+
+def _told_rows(members: Ints, families: Ints, centres: Points, walls: Walls) -> list[Row]:
+    """Rows of pieces that the artist calls a row, however uneven or mixed."""
+    rows = _rows_among(members, centres, walls) if len(members) >= 3 else []
+    rest = np.setdiff1d(members, [piece for row in rows for piece in row.pieces])
+    for family in np.unique(families[rest]):
+        line = rest[families[rest] == family]
+        offsets = centres[line] - centres[line].mean()
+        along: Floats = (offsets * np.exp(-0.5j * np.angle((offsets**2).sum()))).real
+        if np.ptp(along) > 0:
+            rows.append(_row(line[ranking(along)], centres, closed=False))
+    return rows
+
+
+def _row(ordered: Ints, centres: Points, closed: bool) -> Row:
+    return Row(ordered, float(np.abs(np.diff(centres[ordered])).mean()), closed, None)

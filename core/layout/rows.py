@@ -1,0 +1,94 @@
+"""Carries a row to a target as a line, not as so many points."""
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats
+from .plane import Copies, Motions, Points, unit
+from .roles import Row, is_touching
+from .site import Site
+from .walls import Track
+
+STRAIGHT_ROW = 0.25  # a row whose pieces stray less than this share of their spacing from a line is straight
+
+
+def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
+    """Evenly spaced copies of a row, given where the map takes each of its pieces.
+
+    With Fill the spacing is kept and the count follows; without, the count is kept, and a hedge stays closed.
+    """
+    example = site.example
+    centres = example.centres[row.pieces]
+    places = flowed.points(centres)
+    track = _edge_track(site, row.offset) if row.offset is not None else None
+    if track is not None:
+        before = Track(example.walls.rings[:1])
+        tangents = before.tangents(before.stations(centres))
+        start, length = _stretch_of(track, places, row.closed, bool(flowed.mirrored[0]))
+    else:
+        tangents = unit(np.gradient(centres))
+        track = _own_track(centres, places, row, flowed)
+        start, length = 0.0, float(track.last[0])
+    offsets = _offsets(row, abs(length), example.fill, is_touching(row, example.pieces))
+    stations = start + np.sign(length or 1) * offsets
+    if row.offset is not None or row.closed:
+        stations %= track.last[0]
+    ordinals, members = np.divmod(np.arange(len(stations)), len(centres))
+    along = track.tangents(stations) * np.sign(length or 1)
+    beyond = stations - np.clip(stations, 0, track.last[0])
+    if np.abs(example.boxes.axis[row.pieces].mean()) > 0.99 and np.abs(tangents.mean()) < 0.9:
+        turns = flowed.turn[members]  # they ignored the bends of their row, as trees do
+    else:
+        turns = along * np.where(flowed.mirrored[members], tangents[members], tangents[members].conj())
+    motions = Motions.taking(centres[members], track.at(stations) + beyond * along, turns, flowed.mirrored[members])
+    return Copies(row.pieces[members], ordinals, motions)
+
+
+def _offsets(row: Row, length: float, fill: bool, touching: bool) -> Floats:
+    """The distance of each copy from the start of a line."""
+    count = len(row.pieces)
+    if fill:
+        steps = length / row.spacing
+        count = max(int(steps + 1e-6) if touching else round(steps), 1) + (not row.closed)
+    spacing = length / max(count - (not row.closed), 1)
+    if touching or (fill and not row.closed):
+        spacing = row.spacing
+    margin = 0 if row.closed else (length - spacing * (count - 1)) / 2
+    return margin + spacing * np.arange(count)
+
+
+def _edge_track(site: Site, offset: float) -> Track | None:
+    """The longest ring at some distance within the outline, anticlockwise."""
+    inner = shapely.Polygon(site.floor.polygon.exterior).buffer(-offset, join_style="mitre", mitre_limit=2)
+    if inner.is_empty:
+        return None
+    largest = max(shapely.get_parts(inner), key=lambda part: part.area)
+    return Track([site.walls.from_landmark(shapely.orient_polygons(largest).exterior)])
+
+
+def _stretch_of(track: Track, places: Points, closed: bool, mirrored: bool) -> tuple[float, float]:
+    """The station at which a row along the edge starts, and its length; negative if it runs clockwise."""
+    perimeter, way = float(track.last[0]), -1 if mirrored else 1
+    stations = np.unwrap(track.stations(places), period=perimeter)
+    if closed:
+        return float(stations[0]), way * perimeter
+    length = np.clip(way * (stations[-1] - stations[0]), 0, perimeter * (1 - 1 / len(places)))
+    least = 0.25 * np.abs(np.diff(places)).sum() + 1e-3
+    return float(stations[0] - way * max(least - length, 0) / 2), float(way * max(length, least))
+
+
+def _own_track(centres: Points, places: Points, row: Row, flowed: Motions) -> Track:
+    """The line that a free row follows: straight if it was straight, and a ring of the same shape if it was closed."""
+    shape = flowed[:1].directions(centres - centres.mean())
+    if row.closed:
+        fit = np.vdot(shape, places - places.mean()) / np.vdot(shape, shape)
+        ring = places.mean() + shape * (fit if abs(fit) > 0.1 else 1)
+        return Track([np.append(ring, ring[0])])
+    shares = np.linspace(-1, 1, len(centres))
+    strays = ((centres - centres[0]) * unit(centres[-1:] - centres[0]).conj()).imag
+    if np.abs(strays).max() < STRAIGHT_ROW * row.spacing:
+        basis = np.vander(shares, 2)
+    else:
+        basis = np.column_stack([np.vander(shares, 2), shape])
+    line = basis @ np.linalg.lstsq(basis, places - places.mean(), rcond=None)[0]
+    return Track([line + places.mean()])
