@@ -1,32 +1,33 @@
-"""Runs the joint search as often and as widely as a room needs, and ranks what it finds."""
+"""Runs the joint search as often and as widely as a room needs, and picks the best that it finds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Ints
 from ..steps import Progress, Steps
-from .access import reachable
-from .boxes import Boxes
+from .access import Access
 from .example import Example
 from .groups import Group
 from .guide import Guide
-from .plane import Copies, Motions, ranking
+from .plane import Copies, ranking
 from .relations import Relations
-from .search import ABSENT, Beam, Effort, Search
+from .search import ABSENT, UNREACHED_COST, Effort, Search
 from .site import Site
 
-PREVIEW = Effort(width=4, branches=2, places=40, step=0.12, regret=np.inf)
+PREVIEW = Effort(width=4, branches=2, places=40, step=0.12, regret=4.0)
 SCOUTING = Effort(width=3, branches=2, places=40, step=0.1, regret=2.0)
 USUAL = Effort(width=16, branches=4, places=150, step=0.06, regret=0.8)
-THOROUGH = Effort(width=24, branches=5, places=400, step=0.035, regret=0.8)
+WALKING = Effort(width=8, branches=6, places=300, step=0.06, regret=0.8, walks=True)
+THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, regret=0.8)
+
+FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out
 RETRIES = 3
+OVERFULL = 0.7  # the share of a floor that furniture can cover and leave a door free
 ALIGNMENT_WEIGHT = 0.6  # for each piece, and each unit of the alignment's own cost
 RANK_COST = 0.02  # keeps the order of alignments that tie
-UNREACHED_COST = 2.0  # for each piece that can no longer be walked up to
-WALK_CHECKS = 12
+WALK_CHECKS = 6  # finished layouts that are tried before searching again
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,16 @@ class Arrangement:
     copies: Copies
     left_out: Ints
     homeless: frozenset[int]  # pieces that fit nowhere even on the empty floor
-    unreached: Ints | None = None  # pieces that can no longer be walked up to; None until that is checked
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Groups to place on a site, in order."""
+
+    site: Site
+    order: Sequence[Group]
+    fixed: Copies  # furniture that stays where it is
+    preferred: Copies  # places that override the guide's
 
 
 class Arranger:
@@ -44,81 +54,83 @@ class Arranger:
 
     def __init__(self, example: Example) -> None:
         self.example, self.relations = example, Relations(example)
+        self.access = Access(example, self.relations.pieces)
         self.order = self._with_partners_next(example.arranged)
 
-    def alignment_costs(self, guides: Sequence[Guide]) -> Floats:
-        weight = ALIGNMENT_WEIGHT * (2 + self.relations.weights.sum())
-        return np.array([weight * guide.alignment.cost + RANK_COST * rank for rank, guide in enumerate(guides)])
+    def arrange(self, site: Site, guides: Sequence[Guide], quick: bool) -> Steps[Arrangement]:
+        """Scout every alignment roughly, then search the most promising."""
+        task = Task(site, self.order, Copies.none(), Copies.none())
+        rough = {Guide(site, guide.alignment, "box"): guide for guide in guides}
+        if quick:
+            return (yield from self._search(task, list(rough)[:1], PREVIEW))[0]
+        if len(guides) > FINALISTS:
+            scouted = yield from self._search(task, list(rough), SCOUTING)
+            guides = list(dict.fromkeys([*(rough[found.guide] for found in scouted), *guides]))
+        return (yield from self.solve(task, guides))
 
-    def search(
-        self,
-        site: Site,
-        guides: Sequence[Guide],
-        wishes: Sequence[Motions],
-        effort: Effort,
-        order: Sequence[Group],
-        fixed: Copies,
-    ) -> Steps[list[Arrangement]]:
-        """One pass of the beam over some groups, best layout first."""
-        search = Search(site, self.relations, wishes, effort)
-        beam: Beam = search.start(self.alignment_costs(guides), fixed)
-        for done, extended in enumerate(search.run(beam, order)):
-            beam = extended
-            if done % 8 == 7 or effort is THOROUGH:
-                yield Progress(f"Arranging {site.floor.name}", 0.5 * done / len(order))
-        wanted = self.relations.slot[[piece for group in order for piece in group.members]]
+    def solve(self, task: Task, guides: Sequence[Guide]) -> Steps[Arrangement]:
+        """Search; while something is left out, search more widely with its group first; then open up paths."""
+        found = yield from self._search(task, guides[:FINALISTS], USUAL)
+        latest, best_task = found[0], task
+        for attempt in range(RETRIES):
+            stranded = set(latest.left_out.tolist()) - (latest.homeless if attempt else set())
+            if not stranded or not len(found[0].left_out):
+                break
+            if attempt or not self._is_overfull(task):
+                task = replace(task, order=sorted(task.order, key=lambda group: stranded.isdisjoint(group.members)))
+            again = yield from self._search(task, guides[: 2 * FINALISTS], THOROUGH)
+            latest = again[0]
+            if latest.cost < found[0].cost:
+                found, best_task = again, task
+            elif self._is_overfull(task):
+                break
+        best = self._best_walked(task.site, found)
+        if best.cost > found[0].cost + UNREACHED_COST / 2:
+            again = yield from self._search(best_task, guides[:FINALISTS], WALKING)
+            if again[0].cost < best.cost and len(again[0].left_out) <= len(best.left_out):
+                return again[0]
+        return best
+
+    def _search(self, task: Task, guides: Sequence[Guide], effort: Effort) -> Steps[list[Arrangement]]:
+        """One pass of the beam, best layout first."""
+        relations = self.relations
+        wishes = [guide.wishes(relations.pieces) for guide in guides]
+        for motions in wishes:
+            motions[relations.slot[task.preferred.piece]] = task.preferred.motion
+        search = Search(task.site, relations, self.access, wishes, effort)
+        weight = ALIGNMENT_WEIGHT * (2 + relations.weights.sum())
+        costs = np.array([weight * guide.alignment.cost + RANK_COST * rank for rank, guide in enumerate(guides)])
+        beam = search.start(costs, task.fixed)
+        for done, group in enumerate(task.order):
+            beam = search.extend(beam, group)
+            yield Progress(f"Arranging {task.site.floor.name}", 0.5 * done / len(task.order))
+        wanted = relations.slot[[piece for group in task.order for piece in group.members]]
         return [
             Arrangement(
                 guides[beam.guide[row]],
                 float(beam.cost[row]),
                 search.copies(beam.poses[row]),
-                self.relations.pieces[wanted[beam.poses[row, wanted] == ABSENT]],
+                relations.pieces[wanted[beam.poses[row, wanted] == ABSENT]],
                 frozenset(search.homeless),
             )
             for row in ranking(beam.cost)
         ]
 
-    def solve(
-        self, site: Site, guides: Sequence[Guide], wishes: Sequence[Motions], order: Sequence[Group], fixed: Copies
-    ) -> Steps[list[Arrangement]]:
-        """Search, and while something is left out, search more widely with its group moved up the order."""
-        found = yield from self.search(site, guides, wishes, USUAL, order, fixed)
-        latest = found[0]
-        for attempt in range(RETRIES):
-            if not len(latest.left_out) or (attempt and set(found[0].left_out) <= latest.homeless):
+    def _best_walked(self, site: Site, found: list[Arrangement]) -> Arrangement:
+        """The best of the first few layouts, once pieces that cannot be walked up to are counted."""
+        walked: list[Arrangement] = []
+        for layout in found[:WALK_CHECKS]:
+            if walked and (walked[0].cost <= layout.cost or len(layout.left_out) > len(found[0].left_out)):
                 break
-            order = sorted(order, key=lambda group: not np.isin(group.pieces, latest.left_out).any())
-            again = yield from self.search(site, guides, wishes, THOROUGH, order, fixed)
-            latest = again[0]
-            found = sorted(again + found, key=lambda arrangement: round(arrangement.cost, 6))
-        return self._by_access(site, found)
+            cost = layout.cost + UNREACHED_COST * len(self.access.unreached(site, layout.copies))
+            walked = sorted([*walked, replace(layout, cost=cost)], key=lambda layout: round(layout.cost, 6))
+        return walked[0]
 
-    def _by_access(self, site: Site, found: list[Arrangement]) -> list[Arrangement]:
-        """The same layouts, but first the best of those that can be walked through."""
-        best: Arrangement | None = None
-        for arrangement in found[:WALK_CHECKS]:
-            if best and (best.cost <= arrangement.cost or len(arrangement.left_out) > len(best.left_out)):
-                break
-            unreached = self.unreached(site, arrangement.copies)
-            cost = arrangement.cost + UNREACHED_COST * len(unreached)
-            if best is None or cost < best.cost:
-                best = replace(arrangement, cost=cost, unreached=unreached)
-        return [best, *found] if best else found
-
-    def unreached(self, site: Site, copies: Copies) -> Ints:
-        """The pieces that could be walked up to in the example, and here cannot."""
-        if not site.floor.doors or not len(copies):
-            return np.empty(0, dtype=int)
-        solids = Boxes.joined([self.example.solids_at(copies.piece, copies.motion)[0], site.obstacles])
-        reached = reachable(site.floor, self.example.boxes[copies.piece].moved(copies.motion), solids)
-        return copies.piece[~reached & self._reached[self.relations.slot[copies.piece]]]
-
-    @cached_property
-    def _reached(self) -> Bools:
+    def _is_overfull(self, task: Task) -> bool:
+        """Whether the furniture plainly cannot all fit, so that it is no use to try many orders."""
         example, pieces = self.example, self.relations.pieces
-        solids = example.solids[self.relations.slot[example.solid_pieces] >= 0]
-        standing = ~example.pieces.flat[pieces] & ~example.pieces.hanging[pieces]
-        return standing & reachable(example.floor, example.boxes[pieces], solids)
+        standing = pieces[~example.pieces.flat[pieces] & ~example.pieces.hanging[pieces]]
+        return bool(example.boxes.area[standing].sum() > OVERFULL * task.site.floor.polygon.area)
 
     def _with_partners_next(self, groups: list[Group]) -> list[Group]:
         """The same order, but with a television straight after its sofa, before its wall is taken."""

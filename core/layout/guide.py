@@ -27,14 +27,19 @@ class Guide:
         turn = np.exp(1j * alignment.angle) * (-1 if alignment.mirrored else 1)
         start, end = complex(*self.source.centroid), complex(*self.target.centroid)
         self.rigid = Motions.taking(start, end, turn, alignment.mirrored)
+        self._wishes: dict[bytes, Motions] = {}
 
     def wishes(self, pieces: Ints) -> Motions:
         """Each piece at its own most likely place, turned with its surroundings (section 6.1 of the paper)."""
-        centres = self.site.example.centres[pieces]
-        if self.method == "box" or self.site.zones is not None or not len(pieces):
-            return self.flow(centres)[0]
-        places = self._mapper.map(as_xy(centres))[0]
-        return self._motions(centres, as_points(places), np.exp(1j * self._mapper.turns(as_xy(centres), places)))
+        if (key := pieces.tobytes()) not in self._wishes:
+            self._wishes[key] = self._singly(self.site.example.centres[pieces])
+        return self._wishes[key][np.arange(len(pieces))]
+
+    def _singly(self, points: Points) -> Motions:
+        if self.method == "box" or self.site.zones is not None or not len(points):
+            return self.flow(points)[0]
+        places = self._mapper.map(as_xy(points))[0]
+        return self._motions(points, as_points(places), np.exp(1j * self._mapper.turns(as_xy(points), places)))
 
     def flow(self, points: Points) -> tuple[Motions, Floats]:
         """The motion of each point of a crowd, and the confidence in it.
@@ -59,9 +64,8 @@ class Guide:
         else:
             places = as_points(zones.forward(as_xy(points)))
         twists = np.exp(1j * self._mapper.turns(as_xy(landmarks), goals))
-        return self._motions(points, walls.clamp(places), unit((weights * twists[near]).sum(1))), (
-            weights * confidences[near]
-        ).sum(1)
+        motions = self._motions(points, walls.clamp(places), unit((weights * twists[near]).sum(1)))
+        return motions, (weights * confidences[near]).sum(1)
 
     @cached_property
     def _mapper(self) -> Mapper:

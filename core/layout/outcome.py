@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .access import Access
 from .ground import world_motions
 from .items import Target
 from .plan import Plan
@@ -16,7 +17,8 @@ NAMES_IN_A_NOTE = 4
 REARRANGED = 0.3  # metres by which a member may leave its place in its group without a word
 
 
-def plan_of(site: Site, layout: Layout, target: Target, unreached: Ints) -> Plan:
+def plan_of(site: Site, layout: Layout, target: Target, access: Access | None) -> Plan:
+    """`access` is given if pieces that cannot be walked up to are worth a note."""
     example, pieces = site.example, site.example.pieces
     pinned, decided = edited(example, target)
     copies = Copies.joined([layout.copies, pinned])
@@ -32,7 +34,8 @@ def plan_of(site: Site, layout: Layout, target: Target, unreached: Ints) -> Plan
     lost = example.importance[layout.left_out].sum() / max(example.importance.sum(), 1e-9)
     unease = layout.cost / (layout.cost + len(example)) if layout.cost else 0.0
     strain = (len(layout.left_out) > 0) + lost + unease
-    notes = tuple(_notes(site, layout, unreached))
+    furniture = copies[np.isin(copies.piece, access.pieces if access else [])]
+    notes = tuple(_notes(site, layout, access.unreached(site, furniture) if access else furniture.piece))
     return Plan(
         items[order], ordinals[order], items[order], motions[order], left_out, notes, layout.guide.alignment, strain
     )

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Bools
 from ..errors import LikewiseError
 from ..floors.floor import Floor
 from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
 from ..mapping.outline import wrapped
 from ..steps import Progress, Steps, finish
-from .arrange import PREVIEW, SCOUTING, Arrangement, Arranger
+from .arrange import Arrangement, Arranger
 from .example import Example
 from .guide import Guide, Method
 from .items import Item, Role, Target
@@ -25,9 +26,7 @@ from .variation import can_vary, varied
 
 MOST_ITEMS = 100_000
 MOST_ALTERNATIVES = 6
-SCOUTED = 8  # alignments that get a rough search
-FINALISTS = 2  # of them, those that the forest is asked about
-MORE_FINALISTS = 4  # and those that join in if something is left out
+MOST_ALIGNMENTS = 8
 
 
 class Planner:
@@ -69,44 +68,40 @@ class Planner:
         _check_numbers(target.obstacles)
         site = Site(self.example, target)
         self._planting.check_size(site)
-        alignments = self._alignments(target)
-        if self._planting.count > len(self._arranger.relations.pieces):  # a garden lies as its shape and gate say
-            turn = target.alternative % len(alignments)
-            alignments, target = (
-                alignments[turn : turn + 1],
-                replace(target, alternative=0 if len(alignments) > 1 else target.alternative),
-            )
-        found = yield from self._alternative(site, alignments, target.alternative, quick)
+        guides = [Guide(site, alignment, "box" if quick else self.method) for alignment in self._alignments(target)]
+        number = target.alternative
+        if self._planting.count > len(self._arranger.relations.pieces) and len(guides) > 1:
+            guides, number = [guides[number % len(guides)]], 0  # a garden lies as its shape and its gate say
+        found = yield from self._alternative(site, guides, number, quick)
         if found is None:
-            layout, loosened = self._very_same(site, alignments[0], target.seed)
+            layout, loosened = self._very_same(site, guides[0], target.seed)
         else:
             layout = yield from self._planted(site, found, target.seed, quick)
             loosened = np.zeros(len(layout.copies), dtype=bool)
         revised = yield from revise(site, self._arranger, layout, target, loosened)
-        checked = found is not None and found.unreached is not None and revised is layout
-        return plan_of(site, revised, target, found.unreached if checked else np.empty(0, dtype=int))
+        untouched = found is None and revised is layout
+        return plan_of(site, revised, target, None if quick or untouched else self._arranger.access)
 
     def _alignments(self, target: Target) -> list[Alignment]:
         """Those to try, best first. A forced one takes what the ranking knows of it, such as that it is exact."""
         ranked = rank_alignments(self.example.floor.outline, target.floor.outline)
         if (forced := target.alignment) is None:
-            return ranked[:SCOUTED]
-        known = [
+            return ranked[:MOST_ALIGNMENTS]
+        alike = (
             a for a in ranked if a.mirrored == forced.mirrored and abs(wrapped(a.angle - forced.angle)) < SAME_ANGLE
-        ]
-        return known[:1] or [replace(forced, exact=False)]
+        )
+        return [next(alike, replace(forced, exact=False))]
 
-    def _alternative(
-        self, site: Site, alignments: list[Alignment], number: int, quick: bool
-    ) -> Steps[Arrangement | None]:
-        """The best arrangement, or the next best with the leading piece elsewhere. None stands for the example's own."""
-        first = None if self._is_exact(alignments[0]) else (yield from self._arrange(site, alignments, quick))
+    def _alternative(self, site: Site, guides: list[Guide], number: int, quick: bool) -> Steps[Arrangement | None]:
+        """The best arrangement, or a later one with the leading piece elsewhere. None is the example's very own."""
+        arranger = self._arranger
+        first = None if self._is_exact(guides[0].alignment) else (yield from arranger.arrange(site, guides, quick))
         found = [first]
-        while len(found) <= min(number, MOST_ALTERNATIVES - 1) and self._arranger.order:
-            last = found[-1].copies if found[-1] else self._very_same(site, alignments[0], 0)[0].copies
-            site = site.shunning(last[last.piece == self._arranger.order[0].members[0]])
-            other = yield from self._arrange(site, alignments, quick)
-            if len(other.left_out) > (len(first.left_out) if first else 0) or len(other.copies) == 0:
+        while len(found) <= min(number, MOST_ALTERNATIVES - 1) and arranger.order:
+            last = found[-1].copies if found[-1] else self._very_same(site, guides[0], 0)[0].copies
+            site = site.shunning(last[last.piece == arranger.order[0].members[0]])
+            other = yield from arranger.arrange(site, guides, quick)
+            if len(other.left_out) > (len(first.left_out) if first else 0) or not len(other.copies):
                 break
             found.append(other)
         return found[number % len(found)]
@@ -116,31 +111,16 @@ class Planner:
         sociable = ~self.example.scattered & ~self.example.lined
         return alignment.exact and (not alignment.mirrored or bool(self.example.mirrorable[sociable].all()))
 
-    def _very_same(self, site: Site, alignment: Alignment, seed: int) -> tuple[Layout, np.ndarray]:
+    def _very_same(self, site: Site, guide: Guide, seed: int) -> tuple[Layout, Bools]:
         """The example's own layout, and which of its copies need another look."""
-        guide, pieces = Guide(site, alignment, "box"), np.arange(len(self.example))
+        pieces = np.arange(len(self.example))
         copies = varied(site, Copies.first(pieces, guide.rigid[np.zeros_like(pieces)]), seed)
         loosened = site.disturbs(copies) | (bool(seed) & can_vary(self.example)[copies.piece])
         return Layout(guide, copies, pieces[:0]), loosened
 
-    def _arrange(self, site: Site, alignments: list[Alignment], quick: bool) -> Steps[Arrangement]:
-        """Scout every alignment roughly, then search the most promising with the forest as guide."""
-        arranger, nothing = self._arranger, Copies.none()
-        pieces, order = arranger.relations.pieces, arranger.order
-        guides = [Guide(site, alignment, "box") for alignment in alignments[: 1 if quick else None]]
-        if quick or len(guides) > FINALISTS:
-            wishes = [guide.wishes(pieces) for guide in guides]
-            rough = yield from arranger.search(site, guides, wishes, PREVIEW if quick else SCOUTING, order, nothing)
-            if quick:
-                return rough[0]
-            guides = list(dict.fromkeys([arrangement.guide for arrangement in rough] + guides))
-        guides = [Guide(site, guide.alignment, self.method) for guide in guides[:FINALISTS]]
-        wishes = [guide.wishes(pieces) for guide in guides]
-        return (yield from arranger.solve(site, guides, wishes, order, nothing))[0]
-
     def _planted(self, site: Site, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
-        placed, unplaced = yield from self._planting.plant(site.with_copies(found.copies), found.guide, seed, quick)
-        left_out = np.concatenate([found.left_out, np.setdiff1d(unplaced.piece, placed.piece)])
+        placed, unplaced = yield from self._planting.plant(site, found.copies, found.guide, seed, quick)
+        left_out = np.concatenate([found.left_out, np.setdiff1d(unplaced, placed.piece)])
         return Layout(found.guide, Copies.joined([found.copies, placed]), left_out, found.cost, found.homeless)
 
 

@@ -8,7 +8,7 @@ from ..steps import Progress, Steps
 from .example import Example
 from .fill import filled
 from .guide import Guide
-from .plane import Copies, Motions, least_twist, nearest, ranking
+from .plane import Copies, Motions, least_twist, nearest
 from .rows import row_wishes
 from .site import Site
 from .spread import KEPT_SPACING, ROUNDS, Wishes, relax, settle
@@ -25,10 +25,13 @@ class Planting:
         self.example = example
         self.scattered = np.flatnonzero(example.scattered)
         self.count = len(example) - sum(len(group.members) for group in example.arranged)
-        self.spacings: Floats = np.zeros(len(example))  # from each scattered piece to the next
-        if len(self.scattered) > 1:
+        self.spacings: Floats = np.zeros(len(example))  # from each scattered piece to the next of any sort
+        self.margins: Floats = np.zeros(len(example))  # and what it keeps of its distance from the outline
+        if len(self.scattered) and len(example) > 1:
             centres = example.centres[self.scattered]
-            self.spacings[self.scattered] = nearest(centres, centres, 2)[0][:, 1]
+            self.spacings[self.scattered] = nearest(example.centres, centres, 2)[0][:, 1]
+            crowns = np.abs(example.pieces.boxes.half[self.scattered])
+            self.margins[self.scattered] = np.minimum(example.walls.edges.nearest(centres)[0], crowns)
 
     def check_size(self, site: Site) -> None:
         lined = self.example.lined.sum() * site.floor.polygon.length / self.example.floor.polygon.length
@@ -39,30 +42,41 @@ class Planting:
                 "Turn Fill off, or divide the floor into smaller lots."
             )
 
-    def plant(self, site: Site, guide: Guide, seed: int, quick: bool) -> Steps[tuple[Copies, Copies]]:
-        """The copies that found a place on a site where the furniture already stands, and those that did not."""
+    def plant(self, site: Site, furniture: Copies, guide: Guide, seed: int, quick: bool) -> Steps[tuple[Copies, Ints]]:
+        """The copies that found a place around the furniture, and the pieces of those that did not."""
         if not self.count:
-            return Copies.none(), Copies.none()
-        example = self.example
+            return Copies.none(), Copies.none().piece
+        example, site = self.example, site.with_copies(furniture)
+        rounds = PREVIEW_ROUNDS if quick else ROUNDS
         flowed, confidences = guide.flow(example.centres)
         yield Progress(f"Planting {site.floor.name}", 0.5)
-        rows = Copies.joined([Copies.none(), *(row_wishes(site, row, flowed[row.pieces]) for row in example.rows)])
-        scatter = self._scatter(site, guide, flowed, confidences, seed)
-        yield Progress(f"Planting {site.floor.name}", 0.5)
-        wishes = Wishes.in_turn([self._bodies(site, flowed), Wishes.singly(varied(site, rows, seed)), scatter])
-        return (yield from settle(site, wishes, PREVIEW_ROUNDS if quick else ROUNDS))
+        bodies, unfit = yield from settle(site, self._bodies(site, flowed), rounds)
+        site = site.with_copies(bodies)
 
-    def _scatter(self, site: Site, guide: Guide, flowed: Motions, confidences: Floats, seed: int) -> Wishes:
-        """Wishes for the scatter. The larger choose first, and of one size the more confident (section 6.1)."""
-        example, pieces = self.example, self.scattered
-        if example.fill and len(pieces):
+        lines = Copies.joined([Copies.none(), *(row_wishes(site, row, flowed[row.pieces]) for row in example.rows)])
+        # Fill owes no count, so where a gate or a shed is in the way, the row just has a gap.
+        rows, cut = yield from settle(site, Wishes.singly(varied(site, lines, seed)), 1 if example.fill else rounds)
+        site = site.with_copies(rows)
+
+        standing = Copies.joined([furniture, bodies, rows])
+        wishes = yield from self._scatter(site, guide, flowed, standing, seed)
+        # The larger choose first, and of one size the more confident (section 6.1).
+        sizes = np.round(np.log2(np.maximum(example.importance[wishes.piece], 1e-4)) / 2)
+        wishes = wishes[np.lexsort([-confidences[wishes.piece].round(6), -sizes, wishes.ordinal > 0])]
+        scatter, crowded = yield from settle(site, Wishes.singly(wishes), rounds)
+        return Copies.joined([bodies, rows, scatter]), np.concatenate([unfit.piece, cut.piece, crowded.piece])
+
+    def _scatter(self, site: Site, guide: Guide, flowed: Motions, standing: Copies, seed: int) -> Steps[Copies]:
+        """Where the scattered copies would like to be."""
+        pieces, shrink = self.scattered, min(site.scale, 1.0)
+        if self.example.fill and len(pieces):
             copies, shrink = filled(guide, pieces), 1.0
+            yield Progress(f"Filling {site.floor.name}", 0.5)
         else:
-            copies, shrink = Copies.first(pieces, flowed[pieces]), min(site.scale, 1.0)
-        spacings = KEPT_SPACING * shrink * self.spacings[copies.piece]
-        copies = relax(site, varied(site, copies, seed), spacings)
-        sizes = np.round(np.log2(np.maximum(example.importance[copies.piece], 1e-4)) / 2)
-        return Wishes.singly(copies[ranking(-sizes - confidences[copies.piece] / 2 + 100 * (copies.ordinal > 0))])
+            copies = Copies.first(pieces, flowed[pieces])
+        copies = varied(site, copies, seed)
+        spacings, margins = KEPT_SPACING * shrink * self.spacings[copies.piece], shrink * self.margins[copies.piece]
+        return (yield from relax(site, copies, standing, spacings, margins))
 
     def _bodies(self, site: Site, flowed: Motions) -> Wishes:
         """Wishes for whole groups, each where its first piece belongs, and square to the floor if it was before."""

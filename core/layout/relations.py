@@ -9,6 +9,7 @@ from .boxes import TOUCH, Boxes, clearances, collisions, gaps, near_pairs
 from .example import Example
 from .groups import ATTENDS, facing_pairs
 from .plane import Copies, Points, marked, rows_of
+from .stance import PARALLEL
 
 FRONT_ROOM, SIDE_ROOM, ELBOW_ROOM = 0.75, 0.5, 0.1  # metres: to use a piece, to walk round it, and beside a cupboard
 WALKED_ROUND = 1.2  # a piece that stands this far out from its wall is reached from the sides, like a bed
@@ -20,6 +21,7 @@ NEAR_RANGE = 1.5  # metres; longer distances grow and shrink with the floor
 LIKENESS_WEIGHT = 14.0  # for a piece whose distances to all others are out by the floor's width
 CRAMPED_WEIGHT = 2.0  # for each metre of elbow room lost
 REARRANGED_SHARE = 0.25  # of a link's strength, for pieces that stay together but not as they were
+TRODDEN_WEIGHT = 2.5  # for each metre by which a rug slides under something
 FACING_WEIGHT, VIEW_WEIGHT = 2.0, 1.5
 
 
@@ -33,6 +35,7 @@ class Relations:
         self.slot[self.pieces] = np.arange(len(self.pieces))
         boxes, solid = example.boxes[self.pieces], ~example.pieces.flat[self.pieces]
         self.weights = np.clip(example.importance[self.pieces] ** 0.25, 0.6, 1.3)
+        self.square = example.walls.twists(boxes).real > PARALLEL
         self.spans = np.abs(boxes.centre[:, None] - boxes.centre)
         self.gaps = gaps(boxes[:, None], boxes[None, :])
         self.bearings = _bearings(boxes.centre[:, None], -example.backs[self.pieces, None], boxes.centre)
@@ -48,6 +51,8 @@ class Relations:
         self.views = facing_pairs(boxes, -example.backs[self.pieces], standing) if len(boxes) else (a, b)
         self.looks[self.views] = np.maximum(self.looks[self.views], VIEW_WEIGHT)
         self.related = (self.bonds + self.looks + self.looks.T) > 0
+        on_floor = solid & ~example.pieces.hanging[self.pieces]
+        self.underfoot = (~solid[:, None] & on_floor) | (on_floor[:, None] & ~solid)  # a rug and what may stand on it
         self.halos = self._halos()
 
     def halos_at(self, copies: Copies) -> tuple[Boxes, Ints]:
@@ -63,7 +68,7 @@ class Relations:
         weights = LIKENESS_WEIGHT / self.weights.sum() / width**2 * self.weights[:, None] * self.weights
         costs = weights[:, j][i] * (np.abs(here[:, None] - there) - wanted[:, j][i]) ** 2
 
-        a, b = np.nonzero(self.related[:, j][i])
+        a, b = np.nonzero((self.related | self.underfoot)[:, j][i])
         costs[a, b] += self._bond_costs(new[a], old[b])
         a, b, cramped, colliding = self._contacts(new, old)
         costs += np.bincount(a * len(old) + b, cramped, costs.size).reshape(costs.shape)
@@ -74,9 +79,11 @@ class Relations:
     def _bond_costs(self, a: Copies, b: Copies) -> Floats:
         example, i, j = self.example, self.slot[a.piece], self.slot[b.piece]
         here, there = example.boxes[a.piece].moved(a.motion), example.boxes[b.piece].moved(b.motion)
-        growth = np.maximum(gaps(here, there) - self.gaps[i, j], 0)
+        gap = gaps(here, there)
+        growth = np.maximum(gap - self.gaps[i, j], 0)
         parted = 0.6 * (growth > STILL_TOGETHER + np.maximum(-self.gaps[i, j], 0)) + 0.5 * np.minimum(growth, 0.3)
         costs = self.bonds[i, j] * (parted + 0.05 * np.minimum(growth, 3) + REARRANGED_SHARE)
+        costs += TRODDEN_WEIGHT * self.underfoot[i, j] * np.clip(np.minimum(self.gaps[i, j], 0) - gap, 0, 0.5)
         for eye, place, goal, pair in ((a, here, there, (i, j)), (b, there, here, (j, i))):
             bearings = _bearings(place.centre, eye.motion.directions(-example.backs[eye.piece]), goal.centre)
             costs += self.looks[pair] * np.minimum(np.abs(bearings - self.bearings[pair]) / STILL_FACING / 1.5, 1)

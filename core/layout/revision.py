@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..steps import Steps
-from .arrange import Arranger
+from .arrange import Arranger, Task
 from .boxes import collisions
 from .example import Example
 from .ground import plane_motions
@@ -72,12 +72,11 @@ def revise(site: Site, arranger: Arranger, layout: Layout, target: Target, loose
     wanted = marked(len(example), np.concatenate([moving.piece, left_out]))
     order = [rest for group in arranger.order if (rest := group.only(wanted))]
     if order:
-        wishes = layout.guide.wishes(arranger.relations.pieces)
-        own = moving[slots[moving.piece] >= 0]
-        wishes[slots[own.piece]] = own.motion
         furniture = (slots[standing.piece] >= 0) & (standing.ordinal == 0)
-        around = site.with_copies(standing[~furniture])
-        best = (yield from arranger.solve(around, [layout.guide], [wishes], order, standing[furniture]))[0]
+        task = Task(
+            site.with_copies(standing[~furniture]), order, standing[furniture], moving[slots[moving.piece] >= 0]
+        )
+        best = yield from arranger.solve(task, [layout.guide])
         fresh = best.copies[wanted[best.copies.piece]]
         placed.append(fresh)
         lost.append(best.left_out)
@@ -124,4 +123,4 @@ def _as_bodies(example: Example, copies: Copies) -> Wishes:
     for group in example.spread:
         leader[group.pieces] = group.members[0]
     copies = copies[np.argsort(copies.piece != leader[copies.piece], kind="stable")]
-    return Wishes.in_turn([Wishes(copies, copies.ordinal * len(example) + leader[copies.piece])])
+    return Wishes.sorted(copies, copies.ordinal * len(example) + leader[copies.piece])

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .groups import faces, least_of_each, neighbours
+from .groups import TOUCHING, faces, least_of_each, neighbours
 from .pieces import Pieces
-from .plane import Points, marked, nearest, ranking
-from .stance import Stance
+from .plane import Points, least_twist, marked, nearest, ranking
+from .stance import PARALLEL, Stance
 from .walls import Track, Walls
 
 FEATURE, ROW, SCATTER = "FEATURE", "ROW", "SCATTER"
 MANY = 6  # so many like pieces are a planting, unless they are arranged like furniture
+CROWD = 30  # of more than this, the odd one that touches a wall or a neighbour does so by chance
 SIZE_STEP = 1.6  # one-off pieces whose sizes round to the same power of this are alike
 MOSTLY = 0.6
 EVEN = 0.2  # the share by which the steps of a row may differ, as when it is placed by eye
@@ -49,7 +50,8 @@ def find_roles(pieces: Pieces, families: Ints, stance: Stance, walls: Walls) -> 
     leaders = [pieces.items[i] for i in pieces.leader]
     given = np.array([item.role or "" for item in leaders], dtype="U7")
     given[pieces.of_item[[i for i, item in enumerate(pieces.items) if item.group is not None]]] = FEATURE
-    open_to_guess = (given == "") & ~_mostly(families, _seating(pieces, families))
+    seats, fitted = _furniture(pieces, families)
+    open_to_guess = (given == "") & ~_mostly(families, seats)
     centres = pieces.trunks(pieces.trees).centre
     rows: list[Row] = []
     for family in np.flatnonzero(np.bincount(families, open_to_guess) >= 3):
@@ -58,15 +60,21 @@ def find_roles(pieces: Pieces, families: Ints, stance: Stance, walls: Walls) -> 
     if len(told) > 1:
         rows += _told_rows(told, families, centres, walls)
     in_row = marked(len(pieces), [piece for row in rows for piece in row.pieces])
-    loose = open_to_guess & ~in_row & ~_mostly(families, (stance.against & ~pieces.trees) | pieces.hanging)
-    scattered = loose & (np.bincount(families, loose)[families] >= MANY)
+    walled = stance.against & ~pieces.trees
+    counts = np.bincount(families)[families]
+    loose = open_to_guess & ~in_row & ~_mostly(families, walled | pieces.hanging | fitted)
+    loose &= ~(walled | fitted) | (counts > CROWD)
+    one_offs = np.array([item.kind for item in leaders]) != np.array([leaders[first].kind for first in families])
+    least = np.where(_mostly(families, one_offs) & ~pieces.stemmed, 2 * MANY, MANY)
+    scattered = loose & (np.bincount(families, loose)[families] >= least)
     if (scattered & pieces.trees).any():  # the odd tree of another species is part of the wood, unless it towers
         scattered |= loose & pieces.trees & (pieces.boxes.high <= SIZE_STEP * pieces.boxes.high[scattered].max())
     return np.where(given != "", given, np.where(in_row, ROW, np.where(scattered, SCATTER, FEATURE))), rows
 
 
 def is_touching(row: Row, pieces: Pieces) -> bool:
-    boxes = pieces.trunks(pieces.trees)[row.pieces]
+    """Whether a row is unbroken, like a hedge or a fence. Plants on stems are not, even if their crowns meet."""
+    boxes = pieces.trunks(pieces.stemmed)[row.pieces]
     step = boxes.centre[1] - boxes.centre[0]
     return bool(abs(step) - boxes[:2].reach(step / max(abs(step), 1e-9)).sum() < TOUCHING_ROW)
 
@@ -75,12 +83,15 @@ def _mostly(families: Ints, holds: Bools) -> Bools:
     return np.bincount(families, holds)[families] > MOSTLY * np.bincount(families)[families]
 
 
-def _seating(pieces: Pieces, families: Ints) -> Bools:
-    """Pieces of a family that mostly faces larger things of other families, like chairs, and those things."""
-    among = np.flatnonzero(~pieces.trees & ~pieces.flat & ~pieces.hanging)
-    if len(np.unique(families[among])) < 2:
-        return np.zeros(len(pieces), dtype=bool)
-    i, j, gap = neighbours(pieces.boxes, among)
+def _furniture(pieces: Pieces, families: Ints) -> tuple[Bools, Bools]:
+    """Two signs of furniture, as masks of pieces.
+
+    Seats are of a family that mostly faces larger things of other families, or are those things. Fitted pieces stand
+    side by side and square to a neighbour, like kitchen units.
+    """
+    i, j, gap = neighbours(pieces.boxes, np.flatnonzero(~pieces.trees & ~pieces.flat & ~pieces.hanging))
+    square = least_twist(pieces.boxes.axis[i] * pieces.boxes.axis[j].conj()).real > PARALLEL
+    fitted = marked(len(pieces), i[square & (np.abs(gap) < TOUCHING) & ~pieces.stemmed[i]])
     a, b = pieces.boxes[i], pieces.boxes[j]
     closest = least_of_each(i, gap, (families[i] != families[j]) & (a.area < 1.2 * b.area))
     i, j, a, b = i[closest], j[closest], a[closest], b[closest]
@@ -88,7 +99,7 @@ def _seating(pieces: Pieces, families: Ints) -> Bools:
     for front in (-1j, 1, 1j, -1):  # an asset may have been modelled facing any way
         facing = marked(len(pieces), i[faces(a, front * a.axis, b)])
         seats |= facing & _mostly(families, facing)
-    return seats | marked(len(pieces), j[seats[i]])
+    return seats | marked(len(pieces), j[seats[i]]), fitted
 
 
 def _rows_among(members: Ints, centres: Points, walls: Walls) -> list[Row]:

@@ -1,14 +1,18 @@
 """Carries a row to a target as a line, not as so many points."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 
 from ..arrays import Floats
+from .boxes import TOUCH, Boxes, gaps
 from .plane import Copies, Motions, Points, unit
 from .roles import Row, is_touching
 from .site import Site
 from .walls import Track
 
+BEND_TRIALS = 80
 STRAIGHT_ROW = 0.25  # a row whose pieces stray less than this share of their spacing from a line is straight
 
 
@@ -29,19 +33,48 @@ def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
         tangents = unit(np.gradient(centres))
         track = _own_track(centres, places, row, flowed)
         start, length = 0.0, float(track.last[0])
-    offsets = _offsets(row, abs(length), example.fill, is_touching(row, example.pieces))
-    stations = start + np.sign(length or 1) * offsets
-    if row.offset is not None or row.closed:
-        stations %= track.last[0]
-    ordinals, members = np.divmod(np.arange(len(stations)), len(centres))
-    along = track.tangents(stations) * np.sign(length or 1)
-    beyond = stations - np.clip(stations, 0, track.last[0])
+    touching = is_touching(row, example.pieces)
+    offsets = _offsets(row, abs(length), example.fill, touching)
+    way = np.sign(length or 1)
+    round_trip = row.offset is not None or row.closed
+
+    def poses(offsets: Floats) -> tuple[Points, Points]:
+        stations = (start + way * offsets) % track.last[0] if round_trip else start + way * offsets
+        along = track.tangents(stations)
+        return track.at(stations) + (stations - np.clip(stations, 0, track.last[0])) * along, way * along
+
+    if touching:
+        depth = example.boxes[row.pieces[:1]].reach(1j * tangents[0])[0]
+        offsets = _fanned(offsets, poses, complex(row.spacing / 2, depth))
+        offsets = offsets[(offsets <= abs(length) - row.closed * row.spacing + TOUCH) | (not example.fill)]
+    ordinals, members = np.divmod(np.arange(len(offsets)), len(centres))
+    places, along = poses(offsets)
     if np.abs(example.boxes.axis[row.pieces].mean()) > 0.99 and np.abs(tangents.mean()) < 0.9:
         turns = flowed.turn[members]  # they ignored the bends of their row, as trees do
     else:
         turns = along * np.where(flowed.mirrored[members], tangents[members], tangents[members].conj())
-    motions = Motions.taking(centres[members], track.at(stations) + beyond * along, turns, flowed.mirrored[members])
+    motions = Motions.taking(centres[members], places, turns, flowed.mirrored[members])
     return Copies(row.pieces[members], ordinals, motions)
+
+
+def _fanned(offsets: Floats, poses: Callable[[Floats], tuple[Points, Points]], half: complex) -> Floats:
+    """The same offsets, opened up wherever the line bends so that boxes of some half size do not run into each other."""
+    extra = np.linspace(0, 2 * (half.real + half.imag), BEND_TRIALS)
+    offsets, done = offsets.copy(), 1
+    while done < len(offsets):
+        boxes = _boxes(*poses(offsets[done - 1 :]), half)
+        clashes = np.flatnonzero(gaps(boxes[:-1], boxes[1:]) < -TOUCH)
+        if not len(clashes):
+            break
+        first = done + clashes[0]
+        trials = _boxes(*poses(offsets[first] + extra), half)
+        offsets[first:] += extra[(gaps(boxes[clashes[:1]], trials) >= 0).argmax()]
+        done = first + 1
+    return offsets
+
+
+def _boxes(places: Points, axes: Points, half: complex) -> Boxes:
+    return Boxes(places, axes, np.full(len(places), half), *np.zeros((2, len(places))))
 
 
 def _offsets(row: Row, length: float, fill: bool, touching: bool) -> Floats:

@@ -5,12 +5,13 @@ room. Here the best few partial layouts of every alignment are carried along, so
 another that leaves more room.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .access import Access, Paths
 from .boxes import Boxes, gaps, near_pairs
 from .candidates import Candidates, Prospector, cells
 from .groups import Group
@@ -26,6 +27,8 @@ HANDEDNESS_COST = 0.1  # for a piece that is mirrored when the layout is not, or
 DOORWAY_WEIGHT = 1.0  # for each metre by which a piece reaches into the swing of a door
 WINDOW_WEIGHT = 3.0  # for a curtain a metre or more from any window
 SPLIT_COST = 0.3
+ASKEW_COST = 0.8  # for a piece that stood square to the nearest wall and is now well askew
+UNREACHED_COST = 2.5  # for a piece that can no longer be walked up to
 LEFT_OUT_COST, LEADER_COST = 40.0, 400.0  # for any piece, and more for the most important, by the square of its share
 ABSENT = -1
 CELL = 0.4  # metres; of the places within one cell, a layout continues with only the best
@@ -38,6 +41,7 @@ class Effort:
     places: int  # kept for each group and alignment
     step: float  # metres along walls, and floor widths across the floor
     regret: float  # a group that costs more than this for each piece is also tried in halves
+    walks: bool = False  # whether every partial layout is checked for paths from the door, which is slow
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +50,19 @@ class Beam(Table):
 
     cost: Floats
     guide: Ints  # which of the alignments each follows
+    unreached: Ints  # how many pieces that cannot be walked up to are counted in the cost
     poses: Ints  # (s, n): for each arranged piece, its row in the search's pool, or ABSENT
 
 
 class Search:
-    def __init__(self, site: Site, relations: Relations, wishes: Sequence[Motions], effort: Effort) -> None:
+    def __init__(
+        self, site: Site, relations: Relations, access: Access, wishes: Sequence[Motions], effort: Effort
+    ) -> None:
         """`wishes` has, for each alignment, a motion for each arranged piece."""
         self.site, self.relations, self.effort, self.example = site, relations, effort, site.example
         self.wishes = Motions.joined(wishes)[np.arange(len(wishes) * len(relations.pieces)).reshape(len(wishes), -1)]
         self.pool = Copies.none()
+        self._access, self._paths = access, Paths(site.floor, site.obstacles) if effort.walks else None
         self.homeless: set[int] = set()  # pieces that fit nowhere even on the empty floor
         self._swings = door_zones(site.floor, DOOR_SWING)
         self._places: dict[tuple[int, ...], tuple[Prospector, Candidates, Floats]] = {}
@@ -63,13 +71,15 @@ class Search:
         """One layout for each alignment, with only the fixed copies."""
         poses = np.full((len(costs), len(self.relations.pieces)), ABSENT)
         poses[:, self.relations.slot[fixed.piece]] = self._pooled(fixed)
-        return Beam(costs, np.arange(len(costs)), poses)
+        return Beam(costs, np.arange(len(costs)), np.zeros(len(costs), dtype=int), poses)
 
-    def run(self, beam: Beam, groups: Sequence[Group]) -> Iterator[Beam]:
-        """The beam after each group."""
-        for group in groups:
-            beam = self._extend(beam, group)
-            yield beam
+    def extend(self, beam: Beam, group: Group) -> Beam:
+        """The best ways to go on with one more group."""
+        beam = self._extend(beam, group)
+        if self._paths is None:
+            return beam
+        counts = np.array([len(self._access.unreached(self.site, self.copies(p), self._paths)) for p in beam.poses])
+        return replace(beam, cost=beam.cost + UNREACHED_COST * (counts - beam.unreached), unreached=counts)
 
     def copies(self, poses: Ints) -> Copies:
         return self.pool[poses[poses != ABSENT]]
@@ -80,12 +90,12 @@ class Search:
         regret = whole.cost.min(initial=np.inf) - beam.cost.min()
         if group.halves and regret > self.effort.regret * (1 + len(group.members)):
             split = self._extend(self._extend(beam, group.halves[0]), group.halves[1])
-            return self._best(Beam.joined([whole, Beam(split.cost + SPLIT_COST, split.guide, split.poses)]))
+            return self._best(Beam.joined([whole, replace(split, cost=split.cost + SPLIT_COST)]))
         if group.halves or regret < LEFT_OUT_COST:
             return whole
         share = self.example.importance[group.pieces] / self.example.importance[self.relations.pieces].max()
         loss = (LEFT_OUT_COST + LEADER_COST * (share**2 + share / 4)).sum()
-        return self._best(Beam.joined([whole, Beam(beam.cost + loss, beam.guide, beam.poses)]))
+        return self._best(Beam.joined([whole, replace(beam, cost=beam.cost + loss)]))
 
     def _add(self, beam: Beam, group: Group) -> Beam:
         """The best ways to add a group as one rigid body."""
@@ -107,7 +117,7 @@ class Search:
         rows = self._pooled(_each(group, found.motion[distinct])).reshape(len(distinct), len(group.members))
         poses = beam.poses[parents]
         poses[:, self.relations.slot[group.pieces]] = rows[chosen_rows]
-        return self._best(Beam(totals[parents, chosen], beam.guide[parents], poses))
+        return self._best(Beam(totals[parents, chosen], beam.guide[parents], beam.unreached[parents], poses))
 
     def _choose(self, beam: Beam, totals: Floats, motions: Motions, group: Group) -> tuple[Ints, Ints]:
         """For each layout its best few candidates, no two of them in one cell."""
@@ -175,7 +185,7 @@ class Search:
         return (costs + HANDEDNESS_COST * (moved.mirrored != wishes.mirrored)) @ self.relations.weights[slots]
 
     def _comfort_costs(self, copies: Copies) -> Floats:
-        """For each copy: elbow room lost to walls and obstacles, a door's swing taken, a curtain without a window."""
+        """For each copy: elbow room lost, a door's swing taken, a curtain astray, a turn askew."""
         site = self.site
         halos, which = self.relations.halos_at(copies)
         costs = CRAMPED_WEIGHT * _intrusions(halos, Boxes.joined([site.walls.edges.boxes, site.obstacles]))
@@ -185,7 +195,13 @@ class Search:
         if len(site.windows) and curtains.any():
             distances = np.abs(solids.centre[curtains, None] - site.windows.centre).min(1)
             costs[curtains] += WINDOW_WEIGHT * np.minimum(distances, 1)
-        return np.bincount(which, costs, len(copies))
+        boxes = self.example.boxes[copies.piece].moved(copies.motion)
+        askew = (
+            np.abs(np.angle(site.walls.twists(boxes)))
+            / (np.pi / 4)
+            * self.relations.square[self.relations.slot[copies.piece]]
+        )
+        return np.bincount(which, costs, len(copies)) + ASKEW_COST * np.minimum(2 * askew, 1)
 
     def _pooled(self, copies: Copies) -> Ints:
         self.pool = Copies.joined([self.pool, copies])

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..steps import Progress, Steps
-from .boxes import Boxes, collisions
+from .boxes import TOUCH, Boxes, collisions
 from .plane import GOLDEN_ANGLE, Copies, Motions, Points, Table, marked, nearest, ranking, rows_of, unit
 from .site import Site
 
@@ -22,45 +22,49 @@ FULL = 1.0  # bodies beyond this share of the floor's area are not even tried
 
 @dataclass(frozen=True, eq=False)
 class Wishes(Table):
-    """Copies where they would like to be. Those of one body move as one, and the lowest body chooses first."""
+    """Copies where they would like to be. Those of one body are adjacent and move as one; body 0 chooses first."""
 
     copies: Copies
     body: Ints
 
     @classmethod
-    def in_turn(cls, batches: list["Wishes"]) -> "Wishes":
-        """All the wishes, sorted by body, with each batch choosing before the next."""
-        starts = np.cumsum([0] + [batch.body.max(initial=-1) + 1 for batch in batches])
-        wishes = cls.joined([cls(b.copies, b.body + start) for b, start in zip(batches, starts, strict=False)])
-        wishes = wishes[np.argsort(wishes.body, kind="stable")]
-        return cls(wishes.copies, np.unique(wishes.body, return_inverse=True)[1])
+    def sorted(cls, copies: Copies, bodies: Ints) -> "Wishes":
+        """With the bodies numbered from 0 and in order."""
+        order = np.argsort(bodies, kind="stable")
+        return cls(copies[order], np.unique(bodies[order], return_inverse=True)[1])
 
     @classmethod
     def singly(cls, copies: Copies) -> "Wishes":
         return cls(copies, np.arange(len(copies)))
 
 
-def relax(site: Site, copies: Copies, spacings: Floats) -> Copies:
-    """Push scattered copies apart, all at once, until each has about the room that it wants."""
-    if len(copies) < 2:
+def relax(site: Site, copies: Copies, standing: Copies, spacings: Floats, margins: Floats) -> Steps[Copies]:
+    """Push scattered copies apart, all at once, and away from the edge and from those that already stand."""
+    if not len(copies):
         return copies
-    start = copies.motion.points(site.example.centres[copies.piece])
-    spacings = np.maximum(spacings, 2 * np.abs(site.example.hearts[copies.piece]))
-    points = start + 0.01 * spacings * site.heading * np.exp(1j * GOLDEN_ANGLE * np.arange(len(start)))
+    start, others = (c.motion.points(site.example.centres[c.piece]) for c in (copies, standing))
+    sizes = np.abs(site.example.hearts[copies.piece])
+    spacings, margins = np.maximum(spacings, 2 * sizes), np.maximum(margins, sizes)
+    ways_out = site.heading * np.exp(1j * GOLDEN_ANGLE * np.arange(len(start)))  # for those on the very same spot
+    points = site.walls.inset(start, margins)
     for step in range(RELAXATIONS):
+        crowd = np.concatenate([points, others])
         if step % 2 == 0:
-            near = nearest(points, points, NEIGHBOURS + 1)[1][:, 1:]
-            wanted = (spacings[:, None] + spacings[near]) / 2
-        offsets = points[:, None] - points[near]
-        pushes = (unit(offsets) * np.maximum(wanted - np.abs(offsets), 0)).sum(1) / 2
-        if step == 0 and not pushes.any():
-            return copies
-        points = site.walls.inset(points + pushes, spacings / 4)
+            near = nearest(crowd, points, NEIGHBOURS + 1)[1]
+            wanted = np.minimum(spacings[:, None], np.append(spacings, np.full(len(others), np.inf))[near])
+            wanted = np.maximum(wanted, sizes[:, None] + np.append(sizes, np.zeros(len(others)))[near])
+            wanted *= near != np.arange(len(points))[:, None]
+            yield Progress(f"Planting {site.floor.name}", 0.5)
+        offsets = points[:, None] - crowd[near]
+        pushes = (unit(offsets + TOUCH * ways_out[:, None]) * np.maximum(wanted - np.abs(offsets), 0)).sum(1) / 2
+        if not pushes.any():
+            break
+        points = site.walls.inset(points + pushes, margins)
     return replace(copies, motion=copies.motion.shifted(points - start))
 
 
 def settle(site: Site, wishes: Wishes, rounds: int = ROUNDS) -> Steps[tuple[Copies, Copies]]:
-    """The copies that found a place, and those that did not. `wishes` come from `Wishes.in_turn`."""
+    """The copies that found a place, and those that did not."""
     example, copies = site.example, wishes.copies
     leaders = np.unique(wishes.body, return_index=True)[1]
     areas = np.bincount(example.solid_pieces, example.solids.area * ~example.pieces.flat[example.solid_pieces])

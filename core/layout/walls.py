@@ -9,7 +9,7 @@ import shapely
 from ..arrays import Bools, Floats, Ints
 from ..floors.floor import Floor
 from .boxes import TOUCH, Boxes
-from .plane import FEW_PAIRS, Points, as_points, as_xy, unit
+from .plane import FEW_PAIRS, Points, as_points, as_xy, least_twist, unit
 
 SHARP = np.radians(25)  # a smaller bend is part of a curved wall, as in a circle of 16 sides
 OPEN_REACH = 0.02  # how closely the open sides follow the outline
@@ -97,6 +97,10 @@ class Walls:
     def clamp(self, points: Points) -> Points:
         return as_points(self.floor.outline.clamp(as_xy(points)))
 
+    def twists(self, boxes: Boxes) -> Points:
+        """The least turn that would make each box square to the nearest edge."""
+        return least_twist(self.edges.boxes.axis[self.edges.nearest(boxes.centre)[1]] * boxes.axis.conj())
+
     def inset(self, points: Points, margins: Floats) -> Points:
         """The points, with those that are off the floor or too near its edge moved in."""
         distances, index = self.edges.nearest(points)
@@ -109,7 +113,7 @@ class Walls:
         return moved
 
     def lattice(self, step: float, reach: float = 0.0) -> Points:
-        """The points of a square grid that lie on the floor or within reach of it. It turns and moves with the floor."""
+        """The points of a square grid on the floor or within reach of it. The grid turns and moves with the floor."""
         heading = np.exp(1j * self.floor.outline.heading)
         ring = as_xy(self.rings[0] / heading)
         step = max(step, float(np.sqrt(np.ptp(ring, axis=0).prod() / MOST_CELLS)))
