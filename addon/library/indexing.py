@@ -1,0 +1,66 @@
+"""Brings a library's index up to date."""
+
+from dataclasses import dataclass, field
+
+from ...core.errors import LikewiseError
+from ...core.library.database import StoreError
+from ...core.library.index import adopt, forget, prune, recorded_files
+from ...core.library.library import Library, Survey
+from ...core.steps import Progress, Steps
+from ..settings.preferences import worker_count
+from .workers import index_files
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """Files are given by their full paths."""
+
+    indexed: list[str]  # read now
+    unchanged: list[str]
+    failed: list[tuple[str, str]]  # file and reason, now or when it was last read
+    removed: list[str]
+    assets: int  # in the whole library
+    notes: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        files = f"{len(self.indexed)} files indexed, {len(self.unchanged)} unchanged, {len(self.failed)} failed"
+        return f"<{self.assets} assets: {files}>"
+
+
+def update(
+    library: Library, survey: Survey, workers: int | None = None, *, adopt_shared: bool = True
+) -> Steps[Indexed]:
+    """Read what `survey` found new or changed. Cancelled, it goes on from the same place next time."""
+    if workers is not None and workers < 1:
+        raise LikewiseError(f"Indexing needs at least one worker, not {workers}.")
+    stale, notes = dict(survey.stale), []
+    if survey.gone:
+        forget(library.index, survey.gone)
+    if stale and adopt_shared:
+        try:
+            yield from _adopt_shared(library, stale)
+        except StoreError as error:
+            notes.append(f"The shared index was passed over: {error}")
+    if stale:
+        yield from index_files(library, stale, workers or worker_count())
+    if survey.stale or survey.gone:
+        prune(library.index)
+    problems = library.problems()
+    return Indexed(
+        [library.full_path(path) for path in sorted(survey.stale) if path not in problems],
+        [library.full_path(path) for path in sorted(survey.unchanged) if path not in problems],
+        [(library.full_path(path), why) for path, why in sorted([*problems.items(), *survey.barred])],
+        [library.full_path(path) for path in survey.gone],
+        library.asset_count(),
+        notes,
+    )
+
+
+def _adopt_shared(library: Library, stale: dict[str, str]) -> Steps[None]:
+    """Take out of `stale` the files that the library's shared index has read already."""
+    shared = recorded_files(library.shared_index)
+    known = [shared[path] for path in stale if path in shared and not shared[path].problem]
+    for done, row in enumerate(known):
+        yield Progress("Copying the shared index", done / len(known))
+        if adopt(library.index, library.shared_index, library.root, row, stale[row.path]):
+            del stale[row.path]

@@ -1,0 +1,88 @@
+"""Opens a library file and finds its assets. This replaces the open file, so only workers do it."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.library.assets import COLLECTION, OBJECT, WHOLE_FILE
+from ...core.library.pieces import Piece
+from ..scene.shapes import Families, Stage, instance_of, read_piece, roots_of
+from .importing import import_file, with_geometry
+
+NO_MESH = "It holds no mesh"
+
+
+class Found(NamedTuple):
+    name: str
+    kind: str
+    read: Callable[[], Piece]
+    members: dict[str, bool]  # whether each object is hidden, by name, root first
+    marking: bpy.types.AssetMetaData | None = None
+    unit: float = 1.0  # metres
+
+
+def open_file(path: Path) -> list[Found]:
+    """A .blend file's marked objects and collections. A file with no marks, in any format, is one asset."""
+    if path.suffix.lower() == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+        return _blend_assets(path)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    stage = Stage(bpy.context.scene)
+    objects = import_file(path, stage)
+    if not objects:
+        raise LikewiseError(NO_MESH)
+    return [Found(path.stem, WHOLE_FILE, partial(_read, stage, path.stem, objects), {})]
+
+
+def needed_files(path: Path) -> list[str]:
+    """The other files that the file just opened draws geometry from, relative to its folder where possible."""
+    if path.suffix.lower() == ".gltf":
+        addresses = [buffer.get("uri", "data:") for buffer in json.loads(path.read_bytes()).get("buffers", [])]
+        return [unquote(address) for address in addresses if not address.startswith("data:")]
+    return [library.filepath.removeprefix("//").replace("\\", os.sep) for library in bpy.data.libraries]
+
+
+def _read(stage: Stage, name: str, objects: list[bpy.types.Object]) -> Piece:
+    return read_piece(stage.show(objects), name, objects, rooted=len(roots_of(objects)) == 1)
+
+
+def _blend_assets(path: Path) -> list[Found]:
+    scene = bpy.context.scene
+    unit = scene.unit_settings.scale_length
+    objects = [obj for obj in bpy.data.objects if not obj.library]
+    placed = [obj for obj in scene.objects if not obj.library]
+    hidden = {obj for obj in placed if not obj.visible_get()}
+    stage, families = Stage(bpy.data.scenes.new("Stage")), Families(objects)
+
+    def of_objects(name: str, kind: str, members: list[bpy.types.Object]) -> Found:
+        # In a library whose assets are all put away, being hidden tells nothing.
+        shown = [obj for obj in members if obj not in hidden] if members[0] not in hidden else members
+        marking = members[0].asset_data if kind == OBJECT else None
+        states = {obj.name: obj not in shown for obj in members}
+        return Found(name, kind, partial(_read, stage, name, shown), states, marking, unit)
+
+    def of_collection(collection: bpy.types.Collection) -> Found:
+        read = partial(_read, stage, collection.name, [instance_of(collection)])
+        return Found(collection.name, COLLECTION, read, {}, collection.asset_data, unit)
+
+    collections = [each for each in bpy.data.collections if each.asset_data and not each.library]
+    marked = [families.of(obj) for obj in objects if obj.asset_data]
+    found = [of_objects(family[0].name, OBJECT, family) for family in marked if with_geometry(family, family)]
+    found += [of_collection(each) for each in collections if with_geometry(*[list(each.all_objects)] * 2)]
+    others = (bpy.data.materials, bpy.data.node_groups, bpy.data.worlds, bpy.data.actions, bpy.data.brushes)
+    if marked or collections:
+        return found
+    if any(block.asset_data and not block.library for blocks in others for block in blocks):
+        return []  # its meshes only show off its materials or poses
+    candidates = placed or objects
+    whole = with_geometry([obj for obj in candidates if obj not in hidden], candidates)
+    if not whole:
+        raise LikewiseError(NO_MESH)
+    return [of_objects(path.stem, WHOLE_FILE, whole)]

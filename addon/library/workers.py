@@ -1,0 +1,165 @@
+"""Runs and watches the processes that index a library."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, deque
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.library.index import file_row, record
+from ...core.library.library import Library
+from ...core.steps import Progress, Steps
+
+MOST_WORKERS = 16
+USUAL_WORKERS = 4  # each is a whole Blender of some 400 MB
+POLL_SECONDS = 0.01
+SILENCE_SECONDS = 600  # for one asset; a worker that takes longer is stuck
+FILES_IN_HAND = 2  # so that a worker never waits for its next file
+WORTH_A_WORKER = 8  # files, or assets left in one file, that repay the start of one more process
+ATTEMPTS = 2  # a worker may die for reasons other than its file
+
+
+class Worker:
+    """One process. Its scratch folder stands in for the artist's settings, which it must neither read nor change."""
+
+    def __init__(self, library: Library, scratch: Path) -> None:
+        self.files: deque[str] = deque()
+        self.assets_left = self.assets_in_file = 0
+        self.ready = False
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        self._log, news = folder / "log", folder / "news"
+        news.touch()
+        self._news, self._unread, self._heard = news.open(encoding="ascii"), "", time.monotonic()
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [*_command(), str(library.root), str(library.index), str(news)],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                bufsize=0,
+                cwd=folder,
+                env=_environment(folder),
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+
+    def give(self, path: str, stamp: str) -> None:
+        assert self._process.stdin
+        self.files.append(path)
+        self._heard = time.monotonic()
+        with suppress(OSError):  # it has died, which the next look will show
+            self._process.stdin.write(json.dumps([path, stamp]).encode() + b"\n")
+
+    def finished_files(self) -> list[str]:
+        """Those done since the last call."""
+        *lines, self._unread = (self._unread + self._news.read()).split("\n")
+        finished = []
+        for event, value in map(json.loads, lines):
+            self.ready, self._heard = True, time.monotonic()
+            if event == "stop":
+                raise LikewiseError(value)
+            if event == "done":
+                finished.append(self.files.popleft())
+            self.assets_left = value
+            self.assets_in_file = value and max(value, self.assets_in_file)
+        return finished
+
+    def has_failed(self) -> bool:
+        stuck = bool(self.files) and time.monotonic() - self._heard > SILENCE_SECONDS
+        return stuck or self._process.poll() is not None
+
+    def last_words(self) -> str:
+        return self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+        self._news.close()
+
+
+class Crew:
+    """Hands files to at most `size` workers. At the end, idle ones join in on files that hold many assets."""
+
+    def __init__(self, library: Library, stamps: dict[str, str], size: int, scratch: Path) -> None:
+        self._library, self._stamps, self._size, self._scratch = library, stamps, size, scratch
+        self._waiting = deque(sorted(stamps))
+        self._deaths: Counter[str] = Counter()
+        self.unfinished = set(stamps)
+        self.workers: list[Worker] = []
+
+    def advance(self) -> None:
+        for worker in list(self.workers):
+            failed = worker.has_failed()  # asked first, so that none of its news is missed
+            self.unfinished.difference_update(worker.finished_files())
+            if failed:
+                self._bury(worker)
+        large = [w.files[0] for w in self.workers if w.files and w.assets_left >= WORTH_A_WORKER]
+        wanted = bool(large) or len(self._waiting) >= WORTH_A_WORKER or (self._waiting and not self.workers)
+        if wanted and len(self.workers) < self._size:
+            self.workers.append(Worker(self._library, self._scratch))
+        for worker in self.workers:
+            while self._waiting and len(worker.files) < FILES_IN_HAND:
+                worker.give(path := self._waiting.popleft(), self._stamps[path])
+            if large and not worker.files:
+                worker.give(large[0], self._stamps[large[0]])
+
+    def share_done(self) -> float:
+        begun = {w.files[0]: 1 - w.assets_left / w.assets_in_file for w in self.workers[::-1] if w.assets_in_file}
+        return 1 - sum(1 - begun.get(path, 0) for path in self.unfinished) / len(self._stamps)
+
+    def _bury(self, worker: Worker) -> None:
+        self.workers.remove(worker)
+        worker.stop()
+        if not worker.ready:
+            raise LikewiseError(f"A second Blender could not be started to read the library: {worker.last_words()}")
+        self._deaths.update(list(worker.files)[:1])
+        for path in self.unfinished.intersection(worker.files):
+            if self._deaths[path] < ATTEMPTS:
+                self._waiting.append(path)
+            else:
+                problem = "Blender crashed or hung while reading it"
+                record(self._library.index, file_row(self._library.root, path, self._stamps[path], (), problem), [])
+                self.unfinished.discard(path)
+
+
+def index_files(library: Library, stamps: dict[str, str], workers: int | None) -> Steps[None]:
+    """Index these files. However the job ends, no process is left, and what was done is kept."""
+    size = min(workers or min(os.cpu_count() or 1, USUAL_WORKERS), MOST_WORKERS)
+    with tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True) as scratch:
+        crew = Crew(library, stamps, size, Path(scratch))
+        try:
+            while crew.unfinished:
+                crew.advance()
+                done = len(stamps) - len(crew.unfinished)
+                yield Progress(f"Indexing {library.root.name}, {done} of {len(stamps)} files", crew.share_done())
+                time.sleep(POLL_SECONDS)
+        finally:
+            for worker in crew.workers:
+                worker.stop()
+
+
+def _command() -> list[str]:
+    # A worker starts without extensions, so it knows the package by its plain name.
+    package = __package__.split(".", 2)[2] if __package__.startswith("bl_ext.") else __package__
+    start = f"from {package}.worker import main; main()"
+    if not bpy.app.binary_path:  # the bpy wheel
+        return [sys.executable, "-c", start]
+    options = "--background --factory-startup --disable-autoexec --threads 1 --python-use-system-env --python-expr"
+    return [bpy.app.binary_path, *options.split(), start, "--"]
+
+
+def _environment(scratch: Path) -> dict[str, str]:
+    ours = ("BLENDER_USER_", "PYTHONHOME") if bpy.app.binary_path else ("BLENDER_USER_",)
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    specs = [find_spec(name) for name in ("numpy", "scipy")]
+    folders = [Path(spec.origin).parents[1] for spec in specs if spec and spec.origin] + [Path(__file__).parents[3]]
+    environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
+    environment |= dict.fromkeys(("BLENDER_USER_RESOURCES", "TMPDIR", "TEMP"), str(scratch))
+    return environment | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

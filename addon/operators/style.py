@@ -1,0 +1,153 @@
+"""Rank, and the library's index."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, IntProperty
+
+from ...core.errors import LikewiseError
+from ...core.steps import Steps
+from ..settings.style_results import shown
+from . import style_background as background
+from .job import Job
+from .layout import counted
+
+
+class StyleJob(Job):
+    """Changes nothing in the file, so it is no undo step."""
+
+    bl_options = {"REGISTER"}
+
+    def in_window(self) -> bool:
+        return self.options.is_invoke and not bpy.app.background
+
+
+def refuse(operator: type[bpy.types.Operator], reason: str) -> bool:
+    operator.poll_message_set(reason)
+    return False
+
+
+class RankByStyle(StyleJob):
+    """Find the assets whose style goes best with the active object"""
+
+    bl_idname = "likewise.rank_by_style"
+    bl_label = "Rank by Style"
+
+    use_selection: BoolProperty(
+        name="All Selected", description="Match all selected objects together, such as a room", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return "Find the assets that go best with all selected objects together" if properties.use_selection else ""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.active_object or context.selected_objects) or refuse(cls, "Select an object to match")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        query = context.selected_objects if self.use_selection or not context.active_object else context.active_object
+        libraries = context.scene.likewise_style.where().libraries
+        background.stop(background.RANKING)
+        # In a window, the answer comes from the index as it is, and again if the library turns out to have changed.
+        yield from background.ranking(context, query, refresh=not self.in_window())
+        if self.in_window() and libraries and not background.is_running(background.INDEXING):
+            background.start(background.INDEXING, background.indexing(libraries))
+        if shown.matches:
+            best = shown.matches[0]
+            self.report(
+                {"INFO"}, f"Best match: {best.name}" if best.close else f"Nothing is close. Nearest: {best.name}"
+            )
+        elif not background.is_running(background.INDEXING):
+            self.report({"WARNING"}, "There is nothing to rank. Loosen the filters, or look somewhere else")
+
+
+class IndexLibrary(StyleJob):
+    """Read the library's new and changed files, and retry those that failed. You can work on meanwhile"""
+
+    bl_idname = "likewise.index_library"
+    bl_label = "Index Library"
+
+    rebuild: BoolProperty(name="Rebuild", description="Read every file again", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return "Discard the index and read every file again. Tags and teaching stay" if properties.rebuild else ""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if context.scene.likewise_style.source in ("FILE", "COLLECTION"):
+            return refuse(cls, "Look in a folder or asset library first; this file needs no index")
+        return not background.is_running(background.INDEXING) or refuse(cls, "Indexing is under way")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        libraries = context.scene.likewise_style.where().libraries
+        for library in libraries if self.rebuild else ():
+            library.index.unlink(missing_ok=True)
+        job = background.indexing(libraries, retry_failed=True, adopt_shared=not self.rebuild)
+        if self.in_window():
+            background.start(background.INDEXING, job)
+            return
+        yield from job
+        for file, reason in (failure for result in shown.indexed for failure in result.failed):
+            self.report({"WARNING"}, f"{Path(file).name}: {reason}")
+        self.report({"INFO"}, f"{counted(sum(result.assets for result in shown.indexed), 'asset')} in the index")
+
+
+class StopIndexing(bpy.types.Operator):
+    """Stop indexing. What has been read is kept, and the next run goes on from there"""
+
+    bl_idname = "likewise.stop_indexing"
+    bl_label = "Stop Indexing"
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return background.is_running(background.INDEXING) or refuse(cls, "Nothing is being indexed")
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        background.stop(background.INDEXING)
+        background.rank_again()
+        return {"FINISHED"}
+
+
+class OpenDataFolder(bpy.types.Operator):
+    """Show the folder with your indexes, tags and teaching. It stays when Likewise is uninstalled"""
+
+    bl_idname = "likewise.open_data_folder"
+    bl_label = "Open Data Folder"
+    bl_options = {"INTERNAL"}
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        from ..library.folders import data_folder
+
+        data_folder().mkdir(parents=True, exist_ok=True)
+        return bpy.ops.wm.path_open(filepath=str(data_folder()))
+
+
+class PickMatch(StyleJob):
+    """Pick this asset, to swap, add, tag or explain it"""
+
+    bl_idname = "likewise.pick_match"
+    bl_label = "Pick Match"
+    bl_options = {"INTERNAL"}
+
+    index: IntProperty(name="Match", description="Its place in the ranking, from 0", min=0)
+    duplicate: IntProperty(name="Duplicate", description="Which near-duplicate, from 1", min=0, options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        if properties.index >= len(shown.matches):
+            return ""
+        match = shown.matches[properties.index]
+        asset = (match.asset, *match.duplicates)[min(properties.duplicate, len(match.duplicates))]
+        return f"{asset.name}\n{asset.path or 'In this file'}"
+
+    def steps(self, _context: bpy.types.Context) -> Steps[None]:
+        assets = [(match.asset, *match.duplicates) for match in shown.matches[self.index : self.index + 1]]
+        if not assets or self.duplicate >= len(assets[0]):
+            raise LikewiseError("There is no such match. Rank again.")
+        shown.pick(assets[0][self.duplicate])
+        yield from ()
+
+
+CLASSES = (RankByStyle, IndexLibrary, StopIndexing, OpenDataFolder, PickMatch)

@@ -1,0 +1,159 @@
+"""Swap, Add, and the operators that advise on a whole room."""
+
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import BoolProperty
+
+from ...core.steps import Steps
+from ..settings.style_results import shown
+from .job import Job
+from .layout import counted
+from .style import StyleJob, refuse
+
+if TYPE_CHECKING:
+    from ..scene.swap import Swapped
+
+NO_MATCH = "Rank by Style first, then pick a match"
+ALL_COPIES = BoolProperty(
+    name="All Copies", description="Also swap every copy that Transfer Layout made of it", options={"SKIP_SAVE"}
+)
+
+
+def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Swapped") -> None:
+    moved = f", and moved {counted(len(result.moved), 'object')} onto the new" if result.moved else ""
+    operator.report({"INFO"}, f"{verb} {counted(len(result.placed), 'piece')}{moved}")
+    for note in result.notes:
+        operator.report({"WARNING"}, note)
+
+
+class SwapAsset(Job):
+    """Replace the selected objects by the picked match, on the same base and with the same facing"""
+
+    bl_idname = "likewise.swap_asset"
+    bl_label = "Swap for Match"
+
+    all_copies: ALL_COPIES
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return (
+            "Replace the selected objects, and their copies in every transferred layout"
+            if properties.all_copies
+            else ""
+        )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if not shown.picked:
+            return refuse(cls, NO_MATCH)
+        return bool(context.selected_objects) or refuse(cls, "Select the object to replace")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..library.placing import swap
+
+        assert shown.picked
+        pairs = [(obj, shown.picked) for obj in context.selected_objects]
+        keep_height = context.scene.likewise_style.keep_height
+        report_swap(self, swap(context, pairs, all_copies=self.all_copies, keep_height=keep_height))
+        yield from ()
+
+
+class AddAsset(Job):
+    """Stand the picked match at the 3D cursor"""
+
+    bl_idname = "likewise.add_asset"
+    bl_label = "Add Match"
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return bool(shown.picked) or refuse(cls, NO_MATCH)
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..library.placing import add
+
+        assert shown.picked
+        expected = max((max(query.size) for query in shown.queries), default=None)
+        report_swap(self, add(context, shown.picked, context.scene.cursor.location, expected), "Added")
+        yield from ()
+
+
+class SuggestMatches(StyleJob):
+    """For each other selected object, find a piece of its kind in the active object's style"""
+
+    bl_idname = "likewise.suggest_matches"
+    bl_label = "Suggest Matching Pieces"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        enough = context.active_object and any(obj != context.active_object for obj in context.selected_objects)
+        return bool(enough) or refuse(cls, "Select the pieces to change, then Shift-click the one whose style you like")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..library.matching import suggestions
+
+        reference, source = context.active_object, context.scene.likewise_style.where()
+        others = [obj for obj in context.selected_objects if obj != reference]
+        shown.suggestions = yield from suggestions(context, reference, others, source)
+        found = sum(each.match is not None for each in shown.suggestions)
+        self.report({"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'piece')}")
+
+
+class ApplySuggestions(Job):
+    """Replace each piece by the one suggested for it"""
+
+    bl_idname = "likewise.apply_suggestions"
+    bl_label = "Swap All Suggested"
+
+    all_copies: ALL_COPIES
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return any(each.match for each in shown.suggestions) or refuse(cls, "Suggest Matching Pieces first")
+
+    def steps(self, _context: bpy.types.Context) -> Steps[None]:
+        from ..style import apply_suggestions
+
+        # The suggestions stay, for the redo panel and for another try after undo.
+        report_swap(self, apply_suggestions(shown.suggestions, all_copies=self.all_copies))
+        yield from ()
+
+
+class DropSuggestion(bpy.types.Operator):
+    """Leave this piece as it is"""
+
+    bl_idname = "likewise.drop_suggestion"
+    bl_label = "Drop Suggestion"
+    bl_options = {"INTERNAL"}
+
+    digest: bpy.props.StringProperty(name="Piece", description="The digest of its shape")
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        shown.suggestions = [each for each in shown.suggestions if each.piece.digest != self.digest]
+        return {"FINISHED"}
+
+
+class SelectMisfit(Job):
+    """Of the selected objects, keep selected the one whose style fits the others least"""
+
+    bl_idname = "likewise.select_misfit"
+    bl_label = "Select Odd One Out"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return len(context.selected_objects) >= 3 or refuse(cls, "Select at least three pieces of a room")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..library.matching import misfits
+        from ..library.open_file import owner_of
+
+        selected, view_layer = context.selected_objects, context.view_layer
+        worst = (yield from misfits(context, selected))[0]
+        roots = [owner_of(asset) for asset in (worst.asset, *worst.duplicates)]
+        for obj in (*selected, *roots):
+            obj.select_set(obj in roots)
+        view_layer.objects.active = roots[0]
+        self.report({"INFO"}, f"{worst.name} fits least{', though it is close to the rest' if worst.close else ''}")
+
+
+CLASSES = (SwapAsset, AddAsset, SuggestMatches, ApplySuggestions, DropSuggestion, SelectMisfit)

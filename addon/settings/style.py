@@ -1,0 +1,105 @@
+"""The Style panel's settings, kept with the scene."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+
+from .style_results import shown
+
+if TYPE_CHECKING:
+    from ...core.library.assets import Filter
+    from ..library.sources import Source
+
+SOURCES = [
+    ("FILE", "This File", "What the scene shows, and the assets marked in this file", "FILE_BLEND", 0),
+    ("COLLECTION", "Collection", "One collection of this file, even a hidden one", "OUTLINER_COLLECTION", 1),
+    ("LIBRARY", "Asset Libraries", "One or all of the asset libraries in Preferences", "ASSET_MANAGER", 2),
+    ("FOLDER", "Folder", "Any folder of .blend, glTF, OBJ, FBX, STL and PLY files", "FILE_FOLDER", 3),
+    ("ALL", "Everywhere", "This file and all asset libraries", "WORLD", 4),
+]
+RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+
+def _rank_again(_settings: Any, _context: bpy.types.Context) -> None:
+    from ..operators.style_background import rank_again
+
+    rank_again()
+
+
+def _libraries(_settings: Any, context: bpy.types.Context, _typed: str) -> list[str]:
+    return [library.name for library in context.preferences.filepaths.asset_libraries]
+
+
+def _catalogs(_settings: Any, _context: bpy.types.Context, _typed: str) -> list[str]:
+    return shown.catalogs
+
+
+def known_tags(_owner: Any, _context: bpy.types.Context, _typed: str) -> list[str]:
+    return shown.tag_names
+
+
+def _height(name: str, description: str) -> Any:
+    return FloatProperty(name=name, description=description, min=0, unit="LENGTH", update=_rank_again)
+
+
+class StyleSettings(bpy.types.PropertyGroup):
+    source: EnumProperty(name="Look In", description="Where to look for matches", items=SOURCES)
+    collection: PointerProperty(name="Collection", description="The collection to look in", type=bpy.types.Collection)
+    library: StringProperty(
+        name="Library", description="The asset library to look in; empty for all", search=_libraries
+    )
+    folder: StringProperty(
+        name="Folder", description="The folder to look in, with those inside it", subtype="DIR_PATH", options=RELATIVE
+    )
+    words: StringProperty(name="Name", description="Only assets whose name has all of these words", update=_rank_again)
+    catalog: StringProperty(
+        name="Catalog", description="Only assets in this catalog or subfolder", search=_catalogs, update=_rank_again
+    )
+    tag: StringProperty(
+        name="Tag",
+        description="Only assets with this tag: an asset tag, a style tag of yours, or a proposed one",
+        search=known_tags,
+        update=_rank_again,
+    )
+    min_height: _height("Height From", "Only assets at least this high")
+    max_height: _height("To", "Only assets at most this high; zero for any height")
+    limit: IntProperty(name="Matches", description="How many to show", default=12, min=1, max=60, update=_rank_again)
+    keep_height: BoolProperty(
+        name="Keep Height", description="Scale a match to the height of what it replaces, instead of its real size"
+    )
+
+    def where(self) -> "Source":
+        from ...core.errors import LikewiseError
+        from ..library.folders import asset_libraries, library_at
+        from ..library.sources import Source
+
+        if self.source == "COLLECTION":
+            if self.collection is None:
+                raise LikewiseError("No collection is set. Choose one in the Style panel.")
+            return Source(collections=[self.collection])
+        if self.source == "FOLDER" or (self.source == "LIBRARY" and self.library):
+            return Source([library_at(self.folder if self.source == "FOLDER" else self.library)])
+        libraries = [] if self.source == "FILE" else asset_libraries()
+        if self.source == "LIBRARY" and not libraries:
+            raise LikewiseError("There is no asset library. Add one in Preferences > File Paths, or look in a folder.")
+        return Source(libraries, open_file=self.source != "LIBRARY")
+
+    def wanted(self) -> "Filter":
+        from ...core.library.assets import Filter
+        from ..scene.units import metres_per_unit
+
+        metres = metres_per_unit(self.id_data)
+        heights = self.min_height * metres, self.max_height * metres or float("inf")
+        return Filter(self.words, self.catalog, self.tag, heights)
+
+
+CLASSES = (StyleSettings,)
+
+
+def register() -> None:
+    bpy.types.Scene.likewise_style = PointerProperty(type=StyleSettings)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.likewise_style

@@ -1,0 +1,122 @@
+"""A folder of assets together with its index."""
+
+import hashlib
+import os
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..arrays import Floats
+from ..errors import LikewiseError
+from ..style.model import StyleModel
+from .assets import Asset, Pool
+from .files import Catalogs, scan, stamp
+from .index import AssetRow, opened, recorded_files
+from .shapes import vectors_of
+
+SHARED_INDEX = "likewise-index.sqlite"
+
+
+class Survey(NamedTuple):
+    """How a folder differs from its index. Paths are relative."""
+
+    stale: dict[str, str]  # the stamps of new and changed files
+    unchanged: list[str]
+    gone: list[str]
+    barred: list[tuple[str, str]]  # unreadable folders and files, with the reason
+
+
+@dataclass(frozen=True)
+class Library:
+    root: Path
+    index: Path
+
+    @classmethod
+    def at(cls, folder: Path, data_folder: Path) -> "Library":
+        root = folder.expanduser().resolve()
+        if not root.is_dir():
+            raise LikewiseError(f"{folder} is not a folder. Choose the folder that holds the library's files.")
+        key = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
+        return cls(root, data_folder / "indexes" / f"{key}.sqlite")
+
+    @property
+    def shared_index(self) -> Path:
+        return self.root / SHARED_INDEX
+
+    def full_path(self, path: str) -> str:
+        """By plain joining, since pathlib would take longer than the whole search."""
+        return f"{self.root}{os.sep}{path.replace('/', os.sep)}"
+
+    def survey(self, *, retry_failed: bool = False) -> Survey:
+        (stamps, barred), known = scan(self.root), recorded_files(self.index)
+        stale, unchanged = {}, []
+        for path, found in stamps.items():
+            row = known.get(path)
+            if row and row.is_current(self.root, found) and not (retry_failed and row.problem):
+                unchanged.append(path)
+            elif path.isascii() or path.encode(errors="replace").decode() == path:
+                stale[path] = found
+            else:
+                barred.append((path, "Its name is not valid Unicode. Rename it"))
+        return Survey(stale, unchanged, [path for path in known if path not in stamps], barred)
+
+    def pool(self, model: StyleModel) -> Pool:
+        """The assets as last indexed."""
+        rows, vectors = _contents(self.index, stamp(self.index), model)
+        catalogs, index = Catalogs(self.root), str(self.index)
+        assets = [
+            Asset(
+                name,
+                kind,
+                digest,
+                (width, depth, height),
+                self.full_path(path),
+                index,
+                catalogs.name(path, catalog),
+                tuple(tags.splitlines()),
+            )
+            for path, name, kind, digest, width, depth, height, catalog, tags in rows
+        ]
+        return Pool(assets, vectors)
+
+    def problems(self) -> dict[str, str]:
+        with opened(self.index) as database:
+            return dict(database.execute("SELECT path, problem FROM files WHERE problem != ''"))
+
+    def asset_count(self) -> int:
+        with opened(self.index) as database:
+            return database.execute("SELECT count(*) FROM assets").fetchone()[0]
+
+    def share(self) -> None:
+        """Put a copy of the index in the library, from which others fill their own."""
+        draft = self.root / f".{os.getpid()}-{SHARED_INDEX}"
+        try:
+            with closing(sqlite3.connect(self.index)) as database:
+                database.execute("VACUUM INTO ?", [str(draft)])
+            draft.replace(self.shared_index)
+        except (OSError, sqlite3.Error) as error:
+            if draft.exists():
+                draft.unlink()
+            raise LikewiseError(f"{self.shared_index} cannot be written ({error}). Check its permissions.") from error
+
+
+def row_of(asset: Asset) -> AssetRow:
+    """All that the index knows about an asset."""
+    with opened(Path(asset.index)) as database:
+        query = "SELECT * FROM assets WHERE name = ? AND kind = ? ORDER BY length(path) DESC"
+        for row in map(AssetRow._make, database.execute(query, [asset.name, asset.kind])):
+            if Path(asset.path).as_posix().endswith(f"/{row.path}"):
+                return row
+    raise LikewiseError(f'"{asset.name}" is no longer in {asset.path}. Rank again.')
+
+
+@lru_cache(8)
+def _contents(index: Path, written: str, model: StyleModel) -> tuple[list[tuple], Floats]:
+    """`written` renews the cache when the index changes."""
+    with opened(index) as database:
+        columns = "path, name, kind, digest, width, depth, height, catalog, tags"
+        rows = database.execute(f"SELECT {columns} FROM assets ORDER BY path, name, kind").fetchall()
+        return rows, vectors_of(database, [row[3] for row in rows], model)

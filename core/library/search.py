@@ -1,0 +1,147 @@
+"""Ranks a pool by style: vectors make a shortlist, and the full measure orders it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..steps import Progress, Steps
+from ..style.distance import distance
+from ..style.model import StyleModel
+from .assets import LOCAL, Asset, Pool
+from .shapes import description_of
+
+SHORTLIST = 96  # candidates that get the full measure, for one query
+MOST_QUERIES = 4  # of many queries, this many stand for all in the full measure
+MOST_PAIRS = 144  # several queries share this budget, so that the wait stays the same
+# Near-duplicates are the same design again: a copy, a recolour, another format, a slightly smaller one.
+TWIN_DISTANCE = 0.3  # share of the median distance between vectors
+TWIN_PROPORTIONS = 0.02
+TWIN_SCALE = 1.25
+MOST_SUSPECTS = 5
+TYPICAL_SAMPLE = 256
+
+
+@dataclass(frozen=True)
+class Match:
+    """An asset and its style distance from the query. Distances only order; they are no percentages."""
+
+    asset: Asset
+    distance: float
+    close: bool  # whether it is as near as pieces of one set usually are
+    duplicates: tuple[Asset, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.asset.name
+
+    @property
+    def path(self) -> str:
+        """The asset's file; empty in the open file."""
+        return self.asset.path
+
+    def __repr__(self) -> str:
+        return f"Match({self.name!r}, {self.path!r}, distance={self.distance:.3f})"
+
+
+def vector_distances(a: Floats, b: Floats) -> Floats:
+    """(n, m) between vectors (n, k) and (m, k)."""
+    squares = np.einsum("ij,ij->i", a, a)[:, None] + np.einsum("ij,ij->i", b, b) - 2 * a @ b.T
+    return np.sqrt(np.maximum(squares, 0))
+
+
+def distinct(pool: Pool) -> Pool:
+    """One asset of each shape."""
+    return pool.take(sorted({asset.digest: row for row, asset in reversed(list(enumerate(pool.assets)))}.values()))
+
+
+def representatives(pool: Pool, count: int) -> Pool:
+    """Greedy k-medoids: the few assets that leave the others least far from one of them."""
+    if len(pool.assets) <= count:
+        return pool
+    pool = pool.take(range(0, len(pool.assets), len(pool.assets) // TYPICAL_SAMPLE + 1))
+    apart = vector_distances(pool.vectors, pool.vectors)
+    chosen: list[int] = []
+    nearest = np.full(len(apart), np.inf)
+    for _ in range(count):
+        costs = np.minimum(apart, nearest).sum(1)
+        costs[chosen] = np.inf
+        chosen.append(int(costs.argmin()))
+        nearest = np.minimum(nearest, apart[chosen[-1]])
+    return pool.take(chosen)
+
+
+def _same_build(sizes: Floats, size: Floats, any_scale: Bools) -> Bools:
+    """Which of `sizes` (n, 3) have the proportions of `size`, and roughly its scale."""
+    longest = sizes.max(1)
+    alike = np.abs(sizes / longest[:, None] - size / size.max()).max(1) <= TWIN_PROPORTIONS
+    return alike & (any_scale | (np.abs(np.log(longest / size.max())) <= np.log(TWIN_SCALE)))
+
+
+def shortlist(queries: Pool, pool: Pool, count: int, *, fold: bool = True) -> list[Match]:
+    """The `count` assets whose vectors are nearest to the queries' on average, with their near-duplicates."""
+    if not pool.assets:
+        return []
+    rough = vector_distances(pool.vectors, queries.vectors).mean(1)
+    order = np.argsort(rough, kind="stable")
+    if not fold:
+        return [Match(pool.assets[row], float(rough[row]), False) for row in order[:count]]
+    radius, ordered = TWIN_DISTANCE * float(np.median(rough)), rough[order]
+    sizes = np.array([asset.size for asset in pool.assets])
+    local = np.array([asset.kind == LOCAL for asset in pool.assets])  # whose scale is the artist's whim
+    matches: list[Match] = []
+    free = np.ones(len(order), bool)
+    for place, row in enumerate(order):
+        if len(matches) == count:
+            break
+        if free[row]:
+            # By the triangle inequality, a twin cannot be much further from the queries.
+            near = order[place + 1 : np.searchsorted(ordered, ordered[place] + radius + 1e-3, "right")]
+            near = near[free[near] & _same_build(sizes[near], sizes[row], local[near] & local[row])]
+            near = near[np.linalg.norm(pool.vectors[near] - pool.vectors[row], axis=1) <= radius + 1e-4]
+            free[near] = False
+            matches.append(Match(pool.assets[row], float(rough[row]), False, tuple(pool.assets[i] for i in near)))
+    return matches
+
+
+def rank(
+    queries: Pool,
+    pool: Pool,
+    model: StyleModel,
+    limit: int,
+    *,
+    fold: bool = True,
+    pairs: int = MOST_PAIRS,
+    preview: Callable[[list[Match]], None] | None = None,
+) -> Steps[list[Match]]:
+    """The best matches by mean distance from the queries. `preview` gets the shortlist's order first."""
+    queries = distinct(queries)
+    judges = [description_of(asset) for asset in representatives(queries, MOST_QUERIES).assets]
+    candidates = shortlist(queries, pool, max(min(SHORTLIST, pairs // len(judges)), 2 * limit), fold=fold)
+    if preview:
+        preview(candidates[:limit])
+    matches = []
+    for done, candidate in enumerate(candidates):
+        yield Progress("Comparing styles", done / len(candidates))
+        apart = float(np.mean([distance(judge, description_of(candidate.asset), model) for judge in judges]))
+        matches.append(Match(candidate.asset, apart, apart <= model.close, candidate.duplicates))
+    return sorted(matches, key=lambda match: match.distance)[:limit]
+
+
+def misfits(room: Pool, model: StyleModel) -> Steps[list[Match]]:
+    """The pieces that are furthest from the rest of a room, worst first. Copies of a piece count once."""
+    pieces = distinct(room)
+    count = len(pieces.assets)
+    typical = representatives(pieces, MOST_PAIRS // MOST_SUSPECTS)
+    rough = vector_distances(pieces.vectors, typical.vectors).mean(1)
+    suspects = np.argsort(-rough, kind="stable")[: max(MOST_SUSPECTS, MOST_PAIRS // count)]
+    found = []
+    for done, row in enumerate(suspects):
+        yield Progress("Comparing styles", done / len(suspects))
+        piece = pieces.assets[row]
+        others = [description_of(other) for other in typical.assets if other.digest != piece.digest]
+        apart = float(np.mean([distance(description_of(piece), other, model) for other in others]))
+        copies = tuple(asset for asset in room.assets if asset.digest == piece.digest and asset != piece)
+        found.append(Match(piece, apart, apart <= model.close, copies))
+    return sorted(found, key=lambda match: -match.distance)
