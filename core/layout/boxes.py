@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints
 from .plane import FEW_PAIRS, Motions, Points, Table, as_points, as_xy, marked, unit
 
 TOUCH = 1e-3  # metres by which boxes may overlap and still only touch; about single precision at 5 km
-SNUG = 0.75  # a box stands for a shape that fills this share of it, so a disc is one box
+SNUG, PLUMP = 0.7, 0.93  # one box stands for a shape that fills these shares of it and of its hull, like a disc
 MOST_CUTS = 3  # a shape is covered by at most 2**3 boxes
 CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
 
@@ -112,7 +112,7 @@ def collides(a: Boxes, b: Boxes) -> Bools:
 def cover(shape: shapely.Geometry, cuts: int = MOST_CUTS) -> tuple[Points, Points]:
     """The centres and half sizes of a few boxes along the axes that cover a shape snugly."""
     x0, y0, x1, y1 = shape.bounds
-    if not cuts or shape.area >= SNUG * (x1 - x0) * (y1 - y0):
+    if not cuts or shape.area >= max(SNUG * (x1 - x0) * (y1 - y0), PLUMP * shape.convex_hull.area):
         return as_points([(x0 + x1) / 2, (y0 + y1) / 2]), as_points([(x1 - x0) / 2, (y1 - y0) / 2])
     shares, vertices = np.linspace(0, 1, 9)[1:-1], shapely.get_coordinates(shape)[:16]
     xs = np.concatenate([x0 + shares * (x1 - x0), vertices[:, 0]])

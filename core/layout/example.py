@@ -13,7 +13,7 @@ from .items import Item
 from .openings import window_zones
 from .pieces import PAVING_TOP, RUG_LAYER, Pieces
 from .plane import Copies, Motions, Points, marked, nearest, ranking, rows_of
-from .roles import FEATURE, ROW, SCATTER, Row, find_families, find_roles, is_touching
+from .roles import FEATURE, MANY, ROW, SCATTER, Row, find_families, find_roles, is_touching
 from .stance import Stance, clear_of_walls, find_probes, find_stance
 from .walls import Walls
 
@@ -60,9 +60,8 @@ class Example:
         self.arranged, self.spread = self._divide(self.groups)
         self.backs = self._backs()
         self.mirrorable = marked(len(self), [piece for piece in sociable if self._can_mirror(piece)])
-        covering = marked(len(pieces), self.solid_pieces[collides(self.solids, window_zones(floor))])
-        self.covers_window = covering
-        self.curtains = covering & (2 * self.boxes.reach(self.stance.side) <= CURTAIN_DEPTH)
+        self.covers_window = marked(len(pieces), self.solid_pieces[collides(self.solids, window_zones(floor))])
+        self.curtains = self.covers_window & (2 * self.boxes.reach(self.stance.side) <= CURTAIN_DEPTH)
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -95,8 +94,9 @@ class Example:
         boxes = self.pieces.boxes[planted]
         others = nearest(boxes.centre, boxes.centre, 2)[1][:, 1]
         overlapping = marked(len(self), planted[gaps(boxes, boxes[others]) < -0.1 * np.abs(boxes.half)])
-        shares = np.bincount(self.families, overlapping)[self.families] / np.bincount(self.families)[self.families]
-        return (shares >= MINGLED) & (self.roles != FEATURE)
+        counts = np.bincount(self.families)[self.families]
+        shares = np.bincount(self.families, overlapping)[self.families] / counts
+        return (shares >= MINGLED) & (self.roles != FEATURE) & (self.pieces.stemmed | (counts >= 2 * MANY))
 
     def _solids(self, mingled: Bools) -> tuple[Boxes, Ints]:
         """The boxes by which pieces collide. Of a mingled piece only its heart does, and plants keep off paving."""
@@ -118,7 +118,7 @@ class Example:
         repeats = np.bincount(self.families[leaders], minlength=len(self))[self.families[leaders]]
         sizes = np.array([len(group.members) for group in groups], dtype=int)
         bulk = np.bincount(self.families[leaders], sizes, minlength=len(self))[self.families[leaders]]
-        order = ranking(-np.bincount(np.repeat(np.arange(len(groups)), sizes), self._weights(groups), len(groups)))
+        order = ranking(-np.array([self.importance[group.pieces].sum() for group in groups]))
         arranged, spread, room = [], [], MOST_ARRANGED
         for index in order:
             if sizes[index] <= room and (repeats[index] == 1 or bulk[index] <= MOST_ARRANGED / 2):
@@ -127,9 +127,6 @@ class Example:
             else:
                 spread.append(groups[index])
         return arranged, spread
-
-    def _weights(self, groups: list[Group]) -> Floats:
-        return self.importance[[piece for group in groups for piece in group.members]]
 
     def _backs(self) -> Points:
         """Each piece's own +Y, unless the wall behind it says otherwise and it faces no neighbour."""

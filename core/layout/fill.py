@@ -24,37 +24,43 @@ def filled(guide: Guide, pieces: Ints) -> Copies:
     example, count = guide.site.example, len(pieces)
     centres, families = example.centres[pieces], example.families[pieces]
     samples = example.walls.lattice(np.sqrt(example.floor.polygon.area / np.clip(8 * count, *SAMPLES)))
-    inverse = _Inverse(samples, guide.flow(samples)[0].points(samples))
+    mapped = _Samples(samples, guide.flow(samples)[0].points(samples))
     if (steps := grid_steps(centres)) is not None:
-        chosen, places = _grid(guide, centres, steps, inverse)
+        chosen, places = _grid(guide, centres, steps, mapped)
     else:
         wanted = count * guide.site.scale**2
-        drafts = [_patchwork(guide, centres, inverse, draft) for draft in range(DRAFTS if wanted < FEW else 1)]
+        drafts = [_patchwork(guide, centres, mapped, draft) for draft in range(DRAFTS if wanted < FEW else 1)]
         chosen, places = min(drafts, key=lambda draft: abs(len(draft[0]) - round(wanted)))
     chosen = _shared_out(chosen, centres, families)
+    if guide.site.scale >= 1 and steps is None:  # a larger floor has room for one that the patches missed
+        missed = np.setdiff1d(np.arange(count), chosen)
+        chosen, places = np.append(chosen, missed), np.append(places, mapped.forward(centres[missed]))
     motions = Motions.taking(centres[chosen], places, guide.rigid.turn, guide.rigid.mirrored)
     return Copies(pieces[chosen], _occurrences(chosen), motions)
 
 
 @dataclass(frozen=True, eq=False)
-class _Inverse:
-    """The way back from the target to the example."""
+class _Samples:
+    """Points of the example and their places on the target, through which the map is read either way."""
 
     samples: Points
     images: Points
 
-    def __call__(self, places: Points) -> Points:
+    def forward(self, points: Points) -> Points:
+        return self.images[nearest(self.samples, points, 1)[1][:, 0]]
+
+    def back(self, places: Points) -> Points:
         return self.samples[nearest(self.images, places, 1)[1][:, 0]]
 
 
-def _patchwork(guide: Guide, centres: Points, inverse: _Inverse, draft: int) -> tuple[Ints, Points]:
+def _patchwork(guide: Guide, centres: Points, mapped: _Samples, draft: int) -> tuple[Ints, Points]:
     """Which plants go where when squares of the example, shuffled a little and turned, tile the target."""
     site, example = guide.site, guide.site.example
     side = float(np.sqrt(example.floor.polygon.area / max(len(centres) / PATCH_PLANTS, LEAST_PATCHES)))
     patches = site.walls.lattice(side, reach=side / np.sqrt(2))
     random = np.random.default_rng(draft)
     back = guide.rigid.inverse().directions(site.heading)
-    sources = inverse(patches) + SHUFFLE * side * back * as_points(random.uniform(-1, 1, (len(patches), 2)))
+    sources = mapped.back(patches) + SHUFFLE * side * back * as_points(random.uniform(-1, 1, (len(patches), 2)))
     for _ in range(2):  # a second time for corners
         sources = example.walls.inset(sources, np.full(len(sources), side / 2))
     turns = site.heading / back * 1j ** random.integers(4, size=len(patches))
@@ -69,7 +75,7 @@ def _patchwork(guide: Guide, centres: Points, inverse: _Inverse, draft: int) -> 
     return chosen[kept], places[kept]
 
 
-def _grid(guide: Guide, centres: Points, steps: Points, inverse: _Inverse) -> tuple[Ints, Points]:
+def _grid(guide: Guide, centres: Points, steps: Points, mapped: _Samples) -> tuple[Ints, Points]:
     """Which plants go where when their grid is carried on for as far as the map takes its ground."""
     site, rigid = guide.site, guide.rigid
     middle = np.array([centres.mean()])
@@ -79,7 +85,7 @@ def _grid(guide: Guide, centres: Points, steps: Points, inverse: _Inverse) -> tu
     across, along = (np.arange(np.floor(low), high + 1) for low, high in zip(extent.min(0), extent.max(0), strict=True))
     places = (origin + across[:, None] * moved[0] + along * moved[1]).ravel()
     places = places[_within_margin(guide, centres, places, GRID_MARGIN)]
-    sources = inverse(places)
+    sources = mapped.back(places)
     chosen = nearest(centres, sources, 1)[1][:, 0]
     kept = np.abs(_in_steps(sources - centres[chosen], steps)).max(1, initial=0) <= 0.5 + ON_GRID / 2
     return chosen[kept], places[kept]

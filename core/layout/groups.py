@@ -12,10 +12,12 @@ from .pieces import Pieces
 from .plane import Points, Table, marked
 from .stance import PARALLEL, Stance
 
-TOUCHING = 0.06  # metres
-NEIGHBOURLY = 0.2  # pieces this close along one wall, like a bed and its nightstand
-ARM_REACH = 0.5  # a free-standing piece belongs to the nearest within this, like a chair or a coffee table
-OVERLAPPING = -0.02
+# Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
+TOUCHING = 0.062
+NEIGHBOURLY = 0.212  # pieces this close along one wall, like a bed and its nightstand
+ARM_REACH = 0.512  # a free-standing piece belongs to the nearest within this, like a chair or a coffee table
+OVERLAPPING = -0.021
+SAME_GAP = 0.0113
 MOST_PIECES = 40  # no guess makes a larger group
 VIEW = 5.0  # the farthest that a seat is from what it faces
 IN_VIEW = np.cos(np.radians(25))
@@ -99,12 +101,18 @@ def find_links(pieces: Pieces, boxes: Boxes, stance: Stance, among: Ints) -> Lin
         (ADJOINS, level & one_wall & (gap < NEIGHBOURLY)),
         (ABOVE, least_of_each(i, np.abs(a.centre - b.centre), solid & (a.low >= b.high) & (gap < TOUCHING))),
         (ON_RUG, least_of_each(i, gap, pieces.flat[i] & ~pieces.flat[j] & ~pieces.hanging[j] & (gap < NEIGHBOURLY))),
-        (ON_RUG, pieces.flat[j] & (pieces.flat[i] | free) & (gap < -np.minimum(a.half.real, a.half.imag))),
+        (
+            ON_RUG,
+            pieces.flat[j]
+            & (pieces.flat[i] | free)
+            & ~pieces.hanging[i]
+            & (gap < OVERLAPPING - np.minimum(a.half.real, a.half.imag)),
+        ),
     ]
     strength = np.max([weight * holds for weight, holds in rules], axis=0)
     strength *= np.where(stance.against[i] & stance.against[j] & ~one_wall, ROUND_CORNER, 1)
     strength[(names[i] >= 0) & (names[j] >= 0) & (names[i] != names[j])] = 0
-    guessed = Links(i, j, strength)[np.lexsort([j, i, np.round(gap, 2)])]
+    guessed = Links(i, j, strength)[np.lexsort([j, i, np.floor(gap / SAME_GAP + 0.5)])]
     return Links.joined([Links(names[joined], joined, np.full(len(joined), JOINED)), guessed[guessed.strength > 0]])
 
 

@@ -7,15 +7,15 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Ints
 from ..floors.surface import Surface
 from .boxes import TOUCH, Boxes, cover, gaps, near_pairs
 from .items import Item
 from .plane import Points, as_points, as_xy, marked, rows_of
 
-FLAT = 0.06  # metres; what is no higher is a rug, and what starts higher is off the ground
+FLAT = 0.062  # metres; what is no higher is a rug, and what starts higher is off the ground
 SUNKEN = -0.1  # what starts deeper is a pond or a pit, however low its top
-CONTACT = 0.03  # a thing this close above another rests on it
+CONTACT = 0.032  # a thing this close above another rests on it
 OVERHANG = 0.05  # a thing may stick out this far from its support without a box of its own
 NARROW = 0.35  # a base that covers less than this share of the footprint is a stem or a foot
 TREE_HEIGHT = 2.4  # a stem with a top higher than this has its crown above people and furniture
@@ -161,8 +161,8 @@ class Pieces:
     def _stack(self, riders: Ints, supports: Ints) -> tuple[Ints, Ints]:
         """The piece of each item, and each piece's largest item that rests on no other, in an order set by place."""
         boxes = self.item_boxes
-        keys: list[Floats] = [boxes.low, boxes.centre.imag, boxes.centre.real, -boxes.area, self.carrier >= 0]
-        order = np.lexsort(np.round(keys, 5))
+        keys = [boxes.low, boxes.centre.imag, boxes.centre.real, -boxes.area, self.carrier >= 0]
+        order = np.lexsort(np.round(np.vstack(keys), 5))
         labels = np.argsort(order)
         while (labels[riders] != labels[supports]).any():
             np.minimum.at(labels, riders, labels[supports])

@@ -12,10 +12,12 @@ from .plane import Copies, Motions, least_twist, nearest
 from .rows import row_wishes
 from .site import Site
 from .spread import KEPT_SPACING, ROUNDS, Wishes, relax, settle
+from .stance import PARALLEL
 from .variation import varied
 
 MOST_COPIES = 200_000  # that Fill makes on one target
 PREVIEW_ROUNDS = 2
+SLIGHT_TURN = np.cos(np.radians(25))
 
 
 class Planting:
@@ -49,6 +51,7 @@ class Planting:
         example, site = self.example, site.with_copies(furniture)
         rounds = PREVIEW_ROUNDS if quick else ROUNDS
         flowed, confidences = guide.flow(example.centres)
+        flowed = self._squared(site, flowed)
         yield Progress(f"Planting {site.floor.name}", 0.5)
         bodies, unfit = yield from settle(site, self._bodies(site, flowed), rounds)
         site = site.with_copies(bodies)
@@ -78,15 +81,19 @@ class Planting:
         spacings, margins = KEPT_SPACING * shrink * self.spacings[copies.piece], shrink * self.margins[copies.piece]
         return (yield from relax(site, copies, standing, spacings, margins))
 
+    def _squared(self, site: Site, flowed: Motions) -> Motions:
+        """What was square to the example's main walls stays square to the target's, unless the map clearly turns it."""
+        example, heading = self.example, np.exp(1j * self.example.floor.outline.heading)
+        was_square = least_twist(example.boxes.axis / heading).real > PARALLEL
+        twists = least_twist(site.heading * flowed.directions(heading).conj())
+        turns = flowed.turn * np.where(was_square & (twists.real > SLIGHT_TURN), twists, 1)
+        return Motions.taking(example.centres, flowed.points(example.centres), turns, flowed.mirrored)
+
     def _bodies(self, site: Site, flowed: Motions) -> Wishes:
-        """Wishes for whole groups, each where its first piece belongs, and square to the floor if it was before."""
+        """Wishes for whole groups, each where its first piece belongs."""
         example, groups = self.example, self.example.spread
         leaders = np.array([group.members[0] for group in groups], dtype=int)
         centres, motions = example.centres[leaders], flowed[leaders]
-        twists = least_twist(example.boxes.axis[leaders] * np.exp(-1j * example.floor.outline.heading))
-        squaring = least_twist(site.heading * motions.directions(example.boxes.axis[leaders]).conj())
-        turns = motions.turn * np.where(np.abs(np.angle(twists)) < 0.02, squaring, 1)
-        motions = Motions.taking(centres, motions.points(centres), turns, motions.mirrored)
         mirrorable = np.array([example.mirrorable[group.pieces].all() for group in groups], dtype=bool)
         motions = motions.with_mirroring(motions.mirrored & mirrorable, centres, example.backs[leaders])
         bodies: Ints = np.repeat(np.arange(len(groups)), [len(group.members) for group in groups]).astype(int)

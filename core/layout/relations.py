@@ -47,7 +47,8 @@ class Relations:
         self.bonds = np.maximum(self.bonds, self.bonds.T)
         attending = (links.strength >= ATTENDS) & ~example.stance.against[links.a]
         self.looks[a[attending], b[attending]] = FACING_WEIGHT
-        standing = solid & ~example.pieces.trees[self.pieces]
+        aloft = example.pieces.hanging[self.pieces] & ~example.stance.against[self.pieces]
+        standing = solid & ~example.pieces.trees[self.pieces] & ~aloft
         self.views = facing_pairs(boxes, -example.backs[self.pieces], standing) if len(boxes) else (a, b)
         self.looks[self.views] = np.maximum(self.looks[self.views], VIEW_WEIGHT)
         self.related = (self.bonds + self.looks + self.looks.T) > 0
@@ -70,10 +71,10 @@ class Relations:
 
         a, b = np.nonzero((self.related | self.underfoot)[:, j][i])
         costs[a, b] += self._bond_costs(new[a], old[b])
-        a, b, cramped, colliding = self._contacts(new, old)
-        costs += np.bincount(a * len(old) + b, cramped, costs.size).reshape(costs.shape)
+        near, other, cramped, colliding = self._contacts(new, old)
+        costs += np.bincount(near * len(old) + other, cramped, costs.size).reshape(costs.shape)
         collides = np.zeros(costs.shape, dtype=bool)
-        collides[a[colliding], b[colliding]] = True
+        collides[near[colliding], other[colliding]] = True
         return costs, collides
 
     def _bond_costs(self, a: Copies, b: Copies) -> Floats:

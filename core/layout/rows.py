@@ -34,7 +34,7 @@ def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
         track = _own_track(centres, places, row, flowed)
         start, length = 0.0, float(track.last[0])
     touching = is_touching(row, example.pieces)
-    offsets = _offsets(row, abs(length), example.fill, touching)
+    offsets = _offsets(row, abs(length), example.fill, touching, site.scale >= 1)
     way = np.sign(length or 1)
     round_trip = row.offset is not None or row.closed
 
@@ -46,7 +46,8 @@ def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
     if touching:
         depth = example.boxes[row.pieces[:1]].reach(1j * tangents[0])[0]
         offsets = _fanned(offsets, poses, complex(row.spacing / 2, depth))
-        offsets = offsets[(offsets <= abs(length) - row.closed * row.spacing + TOUCH) | (not example.fill)]
+        if row.closed and example.fill:
+            offsets = offsets[offsets <= max(abs(length) - row.spacing + TOUCH, 0)]
     ordinals, members = np.divmod(np.arange(len(offsets)), len(centres))
     places, along = poses(offsets)
     if np.abs(example.boxes.axis[row.pieces].mean()) > 0.99 and np.abs(tangents.mean()) < 0.9:
@@ -58,7 +59,7 @@ def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
 
 
 def _fanned(offsets: Floats, poses: Callable[[Floats], tuple[Points, Points]], half: complex) -> Floats:
-    """The same offsets, opened up wherever the line bends so that boxes of some half size do not run into each other."""
+    """The same offsets, opened up wherever the line bends so that boxes of some half size do not overlap."""
     extra = np.linspace(0, 2 * (half.real + half.imag), BEND_TRIALS)
     offsets, done = offsets.copy(), 1
     while done < len(offsets):
@@ -77,17 +78,18 @@ def _boxes(places: Points, axes: Points, half: complex) -> Boxes:
     return Boxes(places, axes, np.full(len(places), half), *np.zeros((2, len(places))))
 
 
-def _offsets(row: Row, length: float, fill: bool, touching: bool) -> Floats:
-    """The distance of each copy from the start of a line."""
+def _offsets(row: Row, length: float, fill: bool, touching: bool, larger: bool) -> Floats:
+    """The distance of each copy from the start of a line. On a larger floor, Fill never shortens an open row."""
     count = len(row.pieces)
     if fill:
         steps = length / row.spacing
         count = max(int(steps + 1e-6) if touching else round(steps), 1) + (not row.closed)
+        count = max(count, len(row.pieces) * (larger and not row.closed))
     spacing = length / max(count - (not row.closed), 1)
     if touching or (fill and not row.closed):
         spacing = row.spacing
     margin = 0 if row.closed else (length - spacing * (count - 1)) / 2
-    return margin + spacing * np.arange(count)
+    return margin + spacing * np.arange(count, dtype=float)
 
 
 def _edge_track(site: Site, offset: float) -> Track | None:

@@ -84,8 +84,8 @@ def settle(site: Site, wishes: Wishes, rounds: int = ROUNDS) -> Steps[tuple[Copi
         failing = np.isinf(site.costs(tried.piece, tried.motion, sags[trial]))
         fitting = np.flatnonzero(~marked(len(bodies), trial[failing]))
         chosen = fitting[np.unique(bodies[fitting], return_index=True)[1]]
-        rows = marked(len(bodies), chosen)[trial]
-        tried, owners = tried[rows], bodies[trial[rows]]
+        kept = marked(len(bodies), chosen)[trial]
+        tried, owners = tried[kept], bodies[trial[kept]]
         solids, which = example.solids_at(tried.piece, tried.motion)
         won = _first_come(solids, owners[which], len(leaders))[owners]
         winners, done[owners[won]] = tried[won], True

@@ -9,8 +9,8 @@ from .boxes import TOUCH, Boxes
 from .plane import Points, Table
 from .walls import Walls
 
-AGAINST = 0.13  # metres; a side this close to a wall stands against it, skirting boards and radiator pipes allowed for
-BESIDE = 0.4  # and one this close was placed with an eye on the wall
+AGAINST = 0.132  # metres; a side this close to a wall stands against it, skirting boards and radiator pipes allowed for
+BESIDE = 0.412  # and one this close was placed with an eye on the wall
 FACING = np.cos(np.radians(40))  # a side that is turned further from a wall does not face it
 PARALLEL = np.cos(np.radians(5))  # a smaller angle to the wall is kept as it is
 THIN_END = 0.25  # a side shorter than this share of the next is an end, such as a picture's

@@ -11,14 +11,17 @@ from .plane import Copies, Motions, as_xy, nearest
 from .site import Site
 
 LIKE_SIZE = 1.5  # plants of different kinds trade places if width and height agree to this factor
+LONG = 2.0  # a thing this many times as long as wide has a direction that matters
 TRADE_WITH = 4  # one of this many nearest neighbours, so that a stand of pines stays a stand of pines
 
 
 def can_vary(example: Example) -> Bools:
-    """The pieces with no front: scattered ones, and plants in rows; but not low things set out in ranks, like seats."""
+    """The pieces with no front: scattered ones and plants in rows, but not benches, nor seats set out in ranks."""
     low = example.scattered & ~example.pieces.stemmed & (example.pieces.boxes.high < TABLE_HEIGHT)
     ranked = low.any() and grid_steps(example.centres[low]) is not None
-    return (example.scattered & ~(low & ranked)) | (example.lined & example.by_base)
+    sides = as_xy(example.boxes.half)
+    long = (sides.max(1) > LONG * sides.min(1)) & ~example.pieces.stemmed
+    return (example.scattered & ~long & ~(low & ranked)) | (example.lined & example.by_base)
 
 
 def varied(site: Site, copies: Copies, seed: int) -> Copies:

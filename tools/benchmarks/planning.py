@@ -1,0 +1,66 @@
+"""Times the layout solver alone, with no scene to read or write."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from likewise.core.floors.floor import Floor
+from likewise.core.layout.items import Target
+from likewise.core.layout.planner import Planner
+
+from ..layouts.audit import Audit
+from ..layouts.samples import bedroom, ell, garden, random_floor, terrain, wood
+from .report import Report
+
+
+def run(report: Report, scale: int) -> None:
+    _rooms(report, 10 * scale)
+    _lots(report, 20 * scale)
+    _woods(report, 2000 * scale)
+
+
+def _rooms(report: Report, count: int) -> None:
+    random, scene = np.random.default_rng(1), bedroom()
+    floors = [random_floor(random, random.uniform(17, 34)) for _ in range(count)]
+    with report.timed("Study a bedroom of 12 items and plan its first room"):
+        planner = Planner(*scene)
+        planner.plan(Target(random_floor(random, 25)))
+    with report.timed(f"Preview {count} rooms"):
+        for floor in floors:
+            planner.plan(Target(replace(floor)), quick=True)
+    with report.timed(f"Plan {count} rooms"):
+        plans = [planner.plan(Target(floor)) for floor in floors]
+    clean = [
+        not plan.left_out and not Audit(*scene, floor, plan).faults() for floor, plan in zip(floors, plans, strict=True)
+    ]
+    report.figure("  share with every item placed and no rule broken", float(np.mean(clean)))
+    with report.timed("Plan 5 rooms that are far too small"):
+        for _ in range(5):
+            planner.plan(Target(random_floor(random, 8)))
+
+
+def _lots(report: Report, count: int) -> None:
+    random, scene = np.random.default_rng(2), garden(shrubs=49)
+    lots = [random_floor(random, random.uniform(800, 2400)) for _ in range(count)]
+    lots = [replace(lot, surface=terrain(lot.polygon, lambda x, y: 0.3 * x + np.sin(y / 3))) for lot in lots]
+    with report.timed(f"Plan {count} sloped lots of 100 plants, a shed and a dining set"):
+        planner = Planner(*scene)
+        placed = sum(len(planner.plan(Target(lot, seed=seed)).items) for seed, lot in enumerate(lots))
+    report.figure("  share placed", placed / count / len(scene[1]))
+
+
+def _woods(report: Report, count: int) -> None:
+    for trees in sorted({2000, count}):
+        floor, items = wood(trees)
+        width = floor.polygon.bounds[2]
+        with report.timed(f"Study and plan {trees:,} trees, from a rectangle to an L"):
+            plan = Planner(floor, items).plan(Target(Floor("L", ell(1.2 * width, 1.1 * width))))
+        report.figure("  share placed", len(plan.items) / trees)
+    if count > 2000:
+        small, large = list(report.seconds.values())[-2:]
+        report.figure(f"  time for {count:,} against 2,000", large / small)
+    floor, items = wood(500)
+    side = (floor.polygon.area * count / 500 / 0.75) ** 0.5
+    with report.timed(f"Fill an L with about {count:,} trees from 500"):
+        plan = Planner(floor, items, fill=True).plan(Target(Floor("L", ell(side, side))))
+    report.figure("  density against the example's", len(plan.items) / count)
