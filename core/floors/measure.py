@@ -1,0 +1,225 @@
+"""Measures things for the solver: an oriented box, a footprint, a base and a range of heights."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats
+from ..layout.items import Item
+from .solids import Mesh, Part, merged, transformed
+
+UPRIGHT = 1e-3  # sine of a tilt that is only rounding
+BASE_SHARE = 0.1  # of a thing's height
+SMALLEST = 0.01  # m; a light or an upright sheet still takes up this much
+SOLID_SHARE = 0.85  # a shape that fills this much of a simpler one is taken for it
+HOLLOW_SIZE = 0.9  # m; nothing fits into the hollow of a smaller thing
+CELLS = 24  # across the raster on which hollows are found
+SAMPLES = 6000  # ten a cell
+
+
+class Body(NamedTuple):
+    """One rigid thing to measure."""
+
+    name: str
+    matrix: Floats  # (4, 4) of its root, whose axes give its front
+    parts: tuple[Part, ...]  # may be empty, as for a light
+
+
+def _turn(angles: Floats) -> Floats:
+    """(n, 2, 2) rotations."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    return np.stack([cos, -sin, sin, cos], -1).reshape(-1, 2, 2)
+
+
+class Profile:
+    """What like things share: a mesh that stands along its own Z, seen from above in its own units."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self.mesh = mesh
+        self.bottom, self.top = mesh.vertices[:, 2].min(), mesh.vertices[:, 2].max()
+        self.hull = _hull(mesh.vertices[:, :2])
+        self.rim = shapely.get_coordinates(self.hull)
+
+    @cached_property
+    def skew(self) -> float:
+        """The angle at which a boxy mesh lies in its own frame, as when a rotation was applied."""
+        tight = shapely.oriented_envelope(self.hull)
+        if not SOLID_SHARE * tight.area < self.hull.area or tight.area > 0.98 * np.ptp(self.rim, axis=0).prod():
+            return 0.0
+        x, y = np.diff(shapely.get_coordinates(tight)[:2], axis=0)[0]
+        return float((np.arctan2(y, x) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
+
+    @cached_property
+    def base(self) -> Floats | None:
+        """(n, 2) ring around the lowest part, or None if that is about as wide as the whole."""
+        vertices, level = self.mesh.vertices, self.bottom + BASE_SHARE * (self.top - self.bottom)
+        low = vertices[:, 2] <= level
+        starts, ends = self.mesh.triangles.ravel(), np.roll(self.mesh.triangles, 1, 1).ravel()
+        crossing = low[starts] != low[ends]
+        a, b = vertices[starts[crossing]], vertices[ends[crossing]]
+        cuts = a + (b - a) * ((level - a[:, 2]) / (b[:, 2] - a[:, 2]))[:, None]
+        base = _hull(np.concatenate([vertices[low], cuts])[:, :2])
+        if base.area >= SOLID_SHARE * self.hull.area:
+            return None
+        return _ring(base if base.area else base.buffer(self.hull.area**0.5 / 100, quad_segs=1))
+
+    @cached_property
+    def convex(self) -> Floats | None:
+        """(n, 2) ring around the whole, or None if that is a box."""
+        is_box = self.hull.area >= 0.97 * shapely.oriented_envelope(self.hull).area
+        return None if is_box else _ring(self.hull)
+
+    @cached_property
+    def hollowed(self) -> Floats | None:
+        """As `convex`, but without the hollow of an L or a U."""
+        low, size = self.rim.min(0), np.ptp(self.rim, axis=0)
+        corners = self.mesh.vertices[self.mesh.triangles, :2]
+        u, v = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+        areas = np.cumsum(np.abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]))
+        if not len(areas) or not areas[-1] or not size.all():
+            return self.convex
+        chosen = np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1])
+        weights = np.random.default_rng(0).dirichlet([1, 1, 1], SAMPLES)
+        points = np.concatenate([np.einsum("nk,nkd->nd", weights, corners[chosen]), self.mesh.vertices[:, :2]])
+        covered = np.zeros((CELLS, CELLS + 2), np.int8)
+        column, row = ((points - low) / size * CELLS).clip(0, CELLS - 1).astype(int).T
+        covered[column, row + 1] = 1
+        if covered.sum() / CELLS**2 * size.prod() > SOLID_SHARE * self.hull.area:
+            return self.convex
+        (column, start), (_, end) = np.nonzero(np.diff(covered) > 0), np.nonzero(np.diff(covered) < 0)
+        cells = shapely.union_all(shapely.box(column, start, column + 1, end))
+        if cells.geom_type != "Polygon":
+            return self.convex
+        shape = shapely.Polygon(shapely.get_coordinates(cells.exterior) / CELLS * size + low) & self.hull
+        if shape.geom_type != "Polygon" or shape.area > SOLID_SHARE * self.hull.area:
+            return self.convex
+        return _ring(shape)
+
+    @cached_property
+    def extremes(self) -> Floats:
+        """(n, 3) vertices that stand out furthest, which bound the mesh at any tilt."""
+        directions = np.indices((5, 5, 5)).reshape(3, -1).T - 2.0
+        directions = directions[np.abs(directions).max(1) == 2] / np.maximum(np.ptp(self.mesh.box, axis=0), 1e-9)
+        return self.mesh.vertices[np.unique([(self.mesh.vertices @ way).argmax() for way in directions])]
+
+
+def _hull(points: Floats) -> shapely.Geometry:
+    return shapely.convex_hull(shapely.linestrings(np.concatenate([points, points[:1]])))
+
+
+def _ring(polygon: shapely.Polygon) -> Floats:
+    return shapely.get_coordinates(polygon.simplify(polygon.area**0.5 / 200).exterior)
+
+
+class Ruler:
+    """Measures bodies, working out each distinct shape once."""
+
+    def __init__(self) -> None:
+        self._digests: dict[Mesh, bytes] = {}
+        self._profiles: dict[tuple[bytes, int], Profile] = {}
+
+    def measure(self, bodies: Sequence[Body]) -> list[Item]:
+        if not bodies:
+            return []
+        frames = np.array([body.matrix for body in bodies])
+        # Imported models often stand along their own Y.
+        lengths = np.linalg.norm(frames[:, :3, :3], axis=1)
+        rises = np.where(lengths > 0, frames[:, 2, :3] / np.maximum(lengths, 1e-30), 1) * [0.7, 0.7, 1]
+        alike: dict[tuple[bytes, int], list[int]] = defaultdict(list)
+        for index, up in enumerate(np.abs(rises).argmax(1).tolist()):
+            stance = (up + 1) * (1 if rises[index, up] > 0 else -1)
+            alike[self._shape_key(bodies[index]), stance].append(index)
+        items: dict[int, Item] = {}
+        for (shape, stance), indices in alike.items():
+            standing = _standing(stance)
+            if (shape, stance) not in self._profiles:
+                own = [Part(mesh, standing.T @ matrix) for mesh, matrix in _own_parts(bodies[indices[0]])]
+                mesh = merged(own) if own else Mesh(np.zeros((1, 3)), np.empty((0, 3), int))
+                self._profiles[shape, stance] = Profile(mesh)
+            names = [bodies[index].name for index in indices]
+            kind = hashlib.blake2b(shape, digest_size=8).hexdigest()
+            items |= zip(
+                indices, _items(self._profiles[shape, stance], kind, names, frames[indices] @ standing), strict=True
+            )
+        return [items[index] for index in range(len(bodies))]
+
+    def _shape_key(self, body: Body) -> bytes:
+        for mesh, _ in body.parts:
+            if mesh not in self._digests:
+                self._digests[mesh] = hashlib.blake2b(mesh.vertices.tobytes(), digest_size=16).digest()
+        if len(body.parts) == 1 and body.parts[0].matrix is body.matrix:
+            return self._digests[body.parts[0].mesh]
+        return b"".join(self._digests[mesh] + (matrix.round(3) + 0.0).tobytes() for mesh, matrix in _own_parts(body))
+
+
+def _own_parts(body: Body) -> list[Part]:
+    inverse = np.eye(4)
+    inverse[:3, :3] = np.linalg.pinv(body.matrix[:3, :3])
+    inverse[:3, 3] = -inverse[:3, :3] @ body.matrix[:3, 3]
+    return [Part(mesh, inverse @ matrix) for mesh, matrix in body.parts]
+
+
+def _standing(stance: int) -> Floats:
+    """(4, 4) turn from a frame with Z up to one whose up is axis |stance| (1 to 3), with that sign."""
+    up = np.sign(stance) * np.eye(3)[abs(stance) - 1]
+    across = np.eye(3)[1 if abs(stance) == 1 else 0]
+    turn = np.eye(4)
+    turn[:3, :3] = np.column_stack([across, np.cross(up, across), up])
+    return turn
+
+
+def _items(profile: Profile, kind: str, names: list[str], frames: Floats) -> list[Item]:
+    """One item for each (4, 4) frame in which the profile stands."""
+    normals = np.cross(frames[:, :3, 0], frames[:, :3, 1])
+    ups = normals * (np.sign(normals[:, 2]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-30))[:, None]
+    backs = frames[:, :2, :2] @ [-np.sin(profile.skew), np.cos(profile.skew)]
+    angles = np.arctan2(-backs[:, 0], backs[:, 1])
+    turns = _turn(angles)
+    flat = turns.transpose(0, 2, 1) @ frames[:, :2, :2]  # from the mesh's units to the item's own frame
+    rims = flat @ profile.rim.T
+    middles, sizes = (rims.min(2) + rims.max(2)) / 2, np.ptp(rims, axis=2).clip(SMALLEST)
+    centres = frames[:, :2, 3] + np.einsum("nij,nj->ni", turns, middles)
+    bottoms, tops = frames[:, 2, 3] + frames[:, 2, 2] * np.array([[profile.bottom], [profile.top]])
+
+    def polygons(ring: Floats | None) -> Sequence[shapely.Polygon | None]:
+        return (
+            [None] * len(names) if ring is None else shapely.polygons(ring @ flat.transpose(0, 2, 1) - middles[:, None])
+        )
+
+    footprints = polygons(profile.hollowed if sizes.max() > HOLLOW_SIZE else profile.convex)
+    bases = polygons(profile.base)
+    tilted = np.hypot(ups[:, 0], ups[:, 1]) > UPRIGHT
+    return [
+        _tilted_item(profile, kind, name, frames[i], float(angles[i]), ups[i])
+        if tilted[i]
+        else Item(
+            name,
+            kind,
+            centres[i],
+            float(angles[i]),
+            sizes[i],
+            float(bottoms[i]),
+            float(tops[i]),
+            footprints[i],
+            bases[i],
+        )
+        for i, name in enumerate(names)
+    ]
+
+
+def _tilted_item(profile: Profile, kind: str, name: str, frame: Floats, angle: float, up: Floats) -> Item:
+    turn = _turn(np.array([angle]))[0]
+    points = transformed(frame, profile.extremes)
+    own = points[:, :2] @ turn
+    middle = (own.min(0) + own.max(0)) / 2
+    hull, base = _hull(own - middle), None
+    if profile.base is not None:
+        foot = np.column_stack([profile.base, np.full(len(profile.base), profile.bottom)])
+        base = shapely.Polygon(transformed(frame, foot)[:, :2] @ turn - middle)
+    size, bottom, top = np.ptp(own, axis=0).clip(SMALLEST), float(points[:, 2].min()), float(points[:, 2].max())
+    return Item(name, kind, turn @ middle, angle, size, bottom, top, hull if hull.area else None, base, up)
