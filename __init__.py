@@ -11,9 +11,20 @@ _HOMES = {
     "map_points": ".core.mapping.mapper",
     "style_distances": ".core.style.distance",
     "transfer_layout": ".addon.layout",
+    "revise_layout": ".addon.layout",
+    "clear_layout": ".addon.layout",
     "transfer_maps": ".addon.maps",
     "index_library": ".addon.style",
     "rank_by_style": ".addon.style",
+    "swap_asset": ".addon.style",
+    "add_asset": ".addon.style",
+    "suggest_matches": ".addon.style",
+    "find_misfits": ".addon.style",
+    "organise_library": ".addon.style",
+    "tag_assets": ".addon.style",
+    "propose_tags": ".addon.style",
+    "teach_style": ".addon.style",
+    "reset_teaching": ".addon.style",
 }
 __all__ = ["register", "unregister"]
 __all__ += _HOMES

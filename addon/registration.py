@@ -5,33 +5,32 @@ and handlers. These modules import NumPy, shapely, SciPy and scikit-learn only i
 """
 
 import pkgutil
+from contextlib import ExitStack
 from importlib import import_module
-from types import ModuleType
 
 import bpy
 
 from . import operators, settings, ui
 
-_registered: list[ModuleType] = []
+_registered: list[ExitStack] = []
 
 
 def register() -> None:
     if _registered:
         return
-    for package in (settings, operators, ui):
-        for found in pkgutil.iter_modules(package.__path__):
-            module = import_module(f".{found.name}", package.__name__)
-            for cls in getattr(module, "CLASSES", ()):
-                bpy.utils.register_class(cls)
-            if hasattr(module, "register"):
-                module.register()
-            _registered.append(module)
+    with ExitStack() as undo:  # a failure leaves nothing half registered
+        for package in (settings, operators, ui):
+            for found in pkgutil.iter_modules(package.__path__):
+                module = import_module(f".{found.name}", package.__name__)
+                for cls in getattr(module, "CLASSES", ()):
+                    bpy.utils.register_class(cls)
+                    undo.callback(bpy.utils.unregister_class, cls)
+                if hasattr(module, "register"):
+                    module.register()
+                    undo.callback(module.unregister)
+        _registered.append(undo.pop_all())
 
 
 def unregister() -> None:
-    while _registered:
-        module = _registered.pop()
-        if hasattr(module, "unregister"):
-            module.unregister()
-        for cls in reversed(getattr(module, "CLASSES", ())):
-            bpy.utils.unregister_class(cls)
+    if _registered:
+        _registered.pop().close()

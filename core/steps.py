@@ -6,6 +6,7 @@ that on `GeneratorExit`, as on any other exception.
 """
 
 from collections.abc import Generator
+from contextlib import closing
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -26,3 +27,14 @@ def finish(steps: Steps[T]) -> T:
             next(steps)
         except StopIteration as stop:
             return stop.value
+
+
+def part_of(steps: Steps[T], start: float, end: float) -> Steps[T]:
+    """A job as one stretch of a larger job's progress."""
+    with closing(steps):
+        while True:
+            try:
+                text, share = next(steps)
+            except StopIteration as stop:
+                return stop.value
+            yield Progress(text, start + share * (end - start))

@@ -12,5 +12,6 @@ def enabled():
 
 
 @pytest.fixture(autouse=True)
-def fresh_file(enabled):
+def fresh_file(enabled, tmp_path, monkeypatch):
+    monkeypatch.setenv("LIKEWISE_DATA", str(tmp_path / "user data"))
     bpy.ops.wm.read_homefile(use_empty=True)

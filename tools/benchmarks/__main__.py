@@ -1,9 +1,11 @@
 """Time every operator and console call, at the usual size and at ten times it, each in a new process."""
 
 import argparse
+import os
 import pkgutil
 import subprocess
 import sys
+import tempfile
 from importlib import import_module
 from pathlib import Path
 
@@ -27,7 +29,9 @@ def run_here(name: str, scale: int) -> None:
     with report.timed("register()"):
         likewise.register()
     try:
-        import_module(f".{name}", __package__).run(report, scale)
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["LIKEWISE_DATA"] = folder
+            import_module(f".{name}", __package__).run(report, scale)
     finally:
         likewise.unregister()
 

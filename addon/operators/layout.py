@@ -1,0 +1,165 @@
+"""Transfer, revise, frame and clear layouts."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+
+from ...core.errors import LikewiseError
+from ...core.steps import Progress, Steps
+from ..settings.layout import FILL, INSTANCES, SEED
+from .job import Job
+
+if TYPE_CHECKING:
+    from ..layout import LayoutResult
+    from ..scene.records import Record
+
+NAMED = 5  # things named in one report; the sidebar has them all
+CHANGES = (
+    ("TURN", "Turn", "Lay this target out again, a quarter turn further round"),
+    ("MIRROR", "Mirror", "Lay this target out again as its mirror image"),
+    ("NEXT", "Next Alternative", "Show the next best layout for this target"),
+    ("RESET", "Reset", "Go back to the best layout, replacing the copies that you moved, changed or deleted"),
+)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") -> None:
+    """The last report is the one that the status bar shows."""
+    errors = [result.error for result in results if result.error]
+    names = list(dict.fromkeys(item.name for result in results for item, _ in result.left_out))
+    placed = sum(len(result.placed) for result in results)
+    text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}."
+    if names:
+        text += f" Left out: {', '.join(names[:NAMED])}{' and more' if len(names) > NAMED else ''}."
+    for error in errors[1:]:
+        operator.report({"WARNING"}, error)
+    operator.report({"WARNING" if errors or names else "INFO"}, " ".join([text, *errors[:1]]))
+
+
+def chosen_layouts(context: bpy.types.Context, number: str) -> "list[Record]":
+    """The layout with this number or, without one, those whose target or copies are selected."""
+    from ..scene.records import read_records
+
+    records, selected = read_records(context.scene), set(context.selected_objects)
+    if number:
+        found = [record for record in records if record.number == number]
+    else:
+        found = [record for record in records if not selected.isdisjoint([record.target.owner, *record.made()])]
+    if not found:
+        raise LikewiseError("No layout is chosen. Select a floor that Transfer Layout has furnished.")
+    return found
+
+
+def layout_property() -> Any:
+    return StringProperty(description="The number of a layout; empty for the selected", options={"HIDDEN", "SKIP_SAVE"})
+
+
+class OnLayouts:
+    @classmethod
+    def poll(cls: Any, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("No layout has been transferred in this scene")
+        return bool(context.scene.likewise_layout.rows)
+
+
+class TransferLayout(Job):
+    """Furnish each selected floor like the active one. Running again updates the copies and keeps your edits"""
+
+    bl_idname = "likewise.transfer_layout"
+    bl_label = "Transfer Layout"
+
+    fill: BoolProperty(**FILL, options={"SKIP_SAVE"})
+    seed: IntProperty(**SEED, options={"SKIP_SAVE"})
+    instances: BoolProperty(**INSTANCES, options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the target floors, then the furnished floor last")
+        return context.active_object is not None
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..layout import Options, transfer_steps
+        from ..scene.selection import example_and_targets, object_mode
+
+        settings = context.scene.likewise_layout
+        for name in ("fill", "seed", "instances"):
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(settings, name))
+        options = Options(self.fill, self.seed, self.instances)
+        example, targets = example_and_targets(context)
+        with object_mode(context):
+            results = yield from transfer_steps(context, example, targets, options, settings.terrain)
+        report_results(self, results)
+
+
+class ReviseLayout(OnLayouts, Job):
+    """Lay a target out in another way"""
+
+    bl_idname = "likewise.revise_layout"
+    bl_label = "Revise Layout"
+
+    change: EnumProperty(name="Change", description="What to try", items=CHANGES)
+    layout_number: layout_property()
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        return next(text for name, _, text in CHANGES if name == properties.change)
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..layout import revise_steps
+        from ..scene.selection import object_mode
+
+        with object_mode(context):
+            results = yield from revise_steps(context, chosen_layouts(context, self.layout_number), self.change)
+        report_results(self, results)
+
+
+class ClearLayout(OnLayouts, Job):
+    """Remove the copies that Likewise made on the selected floors. Your own objects stay"""
+
+    bl_idname = "likewise.clear_layout"
+    bl_label = "Clear Layout"
+
+    layout_number: layout_property()
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..layout import clear_records
+        from ..scene.selection import object_mode
+
+        layouts = chosen_layouts(context, self.layout_number)
+        with object_mode(context):
+            yield Progress("Clearing", 0.0)
+            removed = clear_records(context.scene, layouts)
+        self.report({"INFO"}, f"Removed {counted(removed, 'object')} from {counted(len(layouts), 'floor')}.")
+
+
+class FrameLayout(OnLayouts, bpy.types.Operator):
+    """Move the view to a target"""
+
+    bl_idname = "likewise.frame_layout"
+    bl_label = "Frame Layout"
+    bl_options = {"INTERNAL"}
+
+    layout_number: layout_property()
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        from mathutils import Vector
+
+        from ..scene.records import read_facts
+
+        facts = read_facts(context.scene).get(self.layout_number)
+        if facts is None or context.area is None or context.area.type != "VIEW_3D":
+            return {"CANCELLED"}
+        view = context.area.spaces.active
+        *centre, radius = facts["view"]
+        view.region_3d.view_location = Vector(centre)
+        view.region_3d.view_distance = 2.6 * radius * view.lens / 50
+        if view.region_3d.view_perspective == "CAMERA":
+            view.region_3d.view_perspective = "PERSP"
+        return {"FINISHED"}
+
+
+CLASSES = (TransferLayout, ReviseLayout, ClearLayout, FrameLayout)

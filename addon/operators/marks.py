@@ -1,0 +1,98 @@
+"""One click that corrects a guess for good."""
+
+import uuid
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ..settings.marks import GROUP, MARK, ROLE
+
+GUESS = ("GUESS", "Guess", "Leave it to Likewise again")
+MARKS = (
+    ("WALL", "Wall", "The selected objects are walls: they stay, and things may stand against them"),
+    ("DOOR", "Door", "The selected objects are doors or gates: they orient the floor and are kept clear"),
+    ("WINDOW", "Window", "The selected objects are windows: nothing tall is put in front of them"),
+    ("OBSTACLE", "Obstacle", "The selected objects stay, and copies keep out of their way"),
+    ("STAY", "Stay", "Leave the selected objects out of the layout"),
+    ("TRAVEL", "Travel", "The selected objects belong to the layout, whatever their shape"),
+    GUESS,
+)
+GROUPINGS = (
+    ("JOIN", "Join", "Keep the selected items together as one group"),
+    ("SPLIT", "Split", "Place each selected item by itself"),
+    GUESS,
+)
+ROLES = (
+    ("FEATURE", "Feature", "With Fill, the selected items keep their count"),
+    ("ROW", "Row", "With Fill, the selected items keep their spacing along an edge"),
+    ("SCATTER", "Scatter", "With Fill, the selected items keep their density and pattern"),
+    GUESS,
+)
+
+
+class Marker(bpy.types.Operator):
+    """Writes `choice` on each selected object."""
+
+    bl_options = {"REGISTER", "UNDO"}
+    choices: tuple[tuple[str, str, str], ...]
+    key: str
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select objects in Object Mode")
+        return context.mode == "OBJECT" and bool(context.selected_objects)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        return next(text for name, _, text in cls.choices if name == properties.choice)
+
+    def values(self, count: int) -> list[str]:
+        return [self.choice] * count
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        objects = context.selected_objects
+        if linked := next((obj for obj in objects if obj.library), None):
+            self.report({"ERROR"}, f"'{linked.name}' is linked from a library. Make it local, or override it.")
+            return {"CANCELLED"}
+        for obj, value in zip(objects, self.values(len(objects)), strict=True):
+            if self.choice == "GUESS":
+                obj.pop(self.key, None)
+            else:
+                obj[self.key] = value
+            obj.update_tag()
+        return {"FINISHED"}
+
+
+class Mark(Marker):
+    """Say what the selected objects are"""
+
+    bl_idname = "likewise.mark"
+    bl_label = "Mark As"
+    choices, key = MARKS, MARK
+    choice: EnumProperty(name="Mark", description="What the objects are", items=MARKS)
+
+
+class Group(Marker):
+    """Join the selected items into a group, or split them from theirs"""
+
+    bl_idname = "likewise.group"
+    bl_label = "Group Items"
+    choices, key = GROUPINGS, GROUP
+    choice: EnumProperty(name="Grouping", description="How the items are placed", items=GROUPINGS)
+
+    def values(self, count: int) -> list[str]:
+        names = [uuid.uuid4().hex[:8] for _ in range(count)]
+        return names[:1] * count if self.choice == "JOIN" else names
+
+
+class SetRole(Marker):
+    """Say how Fill treats the selected items"""
+
+    bl_idname = "likewise.set_role"
+    bl_label = "Set Fill Role"
+    choices, key = ROLES, ROLE
+    choice: EnumProperty(name="Role", description="How Fill treats the items", items=ROLES)
+
+
+CLASSES = (Mark, Group, SetRole)

@@ -1,0 +1,91 @@
+"""Finds the terrain under a flat lot, and decides whether things stand on it or on the lot itself."""
+
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+import shapely
+
+from ...core.arrays import Floats
+from ...core.floors.ground import Ground, walkable
+from ...core.floors.solids import Solid, merged
+from ...core.floors.surface import Relief, Surface
+from ...core.floors.survey import Surroundings
+from .geometry import Geometry
+
+OVERHEAD = 1.5  # m; a mesh that begins higher over a lot is a roof
+ON_FLOOR = 0.03  # m
+ON_SLOPE = 0.5  # m; roots and boulders are sunk, and a box's low corner lies downhill of its centre
+
+
+class Terrain(NamedTuple):
+    obj: bpy.types.Object
+    surface: Surface
+
+
+def is_painted(obj: bpy.types.Object) -> bool:
+    if obj.type != "MESH":
+        return False
+    weights = (a for a in obj.data.attributes if a.data_type == "FLOAT" and not a.name.startswith("."))
+    return bool(obj.vertex_groups or obj.data.color_attributes or any(weights))
+
+
+def is_line(obj: bpy.types.Object) -> bool:
+    return bool(obj.type == "CURVE" and (obj.data.dimensions == "3D" or obj.data.fill_mode == "NONE"))
+
+
+class Terrains:
+    """Reads each terrain once, however many lots lie over it."""
+
+    def __init__(self, geometry: Geometry, surroundings: Surroundings, objects: dict[Solid, bpy.types.Object]) -> None:
+        self._geometry, self._surroundings, self._objects = geometry, surroundings, objects
+        self._grounds: dict[bpy.types.Object, Ground | None] = {}
+
+    def ground(self, obj: bpy.types.Object) -> Ground | None:
+        if obj not in self._grounds:
+            mesh = merged(self._geometry.own_parts(obj))
+            self._grounds[obj] = walkable(mesh) if np.isfinite(mesh.vertices).all() and len(mesh.triangles) else None
+        return self._grounds[obj]
+
+    def under(
+        self, lot: bpy.types.Object, polygon: shapely.Polygon, level: float, known: bpy.types.Object | None = None
+    ) -> Terrain | None:
+        """The mesh nearest in height of those that lie under all of a lot and reach beyond it."""
+        low, high = np.reshape(polygon.bounds, (2, 2))
+        slack, probes, found = 0.02 * (high - low), probes_of(polygon), []
+        for solid in self._surroundings.around(low + slack, high - slack):
+            obj = self._objects[solid]
+            is_larger = (solid.high - solid.low)[:2].prod() > 1.05 * (high - low).prod()
+            is_low = solid.low[2] < level + OVERHEAD or obj == known or is_line(lot)
+            if obj == lot or solid.mark or not is_larger or not is_low or not (ground := self.ground(obj)):
+                continue
+            surface = ground.surface
+            if isinstance(surface, Relief):
+                covers = surface.grid.highest(probes)[0] >= 0
+            else:
+                covers = shapely.intersects_xy(ground.shadow, *probes.T) & (surface.level < level + ON_SLOPE)
+            if covers.mean() > 0.9:
+                found.append((abs(np.median(surface.heights(probes)) - level), obj.name, Terrain(obj, surface)))
+        return min(found)[2] if found else None
+
+    def votes(self, terrain: Terrain, polygon: shapely.Polygon, level: float, lot: Solid) -> tuple[int, int]:
+        """How many objects over a lot stand only on the lot, and how many only on the terrain."""
+        solids = [solid for solid in self._surroundings.near(polygon, 0) if solid is not lot]
+        lows, highs = (np.reshape([getattr(solid, end) for solid in solids], (-1, 3)) for end in ("low", "high"))
+        centres = (lows + highs)[:, :2] / 2
+        counted = shapely.contains_xy(polygon, *centres.T) & (highs[:, 2] > lows[:, 2])
+        counted &= (highs - lows)[:, :2].prod(1) < polygon.area
+        from_lot = np.abs(lows[counted, 2] - level)
+        heights = terrain.surface.heights(centres[counted])
+        from_terrain, apart = np.abs(lows[counted, 2] - heights), np.abs(heights - level) > ON_FLOOR / 3
+        on_lot = apart & (from_lot < ON_FLOOR) & (from_lot < from_terrain)
+        on_terrain = apart & (from_terrain < ON_SLOPE) & (from_terrain < from_lot)
+        return int(on_lot.sum()), int(on_terrain.sum())
+
+
+def probes_of(polygon: shapely.Polygon) -> Floats:
+    """A few (n, 2) points spread over a polygon."""
+    low, high = np.reshape(polygon.bounds, (2, 2))
+    points = low + (np.indices((7, 7)).reshape(2, -1).T + 0.5) / 7 * (high - low)
+    inside = points[shapely.contains_xy(polygon, *points.T)]
+    return np.concatenate([inside, shapely.get_coordinates(polygon.point_on_surface())])

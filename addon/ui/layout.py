@@ -1,0 +1,118 @@
+"""The Layout panel."""
+
+from typing import Any
+
+import bpy
+
+from ..operators.layout import CHANGES, counted
+from ..operators.marks import GROUPINGS, MARKS, ROLES
+from ..settings.marks import GROUP, MARK, ROLE
+from .sidebar import SidebarPanel, paragraph
+
+SHOWN = 6  # lines of one target's report
+
+
+class LayoutPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_layout"
+    bl_label = "Layout"
+    bl_order = 1
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, active = self.layout, context.active_object
+        others = [obj for obj in context.selected_objects if obj != active]
+        box = layout.box().column(align=True)
+        if active is None or active.type not in ("MESH", "CURVE") or not active.select_get():
+            paragraph(box, context, "Select the floors to furnish, then Shift-click the furnished floor.", "INFO")
+            layout.operator_menu_enum("likewise.add_example_scene", "kind", icon="SCENE_DATA")
+        else:
+            box.label(text=f"Example: {active.name}", icon="PINNED")
+            if others:
+                names = others[0].name if len(others) == 1 else counted(len(others), "floor")
+                box.label(text=f"Targets: {names}", icon="MESH_PLANE")
+            else:
+                paragraph(box, context, "Targets: its empty rooms. For other floors, select those first.", "MESH_PLANE")
+        button = layout.row()
+        button.scale_y = 1.5
+        button.operator("likewise.transfer_layout", icon="DUPLICATE")
+        layout.prop(context.scene.likewise_layout, "fill")
+
+
+class TargetList(bpy.types.UIList):
+    bl_idname = "LIKEWISE_UL_targets"
+
+    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str) -> None:
+        row = layout.row()
+        row.label(text=item.name, icon="ERROR" if item.left_out else "INFO" if item.notes else "CHECKMARK")
+        if item.left_out:
+            count = row.row()
+            count.alignment = "RIGHT"
+            count.label(text=f"{len(item.left_out)} left out")
+
+
+class TargetsPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_targets"
+    bl_label = "Results, Worst First"
+    bl_parent_id = LayoutPanel.bl_idname
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.scene.likewise_layout.rows)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, context.scene.likewise_layout
+        layout.template_list(
+            TargetList.bl_idname, "", settings, "rows", settings, "row", rows=min(5, len(settings.rows))
+        )
+        if not 0 <= settings.row < len(settings.rows):
+            return
+        chosen = settings.rows[settings.row]
+        column = layout.column(align=True)
+        rows = column.row(align=True), column.row(align=True), column.row(align=True)
+        for (change, label, _), row in zip(CHANGES, (rows[0], *rows), strict=True):
+            button = row.operator("likewise.revise_layout", text=label)
+            button.change, button.layout_number = change, chosen.number
+        rows[2].operator("likewise.clear_layout", text="Clear").layout_number = chosen.number
+        report = layout.column(align=True)
+        for lines, icon in ((chosen.left_out, "X"), (chosen.notes, "INFO")):
+            for line in lines[:SHOWN]:
+                paragraph(report, context, line.name, icon)
+            if len(lines) > SHOWN:
+                report.label(text=f"and {len(lines) - SHOWN:,} more", icon="BLANK1")
+        if len(settings.rows) > 1:
+            layout.operator("likewise.clear_layout", text="Clear Selected Floors", icon="TRASH")
+
+
+class CorrectionsPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_corrections"
+    bl_label = "Correct a Guess"
+    bl_parent_id = LayoutPanel.bl_idname
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        active = context.active_object or {}
+        for title, operator, choices, current in (
+            ("The selected objects are", "likewise.mark", MARKS, active.get(MARK, "GUESS")),
+            ("Group", "likewise.group", GROUPINGS, None if GROUP in active else "GUESS"),
+            ("Role in Fill", "likewise.set_role", ROLES, active.get(ROLE, "GUESS")),
+        ):
+            column = self.layout.column(align=True)
+            column.label(text=title)
+            for first in range(0, len(choices), 3):
+                row = column.row(align=True)
+                for choice, label, _ in choices[first : first + 3]:
+                    row.operator(operator, text=label, depress=choice == current).choice = choice
+
+
+class OptionsPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_layout_options"
+    bl_label = "Options"
+    bl_parent_id = LayoutPanel.bl_idname
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        for name in ("seed", "instances", "terrain", "scale"):
+            self.layout.prop(context.scene.likewise_layout, name)
+
+
+CLASSES = (LayoutPanel, TargetList, TargetsPanel, CorrectionsPanel, OptionsPanel)
