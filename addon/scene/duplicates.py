@@ -8,7 +8,7 @@ import bpy
 from mathutils import Matrix
 
 from ..settings.marks import KEYS
-from .items import has_links, node_inputs, object_links
+from .links import has_links, node_inputs, object_links
 
 MADE = "likewise_made"  # on data that exists only for Likewise's objects, and goes with them
 PULLING = {

@@ -1,13 +1,13 @@
 """The example's items as Blender objects."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import get_args
 
 import bpy
 
 from ...core.layout.items import Item, Role
 from ..settings.marks import GROUP, ROLE
+from .links import has_links, object_links
 from .site import SceneFloor, Site
 
 
@@ -20,51 +20,6 @@ class SceneItem:
     @property
     def root(self) -> bpy.types.Object:
         return self.objects[0]
-
-
-def object_links(obj: bpy.types.Object) -> Iterator[tuple[Any, str]]:
-    """Each place where a modifier, constraint or driver names an object, as (holder, attribute)."""
-    holders = [*obj.modifiers, *obj.constraints]
-    holders += [target for constraint in obj.constraints for target in getattr(constraint, "targets", ())]
-    for holder in holders:
-        for prop in holder.bl_rna.properties:
-            if prop.type == "POINTER" and prop.fixed_type.identifier == "Object" and getattr(holder, prop.identifier):
-                yield holder, prop.identifier
-        if getattr(holder, "type", "") == "NODES":
-            yield from (link for link in node_inputs(holder).values() if isinstance(getattr(*link), bpy.types.Object))
-    for curve in obj.animation_data.drivers if obj.animation_data else ():
-        targets = (target for variable in curve.driver.variables for target in variable.targets)
-        yield from ((target, "id") for target in targets if isinstance(target.id, bpy.types.Object))
-
-
-class _Socket:
-    """Before Blender 5.2, a modifier's inputs are custom properties."""
-
-    def __init__(self, modifier: bpy.types.NodesModifier, identifier: str) -> None:
-        self._modifier, self._identifier = modifier, identifier
-
-    @property
-    def value(self) -> Any:
-        return self._modifier.get(self._identifier)
-
-    @value.setter
-    def value(self, value: Any) -> None:
-        self._modifier[self._identifier] = value
-
-
-def node_inputs(modifier: bpy.types.NodesModifier) -> dict[str, tuple[Any, str]]:
-    """A geometry-nodes modifier's inputs by identifier, as (holder, attribute)."""
-    sockets = modifier.node_group.interface.items_tree if modifier.node_group else ()
-    names = [s.identifier for s in sockets if s.item_type == "SOCKET" and s.in_out == "INPUT"]
-    if not hasattr(modifier, "properties"):
-        return {name: (_Socket(modifier, name), "value") for name in names}
-    holders = {name: getattr(modifier.properties.inputs, name, None) for name in names}
-    return {name: (holder, "value") for name, holder in holders.items() if hasattr(holder, "value")}
-
-
-def has_links(obj: bpy.types.Object) -> bool:
-    """A quick look that spares plain objects the search of `object_links`."""
-    return bool(obj.modifiers or obj.constraints or obj.animation_data)
 
 
 def read_items(site: Site, floor: SceneFloor) -> list[SceneItem]:
