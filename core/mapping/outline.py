@@ -20,6 +20,8 @@ MOST_VERTICES = 400  # a ring with more is followed less closely
 MOST_HOLES = 32  # only the largest holes guide a mapping; points are kept out of all
 WALL_SPREAD = np.radians(3)  # walls this nearly parallel or square run the same way
 RIVAL_SHARE = 0.5  # a second direction counts if it has this share of the first one's walls
+LEAST_SUPPORT = 0.26  # an outline is round if no direction has this share of its walls (a 16-gon has a quarter)
+ROUND = 0.01  # and they lean toward none by more than this
 QUARTER = np.pi / 2
 
 
@@ -75,6 +77,14 @@ class Outline:
         return [edge for edges in self.ring_edges for edge in edges]
 
     @cached_property
+    def seen_rings(self) -> list[Floats]:
+        """`rings` without their sills and bevels."""
+        return [
+            np.vstack([edges[0][:1], *(edge[1:] for edge in edges)]) if edges else ring
+            for ring, edges in zip(self.rings, self.ring_edges, strict=True)
+        ]
+
+    @cached_property
     def corners(self) -> Floats:
         """The (n, 2) corners. That of a small bevel is where its two walls would meet."""
         return np.reshape([edge[0] for edge in self.edges], (-1, 2))
@@ -86,6 +96,8 @@ class Outline:
         lengths, angles = np.hypot(*steps.T), np.arctan2(steps[:, 1], steps[:, 0])
         apart = np.abs(wrapped(angles[:, None] - angles, QUARTER))
         support = np.maximum(1 - apart / WALL_SPREAD, 0) @ lengths / lengths.sum()
+        if support.max() < LEAST_SUPPORT and abs(lengths @ np.exp(4j * angles)) < ROUND * lengths.sum():
+            return [self.axis]
         turns = wrapped(angles - self.axis, QUARTER)
         order = np.lexsort([np.abs(turns), -np.round(lengths / self.size, 4), -np.round(support, 4)])
         rivals = order[(apart[order[0], order] > 3 * WALL_SPREAD) & (support[order] > RIVAL_SHARE * support.max())]

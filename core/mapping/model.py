@@ -1,0 +1,130 @@
+"""The learned likelihood of a place: a random forest over the cues and a log-linear first guess from them.
+
+Likelihoods run from 0 to 1, where 1 is the density at an answer on which everybody agrees.
+"""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import LikewiseError
+from .cues import CUES, OWN, Pairs
+from .forest import Forest
+from .view import View
+
+BUNDLED = Path(__file__).parents[2] / "pretrained" / "points.npz"
+FORMAT = 1
+SIGMA = 0.016  # how precisely a point is placed at best, as a share of the diagonal (4.2.1)
+SHORTLIST = 128  # candidates that the first guess rates for each point
+FINALISTS = 32  # of which the forest rates the best
+ROUNDING = 0.3  # rounds off the tip of |gap|, in squared typical gaps
+TERMS = 2 * len(CUES) + 2 * len(OWN)
+FEATURES = 3 + len(CUES) + 3 * len(OWN)
+
+
+def guess_terms(pairs: Pairs, scales: Floats) -> Floats:
+    """The (TERMS, n, k) terms of the first guess. With its logarithm, a gap can cost much at first and then little."""
+    terms = np.empty((TERMS, *pairs.squares.shape[1:]), np.float32)
+    gaps, logs, own, products = np.split(terms, np.cumsum([len(CUES), len(CUES), len(OWN)]))
+    np.multiply(pairs.squares, scales[:, None, None] ** -2, out=gaps)
+    gaps += ROUNDING
+    np.log(gaps, out=logs)
+    np.sqrt(gaps, out=gaps)
+    own[:] = pairs.place
+    np.multiply(pairs.place, pairs.point, out=products)
+    return terms
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """The first guess: the logarithm of a place's likelihood is, but for a constant, linear in `guess_terms`."""
+
+    scales: Floats  # (cues,): each cue's typical gap between a query and its answers
+    weights: Floats  # (TERMS,)
+
+    def scores(self, pairs: Pairs) -> Floats:
+        """The (n, k) logarithms."""
+        return np.tensordot(self.weights, guess_terms(pairs, self.scales), 1)
+
+
+def cell_share(target: View) -> float:
+    """The area that one candidate stands for, over the area of an answer on which everybody agrees."""
+    return float(target.sides.prod() / target.candidate_cells**2 / (2 * np.pi * SIGMA**2))
+
+
+def calibration(scores: Floats, share: float | Floats) -> tuple[Floats, Floats]:
+    """From the (n, k) scores of shortlists: the (n,) constants that make them log likelihoods, and the (n,) peaks."""
+    best = scores.max(1)
+    peaks = 1 / (np.exp(scores - best[:, None]).sum(1) * share)
+    return np.log(peaks) - best, peaks
+
+
+def forest_features(pairs: Pairs, guessed: Floats, peaks: Floats, rows: Ints, columns: Ints) -> Floats:
+    """The (FEATURES, p) features of the pairs at (p,) rows and columns, given (n, k) guesses and their (n,) peaks."""
+    flat = rows * guessed.shape[1] + columns
+    squares, place = (array.reshape(len(array), -1).take(flat, 1) for array in (pairs.squares, pairs.place))
+    guess, peak, point = guessed.take(flat), peaks[rows], pairs.point[:, rows, 0]
+    return np.vstack([guess, guess / peak, peak, np.sqrt(squares), place, point, place - point], dtype=np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    guess: Guess
+    forest: Forest
+
+    def save(self, path: Path) -> None:
+        with path.open("wb") as file:
+            np.savez_compressed(
+                file,
+                format=FORMAT,
+                cues=list(CUES),
+                scales=self.guess.scales,
+                weights=self.guess.weights,
+                features=self.forest.features.astype(np.uint8),
+                thresholds=self.forest.thresholds,
+                values=self.forest.values,
+            )
+
+
+@cache
+def load_model(path: Path = BUNDLED) -> Model:
+    """The model in a file that `Model.save` wrote."""
+    remedy = "Install Likewise again, or retrain it with tools/train_points.py."
+    damaged = LikewiseError(f"The point model {path} is missing or damaged. {remedy}")
+    try:
+        with path.open("rb") as stream, np.load(stream) as file:
+            if file["format"] > FORMAT:
+                raise LikewiseError(f"The point model {path} is from a newer Likewise. Update Likewise.")
+            if file["cues"].tolist() != list(CUES):
+                raise LikewiseError(f"The point model {path} was trained on other features. {remedy}")
+            scales, weights, thresholds, values = (
+                file[name].astype(np.float32) for name in ("scales", "weights", "thresholds", "values")
+            )
+            model = Model(Guess(scales, weights), Forest(file["features"].astype(np.intp), thresholds, values))
+    except LikewiseError:
+        raise
+    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise damaged from error
+    if not _is_whole(model):
+        raise damaged
+    return model
+
+
+def _is_whole(model: Model) -> bool:
+    guess, forest = model.guess, model.forest
+    return bool(
+        (guess.scales.shape, guess.weights.shape) == ((len(CUES),), (TERMS,))
+        and forest.features.shape == forest.thresholds.shape == forest.values.shape
+        and forest.values.ndim == 2
+        and len(forest.values) > 0
+        and forest.values.shape[1].bit_count() == 1
+        and ((forest.features >= 0) & (forest.features < FEATURES)).all()
+        and (guess.scales > 0).all()
+        and np.isfinite(guess.weights).all()
+        and np.isfinite(forest.values).all()
+    )

@@ -1,0 +1,118 @@
+"""Reads a study: a folder with shapes.json and answers.csv, as data/points/README.md describes."""
+
+import csv
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from ...arrays import Floats
+from ...errors import LikewiseError
+from ..inputs import as_outline
+from ..outline import Outline
+
+NAMES = ("source", "target")
+NUMBERS = ("query_x", "query_y", "answer_x", "answer_y")
+STRAY = 0.1  # a point farther than this share of the diagonal from its shape is a mistake, not a slip of the hand
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """The queries on one ordered pair of shapes."""
+
+    names: tuple[str, str]
+    source: Outline
+    target: Outline
+    queries: Floats  # (n, 2)
+    answers: list[Floats]  # for each query, (k, 2)
+
+    @property
+    def diagonal(self) -> float:
+        """Of the target's bounding box, as it was shown."""
+        return float(np.hypot(*np.ptp(self.target.rings[0], axis=0)))
+
+
+def read_study(folder: Path) -> list[Task]:
+    """The tasks, in an order that does not depend on that of the rows."""
+    shapes = _read_shapes(folder / "shapes.json")
+    path = folder / "answers.csv"
+    grouped: dict[tuple[str, str], dict[tuple[float, float], list[tuple[float, float]]]] = defaultdict(dict)
+    for line, row in _rows(path):
+        where = f"{path}, line {line}"
+        source, target = (row[column] for column in NAMES)
+        x, y, u, v = (_number(row[column], f"{where}: {column}") for column in NUMBERS)
+        for name, point in ((source, (x, y)), (target, (u, v))):
+            if name not in shapes:
+                raise LikewiseError(f"{where}: shapes.json has no shape {name!r}. Add it, or correct the name.")
+            if not shapely.dwithin(shapes[name].polygon, shapely.Point(point), STRAY * shapes[name].diagonal):
+                raise LikewiseError(f"{where}: {point} is far outside {name!r}. Use the coordinates of shapes.json.")
+        grouped[source, target].setdefault((x, y), []).append((u, v))
+    if not grouped:
+        raise LikewiseError(f"{path} has no answers. Add one row for each.")
+    return [
+        Task(
+            names,
+            shapes[names[0]],
+            shapes[names[1]],
+            np.array(sorted(queries)),
+            [np.array(sorted(queries[query])) for query in sorted(queries)],
+        )
+        for names, queries in sorted(grouped.items())
+    ]
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise LikewiseError(f"{path} cannot be read ({error.strerror}). Name the study's folder.") from error
+    except UnicodeError as error:
+        raise LikewiseError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def _read_shapes(path: Path) -> dict[str, Outline]:
+    try:
+        rings = json.loads(_text(path))
+    except json.JSONDecodeError as error:
+        raise LikewiseError(f"{path} is not JSON: {error}. Correct it.") from error
+    if not isinstance(rings, dict):
+        raise LikewiseError(f'{path} must give each shape by name, as in {{"triangle": [[0, 0], [4, 0], [2, 3]]}}.')
+    return {name.strip(): as_outline(ring, f"{path}: shape {name!r}") for name, ring in rings.items()}
+
+
+def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """The filled rows below the header, with their line numbers."""
+    lines = _text(path).split("\n")
+    for start, line in enumerate(lines):
+        delimiter = max(",;\t|", key=line.count)
+        header = _column_names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
+        if all(header.count(column) == 1 for column in NAMES + NUMBERS):
+            reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
+            break
+    else:
+        raise LikewiseError(f"{path} needs a header that names each of these once: {', '.join(NAMES + NUMBERS)}.")
+    for cells in reader:
+        cells = [cell.strip() for cell in cells]
+        number = start + 1 + reader.line_num
+        if any(cells[len(header) :]):
+            raise LikewiseError(f"{path}, line {number}: more cells than the header has. Write decimals with a point.")
+        if any(cells) and _column_names(cells) != header:
+            yield number, dict(zip(header, cells + [""] * len(header), strict=False))
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    return ["_".join(cell.lower().split()) for cell in cells]
+
+
+def _number(text: str, where: str) -> float:
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise LikewiseError(f"{where} is {text!r}. Write a plain number, with a point for decimals, or remove the row.")

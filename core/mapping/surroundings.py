@@ -1,0 +1,76 @@
+"""What a point sees of its own outline: the half of each cue that needs no second shape."""
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats, Ints
+from .rim import Rim, corner_weights, squared_distances
+from .view import View
+
+CORNER_NEAR = 0.08  # all reaches are shares of the diagonal
+WALL_NEAR = 0.03
+SIDE_NEAR = 0.08
+MIDLINE_NEAR = 0.05
+HUB_NEAR = 0.05
+# Along the axes, then the diagonals; a hair off, so that no ray runs exactly along a wall or through a corner.
+RAY_ANGLES = np.radians([0, 90, 45, 135]) + 1e-3
+
+
+def nearest_on_segments(points: Floats, starts: Floats, steps: Floats) -> tuple[Floats, Ints, Floats]:
+    """For (n, 2) points: the (n,) distances to the nearest of (s, 2) segments, its index, and the share along it."""
+    x, y = points[:, :1] - starts[:, 0], points[:, 1:] - starts[:, 1]
+    along = ((x * steps[:, 0] + y * steps[:, 1]) / np.maximum((steps**2).sum(1), 1e-30)).clip(0, 1)
+    squares = (x - along * steps[:, 0]) ** 2 + (y - along * steps[:, 1]) ** 2
+    nearest = np.arange(len(points)), squares.argmin(1)
+    return np.sqrt(squares[nearest]), nearest[1], along[nearest]
+
+
+def ray_lengths(points: Floats, starts: Floats, steps: Floats) -> Floats:
+    """How far each of (n, 2) points is from leaving the floor, both ways along each of RAY_ANGLES: (n, 8)."""
+    lengths = []
+    for cos, sin in zip(np.cos(RAY_ANGLES), np.sin(RAY_ANGLES), strict=True):
+        frame = np.array([[cos, -sin], [sin, cos]])
+        here, first, step = ((array @ frame).astype(np.float32).T for array in (points, starts, steps))
+        for way in (1, -1):
+            exits = way * step[1] > 1e-9
+            (x, y), (run, rise) = first[:, exits, None], step[:, exits, None]
+            share = (here[1] - y) / rise
+            ahead = way * (x + share * run - here[0])
+            hit = (np.abs(share - 0.5) <= 0.50001) & (ahead > -1e-4)
+            lengths.append(np.where(hit, ahead, np.inf).min(0, initial=np.inf))
+    return np.nan_to_num(np.column_stack(lengths), posinf=0).clip(0)
+
+
+def surroundings(view: View, rim: Rim, points: Floats) -> tuple[dict[str, Floats], Floats]:
+    """Named (n, d) descriptions of (n, 2) points in the unit square, and the points' (n, SAMPLES) rim weights."""
+    starts, steps = view.walls
+    depth, wall, along = nearest_on_segments(points * view.sides, starts * view.sides, steps * view.sides)
+    inside = shapely.contains_xy(view.polygon, *points.T)[:, None]
+    points = np.where(inside, points, starts[wall] + along[:, None] * steps[wall])
+    depth = depth[:, None] * inside
+
+    rays = ray_lengths(points, starts, steps)
+    weights = rim.weights(points)
+    corners, bends, juts = view.corners
+    at_corners = corner_weights(points * view.sides, corners * view.sides, CORNER_NEAR)
+    to_corner = np.sqrt(squared_distances(points * view.sides, corners * view.sides).min(1, initial=np.inf))
+    from_hub = (points - view.hub) * view.sides
+    radius = np.hypot(from_hub[:, :1], from_hub[:, 1:])
+    return {
+        "box": points,
+        "box x": points[:, :1],
+        "box y": points[:, 1:],
+        "offset": (points - 0.5) * view.sides,
+        "side x": np.tanh((points[:, :1] - 0.5) / MIDLINE_NEAR),
+        "side y": np.tanh((points[:, 1:] - 0.5) / MIDLINE_NEAR),
+        "hub direction": from_hub / (radius + HUB_NEAR),
+        "outwardness": radius / (radius + depth + 1e-9),
+        "depth": np.sqrt(depth),
+        "at wall": np.exp(-depth / WALL_NEAR),
+        "wall direction": weights @ rim.facings,
+        "side gaps": np.exp(-rays[:, :4] * np.repeat(view.sides, 2) / SIDE_NEAR),
+        "ray shares": rays / (rays.sum(1, keepdims=True) + 1e-9),
+        "at corner": np.exp(-to_corner[:, None] / CORNER_NEAR),
+        "corner direction": at_corners @ bends,
+        "at inner corner": at_corners @ juts[:, None],
+    }, weights
