@@ -30,9 +30,11 @@ DEPTH_CELL = 1 / 40
 SHEAR = 0.1
 REGION_SHEAR = 3.0
 AREA = 1.0
-BENDING = 0.2
-GUIDE = 2.0
-DEPTH = 20.0
+REGION_AREA = 1.5  # for each unit of REGION_SHEAR
+BENDING = 1.0
+GUIDE = 1.0
+DEPTH = 2.0
+REGION_DEPTH = 10.0
 ON_RIM = 150.0
 PAIRED_RIM = 1.0
 PINNED_CORNER = 100.0
@@ -108,7 +110,6 @@ class _Energy:
         ranks = np.searchsorted(np.sort(depths[self.on_floor]), depths) / self.on_floor.sum()
         wanted = np.interp(ranks, np.linspace(0, 1, len(example.ranked_depths)), example.ranked_depths)
         self.wanted_depths = np.concatenate([wanted, np.zeros(SAMPLES)])
-        self.depth_weights = np.concatenate([DEPTH * self.on_floor / self.count, np.full(SAMPLES, ON_RIM / SAMPLES)])
         points, places, trust = guided
         self.anchors, self.goals = lattice.basis(np.vstack([points, rims.points])), np.vstack([places, rims.places])
         self.pulls = np.concatenate([GUIDE * trust / trust.sum(), (PAIRED_RIM + PINNED_CORNER * rims.pinned) / SAMPLES])
@@ -140,9 +141,13 @@ class _Energy:
         """Better controls, by L-BFGS in variables in which a quadratic likeness of the energy is round."""
         places = (self.at @ controls)[: self.count]
         stiffness = REGION_SHEAR * self.example.stiffness(places) * self.on_floor
+        depth_weights = self.weights * (DEPTH + REGION_DEPTH * stiffness) * self.on_floor
+        self.depth_weights = np.concatenate([depth_weights, np.full(SAMPLES, ON_RIM / SAMPLES)])
         in_void = shapely.contains_xy(self.voids, places[:, 0], places[:, 1])
         density = self.density / np.where(in_void, HOLE_DENSITY, 1)
-        curvature = np.concatenate([*[self.weights * (SHEAR + stiffness + AREA / 2)] * 2, self.depth_weights / 2])
+        curvature = np.concatenate(
+            [*[self.weights * (SHEAR + stiffness + (AREA + REGION_AREA * stiffness) / 2)] * 2, self.depth_weights / 2]
+        )
         likeness = self.fixed + self.transposed @ self.operator.multiply(curvature[:, None])
         whitening, _ = linalg.lapack.dtrtri(_factor(2 * likeness.toarray()))
 
@@ -179,9 +184,9 @@ def _distortion(
     root = np.sqrt(area**2 + softness**2)
     positive = (area + root) / 2
     shear, true_shear = by_x + 1j * by_y, true_shape[0] * by_x + 1j * true_shape[1] * by_y
-    excess = area - density
-    cost = (SHEAR * np.abs(shear) ** 2 + stiffness * np.abs(true_shear) ** 2 + AREA * excess**2 / density) / positive
-    by_area = 2 * AREA * excess / (density * positive) - cost / root
+    excess, keeping = area - density, (AREA + REGION_AREA * stiffness) / density
+    cost = (SHEAR * np.abs(shear) ** 2 + stiffness * np.abs(true_shear) ** 2 + keeping * excess**2) / positive
+    by_area = 2 * keeping * excess / positive - cost / root
     shear, true_shear = 2 * SHEAR * shear / positive, 2 * stiffness * true_shear / positive
     slope_x = shear + true_shape[0] * true_shear - 1j * by_area * by_y
     slope_y = -1j * (shear + true_shape[1] * true_shear - by_area * by_x)

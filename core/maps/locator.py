@@ -1,5 +1,7 @@
 """Finds the triangle of a flat mesh under each of many points, in time linear in both."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -77,7 +79,7 @@ class Locator:
         ends = np.cumsum(counts)
         cuts = np.unique([0, *np.searchsorted(ends, np.arange(BATCH, ends[-1], BATCH)), len(ends)])
         keys = []
-        for first, last in zip(cuts[:-1], cuts[1:], strict=True):
+        for first, last in pairwise(cuts):
             owner = np.repeat(np.arange(first, last), counts[first:last])
             up, along = np.divmod(
                 np.arange(len(owner)) + ends[first] - counts[first] - ends[owner] + counts[owner], columns[owner]

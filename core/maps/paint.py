@@ -128,11 +128,11 @@ class Canvas:
             self.columns[number] = [self._channel(column, layer.is_labels) for column in layer.values.T]
             for channel in self.columns[number]:
                 channel.layers.add(number)
-        crisp = [channel.labels for channel in self.channels if channel.labels is not None]
-        self._zones = combined(crisp) if crisp else None
+        self.crisp = [channel.labels for channel in self.channels if channel.labels is not None]
+        self._zones = combined(self.crisp) if self.crisp else None
         for channel in self.channels:
             if channel.threshold is not None:
-                channel.is_tied = any(self._stops_at(channel.values, labels) for labels in crisp)
+                channel.is_tied = any(self._stops_at(channel.values, labels) for labels in self.crisp)
 
     def read(self, triangles: Ints, weights: Floats) -> Reading:
         taps = self.support.taps(triangles, weights)
@@ -197,9 +197,9 @@ def _classified(values: Floats, cells: Ints, is_labels: bool) -> Channel:
     if len(np.unique(seen[0, :: 1 + seen.shape[1] // GLANCE])) <= MOST_LABELS:
         palette, flat = np.unique(seen), (seen == seen[0]).all(0)
         # A line one vertex wide is a region too, if the layer has just two values.
-        if len(palette) <= MOST_LABELS and flat.mean() >= LEAST_FLAT:
-            if len(palette) == 2 or len(np.unique(seen[0, flat])) == len(palette):
-                return Channel(values, np.searchsorted((palette[1:] + palette[:-1]) / 2, values).astype(np.int32))
+        in_regions = len(palette) == 2 or len(np.unique(seen[0, flat])) == len(palette)
+        if in_regions and len(palette) <= MOST_LABELS and flat.mean() >= LEAST_FLAT:
+            return Channel(values, np.searchsorted((palette[1:] + palette[:-1]) / 2, values).astype(np.int32))
     middle = (float(low) + float(high)) / 2
     at_ends = np.abs(seen - middle) > (0.5 - NEAR_END) * (high - low)
     is_mask = at_ends.mean() > MASK_SHARE and (np.ptp(seen, axis=0) < NEAR_END * (high - low)).mean() >= LEAST_FLAT

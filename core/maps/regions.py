@@ -19,7 +19,7 @@ MOST_PATCHES = 64  # of one label; more are a speckle
 FILL = (0.85, 0.6)  # of its ellipse of inertia
 SLENDER = (2.5, 6.0)  # its length over its width
 SHARE = (0.1, 0.4)  # of the floor
-ON_BOUNDARY = (0.1, 0.35)  # the share of its edge that is the floor's: such a patch should follow the outline
+ON_BOUNDARY = (0.1, 0.35)  # such a patch should follow the outline
 HALO = 5  # cells across the filter that stiffens a patch's surroundings too
 
 
@@ -31,7 +31,22 @@ class Patch:
     label: int
     cells: Ints  # (n,) of the raster, flattened
     points: Floats  # (n, 2)
-    on_boundary: float
+    share: float  # of the floor
+    on_boundary: float  # the share of its edge that is the floor's
+    fill: float
+    slenderness: float
+
+    @property
+    def stiffness(self) -> float:
+        """How firmly, from 0 to 1, it should keep its shape."""
+        qualities = (self.fill, FILL), (self.slenderness, SLENDER), (self.share, SHARE), (self.on_boundary, ON_BOUNDARY)
+        return float(np.prod([np.clip((none - value) / (none - full), 0, 1) for value, (full, none) in qualities]))
+
+
+def shape_of(points: Floats, step: Floats) -> tuple[float, float]:
+    """How much of their ellipse of inertia (n, 2) cells of a (2,) size fill, and its length over its width."""
+    narrow, wide = np.sqrt(np.linalg.eigvalsh(np.cov(points.T, bias=True) + np.diag(step**2 / 12)))
+    return len(points) * step.prod() / (4 * np.pi * narrow * wide), wide / narrow
 
 
 class Regions:
@@ -51,18 +66,11 @@ class Regions:
         """How firmly, from 0 to 1, the paint at (n, 2) points should keep its shape."""
         return self.raster.sample(self._stiffness, points)[0].clip(0, 1)
 
-    def share(self, patch: Patch) -> float:
-        return len(patch.cells) / self._count
-
     @cached_property
     def _stiffness(self) -> Floats:
         field = np.zeros(self._inside.size)
         for patch in self.patches:
-            narrow, wide = np.sqrt(np.linalg.eigvalsh(np.cov(patch.points.T) + np.diag(self.raster.step**2 / 12)))
-            fill = len(patch.cells) * self.raster.step.prod() / (4 * np.pi * narrow * wide)
-            qualities = (fill, FILL), (wide / narrow, SLENDER), (self.share(patch), SHARE)
-            stiffness = np.prod([_fading(*pair) for pair in (*qualities, (patch.on_boundary, ON_BOUNDARY))])
-            field[patch.cells] = np.maximum(field[patch.cells], stiffness)
+            field[patch.cells] = np.maximum(field[patch.cells], patch.stiffness)
         return ndimage.uniform_filter(ndimage.maximum_filter(field.reshape(self.raster.shape), HALO), HALO)
 
     def _patches(self, channel: Channel, labels: Ints) -> Iterator[Patch]:
@@ -77,8 +85,7 @@ class Regions:
                 if LEAST_CELLS <= sizes[number] < SHARE[1] * self._count:
                     cells = np.flatnonzero(numbers == number + 1)
                     on_boundary = self._rim.ravel()[cells].sum() / edge[cells].sum()
-                    yield Patch(channel, int(label), cells, self.raster.points[cells], on_boundary)
-
-
-def _fading(value: float, ends: tuple[float, float]) -> float:
-    return float(np.clip((ends[1] - value) / (ends[1] - ends[0]), 0, 1))
+                    points, share = self.raster.points[cells], len(cells) / self._count
+                    yield Patch(
+                        channel, int(label), cells, points, share, on_boundary, *shape_of(points, self.raster.step)
+                    )

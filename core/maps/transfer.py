@@ -10,9 +10,12 @@ from ..arrays import Floats, Ints
 from ..floors.floor import Floor
 from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
+from .borders import Border, find_border
 from .chart import Chart
 from .fit import Relief, fit
-from .motifs import Motif, find_motifs
+from .islands import Island, find_islands, rescue
+from .marks import Marks, find_marks
+from .motifs import Motif
 from .paint import Canvas, Channel, Reading, channel_labels, channel_values, combined
 from .painting import Painting
 from .regions import Regions
@@ -37,8 +40,16 @@ class Example:
         return Relief(self.painting.chart, self.regions.stiffness)
 
     @cached_property
-    def motifs(self) -> list[Motif]:
-        return find_motifs(self.painting, self.regions)
+    def border(self) -> Border | None:
+        return find_border(self.painting)
+
+    @cached_property
+    def marks(self) -> Marks | None:
+        return find_marks(self.painting.chart, self.regions)
+
+    @cached_property
+    def islands(self) -> list[Island]:
+        return find_islands(self.painting, self.regions)
 
 
 def backward_mapper(example: Floor, target: Floor, alignment: Alignment) -> Mapper:
@@ -53,11 +64,16 @@ class Transfer:
     def __init__(self, example: Example, target: Floor, alignment: Alignment) -> None:
         self.painting = example.painting
         self.chart = Chart(target.outline, alignment.matrix @ self.painting.chart.frame)
-        self._spline, self.motifs = None, []
+        self._spline = None
+        self.motifs: list[Motif] = []
         if not alignment.exact:
             backward = backward_mapper(self.painting.floor, target, alignment)
             self._spline = fit(example.relief, self.chart, backward)
-            self.motifs = [motif for motif in example.motifs if motif.suits(self.chart)]
+            if example.border:
+                self.motifs.append(example.border)
+            if example.marks and example.marks.suits(self.chart):
+                self.motifs.append(example.marks)
+            self.motifs += rescue(example.islands, self.painting, self.chart, self._places)
 
     def values(self, points: Floats, layers: Sequence[int]) -> list[Floats]:
         """The (n, channels) values of the numbered layers."""
@@ -74,6 +90,9 @@ class Transfer:
         lattice, controls = self._spline
         return lattice.basis(points) @ controls
 
+    def _places(self, points: Floats) -> Floats:
+        return _Sample(self, points).crisp_places
+
     def forward(self, points: Floats) -> Floats:
         """The places on the target that read these points of the example."""
         wanted = self.painting.chart.from_world(points)
@@ -88,16 +107,16 @@ class Transfer:
     @cached_property
     def _seeds(self) -> tuple[Floats, cKDTree]:
         seeds = self.chart.spread(SEEDS)
-        return seeds, cKDTree(_Sample(self, seeds).crisp_places)
+        return seeds, cKDTree(self._places(seeds))
 
     def _closer(self, points: Floats, wanted: Floats) -> Floats:
         """One Newton step, for the points that it improves and leaves on the floor."""
         nudged = np.vstack([points, points + np.array([NUDGE, 0]), points + np.array([0, NUDGE])])
-        here, right, above = np.split(_Sample(self, nudged).crisp_places, 3)
+        here, right, above = np.split(self._places(nudged), 3)
         jacobians = np.stack([right - here, above - here], axis=2) / NUDGE
         normal = jacobians.transpose(0, 2, 1) @ jacobians + NUDGE * np.eye(2)
         moved = points + np.linalg.solve(normal, jacobians.transpose(0, 2, 1) @ (wanted - here)[:, :, None])[:, :, 0]
-        better = np.hypot(*(_Sample(self, moved).crisp_places - wanted).T) < np.hypot(*(here - wanted).T)
+        better = np.hypot(*(self._places(moved) - wanted).T) < np.hypot(*(here - wanted).T)
         return np.where((better & self.chart.contains(moved))[:, None], moved, points)
 
 

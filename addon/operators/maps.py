@@ -1,0 +1,133 @@
+"""Transfer maps, and choose which."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+
+from ...core.steps import Steps
+from ..scene.paint_list import listed_images, offered_maps
+from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
+from .job import Job
+from .layout import counted
+
+if TYPE_CHECKING:
+    from ..maps import MapsResult
+
+OPTIONS = ("mode", "output", "resolution", "subdivide")
+
+
+def paint_holder(context: bpy.types.Context) -> bpy.types.Object | None:
+    """The object whose maps the sidebar lists: the active mesh or, for an unpainted lot, the chosen terrain."""
+    active, terrain = context.active_object, context.scene.likewise_layout.terrain
+    if active and terrain and not offered_maps(active, listed_images(active)):
+        return terrain
+    return active if active and active.type == "MESH" else None
+
+
+def report_results(operator: bpy.types.Operator, results: "list[MapsResult]") -> None:
+    """The last report is the one that the status bar shows; the Info editor has them all."""
+    errors = [result.error for result in results if result.error]
+    notes = [f"{result.name}: {note}" for result in results if not result.error for note in result.notes]
+    names = {name for result in results for name in result.written}
+    for level, lines in (("INFO", notes), ("WARNING", errors)):
+        for line in lines if len(errors + notes) > 1 else ():
+            operator.report({level}, line)
+    text = [f"Painted {counted(len(names), 'map')} on {counted(len(results) - len(errors), 'floor')}."]
+    text += (errors + notes)[:1]
+    if len(errors + notes) > 1:
+        text.append(f"{counted(len(errors + notes) - 1, 'more note')} in the Info editor.")
+    operator.report({"WARNING" if errors else "INFO"}, " ".join(text))
+
+
+def draw_options(layout: bpy.types.UILayout, options: Any) -> None:
+    layout.use_property_split, layout.use_property_decorate = True, False
+    layout.row().prop(options, "mode", expand=True)
+    layout.row().prop(options, "output", expand=True)
+    layout.prop(options, "resolution" if options.output == "IMAGE" else "subdivide")
+
+
+class TransferMaps(Job):
+    """Paint each selected floor like the active one. Paint of your own on a target is kept under another name"""
+
+    bl_idname = "likewise.transfer_maps"
+    bl_label = "Transfer Maps"
+
+    mode: EnumProperty(**MODE, options={"SKIP_SAVE"})
+    output: EnumProperty(**OUTPUT, options={"SKIP_SAVE"})
+    resolution: IntProperty(**RESOLUTION, options={"SKIP_SAVE"})
+    subdivide: BoolProperty(**SUBDIVIDE, options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the target floors, then the painted floor last")
+        return context.active_object is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_options(self.layout, self)
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..maps import Options, transfer_steps
+        from ..scene.selection import example_and_targets
+
+        for name in OPTIONS:
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(context.scene.likewise_maps, name))
+        options = Options(**{name: getattr(self, name) for name in OPTIONS})
+        example, targets = example_and_targets(context)
+        results = yield from transfer_steps(context, example, targets, options, context.scene.likewise_layout.terrain)
+        report_results(self, results)
+
+
+class OnMaps:
+    bl_options = {"INTERNAL", "UNDO"}
+
+    @classmethod
+    def poll(cls: Any, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Make a painted mesh of this file active")
+        holder = paint_holder(context)
+        return holder is not None and not holder.library and not holder.override_library
+
+
+class TickMap(OnMaps, bpy.types.Operator):
+    """Choose whether this map is carried, and whether layouts follow its regions"""
+
+    bl_idname = "likewise.tick_map"
+    bl_label = "Tick Map"
+
+    name: StringProperty(name="Map", description="The name of the map", options={"SKIP_SAVE"})
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        unticked = paint_holder(context).likewise_maps.unticked
+        if self.name in unticked:
+            unticked.remove(unticked.find(self.name))
+        else:
+            unticked.add().name = self.name
+        return {"FINISHED"}
+
+
+class AddImageMap(OnMaps, bpy.types.Operator):
+    """Read a further map from an image, through the example's UVs. It arrives as a colour attribute"""
+
+    bl_idname = "likewise.add_image_map"
+    bl_label = "Add Image"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        paint_holder(context).likewise_maps.images.add()
+        return {"FINISHED"}
+
+
+class RemoveImageMap(OnMaps, bpy.types.Operator):
+    """Stop reading a map from this image. The image stays in the file"""
+
+    bl_idname = "likewise.remove_image_map"
+    bl_label = "Remove Image"
+
+    index: IntProperty(name="Index", description="Its place in the list", min=0, options={"SKIP_SAVE"})
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        paint_holder(context).likewise_maps.images.remove(self.index)
+        return {"FINISHED"}
+
+
+CLASSES = (TransferMaps, TickMap, AddImageMap, RemoveImageMap)

@@ -1,0 +1,70 @@
+"""Which maps an object has. Cheap enough for a panel to draw."""
+
+import re
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import bpy
+
+if TYPE_CHECKING:
+    from ...core.maps.sheet import Domain
+
+MATERIALS = "Materials by Face"
+KEPT = ".kept"  # ends the name of paint that a transfer set aside
+# Each type of attribute that can hold a map: the property of its elements, their width, and their NumPy type.
+ATTRIBUTE_TYPES = {
+    "FLOAT_COLOR": ("color", 4, "float32"),
+    "BYTE_COLOR": ("color", 4, "float32"),
+    "FLOAT": ("value", 1, "float32"),
+    "INT": ("value", 1, "int32"),
+    "BOOLEAN": ("value", 1, "bool"),
+}
+# Blender keeps these as ordinary attributes, but they shape the mesh.
+BUILT_IN = {"id", "material_index", "sharp_edge", "sharp_face", "uv_seam", "freestyle_edge", "freestyle_face"}
+BUILT_IN |= {"crease_edge", "crease_vert", "bevel_weight_edge", "bevel_weight_vert"}
+
+
+class Map(NamedTuple):
+    name: str
+    kind: Literal["ATTRIBUTE", "GROUP", "MATERIALS", "IMAGE"]
+    domain: "Domain"
+    data_type: str
+
+    @property
+    def is_colour(self) -> bool:
+        return self.data_type.endswith("COLOR")
+
+    @property
+    def is_kept(self) -> bool:
+        return bool(re.search(rf"{re.escape(KEPT)}(\.\d+)?$", self.name))
+
+
+def held_maps(obj: bpy.types.Object) -> list[Map]:
+    """All the paint in a mesh object, with what was set aside."""
+    if obj.type != "MESH":
+        return []
+    maps = [
+        Map(attribute.name, "ATTRIBUTE", attribute.domain, attribute.data_type)
+        for attribute in obj.data.attributes
+        if attribute.data_type in ATTRIBUTE_TYPES and attribute.name not in BUILT_IN and attribute.name[:1] != "."
+    ]
+    maps.sort(key=lambda held: not held.is_colour)
+    maps += [Map(group.name, "GROUP", "POINT", "FLOAT") for group in obj.vertex_groups]
+    return [*maps, Map(MATERIALS, "MATERIALS", "FACE", "INT")] if len(obj.material_slots) > 1 else maps
+
+
+def listed_images(obj: bpy.types.Object) -> list[bpy.types.Image]:
+    return [entry.image for entry in _setting(obj, "images") if entry.image]
+
+
+def offered_maps(obj: bpy.types.Object, images: list[bpy.types.Image]) -> list[Map]:
+    """The maps that an example can give. An image arrives as a colour attribute."""
+    maps = [held for held in held_maps(obj) if not held.is_kept]
+    return maps + [Map(image.name, "IMAGE", "POINT", "FLOAT_COLOR") for image in images]
+
+
+def unticked(obj: bpy.types.Object) -> set[str]:
+    return {entry.name for entry in _setting(obj, "unticked")}
+
+
+def _setting(obj: bpy.types.Object, name: str) -> Any:
+    return getattr(obj.likewise_maps, name) if hasattr(obj, "likewise_maps") else ()  # a script need not register

@@ -1,0 +1,66 @@
+"""The Maps panel."""
+
+import bpy
+
+from ..operators.maps import draw_options, paint_holder
+from ..scene.paint_list import Map, offered_maps, unticked
+from .sidebar import SidebarPanel, paragraph
+
+ICONS = {"ATTRIBUTE": "SPREADSHEET", "GROUP": "GROUP_VERTEX", "MATERIALS": "MATERIAL"}
+
+
+class MapsPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_maps"
+    bl_label = "Maps"
+    bl_order = 2
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, holder = self.layout, paint_holder(context)
+        box = layout.box().column(align=True)
+        maps = offered_maps(holder, []) if holder else []
+        images = holder.likewise_maps.images if holder else ()
+        if not context.active_object:
+            paragraph(box, context, "Select the floors to paint, then Shift-click the painted floor.", "INFO")
+        elif not maps and not images:
+            text = f"{context.active_object.name} has no paint of its own. A lot takes that of the terrain under it."
+            paragraph(box, context, text, "INFO")
+        elif holder != context.active_object:
+            box.label(text=f"On {holder.name}:")
+        skipped = unticked(holder) if holder else set()
+        for held in maps:
+            _tick(box, held.name, skipped).label(text=held.name, icon=_icon(held), translate=False)
+        for index, entry in enumerate(images):
+            row = _tick(box, entry.image.name if entry.image else "", skipped)
+            row.prop(entry, "image", text="")
+            row.operator("likewise.remove_image_map", text="", icon="X", emboss=False).index = index
+        if holder and holder.data.uv_layers:
+            layout.operator("likewise.add_image_map", icon="IMAGE_DATA")
+        button = layout.row()
+        button.scale_y = 1.5
+        button.operator("likewise.transfer_maps", icon="BRUSH_DATA")
+
+
+def _tick(layout: bpy.types.UILayout, name: str, skipped: set[str]) -> bpy.types.UILayout:
+    """A row that begins with the tick of a map."""
+    row = layout.row(align=True)
+    icon = "CHECKBOX_DEHLT" if name in skipped else "CHECKBOX_HLT"
+    row.operator("likewise.tick_map", text="", icon=icon, emboss=False).name = name
+    return row
+
+
+def _icon(held: Map) -> str:
+    return "GROUP_VCOL" if held.is_colour else ICONS[held.kind]
+
+
+class OptionsPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_maps_options"
+    bl_label = "Options"
+    bl_parent_id = MapsPanel.bl_idname
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_options(self.layout, context.scene.likewise_maps)
+        self.layout.prop(context.scene.likewise_layout, "terrain")
+
+
+CLASSES = (MapsPanel, OptionsPanel)

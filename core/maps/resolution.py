@@ -1,0 +1,58 @@
+"""Whether a target's faces are fine enough to hold the example's paint, and the grid to cut them on if not."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats, Ints
+from ..mapping.outline import rotation
+from .sheet import Plot
+
+# Widths of faces, as shares of the square root of their floor's area.
+FINE_ENOUGH = 1 / 24  # a mesh this fine is the artist's choice, and is never cut
+STEPS = (1 / 72, 1 / 16)  # the finest and the coarsest grid
+COARSER = 2.0  # faces this many times as wide as the example's lose detail
+COARSE_SHARE = 0.1  # of a floor, in faces that are too wide, before any is cut
+MOST_CELLS = 60_000  # of one mesh's grid
+MOST_FACES = 200_000  # a larger mesh is never cut: each cut takes time in proportion to the whole
+MEASURED = 20_000  # faces
+
+
+class Grid(NamedTuple):
+    faces: Ints  # those to cut
+    axes: Floats  # (2, 2) by row, in the world
+    lines: tuple[Floats, Floats]  # how far along each axis to cut, rising
+    step: float
+
+
+def face_width(plot: Plot) -> float:
+    """The width of the faces that cover the coarsest tenth of a floor, for a floor of area one."""
+    faces = plot.faces[:: 1 + len(plot.faces) // MEASURED]
+    if not len(faces):
+        return 0.0
+    widths = plot.sheet.widths(faces)
+    order = np.argsort(-widths)
+    covered = np.cumsum(plot.sheet.shadows[faces[order]])
+    return float(widths[order[np.searchsorted(covered, COARSE_SHARE * covered[-1])]] / plot.floor.polygon.area**0.5)
+
+
+def is_too_coarse(plot: Plot, detail: float) -> bool:
+    """`detail` is the `face_width` of the example."""
+    return face_width(plot) > max(COARSER * detail, FINE_ENOUGH)
+
+
+def grid_for(plots: list[Plot], detail: float) -> Grid | None:
+    """One grid over all the floors on one sheet that are too coarse; None if there are none, or it would not help."""
+    coarse = [plot for plot in plots if is_too_coarse(plot, detail)]
+    if not coarse or (sheet := coarse[0].sheet).count("FACE") > MOST_FACES:
+        return None
+    axes = rotation(coarse[0].floor.outline.directions[0]).T
+    outlines = shapely.get_coordinates([plot.floor.polygon for plot in coarse]) @ axes.T
+    low, high = outlines.min(0), outlines.max(0)
+    step = float(np.clip(detail / COARSER, *STEPS) * min(plot.floor.polygon.area for plot in coarse) ** 0.5)
+    step = max(step, np.sqrt((high - low).prod() / MOST_CELLS), (high - low).max() / np.sqrt(10 * MOST_CELLS))
+    faces = np.unique(np.concatenate([plot.faces for plot in coarse]))
+    faces = faces[sheet.widths(faces) > 1.2 * step]
+    x, y = (np.linspace(a, b, int(np.ceil((b - a) / step)) + 1) for a, b in zip(low, high, strict=True))
+    return Grid(faces, axes, (x, y), step) if len(faces) else None
