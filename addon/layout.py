@@ -241,8 +241,9 @@ class Run:
             for job, revision in zip(jobs, revisions, strict=True):
                 unwanted += revision.commit()
                 records.write_record(scene, job.record)
-            for revision in revisions:
-                revision.hide()
+        self._site.view_layer.update()
+        for revision in revisions:
+            revision.hide()
         list_layouts(scene)
         return {
             job.target: LayoutResult(

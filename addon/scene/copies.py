@@ -157,15 +157,13 @@ class Revision:
 
     def hide(self) -> None:
         """Give new copies the visibility that their sources have from the view layer and their collections."""
-        site = self._workshop.site
+        layer, solids = self._workshop.site.view_layer, self._workshop.site.solids
         for entry in self._entries:
-            if entry.copy in self._new:
-                homes = entry.source.users_collection if site.solids[entry.source].hidden else ()
-                if homes:
-                    entry.copy.hide_set(True, view_layer=site.view_layer)
-                    entry.copy.hide_render |= entry.source.name not in site.view_layer.objects or all(
-                        home.hide_render for home in homes
-                    )
+            if entry.copy in self._new and solids[entry.source].hidden:
+                homes, excluded = entry.source.users_collection, entry.source.name not in layer.objects
+                entry.copy.hide_render |= excluded or all(home.hide_render for home in homes)
+                if entry.copy.name in layer.objects:
+                    entry.copy.hide_set(True, view_layer=layer)
 
 
 def _succeed(old: bpy.types.Object, new: bpy.types.Object) -> None:

@@ -34,9 +34,12 @@ def rest_matrix(obj: bpy.types.Object) -> Matrix:
 
 
 def look_of(obj: bpy.types.Object) -> str:
-    """A digest of what an object shows, which an untouched copy shares with its source."""
+    """A digest of an object's data and settings, which an untouched copy shares with its source."""
     facts: list[Any] = [data.name_full for data in (obj.data, obj.instance_collection) if data]
     facts += [slot.material and slot.material.name_full for slot in obj.material_slots if slot.link == "OBJECT"]
+    facts += [obj.color[:], obj.display_type, obj.pass_index, bool(obj.animation_data and obj.animation_data.action)]
+    facts += [(key, _plain(value)) for key, value in obj.items() if key not in KEYS]
+    facts += [constraint.type for constraint in obj.constraints if constraint.type not in PULLING]
     for modifier in obj.modifiers:
         settings = [p for p in modifier.bl_rna.properties if p.type in SETTING_TYPES and not p.is_readonly]
         facts += [
@@ -49,7 +52,7 @@ def look_of(obj: bpy.types.Object) -> str:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, bpy.types.bpy_struct):
+    if isinstance(value, bpy.types.bpy_struct) or hasattr(value, "to_dict"):
         return None  # a copy names other objects than its source does
     if isinstance(value, set):
         return sorted(value)
@@ -113,6 +116,8 @@ class Duplicator:
     def duplicate(self, source: bpy.types.Object, *, is_root: bool) -> bpy.types.Object:
         copy = source.copy()
         self.made.append(copy)
+        if copy.override_library:
+            copy.make_local(clear_liboverride=True)
         for key in KEYS:
             if key in copy:
                 del copy[key]

@@ -95,13 +95,15 @@ def read_solids(
     boxes = read(objects, "bound_box", 24).reshape(-1, 8, 3)
     corners = matrices[:, :3, :3] @ boxes.transpose(0, 2, 1) + matrices[:, :3, 3:]
     marks, solids = read_marks(scene), {}
+    with bpy.context.temp_override(area=None):  # what Local View or a viewport's filter hides is still in the room
+        shown = {obj for obj in view_layer.objects if obj.visible_get(view_layer=view_layer)}
     for obj, matrix, low, high in zip(objects, matrices, corners.min(2), corners.max(2), strict=True):
         kind = obj.type
         if kind == "CAMERA":
             continue
         # A sun lights every floor at once, wherever it stands.
         is_light = kind in ("LIGHT", "LIGHT_PROBE", "SPEAKER") and getattr(obj.data, "type", "") != "SUN"
-        hidden = not obj.visible_get(view_layer=view_layer)
+        hidden = obj not in shown
         solid = Solid(
             obj.name, matrix, low, high, partial(geometry.parts, obj, matrix), hidden, is_light, marks.get(obj)
         )

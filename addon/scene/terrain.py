@@ -59,14 +59,19 @@ class Terrains:
             is_low = solid.low[2] < level + OVERHEAD or obj == known or is_line(lot)
             if obj == lot or solid.mark or not is_larger or not is_low or not (ground := self.ground(obj)):
                 continue
-            surface = ground.surface
-            if isinstance(surface, Relief):
-                covers = surface.grid.highest(probes)[0] >= 0
-            else:
-                covers = shapely.intersects_xy(ground.shadow, *probes.T) & (surface.level < level + ON_SLOPE)
-            if covers.mean() > 0.9:
-                found.append((abs(np.median(surface.heights(probes)) - level), obj.name, Terrain(obj, surface)))
+            terrain = Terrain(obj, ground.surface)
+            if (not ground.surface.is_level or ground.surface.level < level + ON_SLOPE) and self.cover(
+                terrain, polygon
+            ) > 0.9:
+                found.append((abs(np.median(ground.surface.heights(probes)) - level), obj.name, terrain))
         return min(found)[2] if found else None
+
+    def cover(self, terrain: Terrain, polygon: shapely.Polygon) -> float:
+        """The share of a lot that a terrain lies under."""
+        probes, ground = probes_of(polygon), self.ground(terrain.obj)
+        if isinstance(terrain.surface, Relief):
+            return float((terrain.surface.grid.highest(probes)[0] >= 0).mean())
+        return float(shapely.intersects_xy(ground.shadow, *probes.T).mean()) if ground else 0.0
 
     def votes(self, terrain: Terrain, polygon: shapely.Polygon, level: float, lot: Solid) -> tuple[int, int]:
         """How many objects over a lot stand only on the lot, and how many only on the terrain."""

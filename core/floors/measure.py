@@ -19,6 +19,7 @@ SMALLEST = 0.01  # m; a light or an upright sheet still takes up this much
 SOLID_SHARE = 0.85  # a shape that fills this much of a simpler one is taken for it
 HOLLOW_SIZE = 0.9  # m; nothing fits into the hollow of a smaller thing
 CELLS = 24  # across the raster on which hollows are found
+MOST_EXTREMES = 300
 SAMPLES = 6000  # ten a cell
 
 
@@ -102,10 +103,17 @@ class Profile:
 
     @cached_property
     def extremes(self) -> Floats:
-        """(n, 3) vertices that stand out furthest, which bound the mesh at any tilt."""
-        directions = np.indices((5, 5, 5)).reshape(3, -1).T - 2.0
-        directions = directions[np.abs(directions).max(1) == 2] / np.maximum(np.ptp(self.mesh.box, axis=0), 1e-9)
-        return self.mesh.vertices[np.unique([(self.mesh.vertices @ way).argmax() for way in directions])]
+        """(n, 3) vertices that bound the mesh at any tilt: its hull's or, if it is round and dense, a spread of them."""
+        points = self.mesh.vertices
+        if len(points) > MOST_EXTREMES:
+            from scipy.spatial import ConvexHull
+
+            points = points[ConvexHull(points, qhull_options="QJ").vertices]
+        if len(points) > MOST_EXTREMES:
+            ways = np.indices((9, 9, 9)).reshape(3, -1).T - 4.0
+            ways = ways[np.abs(ways).max(1) == 4] / np.maximum(np.ptp(points, axis=0), 1e-9)
+            points = points[np.unique([(points @ way).argmax() for way in ways])]
+        return points
 
 
 def _hull(points: Floats) -> shapely.Geometry:
