@@ -19,6 +19,8 @@ _HOMES = {
     "swap_asset": ".addon.style",
     "add_asset": ".addon.style",
     "suggest_matches": ".addon.style",
+    "apply_suggestions": ".addon.style",
+    "object_of": ".addon.style",
     "find_misfits": ".addon.style",
     "organise_library": ".addon.style",
     "tag_assets": ".addon.style",

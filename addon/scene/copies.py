@@ -98,7 +98,7 @@ class Revision:
             for obj in item.objects:
                 if (obj.data or obj.instance_collection) and not shop.site.solids[obj].hidden:
                     alike[shop.looks[obj]].append((obj, motion @ shop.matrices[obj], item))
-        hosts = {}
+        hosts: dict[SceneItem, bpy.types.Object] = {}
         for members in alike.values():
             models, matrices, items = zip(*members, strict=True)
             made = instancer(f"{models[0].name} Instances", shop.nodes(models[0]), np.array(matrices), shop.keep)
@@ -177,7 +177,8 @@ def _succeed(old: bpy.types.Object, new: bpy.types.Object) -> None:
 @contextmanager
 def tidying(scene: bpy.types.Scene) -> Iterator[list[bpy.types.ID]]:
     """Removes what is put in the list, and all that only the records or the removed objects kept in the file."""
-    held, unwanted = held_objects(scene), []
+    held = held_objects(scene)
+    unwanted: list[bpy.types.ID] = []
     yield unwanted
     gone = {*unwanted, *(data for data in held if not data.users)}
     if not gone:

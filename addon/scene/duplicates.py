@@ -163,7 +163,7 @@ def relink(
         named = getattr(original, "target", None)
         if original is None or constraint.type not in PULLING:
             continue
-        if named not in motions:
+        if named is None or named not in motions:
             if constraint.owner_space == "WORLD":
                 copy.constraints.remove(constraint)  # it would hold the copy on the example
         elif constraint.type == "CHILD_OF":

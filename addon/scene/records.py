@@ -42,7 +42,7 @@ class Entry:
 
     key: Key
     source: bpy.types.Object
-    copy: bpy.types.Object | None  # None once the artist has deleted it
+    copy: bpy.types.Object  # None once the artist has deleted it
     matrix: Floats  # (4, 4): in the world or, for a child, its basis
     look: str
     swapped: bool = False

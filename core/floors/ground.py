@@ -155,14 +155,14 @@ def _border(mesh: Mesh) -> Ints:
     return _uncancelled(*welded.T)
 
 
-def _winding(ends: Floats, lines: shapely.Geometry, points: Floats) -> Floats:
+def _winding(ends: Floats, lines: shapely.Geometry, points: Floats) -> Ints:
     """How often (n, 2, 2) directed segments wind around each point."""
     far = np.column_stack([np.full(len(points), ends[..., 0].max()), points[:, 1]])
     point, line = shapely.STRtree(lines).query(shapely.linestrings(np.stack([points, far], 1)))
     (ax, ay), (bx, by) = (ends[line] - points[point, None]).transpose(1, 2, 0)
     left = ax * by - ay * bx
     crossings = ((ay <= 0) & (by > 0) & (left > 0)) * 1.0 - ((ay > 0) & (by <= 0) & (left < 0))
-    return np.bincount(point, crossings, len(points))
+    return np.bincount(point, crossings, len(points)).astype(int)
 
 
 @dataclass(frozen=True, eq=False)

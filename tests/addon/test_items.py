@@ -256,7 +256,7 @@ def test_marks_and_collections_override_the_guess():
 
 
 def test_joined_items_keep_their_places_to_each_other():
-    example, items = add_bedroom()
+    example, _ = add_bedroom()
     stool = add_box("Stool", (3.4, 0.9), (0.4, 0.4, 0.4), 0.4)
     plant = add_box("Plant", (2.4, 0.7), (0.3, 0.3, 1))
     select(stool, [plant])

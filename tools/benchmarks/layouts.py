@@ -70,7 +70,7 @@ def hills(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def plant(rng: np.random.Generator, count: int, size: tuple[float, float], *, on_hills: bool) -> None:
     step = np.sqrt(np.prod(size) / count / 1.5)
-    cells = rng.permutation(np.indices(np.floor_divide(size, step).astype(int)).reshape(2, -1).T)[:count]
+    cells = rng.permutation(np.indices([int(side / step) for side in size]).reshape(2, -1).T)[:count]
     spots = (cells + rng.uniform(0.3, 0.7, cells.shape)) * step
     model = add_tree("Tree", (0, 0))
     for (x, y), z in zip(spots, hills(*spots.T) * on_hills, strict=True):
