@@ -36,7 +36,7 @@ class Arrangement:
     cost: float
     copies: Copies
     left_out: Ints
-    homeless: frozenset[int]  # pieces that fit nowhere even on the empty floor
+    homeless: frozenset[int]  # pieces with no proper place even on the empty floor
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,11 @@ class Prospector:
             found += [self._seated(self._stations(wishes, step, mirrored), mirrored) for mirrored in self.mirrorings]
         return Candidates.joined(found)
 
+    def adrift(self, wishes: Motions, step: float) -> Candidates:
+        """Places anywhere on the floor, with leave to stand free, for a piece that no wall can take."""
+        motions = self._on_floor(wishes, step).motion
+        return Candidates(motions, np.full(len(motions), np.inf))
+
     def beside(self, partners: Copies) -> Candidates:
         """Places by copies that the group belongs to: as in the example, or moved round or away from them."""
         example = self.site.example

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..floors.floor import Floor
-from .boxes import Boxes, collides, collisions, gaps
+from .boxes import Boxes, collides, gaps
 from .groups import Group, faces, find_groups, find_links
 from .items import Item
 from .openings import window_zones
@@ -21,6 +21,7 @@ MOST_ARRANGED = 80  # pieces in the joint search; the others are spread
 SHORT_ROW = 12  # a row up to this long that touches or backs on a wall is furniture, unless Fill extends it
 TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
 MINGLED = 0.2  # if this share of a scatter overlaps in the example, overlapping is its nature
+LEAST_HEART = 0.1  # the share of its width that even the most crowded plant keeps to itself
 CURTAIN_DEPTH = 0.3  # metres; something no deeper that covered a window belongs there
 RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing piece of the same area
 
@@ -46,11 +47,12 @@ class Example:
         self.centres = self.boxes.centre
         self.stance = stance.released(self.scattered | self.by_base, self.boxes)
         self.probes = find_probes(self.boxes, self.stance, pieces.hanging, self.walls)
-        self.solids, self.solid_pieces = self._solids(mingled & ~self.by_base)
+        whole, self.solid_pieces = pieces.solids(self.by_base)
+        self.solids = self._rooted(self._hearts(whole, mingled & ~self.by_base))
         single = np.bincount(self.solid_pieces) == 1
         firsts = np.searchsorted(self.solid_pieces, np.arange(len(pieces)))
         self.hearts = np.where(single, self.solids.half[firsts], self.boxes.half)  # half the size that collides
-        self.indoors = clear_of_walls(self.solids, self.stance[self.solid_pieces])
+        self.indoors = clear_of_walls(whole, self.stance[self.solid_pieces])
 
         weights = np.where(pieces.flat, RUG_IMPORTANCE, np.where(pieces.hanging, HANGING_IMPORTANCE, 1))
         self.importance: Floats = np.round(pieces.boxes.area * weights, 5)
@@ -98,19 +100,22 @@ class Example:
         shares = np.bincount(self.families, overlapping)[self.families] / counts
         return (shares >= MINGLED) & (self.roles != FEATURE) & (self.pieces.stemmed | (counts >= 2 * MANY))
 
-    def _solids(self, mingled: Bools) -> tuple[Boxes, Ints]:
-        """The boxes by which pieces collide. Of a mingled piece only its heart does, and plants keep off paving."""
-        solids, owners = self.pieces.solids(self.by_base)
-        if mingled.any():
-            hearts, crowd = np.ones(len(self)), self.centres[self.roles != FEATURE]
-            room = nearest(crowd, self.centres[mingled], 2)[0][:, 1] / 2
-            hearts[mingled] = np.clip(room / np.abs(self.boxes.half[mingled]), 0.1, 1)
-            centres, scale = self.centres[owners], hearts[owners]
-            solids = replace(solids, centre=centres + (solids.centre - centres) * scale, half=solids.half * scale)
-        plants = (self.scattered | self.pieces.trees)[owners] & (solids.low == 0)
+    def _hearts(self, solids: Boxes, mingled: Bools) -> Boxes:
+        """The boxes of mingled pieces cut down to the part that had the ground to itself."""
+        if not mingled.any():
+            return solids
+        shares, crowd = np.ones(len(self)), self.centres[self.roles != FEATURE]
+        room = nearest(crowd, self.centres[mingled], 2)[0][:, 1] / 2
+        shares[mingled] = np.clip(room / np.abs(self.boxes.half[mingled]), LEAST_HEART, 1)
+        centres, shares = self.centres[self.solid_pieces], shares[self.solid_pieces]
+        return replace(solids, centre=centres + (solids.centre - centres) * shares, half=solids.half * shares)
+
+    def _rooted(self, solids: Boxes) -> Boxes:
+        """The boxes of plants carried down to the layer of flat things, so that they keep off paving."""
+        plants = (self.scattered | self.pieces.trees)[self.solid_pieces] & (solids.low == 0)
         rooted = replace(solids, low=np.where(plants, RUG_LAYER[0], solids.low))
-        paved = marked(len(solids), collisions(rooted, solids[self.pieces.flat[owners]])[0])
-        return replace(rooted, low=np.where(plants & paved, (RUG_LAYER[1] + PAVING_TOP) / 2, rooted.low)), owners
+        paved = plants & collides(rooted, solids[self.pieces.flat[self.solid_pieces]])
+        return replace(rooted, low=np.where(paved, (RUG_LAYER[1] + PAVING_TOP) / 2, rooted.low))
 
     def _divide(self, groups: list[Group]) -> tuple[list[Group], list[Group]]:
         """The groups for the joint search, most important first, and those that are too many for it."""

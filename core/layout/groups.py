@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .boxes import Boxes, gaps, near_pairs
 from .pieces import Pieces
-from .plane import Points, Table, marked
+from .plane import Points, Table, marked, nearest
 from .stance import PARALLEL, Stance
 
 # Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
@@ -19,6 +19,7 @@ ARM_REACH = 0.512  # a free-standing piece belongs to the nearest within this, l
 OVERLAPPING = -0.021
 SAME_GAP = 0.0113
 MOST_PIECES = 40  # no guess makes a larger group
+MOST_COMPARED, NEAREST = 1000, 10  # in a larger crowd a piece meets only its nearest, however thick the grass
 VIEW = 5.0  # the farthest that a seat is from what it faces
 IN_VIEW = np.cos(np.radians(25))
 
@@ -57,7 +58,11 @@ class Group:
 
 def neighbours(boxes: Boxes, among: Ints) -> tuple[Ints, Ints, Floats]:
     """Pairs of boxes within arm's reach in plan, each both ways round, and their gaps."""
-    i, j = near_pairs(boxes[among], boxes[among], ARM_REACH, any_height=True)
+    if len(among) <= MOST_COMPARED:
+        i, j = near_pairs(boxes[among], boxes[among], ARM_REACH, any_height=True)
+    else:
+        near = nearest(boxes.centre[among], boxes.centre[among], NEAREST)[1]
+        i, j = np.repeat(np.arange(len(among)), NEAREST), near.ravel()
     i, j = among[i[i != j]], among[j[i != j]]
     gap = gaps(boxes[i], boxes[j])
     return i[gap < ARM_REACH], j[gap < ARM_REACH], gap[gap < ARM_REACH]

@@ -14,6 +14,7 @@ from .revision import Layout, edited
 from .site import Site
 
 NAMES_IN_A_NOTE = 4
+MOST_SAG = 0.3  # metres; a back that is farther from its wall does not just span a curve
 REARRANGED = 0.3  # metres by which a member may leave its place in its group without a word
 
 
@@ -36,9 +37,7 @@ def plan_of(site: Site, layout: Layout, target: Target, access: Access | None) -
     strain = (len(layout.left_out) > 0) + lost + unease
     furniture = copies[np.isin(copies.piece, access.pieces if access else [])]
     notes = tuple(_notes(site, layout, access.unreached(site, furniture) if access else furniture.piece))
-    return Plan(
-        items[order], ordinals[order], items[order], motions[order], left_out, notes, layout.guide.alignment, strain
-    )
+    return Plan(items[order], ordinals[order], motions[order], left_out, notes, layout.guide.alignment, strain)
 
 
 def _apply_edits(site: Site, target: Target, items: Ints, ordinals: Ints, motions: Floats) -> Bools:
@@ -72,13 +71,12 @@ class _Reasons:
         if not self.unplaced[piece]:
             return "Fill keeps the example's spacing, and this floor needs fewer"
         where = " in its painted region" if self.site.zones is not None else ""
-        if self.example.stance.against[piece]:
-            return (
-                f"no wall{where} is long and clear enough" if piece in self.homeless else f"no free wall is left{where}"
-            )
-        return (
-            f"it fits nowhere{where or ' on this floor'}" if piece in self.homeless else f"no free place is left{where}"
-        )
+        wall = self.example.stance.against[piece]
+        if piece not in self.homeless:
+            return f"no free {'wall' if wall else 'place'} is left{where}"
+        if wall and pieces.hanging[piece]:
+            return f"no wall{where} is long and clear enough"
+        return f"it fits nowhere{where or ' on this floor'}"
 
 
 def _notes(site: Site, layout: Layout, unreached: Ints) -> Iterable[str]:
@@ -99,5 +97,9 @@ def _notes(site: Site, layout: Layout, unreached: Ints) -> Iterable[str]:
             split.append(group.members[0])
     if split:
         yield f"Rearranged to fit: the group of {names(np.array(split))}"
+    adrift = copies[np.isin(copies.piece, list(layout.homeless))]
+    adrift = adrift[np.isinf(site.wall_costs(adrift.piece, adrift.motion, np.full(len(adrift), MOST_SAG)))]
+    if len(adrift):
+        yield f"No wall is long and clear enough for {names(adrift.piece)}, so it stands free"
     if len(unreached):
         yield f"No 0.5 m path leads from the door to {names(unreached)}"

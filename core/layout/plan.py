@@ -12,9 +12,12 @@ class Plan:
 
     items: Ints  # (n,) index of the item that each copy stands for
     ordinals: Ints  # (n,) 0 for an item's first copy, 1 and up for those that Fill adds
-    models: Ints  # (n,) index of the item to copy: the same as `items`, unless a seed chose a like item
-    motions: Floats  # (n, 4, 4) rigid motions, never mirrored, that take each model to its place
+    motions: Floats  # (n, 4, 4) rigid motions, never mirrored, that take each item to its place
     left_out: tuple[tuple[int, str], ...]  # index of an item, and the reason in the artist's words
     notes: tuple[str, ...]
     alignment: Alignment
-    strain: float  # 0 for the example's own layout; more is worse
+    strain: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
+
+    @property
+    def models(self) -> Ints:
+        return self.items

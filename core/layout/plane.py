@@ -68,6 +68,14 @@ def rows_of(owners: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(which)) + (first - np.cumsum(counts) + counts)[which], which
 
 
+def occurrences(values: NDArray[Any]) -> Ints:
+    """How many times each value has occurred before."""
+    order = np.argsort(values, kind="stable")
+    counts = np.empty(len(values), dtype=int)
+    counts[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])
+    return counts
+
+
 def marked(count: int, indices: Any) -> Bools:
     """A (count,) mask that is true at the indices."""
     mask = np.zeros(count, dtype=bool)

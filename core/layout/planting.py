@@ -6,9 +6,11 @@ from ..arrays import Floats, Ints
 from ..errors import LikewiseError
 from ..steps import Progress, Steps
 from .example import Example
-from .fill import filled
+from .fill import filled, with_originals_first
+from .grids import straightened
 from .guide import Guide
 from .plane import Copies, Motions, least_twist, nearest
+from .roles import MANY
 from .rows import row_wishes
 from .site import Site
 from .spread import KEPT_SPACING, ROUNDS, Wishes, relax, settle
@@ -51,14 +53,18 @@ class Planting:
         example, site = self.example, site.with_copies(furniture)
         rounds = PREVIEW_ROUNDS if quick else ROUNDS
         flowed, confidences = guide.flow(example.centres)
-        flowed = self._squared(site, flowed)
+        flowed = self._squared(site, self._in_grids(guide, flowed))
         yield Progress(f"Planting {site.floor.name}", 0.5)
-        bodies, unfit = yield from settle(site, self._bodies(site, flowed), rounds)
+        whole, unfit = yield from settle(site, self._bodies(flowed), rounds)
+        parted, unfit = yield from settle(site.with_copies(whole), Wishes.singly(unfit), rounds)
+        bodies = Copies.joined([whole, parted])
         site = site.with_copies(bodies)
 
         lines = Copies.joined([Copies.none(), *(row_wishes(site, row, flowed[row.pieces]) for row in example.rows)])
         # Fill owes no count, so where a gate or a shed is in the way, the row just has a gap.
         rows, cut = yield from settle(site, Wishes.singly(varied(site, lines, seed)), 1 if example.fill else rounds)
+        for row in example.rows if example.fill and len(cut) else []:
+            rows = with_originals_first(example, row.pieces, rows)
         site = site.with_copies(rows)
 
         standing = Copies.joined([furniture, bodies, rows])
@@ -81,6 +87,17 @@ class Planting:
         spacings, margins = KEPT_SPACING * shrink * self.spacings[copies.piece], shrink * self.margins[copies.piece]
         return (yield from relax(site, copies, standing, spacings, margins))
 
+    def _in_grids(self, guide: Guide, flowed: Motions) -> Motions:
+        """With like things that stood in a grid, singly or at the head of their groups, in one again."""
+        example = self.example
+        leaders = np.array([group.members[0] for group in example.spread], dtype=int)
+        pieces = leaders if example.fill else np.concatenate([leaders, self.scattered])
+        places = flowed.points(example.centres)
+        for family in np.flatnonzero(np.bincount(example.families[pieces]) >= MANY):
+            members = pieces[example.families[pieces] == family]
+            places[members] = straightened(guide, example.centres[members], places[members])
+        return Motions.taking(example.centres, places, flowed.turn, flowed.mirrored)
+
     def _squared(self, site: Site, flowed: Motions) -> Motions:
         """What was square to the example's main walls stays square to the target's, unless the map clearly turns it."""
         example, heading = self.example, np.exp(1j * self.example.floor.outline.heading)
@@ -89,7 +106,7 @@ class Planting:
         turns = flowed.turn * np.where(was_square & (twists.real > SLIGHT_TURN), twists, 1)
         return Motions.taking(example.centres, flowed.points(example.centres), turns, flowed.mirrored)
 
-    def _bodies(self, site: Site, flowed: Motions) -> Wishes:
+    def _bodies(self, flowed: Motions) -> Wishes:
         """Wishes for whole groups, each where its first piece belongs."""
         example, groups = self.example, self.example.spread
         leaders = np.array([group.members[0] for group in groups], dtype=int)

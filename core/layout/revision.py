@@ -29,7 +29,7 @@ class Layout:
     copies: Copies
     left_out: Ints  # pieces that found no place
     cost: float = 0.0
-    homeless: frozenset[int] = frozenset()  # those of them that fit nowhere even on the empty floor
+    homeless: frozenset[int] = frozenset()  # pieces with no proper place even on the empty floor
 
 
 def keys(example: Example, copies: Copies) -> Ints:
@@ -80,7 +80,7 @@ def revise(site: Site, arranger: Arranger, layout: Layout, target: Target, loose
         fresh = best.copies[wanted[best.copies.piece]]
         placed.append(fresh)
         lost.append(best.left_out)
-        layout = replace(layout, cost=max(layout.cost, best.cost), homeless=best.homeless)
+        layout = replace(layout, cost=max(layout.cost, best.cost), homeless=layout.homeless | best.homeless)
     crowded = site.with_copies(Copies.joined([*placed, pinned]))
     settled, unsettled = yield from settle(crowded, _as_bodies(example, moving[slots[moving.piece] < 0]))
     lost.append(unsettled.piece[unsettled.ordinal == 0])

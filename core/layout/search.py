@@ -16,7 +16,7 @@ from .boxes import Boxes, gaps, near_pairs
 from .candidates import Candidates, Prospector, cells
 from .groups import Group
 from .openings import DOOR_SWING, door_zones
-from .plane import Copies, Motions, Table, ranking
+from .plane import Copies, Motions, Table, occurrences, ranking
 from .relations import CRAMPED_WEIGHT, Relations
 from .site import Site
 
@@ -63,7 +63,7 @@ class Search:
         self.wishes = Motions.joined(wishes)[np.arange(len(wishes) * len(relations.pieces)).reshape(len(wishes), -1)]
         self.pool = Copies.none()
         self._access, self._paths = access, Paths(site.floor, site.obstacles) if effort.walks else None
-        self.homeless: set[int] = set()  # pieces that fit nowhere even on the empty floor
+        self.homeless: set[int] = set()  # pieces with no proper place even on the empty floor
         self._swings = door_zones(site.floor, DOOR_SWING)
         self._places: dict[tuple[int, ...], tuple[Prospector, Candidates, Floats]] = {}
 
@@ -138,8 +138,7 @@ class Search:
 
     def _best(self, beam: Beam) -> Beam:
         beam = beam[ranking(beam.cost)]
-        places = np.cumsum(beam.guide[:, None] == np.arange(len(self.wishes)), axis=0)[np.arange(len(beam)), beam.guide]
-        return beam[places <= self.effort.width]
+        return beam[occurrences(beam.guide) < self.effort.width]
 
     def _candidates(self, group: Group, old: Copies) -> tuple[Candidates, Floats]:
         """Places where a group can stand, and their (alignments, places) costs."""
@@ -163,6 +162,8 @@ class Search:
         found, costs = self._assess(group, found)
         if not len(found) and not group.halves:
             self.homeless.update(group.members)
+            if prospector.bound and not example.pieces.hanging[group.pieces].any():
+                found, costs = self._assess(group, prospector.adrift(wishes, self.effort.step))
         kept = _cheapest(costs, self.effort.places)
         return prospector, found[kept], costs[:, kept]
 

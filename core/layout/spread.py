@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..steps import Progress, Steps
 from .boxes import TOUCH, Boxes, collisions
-from .plane import GOLDEN_ANGLE, Copies, Motions, Points, Table, marked, nearest, ranking, rows_of, unit
+from .plane import GOLDEN_ANGLE, Copies, Motions, Points, Table, marked, nearest, occurrences, ranking, rows_of, unit
 from .site import Site
 
 RELAXATIONS = 8
@@ -17,6 +17,7 @@ ROUNDS = 16
 NEAR_ROUNDS = 10  # in which the search widens from a body's own size to the whole floor
 TRIALS_A_ROUND = 30_000  # bounds time and memory; few bodies get many trials each
 MOST_TRIALS = 48
+HEAP = 8
 FULL = 1.0  # bodies beyond this share of the floor's area are not even tried
 
 
@@ -84,7 +85,7 @@ def settle(site: Site, wishes: Wishes, rounds: int = ROUNDS) -> Steps[tuple[Copi
         failing = np.isinf(site.costs(tried.piece, tried.motion, sags[trial]))
         fitting = np.flatnonzero(~marked(len(bodies), trial[failing]))
         chosen = fitting[np.unique(bodies[fitting], return_index=True)[1]]
-        kept = marked(len(bodies), chosen)[trial]
+        kept = marked(len(bodies), chosen[_unpiled(site, tried[np.searchsorted(trial, chosen)])])[trial]
         tried, owners = tried[kept], bodies[trial[kept]]
         solids, which = example.solids_at(tried.piece, tried.motion)
         won = _first_come(solids, owners[which], len(leaders))[owners]
@@ -118,6 +119,13 @@ def _trials(site: Site, leaders: Copies, round_: int, count: int) -> tuple[Motio
         seats, outward, sags[walled] = site.walls.seat(stations, stance.width)
         moves[walled] = Motions.taking(feet, seats, outward * motions.directions(stance.normal).conj())
     return moves, sags
+
+
+def _unpiled(site: Site, copies: Copies) -> Bools:
+    """Which copies are among the first few on their spot. Testing a whole heap would take quadratic time."""
+    sizes = 2 ** np.floor(np.log2(np.abs(site.example.hearts[copies.piece])))
+    places = (copies.motion.points(site.example.centres[copies.piece]) - site.walls.rings[0][0]) / site.heading
+    return occurrences(np.round(places / sizes) + sizes / sizes.max(initial=1) / 2) < HEAP
 
 
 def _first_come(solids: Boxes, bodies: Ints, count: int) -> Bools:

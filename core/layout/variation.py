@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from .example import TABLE_HEIGHT, Example
-from .fill import grid_steps
+from .grids import Grid
 from .plane import Copies, Motions, as_xy, nearest
 from .site import Site
 
@@ -18,7 +18,7 @@ TRADE_WITH = 4  # one of this many nearest neighbours, so that a stand of pines 
 def can_vary(example: Example) -> Bools:
     """The pieces with no front: scattered ones and plants in rows, but not benches, nor seats set out in ranks."""
     low = example.scattered & ~example.pieces.stemmed & (example.pieces.boxes.high < TABLE_HEIGHT)
-    ranked = low.any() and grid_steps(example.centres[low]) is not None
+    ranked = low.any() and Grid.under(example.centres[low]) is not None
     sides = as_xy(example.boxes.half)
     long = (sides.max(1) > LONG * sides.min(1)) & ~example.pieces.stemmed
     return (example.scattered & ~long & ~(low & ranked)) | (example.lined & example.by_base)

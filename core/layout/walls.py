@@ -12,6 +12,7 @@ from .boxes import TOUCH, Boxes
 from .plane import FEW_PAIRS, Points, as_points, as_xy, least_twist, unit
 
 SHARP = np.radians(25)  # a smaller bend is part of a curved wall, as in a circle of 16 sides
+FACET = 0.003  # metres of play for a back on a curve that is made of flat faces
 OPEN_REACH = 0.02  # how closely the open sides follow the outline
 MOST_CELLS = 400_000  # in the bounding box of a lattice, which a thin winding floor hardly fills
 RUN_SPACING = 1.0  # between the stations of one run and the next, so that none belongs to both
@@ -130,12 +131,14 @@ class Walls:
         edges, run = self.edges, self.edges.run_of(stations)
         first, last = edges.first[run], edges.last[run]
         stations = np.clip(stations, first, last)
-        spread = np.linspace(-0.5, 0.5, 7)[:, None] * np.maximum(widths, TOUCH)
-        behind = edges.at(np.clip(stations + spread, first, last))
-        outward = -1j * unit(behind[-1] - behind[0])
-        middle = behind[len(behind) // 2]
-        sag = ((middle - behind) * outward.conj()).real.max(0)
-        return middle - outward * sag, outward, sag
+        arcs = widths = np.maximum(widths, TOUCH)
+        for _ in range(2):  # a curved wall is longer than the back that spans it, by about 3 (sag / width)**2
+            behind = edges.at(np.clip(stations + np.linspace(-0.5, 0.5, 7)[:, None] * arcs, first, last))
+            outward, middle = -1j * unit(behind[-1] - behind[0]), behind[len(behind) // 2]
+            sags = ((middle - behind) * outward.conj()).real.max(0)
+            arcs = widths * (1 + 4 * (sags / widths) ** 2)
+        sags = sags + np.minimum(sags, FACET)
+        return middle - outward * sags, outward, sags
 
     def from_landmark(self, ring: shapely.LinearRing) -> Points:
         """A closed ring without needless vertices, from a start that does not depend on how it was modelled."""

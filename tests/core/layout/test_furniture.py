@@ -215,3 +215,19 @@ def test_bad_input_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(planner_module, "MOST_ITEMS", 5)
     with pytest.raises(LikewiseError, match="limit is 5"):
         Planner(FLOOR, ITEMS)
+
+
+@pytest.mark.parametrize("sides", [16, 48, 256])
+def test_a_back_with_no_gap_spans_a_curved_wall(sides):
+    items = [thing("bed", (2.5, 3), (1.6, 2))]
+    floor = Floor("Round", shapely.Point(0, 0).buffer(2.2, quad_segs=sides // 4))
+    plan = Planner(room(5, 4), items).plan(Target(floor))
+    assert not plan.notes and 0 <= shapes(plan, items)["bed"].distance(floor.polygon.boundary) < 0.01
+
+
+def test_what_no_wall_can_take_stands_free_with_a_note():
+    items = [thing("wardrobe", (2.5, 3.7), (1.6, 0.6), 2.1)]
+    corners = [(0, 0), (5, 0), (5, 5), (0, 5), (0, 0)]
+    floor = Floor("Conservatory", shapely.Polygon(corners), windows=tuple(map(window, corners, corners[1:])))
+    plan = Planner(room(5, 4), items).plan(Target(floor))
+    assert len(plan.items) == 1 and "stands free" in plan.notes[0]

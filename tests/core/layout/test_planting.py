@@ -149,3 +149,9 @@ def test_items_end_in_the_zone_that_they_stood_in(fill):
     plan = Planner(FLOOR, items, fill=fill).plan(Target(Floor("Lot", shapely.box(0, 0, 60, 45)), zones=Pond(), seed=3))
     before = Pond().on_example(np.array([items[index].centre for index in plan.items]))
     assert not plan.left_out and np.array_equal(before, Pond().on_target(places(plan, items=items)))
+
+
+def test_an_orchard_stays_a_grid_on_a_lot_of_another_shape():
+    items = [tree(f"apple {x} {y}", (x, y)) for x in range(4, 40, 4) for y in range(3, 30, 4)]
+    trees = places(Planner(FLOOR, items).plan(Target(Floor("L", ell(55, 50)))), items=items)
+    assert len(trees) == len(items) and len(np.unique(trees.round(2))) < 30

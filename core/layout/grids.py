@@ -1,0 +1,103 @@
+"""Things set out in a grid, like an orchard or the desks of a classroom, stay in one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .guide import Guide
+from .plane import Points, as_xy, nearest
+
+ON_GRID = 0.12  # the share of its step by which a thing may stray from a grid
+MARGIN_SHARE, MOST_MARGIN = 0.7, 0.1  # of the example's margin, and of the floor's width
+SAMPLES = (1500, 20_000)  # the fewest and most points of the example through which the map is inverted
+TIGHTENINGS = 0.97 ** np.arange(16)  # of a grid that has too few places
+MOST_ASSIGNED = 1500  # the assignment takes cubic time
+
+
+@dataclass(frozen=True, eq=False)
+class SampledMap:
+    """Points of the example and their places on the target, through which the map is read either way."""
+
+    samples: Points
+    images: Points
+
+    @classmethod
+    def of(cls, guide: Guide, things: int) -> "SampledMap":
+        example = guide.site.example
+        samples = example.walls.lattice(np.sqrt(example.floor.polygon.area / np.clip(8 * things, *SAMPLES)))
+        return cls(samples, guide.flow(samples)[0].points(samples))
+
+    def forward(self, points: Points) -> Points:
+        return self.images[nearest(self.samples, points, 1)[1][:, 0]]
+
+    def back(self, places: Points) -> Points:
+        return self.samples[nearest(self.images, places, 1)[1][:, 0]]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    points: Points
+    steps: Points  # (2,)
+
+    @classmethod
+    def under(cls, points: Points) -> "Grid | None":
+        """The grid on which points stand, if they do."""
+        if len(points) < 6:
+            return None
+        middle = np.round(np.abs(points - points.mean()), 6).argmin()
+        around = points[nearest(points, points[middle : middle + 1], 16)[1][0, 1:]] - points[middle]
+        across = around[np.abs((around * around[0].conj()).imag) > 0.5 * np.abs(around * around[0])]
+        if not len(across):
+            return None
+        steps, offsets = np.array([around[0], across[0]]), points - points[middle]
+        counts = np.column_stack([np.round(_in_steps(offsets, steps)), np.ones(len(points))])
+        fit = np.linalg.lstsq(counts, offsets, rcond=None)[0]
+        return (
+            cls(points, fit[:2]) if np.quantile(np.abs(counts @ fit - offsets), 0.9) < ON_GRID * abs(steps[0]) else None
+        )
+
+    def carried_on(self, guide: Guide, mapped: SampledMap, stretch: Floats | float = 1.0) -> tuple[Ints, Points]:
+        """The places of a grid with stretched steps on the ground that the map gives this one, and a point for each."""
+        walls, middle = guide.site.walls, np.array([self.points.mean()])
+        steps = guide.rigid.directions(self.steps) * stretch
+        origin = guide.flow(middle)[0].points(middle) + _in_steps(self.points[0] - middle, self.steps) @ steps
+        extent = _in_steps(walls.rings[0] - origin, steps)
+        across, along = (np.arange(np.floor(a), b + 1) for a, b in zip(extent.min(0), extent.max(0), strict=True))
+        places = (origin + across[:, None] * steps[0] + along * steps[1]).ravel()
+        places = places[within_margin(guide, self.points, places, MARGIN_SHARE)]
+        sources = mapped.back(places)
+        chosen = nearest(self.points, sources, 1)[1][:, 0]
+        kept = np.abs(_in_steps(sources - self.points[chosen], self.steps)).max(1, initial=0) <= 0.5 + ON_GRID / 2
+        return chosen[kept], places[kept]
+
+
+def straightened(guide: Guide, points: Points, places: Points) -> Points:
+    """The mapped places of some points; if those stood in a grid that the map has warped, the nearest in a true one."""
+    grid = Grid.under(points) if len(points) <= MOST_ASSIGNED and guide.site.zones is None else None
+    if grid is None:
+        return places
+    counts = np.column_stack([_in_steps(points - points.mean(), grid.steps), np.ones(len(points))])
+    fit = np.linalg.lstsq(counts, places, rcond=None)[0]
+    if np.abs(counts @ fit - places).max() < ON_GRID / 4 * np.abs(fit[:2]).min():
+        return places
+    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
+
+    mapped, scale = SampledMap.of(guide, len(points)), guide.site.scale
+    stretch = np.clip(np.abs(fit[:2] / grid.steps), scale / 2, 2 * scale)
+    for share in TIGHTENINGS:
+        nodes = grid.carried_on(guide, mapped, share * stretch)[1]
+        if len(nodes) >= len(points):
+            return nodes[linear_sum_assignment(np.abs(places[:, None] - nodes) ** 2)[1]]
+    return places
+
+
+def within_margin(guide: Guide, points: Points, places: Points, share: float = 1.0) -> Bools:
+    """Which places are on the target, and no nearer to its edge than a share of the nearest of the example's points."""
+    site = guide.site
+    margin = share * site.example.walls.edges.nearest(points)[0].min() * min(site.scale, 1)
+    return site.walls.contains(places) & (site.walls.edges.nearest(places)[0] >= min(margin, MOST_MARGIN * site.width))
+
+
+def _in_steps(offsets: Points, steps: Points) -> Floats:
+    return as_xy(offsets) @ np.linalg.inv(as_xy(steps))
