@@ -22,6 +22,7 @@ from .scene.items import SceneItem, read_items
 from .scene.records import Record
 from .scene.site import FloorLike, Floors, SceneFloor, Site, floor_list, usable_targets
 from .settings.layout import list_layouts
+from .zones import painted_zones
 
 MOST_COPIES = 200_000  # objects in one run; Blender itself slows down sharply beyond
 
@@ -176,7 +177,7 @@ class Run:
     def __init__(self, site: Site, example: SceneFloor, items: list[SceneItem], options: Options | None) -> None:
         self._site, self._example, self._items, self._options = site, example, items, options
         self._planner = cache(lambda fill: Planner(example.floor, [item.item for item in items], fill=fill))
-        self._zones = None
+        self._zones = painted_zones(site, example)
 
     def plan(self, target: SceneFloor, change: Change | None, quick: bool) -> Steps[Planned]:
         example = self._example
