@@ -13,6 +13,7 @@ _HOMES = {
     "transfer_layout": ".addon.layout",
     "revise_layout": ".addon.layout",
     "clear_layout": ".addon.layout",
+    "find_rooms": ".addon.rooms",
     "transfer_maps": ".addon.maps",
     "index_library": ".addon.style",
     "rank_by_style": ".addon.style",

@@ -20,6 +20,7 @@ from .scene.copies import Revision, Workshop, tidying
 from .scene.edits import Edits
 from .scene.items import SceneItem, read_items
 from .scene.records import Record
+from .scene.scale import post_notice
 from .scene.site import FloorLike, Floors, SceneFloor, Site, floor_list, usable_targets
 from .settings.layout import list_layouts
 from .zones import painted_zones
@@ -239,6 +240,7 @@ class Run:
             workshop.take_back()
             raise
         with tidying(scene) as unwanted:
+            unwanted += workshop.clumps.models
             for job, revision in zip(jobs, revisions, strict=True):
                 unwanted += revision.commit()
                 records.write_record(scene, job.record)
@@ -246,6 +248,7 @@ class Run:
         for revision in revisions:
             revision.hide()
         list_layouts(scene)
+        notice = post_notice(self._site, self._example)
         return {
             job.target: LayoutResult(
                 job.target.floor.name,
@@ -253,7 +256,7 @@ class Run:
                 job.record.collection,
                 revision.placed,
                 [(self._items[index].root, reason) for index, reason in job.plan.left_out],
-                list(job.plan.notes),
+                [*notice, *job.plan.notes],
             )
             for job, revision in zip(jobs, revisions, strict=True)
         }

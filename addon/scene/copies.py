@@ -10,10 +10,11 @@ from mathutils import Matrix
 
 from ...core.arrays import Floats
 from ...core.layout.plan import Plan
+from .clumps import Clumps
 from .duplicates import MADE, Duplicator, look_of, place, relink, rest_matrix
 from .edits import Edits, is_restyled
 from .instancers import instancer, instancing_nodes
-from .items import SceneItem
+from .items import SceneItem, rest_of
 from .records import Entry, Key, Record, held_objects
 from .site import SceneFloor, Site
 
@@ -30,6 +31,7 @@ class Workshop(Duplicator):
         objects = [obj for item in items for obj in item.objects]
         self.looks = {obj: look_of(obj) for obj in objects}
         self.matrices = {obj: np.array(rest_matrix(obj), float) for obj in objects}
+        self.clumps = Clumps(site.depsgraph, self.keep)
         self._nodes: dict[str, bpy.types.NodeTree] = {}
 
     def nodes(self, model: bpy.types.Object) -> bpy.types.NodeTree:
@@ -77,12 +79,13 @@ class Revision:
                 continue
             if not is_root and source.parent not in members:
                 continue
-            matrix = motion @ shop.matrices[source] if is_root else np.array(source.matrix_basis, float)
-            entry = Entry(key, source, was and was.copy, matrix, shop.looks[source])
+            matrix = motion @ rest_of(item, shop.matrices[source]) if is_root else np.array(source.matrix_basis, float)
+            model = shop.clumps.model(source, item.clump) if item.clump else source
+            entry = Entry(key, source, was and was.copy, matrix, look_of(model) if item.clump else shop.looks[source])
             if was and is_restyled(was):
                 entry.look = was.look
             elif not was or look_of(was.copy) != entry.look:
-                entry.copy = shop.duplicate(source, is_root=is_root)
+                entry.copy = shop.duplicate(model, is_root=is_root)
                 self._new[entry.copy] = was
             if was and not is_root and self._edits.is_moved(was):
                 entry.matrix = was.matrix

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from .duplicates import look_of, rest_matrix, spins
-from .items import SceneItem
+from .items import SceneItem, rest_of
 from .records import Entry, Key, Record
 
 SHIFT = 1e-4  # of a Blender unit, or of an axis; less is rounding
@@ -66,7 +66,7 @@ class Edits:
     def _motion(entry: Entry, item: SceneItem, metres: float) -> Floats:
         """The turn about Z and the shift, in metres, that take an item to where its copy stands."""
         now = entry.matrix if entry.swapped else np.array(rest_matrix(entry.copy))
-        change = now @ np.linalg.pinv(np.array(rest_matrix(entry.source or item.root)))
+        change = now @ np.linalg.pinv(rest_of(item, np.array(rest_matrix(entry.source or item.root))))
         angle = np.arctan2(change[1, 0] - change[0, 1], change[0, 0] + change[1, 1])
         motion = np.eye(4)
         motion[:2, :2] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.floors.solids import Mesh, Part, Solid, merged, transformed
+from ..settings.marks import GROUP
 from .arrays import read, read_matrices, read_mesh
 from .marks import read_marks
 
@@ -110,6 +111,7 @@ def read_solids(
         if kind != "MESH" or (obj.modifiers and _may_instance(obj) and not geometry.own_parts(obj)):
             points = [transformed(at, mesh.box) for mesh, at in solid.parts] or [matrix[None, :3, 3]]
             solid.low, solid.high = np.concatenate(points).min(0), np.concatenate(points).max(0)
+        solid.group = str(obj[GROUP]) if GROUP in obj else None
         solids[obj] = solid
     for obj, solid in solids.items():
         if obj.parent is not None and (parent := solids.get(obj.parent)):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 PROPERTY = "likewise_layouts"
 VERSION = 1
+SUITE = "SUITE"
 
 
 class Place(NamedTuple):
@@ -26,6 +27,12 @@ class Place(NamedTuple):
 
     owner: bpy.types.Object
     anchor: tuple[float, float, float]
+    extent: str = ""  # SUITE for all rooms around it together, or picked faces as WKT in the owner's coordinates
+    joined: tuple[bpy.types.Object, ...] = ()  # further objects that a script made part of the floor
+
+    @property
+    def is_faces(self) -> bool:
+        return self.extent not in ("", SUITE)
 
 
 class Key(NamedTuple):
@@ -85,6 +92,11 @@ def read_facts(scene: bpy.types.Scene) -> dict[str, Any]:
     return {number: group["facts"] for number, group in _stored(scene).items()}
 
 
+def _place(group: Any, name: str) -> Place:
+    joined = tuple(obj for obj in group[f"{name}_joined"] if obj and obj.users_scene)
+    return Place(group.get(name), tuple(group[f"{name}_anchor"]), group[f"{name}_extent"], joined)
+
+
 def _decode(number: str, group: Any, present: set[bpy.types.Object], collections: set[bpy.types.Collection]) -> Record:
     matrices = np.reshape(group["matrices"], (-1, 4, 4))
     columns = (group[name] for name in ("roots", "parts", "ordinals", "sources", "copies", "looks", "swapped"))
@@ -96,8 +108,8 @@ def _decode(number: str, group: Any, present: set[bpy.types.Object], collections
         for root, part, ordinal, source, copy, look, new, at in zip(*columns, matrices, strict=True)
     ]
     return Record(
-        Place(group.get("example"), tuple(group["example_anchor"])),
-        Place(group.get("target"), tuple(group["target_anchor"])),
+        _place(group, "example"),
+        _place(group, "target"),
         number,
         group.get("collection") if group.get("collection") in collections else None,
         group.get("terrain") if group.get("terrain") in present else None,
@@ -124,6 +136,10 @@ def write_record(scene: bpy.types.Scene, record: Record) -> None:
     _stored(scene)[record.number] = {name: value for name, value in references.items() if value} | {
         "example_anchor": record.example.anchor,
         "target_anchor": record.target.anchor,
+        "example_extent": record.example.extent,
+        "target_extent": record.target.extent,
+        "example_joined": list(record.example.joined),
+        "target_joined": list(record.target.joined),
         "target_matrix": record.target_matrix.ravel().tolist(),
         "roots": [entry.key.root for entry in entries],
         "parts": [entry.key.part for entry in entries],
@@ -175,7 +191,7 @@ def nearest_alignment(example: "SceneFloor", target: "SceneFloor", turn: float, 
 def stored_alignment(example: "SceneFloor", target: "SceneFloor") -> "Alignment | None":
     """The alignment of the layout that this example gave this target, if it gave one."""
     for group in _stored(bpy.context.scene).values():
-        places = (Place(group.get(name), tuple(group[f"{name}_anchor"])) for name in ("target", "example"))
+        places = (_place(group, name) for name in ("target", "example"))
         if target.is_at(next(places)) and example.is_at(next(places)):
             return nearest_alignment(example, target, group["facts"]["turn"], bool(group["facts"]["mirrored"]))
     return None

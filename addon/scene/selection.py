@@ -5,13 +5,25 @@ from contextlib import contextmanager
 
 import bpy
 
-from .site import FloorLike
+from ...core.errors import LikewiseError
+from ..settings.rooms import place_of, wish_of
+from .faces import selected_faces
+from .places import FloorLike
 
 
 def example_and_targets(context: bpy.types.Context) -> tuple[FloorLike, list[FloorLike]]:
-    """The active object and the other selected ones. Selected alone, a floor's other rooms are the targets."""
-    example = context.active_object
-    return example, [obj for obj in context.selected_objects if obj != example] or [example]
+    """The active object and the other selected ones, or the rooms picked in their place.
+
+    In Edit Mode an object stands for its selected faces. With no target, the example's empty rooms are the targets.
+    """
+    example, picked, others = wish_of(context)
+    source = place_of(example) if example else context.active_object
+    if source is None:
+        raise LikewiseError("There is no example. Pick the furnished room, or select the furnished floor last.")
+    targets: list[FloorLike] = [*map(place_of, picked), *(selected_faces(obj) or obj for obj in others)]
+    if example is None:
+        return selected_faces(source) or source, targets or [source]
+    return source, targets or [example.owner]
 
 
 @contextmanager

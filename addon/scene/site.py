@@ -1,96 +1,35 @@
 """The scene as one run sees it: which floor is the example, which are targets, and what is on each."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import bpy
-import numpy as np
-import shapely
 
 from ...core.errors import LikewiseError
-from ...core.floors.floor import Floor
-from ...core.floors.solids import Solid, transformed
-from ...core.floors.surface import LEVEL
-from ...core.floors.survey import Surroundings, Survey
+from ...core.floors.solids import Solid
+from ...core.floors.surroundings import Surroundings
+from ...core.floors.uses import counterparts, is_vacant, most_furnished
 from ...core.steps import Progress, Steps, finish
-from .floors import read_ground
 from .geometry import Geometry, read_solids
-from .records import Place, Record, read_records
-from .terrain import Terrain, Terrains, is_line, is_painted, probes_of
+from .places import FloorLike, Floors, Refusal, SceneFloor, floor_list, holds, name_of, usable_targets
+from .plots import Plot, Plots
+from .records import SUITE, Place, Record, read_records
 from .units import metres_per_unit
 
+__all__ = ["FloorLike", "Floors", "Refusal", "SceneFloor", "Site", "floor_list", "name_of", "usable_targets"]
+
 MOST_TARGETS = 2000
-
-FloorLike = bpy.types.Object | Place
-Floors = Iterable[FloorLike] | FloorLike | bpy.types.Collection
-
-
-class Refusal(NamedTuple):
-    """A target that cannot be used."""
-
-    name: str
-    reason: str
+SMALLEST_SUITE = 0.5  # of the example's area, for a target to take the layout of several rooms
+STAYS = {"WALL": "a wall", "DOOR": "a door", "WINDOW": "a window", "OBSTACLE": "an obstacle", "STAY": "marked Stay"}
 
 
-@dataclass(frozen=True, eq=False)
-class SceneFloor:
-    survey: Survey
-    owner: bpy.types.Object
-    matrix: np.ndarray  # (4, 4) from the owner's coordinates to world metres
-    alone: bool  # the owner has no other floor
-    ground: tuple[bpy.types.Object, ...]  # what holds its paint
-    terrain: bpy.types.Object | None = None  # what it is dropped onto
-    is_raised: bool = False  # things stand on the floor itself, although there is a terrain under it
+class Objects(dict[Solid, bpy.types.Object]):
+    """The object of each solid, and of each clump of one."""
 
-    @property
-    def floor(self) -> Floor:
-        return self.survey.floor
-
-    @property
-    def whole(self) -> bool:
-        """Whether all of the ground is this floor."""
-        return self.alone and self.ground == (self.owner,)
-
-    @cached_property
-    def place(self) -> Place:
-        point = shapely.maximum_inscribed_circle(self.floor.polygon, self.floor.polygon.area**0.5 / 20).coords[0]
-        x, y, z = np.linalg.pinv(self.matrix[:3, :3]) @ ([*point, self.matrix[2, 3]] - self.matrix[:3, 3])
-        return Place(self.owner, (float(x), float(y), float(z)))
-
-    def is_at(self, place: Place) -> bool:
-        return place.owner == self.owner and (self.alone or _holds(self.floor, self.matrix, place))
-
-
-def _holds(floor: Floor, matrix: np.ndarray, place: Place) -> bool:
-    return bool(shapely.intersects_xy(floor.polygon, *transformed(matrix, np.array([place.anchor]))[0, :2]))
-
-
-def name_of(thing: object) -> str:
-    try:
-        return str(getattr(thing.owner if isinstance(thing, Place) else thing, "name", thing))
-    except ReferenceError:
-        return "A deleted object"
-
-
-def floor_list(floors: Floors) -> list[FloorLike]:
-    """What a script may pass for some floors, as a list."""
-    if isinstance(floors, bpy.types.Collection):
-        return list(floors.all_objects)
-    is_one = isinstance(floors, bpy.types.Object | Place | str) or not hasattr(floors, "__iter__")
-    return [floors] if is_one else list(floors)
-
-
-def usable_targets(example: SceneFloor, targets: list[SceneFloor | Refusal]) -> list[SceneFloor]:
-    """The targets that were not refused; an error if there are none."""
-    usable = [target for target in targets if isinstance(target, SceneFloor)]
-    if not usable:
-        reasons = " ".join(target.reason for target in targets[:3] if isinstance(target, Refusal))
-        raise LikewiseError(
-            reasons or f"There is no target. Select the target floors, then '{example.owner.name}' last."
-        )
-    return usable
+    def __missing__(self, solid: Solid) -> bpy.types.Object:
+        if solid.clump is None:
+            raise KeyError(solid.name)
+        return self[solid.clump.source]
 
 
 class Site:
@@ -99,28 +38,40 @@ class Site:
     def __init__(self, context: bpy.types.Context, terrain: bpy.types.Object | None = None) -> None:
         self.scene, self.view_layer = context.scene, context.view_layer
         self.metres = metres_per_unit(self.scene)
-        self.geometry = Geometry(context.evaluated_depsgraph_get(), self.metres)
+        self.depsgraph = context.evaluated_depsgraph_get()
+        self.geometry = Geometry(self.depsgraph, self.metres)
         self.solids = read_solids(self.scene, self.view_layer, self.geometry)
-        self.objects = {solid: obj for obj, solid in self.solids.items()}
+        self.objects = Objects((solid, obj) for obj, solid in self.solids.items())
         self.surroundings = Surroundings(self.solids.values())
         self.records = read_records(self.scene)
-        self._terrains = Terrains(self.geometry, self.surroundings, self.objects)
-        self._copies: dict[SceneFloor, set[Solid]] = {}
-        self.terrain = None
-        if terrain is not None:
-            self.terrain = Terrain(terrain, read_ground(self._owner(terrain), self.geometry).surface)
+        self._all_copies = self._made(self.records)
+        terrain = None if terrain is None else self._owner(terrain)
+        self._plots = Plots(self.geometry, self.surroundings, self.solids, self.objects, self._all_copies, terrain)
+        self.terrain = self._plots.named_terrain
 
-    def example(self, thing: FloorLike) -> SceneFloor:
-        """Of several floors in one object, the one that was picked, or else the one with the furniture."""
-        owner, floors, alone = self._floors(thing)
-        own_copies = self._made(r for r in self.records if r.example.owner == r.target.owner == owner)
-        found = [self._example(owner, floor, alone, own_copies if len(floors) > 1 else set()) for floor in floors]
-        if len(found) > 1:
-            found.sort(key=lambda floor: -len(floor.survey.things))
-            first, second = (len(floor.survey.things) for floor in found[:2])
-            if second and first < 2 * second:
-                raise LikewiseError(f"'{owner.name}' has several furnished rooms. Pick the one that is the example.")
-        return found[0]
+    def rooms(self, thing: Floors) -> list[SceneFloor]:
+        """Every room of a floor, as an example. Several objects are taken as one floor."""
+        place = self._place(thing)
+        plots = self._plots.of_example(place)
+        return self._rooms(thing, plots, set())
+
+    def example(self, thing: Floors) -> SceneFloor:
+        """Of several rooms, the one that was picked, or else the one with the furniture."""
+        place = self._place(thing)
+        plots = self._plots.of_example(place)
+        own = [r for r in self.records if r.example.owner in plots[0].members and r.target.owner in plots[0].members]
+        ignored = self._made(own) if not plots[0].alone else set()
+        rooms = self._rooms(thing, plots, ignored)
+        if len(rooms) == 1:
+            return rooms[0]
+        if len(used := [room for room in rooms if any(room.is_at(record.example) for record in own)]) == 1:
+            return used[0]
+        indoors = [room.survey for room in rooms if not room.floor.is_outdoors]
+        if len(plots) == 1 and sum(not room.is_empty for room in indoors) > 1 and not any(map(is_vacant, indoors)):
+            return plots[0].suite(ignored)
+        if (chosen := most_furnished([room.survey for room in rooms])) is None:
+            raise LikewiseError(_several_furnished(place.owner))
+        return rooms[chosen]
 
     def targets(self, example: SceneFloor, things: Iterable[FloorLike]) -> list[SceneFloor | Refusal]:
         """Each floor of each thing but the example, in the order given."""
@@ -130,22 +81,21 @@ class Site:
         things = list(dict.fromkeys(things))
         if len(things) > MOST_TARGETS:
             raise LikewiseError(f"{len(things):,} targets are selected. Select at most {MOST_TARGETS:,} at a time.")
+        ignored = self._made(record for record in self.records if example.is_at(record.example))
+        items = {self.objects[solid] for thing in example.survey.things for solid in thing.solids}
         found: list[SceneFloor | Refusal] = []
         for index, thing in enumerate(things):
             yield Progress(f"Reading {name_of(thing)}", index / len(things))
             try:
-                owner, floors, alone = self._floors(thing)
-                floors = [f for f in floors if owner != example.owner or not _holds(f, example.matrix, example.place)]
-                found += [self._target(example, owner, floor, alone) for floor in floors]
+                self._check_is_floor(self._owner(thing), example, items)
+                found += self._targets(example, thing, ignored)
             except LikewiseError as error:
                 found.append(Refusal(name_of(thing), str(error)))
-        return found
+        return self._without_strays(example, _once_each(found))
 
     def record(self, example: SceneFloor, target: SceneFloor) -> Record | None:
-        return next(
-            (r for r in self._by_target.get(target.owner, ()) if target.is_at(r.target) and example.is_at(r.example)),
-            None,
-        )
+        records = (record for member in target.members for record in self._by_target.get(member, ()))
+        return next((r for r in records if target.is_at(r.target) and example.is_at(r.example)), None)
 
     @cached_property
     def _by_target(self) -> dict[bpy.types.Object, list[Record]]:
@@ -164,70 +114,98 @@ class Site:
             raise LikewiseError(f"'{name_of(owner)}' is not in scene '{self.scene.name}'. Use a floor of this scene.")
         return owner
 
-    def _floors(self, thing: FloorLike) -> tuple[bpy.types.Object, list[Floor], bool]:
-        """The object, the floors meant, and whether it has only one."""
-        owner = self._owner(thing)
-        ground, matrix = read_ground(owner, self.geometry), self.geometry.matrix(owner)
-        if not ground.pieces:
-            raise LikewiseError(f"'{owner.name}' has no area seen from above. Use a floor that lies flat, not a wall.")
-        alone = len(ground.pieces) == 1
-        axis = float(np.arctan2(matrix[1, 0], matrix[0, 0]))
-        floors = [
-            Floor(owner.name if alone else f"{owner.name}, room {number}", piece, ground.surface_of(piece), axis=axis)
-            for number, piece in enumerate(ground.pieces, 1)
+    def _place(self, thing: Floors) -> Place:
+        """A place as it is given, or one that stands for all of some objects."""
+        if isinstance(thing, Place):
+            return Place(self._owner(thing), thing.anchor, thing.extent, tuple(map(self._owner, thing.joined)))
+        owner, *joined = dict.fromkeys(map(self._owner, floor_list(thing) or [thing]))
+        return Place(owner, (0.0, 0.0, 0.0), joined=tuple(joined))
+
+    def _rooms(self, thing: Floors, plots: list[Plot], ignored: set[Solid]) -> list[SceneFloor]:
+        """All rooms of these plots or, if the thing is a place, the one that it names."""
+        if not isinstance(thing, Place) or thing.is_faces or plots[0].alone:
+            return [plot.room(room, ignored) for plot in plots for room in plot.rooms]
+        for plot in plots:
+            if thing.extent == SUITE and holds(plot.building.floor, plot.members[thing.owner], thing):
+                return [plot.suite(ignored)]
+            for room in plot.rooms:
+                if holds(room, plot.members[thing.owner], thing):
+                    return [plot.room(room, ignored)]
+        raise LikewiseError(f"That room of '{thing.owner.name}' is no longer there. Pick it again.")
+
+    def _targets(self, example: SceneFloor, thing: FloorLike, ignored: set[Solid]) -> list[SceneFloor]:
+        place = self._place(thing)
+        is_own = place.owner in example.members
+        if is_own and not isinstance(thing, Place):
+            if example.is_suite:
+                raise LikewiseError(_several_furnished(place.owner))
+            place = Place(example.owner, place.anchor, joined=example.asked.joined)
+        plots = self._plots.of_target(place, example)
+        if isinstance(thing, Place) or is_own:
+            rooms = self._rooms(thing, plots, ignored)
+            rooms = [room for room in rooms if not (is_own and holds(room.floor, example.matrix, example.place))]
+            return [
+                room
+                for room in rooms
+                if isinstance(thing, Place) or is_vacant(room.survey) or self.record(example, room)
+            ]
+        if not example.is_suite:
+            return [plot.room(room, ignored) for plot in plots for room in counterparts(example.floor, plot.rooms)]
+        suites = [plot.suite(ignored) for plot in plots]
+        if max(suite.floor.polygon.area for suite in suites) < SMALLEST_SUITE * example.floor.polygon.area:
+            raise LikewiseError(_several_furnished(example.owner))
+        return suites
+
+    def _check_is_floor(self, obj: bpy.types.Object, example: SceneFloor, items: set[bpy.types.Object]) -> None:
+        """A box selection catches much besides floors."""
+        solid = self.solids.get(obj)
+        if solid is None or obj in example.members:
+            return
+        what = "an item of the example" if obj in items else "a copy" if solid in self._all_copies else None
+        if what := what or STAYS.get(solid.mark or ""):
+            raise LikewiseError(_no_floor(obj, what))
+
+    def _without_strays(self, example: SceneFloor, found: list[SceneFloor | Refusal]) -> list[SceneFloor | Refusal]:
+        """Refuses the would-be targets that are the walls or the furniture of another floor of the run."""
+        floors = [floor for floor in found if isinstance(floor, SceneFloor)]
+        standing = {self.solids[floor.owner] for floor in floors if _could_stand(self.solids[floor.owner], floor)}
+        strays: dict[Solid, str] = {}
+        for floor in (example, *floors) if standing else ():
+            if floor is example or self.solids[floor.owner] not in standing:
+                strays |= {solid: STAYS[why] for solid, why in floor.survey.verdicts.items() if why in STAYS}
+                strays |= {s: f"furniture on '{floor.floor.name}'" for t in floor.survey.things for s in t.solids}
+        return [
+            Refusal(floor.owner.name, _no_floor(floor.owner, strays[solid]))
+            if isinstance(floor, SceneFloor) and (solid := self.solids[floor.owner]) in standing and solid in strays
+            else floor
+            for floor in found
         ]
-        if isinstance(thing, Place) and not alone:
-            floors = [floor for floor in floors if _holds(floor, matrix, thing)]
-            if not floors:
-                raise LikewiseError(f"That room of '{owner.name}' is no longer there. Pick it again.")
-        return owner, floors, alone
 
     def _made(self, records: Iterable[Record]) -> set[Solid]:
         """The copies of these layouts, with whatever the artist has parented to them."""
         made = (self.solids[obj] for record in records for obj in record.made() if obj in self.solids)
         return {member for solid in made for member in solid.family()}
 
-    def _terrain(self, owner: bpy.types.Object, floor: Floor, known: bpy.types.Object | None = None) -> Terrain | None:
-        if not floor.surface.is_level and not is_line(owner):
-            return None
-        return self._terrains.under(owner, floor.polygon, floor.surface.level, known)
 
-    def _example(self, owner: bpy.types.Object, floor: Floor, alone: bool, ignored: set[Solid]) -> SceneFloor:
-        terrain, is_raised = self.terrain, False
-        if terrain is None and (terrain := self._terrain(owner, floor)):
-            on_lot, on_terrain = self._terrains.votes(terrain, floor.polygon, floor.surface.level, self.solids[owner])
-            is_raised = on_lot > on_terrain / 10
-            holds_paint = is_painted(terrain.obj) and not is_painted(owner)
-            if is_raised or not (on_terrain or holds_paint or is_line(owner) or not terrain.surface.is_level):
-                terrain = None
-        ground = terrain.obj if terrain and not is_painted(owner) else owner
-        survey = self._survey(owner, floor, terrain, ignored)
-        return SceneFloor(
-            survey, owner, self.solids[owner].matrix, alone, (ground,), terrain and terrain.obj, is_raised
-        )
+def _could_stand(solid: Solid, floor: SceneFloor) -> bool:
+    """Whether what was taken for a floor is the top of something tall, or is very small."""
+    is_top = floor.floor.surface.level - solid.low[2] > 0.35 and floor.terrain is None
+    return bool(is_top or floor.floor.polygon.area < 2)
 
-    def _target(self, example: SceneFloor, owner: bpy.types.Object, floor: Floor, alone: bool) -> SceneFloor:
-        if example not in self._copies:
-            self._copies[example] = self._made(record for record in self.records if example.is_at(record.example))
-        ignored, terrain = self._copies[example], self.terrain
-        if terrain is None and (is_line(owner) or not example.is_raised):
-            terrain = self._terrain(owner, floor, example.terrain)
-            if terrain and not example.terrain and not is_line(owner):
-                # With no example to go by, only bare outlines over slopes are lots. A house on a hill is not.
-                is_sloped = np.ptp(terrain.surface.heights(probes_of(floor.polygon))) > 10 * LEVEL
-                is_sheet = self.solids[owner].high[2] - self.solids[owner].low[2] < LEVEL
-                if (
-                    not is_sloped
-                    or not is_sheet
-                    or "WALL" in self._survey(owner, floor, None, {self.solids[terrain.obj]}).verdicts.values()
-                ):
-                    terrain = None
-        survey = self._survey(owner, floor, terrain, ignored)
-        ground = terrain.obj if terrain else owner
-        return SceneFloor(survey, owner, self.solids[owner].matrix, alone, (ground,), terrain and terrain.obj)
 
-    def _survey(self, owner: bpy.types.Object, floor: Floor, terrain: Terrain | None, ignored: set[Solid]) -> Survey:
-        if terrain is None:
-            return Survey(floor, self.surroundings, {self.solids[owner]}, ignored)
-        dropped = Floor(floor.name, floor.polygon, terrain.surface, axis=floor.axis)
-        return Survey(dropped, self.surroundings, {self.solids[owner], self.solids[terrain.obj]}, ignored)
+def _once_each(found: list[SceneFloor | Refusal]) -> list[SceneFloor | Refusal]:
+    """A floor may have been named through several of its planks, or both as a room and by its object."""
+    keys = [
+        (frozenset(floor.members), floor.floor.polygon.centroid.coords[0]) if isinstance(floor, SceneFloor) else floor
+        for floor in found
+    ]
+    firsts = dict(zip(reversed(keys), reversed(found), strict=True))
+    return [firsts[key] for key in dict.fromkeys(keys)]
+
+
+def _several_furnished(owner: bpy.types.Object) -> str:
+    return f"'{owner.name}' has several furnished rooms. Pick the one that is the example, with Pick Rooms."
+
+
+def _no_floor(obj: bpy.types.Object, what: str) -> str:
+    return f"'{obj.name}' is {what}, not a floor. Deselect it."

@@ -10,7 +10,7 @@ from ...core.arrays import Floats
 from ...core.floors.ground import Ground, walkable
 from ...core.floors.solids import Solid, merged
 from ...core.floors.surface import Relief, Surface
-from ...core.floors.survey import Surroundings
+from ...core.floors.surroundings import Surroundings
 from .geometry import Geometry
 
 OVERHEAD = 1.5  # m; a mesh that begins higher over a lot is a roof

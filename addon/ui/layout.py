@@ -7,7 +7,9 @@ import bpy
 from ..operators.layout import CHANGES, counted
 from ..operators.marks import GROUPINGS, MARKS, ROLES
 from ..settings.marks import GROUP, MARK, ROLE
+from ..settings.rooms import wish_of
 from .sidebar import SidebarPanel, paragraph
+from .viewport import draw_viewport_switches
 
 SHOWN = 6  # lines of one target's report
 
@@ -19,15 +21,14 @@ class LayoutPanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, active = self.layout, context.active_object
-        others = [obj for obj in context.selected_objects if obj != active]
+        example, picked, others = wish_of(context)
         box = layout.box().column(align=True)
-        if active is None or active.type not in ("MESH", "CURVE") or not active.select_get():
+        if not example and (active is None or active.type not in ("MESH", "CURVE") or not active.select_get()):
             paragraph(box, context, "Select the floors to furnish, then Shift-click the furnished floor.", "INFO")
-            layout.operator_menu_enum("likewise.add_example_scene", "kind", icon="SCENE_DATA")
         else:
-            box.label(text=f"Example: {active.name}", icon="PINNED")
-            if others:
-                names = others[0].name if len(others) == 1 else counted(len(others), "floor")
+            box.label(text=f"Example: {(example or active).name}", icon="PINNED")
+            if targets := [*picked, *others]:
+                names = targets[0].name if len(targets) == 1 else counted(len(targets), "floor")
                 box.label(text=f"Targets: {names}", icon="MESH_PLANE")
             else:
                 paragraph(box, context, "Targets: its empty rooms. For other floors, select those first.", "MESH_PLANE")
@@ -35,6 +36,7 @@ class LayoutPanel(SidebarPanel):
         button.scale_y = 1.5
         button.operator("likewise.transfer_layout", icon="DUPLICATE")
         layout.prop(context.scene.likewise_layout, "fill")
+        draw_viewport_switches(layout, context)
 
 
 class TargetList(bpy.types.UIList):

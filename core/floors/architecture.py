@@ -1,6 +1,7 @@
 """Tells the architecture around a floor from its furniture, by geometry and by the artist's marks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence, Set
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -9,26 +10,19 @@ import shapely
 from ..arrays import Bools, Floats
 from ..layout.items import Item
 from .floor import Floor, Opening
-from .ground import HEADROOM, walkable
-from .solids import Solid, merged
+from .footprints import footprint
+from .ground import HEADROOM
+from .openings import Aperture
+from .solids import Mark, Solid
 from .surface import Surface
+from .surroundings import Surroundings
 
 Verdict = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "FINISH", "CEILING"]
 
 REACH = 0.5  # m beyond the outline in which its walls, doors and windows lie
-GATE_REACH = 3.0  # m
 COVERS = 0.85  # of the floor; what spans more encloses or finishes it
 FINISH_HEIGHT = 0.08  # m
-WALL_THICKNESS = 0.45  # m
-PILLAR_WIDTH = 1.0  # m
 TOUCH = 0.05  # m
-
-
-def footprint(item: Item, *, base: bool = False) -> shapely.Polygon:
-    """An item's footprint, or that of its lowest part, in the world."""
-    own = (item.base if base else None) or item.footprint or shapely.box(*-item.size / 2, *item.size / 2)
-    cos, sin = np.cos(item.angle), np.sin(item.angle)
-    return shapely.transform(own, lambda points: points @ [[cos, sin], [-sin, cos]] + item.centre)
 
 
 def opening_at(floor: Floor, item: Item) -> Opening | None:
@@ -55,40 +49,51 @@ def opening_at(floor: Floor, item: Item) -> Opening | None:
     return Opening(start + np.outer([first, last], along), item.bottom - level, item.top - level)
 
 
+def inherited_mark(solid: Solid) -> Mark | None:
+    """A solid's own mark, or else that of its nearest marked ancestor. A picture may be a wall's child, though."""
+    source: Solid | None = solid
+    while source and source.mark is None:
+        source = source.parent
+    return None if source is None or (source is not solid and source.mark == "WALL" and source.parts) else source.mark
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """What is known of the walls of a whole storey. They are already cut out of the outlines of its rooms."""
+
+    walls: Set[Solid] = frozenset()
+    apertures: Sequence[Aperture] = ()
+    height: float = np.inf  # above which nothing is in a room
+
+
 class Architecture:
-    """The verdicts on the solids near one floor. Those without one are furniture, here or next door."""
+    """The verdicts on the solids near one room. Those without one are furniture, here or next door."""
 
     def __init__(
-        self,
-        floor: Floor,
-        near: Sequence[Solid],
-        ground: Collection[Solid],
-        measure: Callable[[Sequence[Sequence[Solid]]], list[Item]],
+        self, floor: Floor, near: Sequence[Solid], ground: Collection[Solid], around: Surroundings, known: Enclosure
     ) -> None:
-        self._floor, self._measure = floor, measure
-        self.verdicts: dict[Solid, Verdict] = {}
+        self._floor, self._around = floor, around
+        self.verdicts: dict[Solid, Verdict] = dict.fromkeys(known.walls, "WALL")
         self.surface: Surface = floor.surface
-        self.height = np.inf  # of the ceiling or the next floor
+        self.height = np.inf if floor.is_outdoors else known.height  # of the ceiling or the next floor
+        self.blocks: list[Item] = []  # the architecture that may stand inside the outline
         self._decks: list[tuple[shapely.Geometry, float]] = []
-        self._blocks: list[Item] = []
-        self._take_marks(near)
+        self._take_marks([solid for solid in near if solid not in known.walls])
+        if floor.surface.is_level:
+            self._find_ceilings([*ground, *(solid for solid in near if solid in known.walls)])
         unmarked = [solid for solid in near if solid not in self.verdicts and solid.mark is None]
-        if unmarked:
-            lows, highs = np.array([solid.low for solid in unmarked]), np.array([solid.high for solid in unmarked])
-            level = floor.surface.heights((lows + highs)[:, :2] / 2)
-            bottoms, tops, spans = lows[:, 2] - level, highs[:, 2] - level, (highs - lows)[:, :2].prod(1)
+        if not unmarked:
+            return
+        lows, highs = np.array([solid.low for solid in unmarked]), np.array([solid.high for solid in unmarked])
+        tops, spans = highs[:, 2] - floor.surface.level, (highs - lows)[:, :2].prod(1)
 
-            def where(mask: Bools) -> list[Solid]:
-                return [
-                    unmarked[i] for i in np.flatnonzero(mask) if unmarked[i] not in self.verdicts and unmarked[i].parts
-                ]
+        def where(mask: Bools) -> list[Solid]:
+            return [unmarked[i] for i in np.flatnonzero(mask) if unmarked[i] not in self.verdicts and unmarked[i].parts]
 
-            if floor.surface.is_level:
-                self._find_decks(where((tops > HEADROOM) & (spans > floor.polygon.area / 4)))
-                self._find_finishes(where((tops > -1e-3) & (tops < FINISH_HEIGHT) & (spans > 0)))
-            self._find_enclosures(where(spans > COVERS * floor.polygon.area))
-            if floor.surface.is_level:
-                self._find_walls(where((tops > HEADROOM) & (bottoms < 0.3)))
+        if floor.surface.is_level:
+            self._find_decks(where((tops > HEADROOM) & (spans > floor.polygon.area / 4)))
+            self._find_finishes(where((tops > -1e-3) & (tops < FINISH_HEIGHT) & (spans > 0)))
+        self._find_enclosures(where(spans > COVERS * floor.polygon.area))
 
     def is_upstairs(self, points: Floats, bottoms: Floats) -> Bools:
         """Whether things at (n, 2) points, beginning at these heights over the floor, are on a floor above."""
@@ -97,47 +102,46 @@ class Architecture:
             upstairs |= (bottoms >= height - 0.01) & shapely.intersects_xy(area, *points.T)
         return upstairs
 
-    def blocks(self) -> list[Item]:
-        """The architecture that may stand inside the outline."""
-        return self._blocks
-
     def _take_marks(self, near: Sequence[Solid]) -> None:
-        for solid in near:
-            source: Solid | None = solid
-            while source and source.mark is None:
-                source = source.parent
-            if source is None or source.mark in (None, "TRAVEL"):
-                continue
-            if source is solid or source.mark != "WALL" or not source.parts:  # a picture may be a wall's child
-                self.verdicts[solid] = source.mark  # type: ignore[assignment]
-        standing = [s for s, verdict in self.verdicts.items() if verdict in ("WALL", "OBSTACLE", "STAY") and s.parts]
-        for solid, item in zip(standing, self._measure([[solid] for solid in standing]), strict=True):
-            if self.verdicts[solid] == "OBSTACLE" or self._share(item) < COVERS:
-                self._blocks.append(item)
+        marked = {s: mark for s in near if (s.mark or s.parent) and (mark := inherited_mark(s)) and mark != "TRAVEL"}
+        self.verdicts |= marked
+        standing = [solid for solid, mark in marked.items() if mark in ("WALL", "OBSTACLE", "STAY") and solid.parts]
+        for solid, item in self._around.each(standing).items():
+            if marked[solid] == "OBSTACLE" or self._share(item) < COVERS:
+                self.blocks.append(item)
 
     def _share(self, item: Item) -> float:
         """How much of the floor lies within the hull of an item's lowest part."""
         return (footprint(item, base=True).convex_hull & self._floor.polygon).area / self._floor.polygon.area
 
+    def _find_ceilings(self, shells: list[Solid]) -> None:
+        """Ceilings that are part of the walls or of the floor's own mesh. The mere tops of walls cover far less."""
+        level = self._floor.surface.level
+        for solid in shells:
+            span = (solid.high - solid.low)[:2].prod()
+            is_large = solid.high[2] > level + HEADROOM and span > COVERS * self._floor.polygon.area
+            if is_large and self._around.deck(solid, level).area > span / 4:
+                self._take_deck(solid, COVERS)
+
     def _find_decks(self, solids: list[Solid]) -> None:
         """Ceilings and upper floors: level faces overhead."""
-        polygon, level = self._floor.polygon, self._floor.surface.level
         for solid in solids:
-            mesh = merged(solid.parts)
-            heights = mesh.vertices[mesh.triangles, 2]
-            overhead = (heights.min(1) > level + HEADROOM) & (np.ptp(heights, axis=1) < 0.01)
-            deck = walkable(type(mesh)(mesh.vertices, mesh.triangles[overhead])) if overhead.any() else None
-            share = (deck.shadow & polygon).area / polygon.area if deck else 0
-            hangs = solid.low[2] > level + HEADROOM
-            if deck and share > (0.25 if hangs else COVERS):
+            hangs = solid.low[2] > self._floor.surface.level + HEADROOM
+            if self._take_deck(solid, 0.25 if hangs else COVERS):
                 self.verdicts[solid] = "CEILING" if hangs else "WALL"
-                self._decks.append((deck.shadow, float(heights[overhead].min() - level)))
-                if share > COVERS:
-                    self.height = min(self.height, self._decks[-1][1])
+
+    def _take_deck(self, solid: Solid, least_share: float) -> bool:
+        polygon, deck = self._floor.polygon, self._around.deck(solid, self._floor.surface.level)
+        share = (deck.shadow & polygon).area / polygon.area if deck.area > least_share * polygon.area else 0
+        if share > least_share:
+            self._decks.append((deck.shadow, deck.height))
+        if share > COVERS:
+            self.height = min(self.height, deck.height)
+        return share > least_share
 
     def _find_finishes(self, solids: list[Solid]) -> None:
         """Planks, tiles or a fitted carpet: thin pieces of one height that cover the floor between them."""
-        items = self._measure([[solid] for solid in solids])
+        items = list(self._around.each(solids).values())
         tops = np.array([item.top for item in items])
         order = np.argsort(tops)
         for layer in np.split(order, np.flatnonzero(np.diff(tops[order]) > 0.002) + 1):
@@ -150,47 +154,14 @@ class Architecture:
 
     def _find_enclosures(self, solids: list[Solid]) -> None:
         """A ring of walls, a fence, a skirting board or a terrain: too wide to stand on the floor."""
-        for solid, item in zip(solids, self._measure([[solid] for solid in solids]), strict=True):
-            inside = (footprint(item, base=True) & self._floor.polygon).area / footprint(item, base=True).area
-            is_rug = item.top - item.bottom < FINISH_HEIGHT / 2 and inside > 0.99
-            if self._share(item) > COVERS and not is_rug:
+        for solid, item in self._around.each(solids).items():
+            base = footprint(item, base=True)
+            is_rug = item.top - item.bottom < FINISH_HEIGHT / 2 and (base & self._floor.polygon).area > 0.99 * base.area
+            if self._share(item) > COVERS and not is_rug and not self._is_scatter(solid, item):
                 self.verdicts[solid] = "WALL"
 
-    def _find_walls(self, solids: list[Solid]) -> None:
-        """Tall slabs on the outline, and partitions and pillars that rise as high as those."""
-        polygon, level = self._floor.polygon, self._floor.surface.level
-        solids = [
-            solid
-            for solid in solids
-            if not (
-                solid.parent
-                and solid.parent.parts
-                and solid.parent not in self.verdicts
-                and solid.parent.high[2] > level + FINISH_HEIGHT
-            )
-        ]
-        slabs = [
-            (solid, item)
-            for solid, item in zip(solids, self._measure([[solid] for solid in solids]), strict=True)
-            if item.base is None and (item.size.min() < WALL_THICKNESS or item.size.max() < PILLAR_WIDTH)
-        ]
-        if not slabs:
-            return
-        centres = np.array([item.centre for _, item in slabs])
-        sizes = np.array([item.size for _, item in slabs])
-        depths = shapely.distance(polygon.boundary, shapely.points(centres))
-        depths *= np.where(shapely.contains_xy(polygon, *centres.T), 1, -1)
-        is_long = (sizes.max(1) > 2 * sizes.min(1)) & (sizes.min(1) < WALL_THICKNESS)
-        is_wall = is_long & (depths < 0.005) & (depths > -REACH)
-        tops = np.array([item.top for _, item in slabs]) - level
-        outer = [*tops[is_wall], *(s.high[2] - level for s, verdict in self.verdicts.items() if verdict == "WALL")]
-        height = min(self.height, max((top for top in outer if top > HEADROOM), default=np.inf))
-        lines_wall = is_long & (depths < sizes.min(1) / 2 + TOUCH)
-        if np.isfinite(height):
-            to_the_top = (tops > height - TOUCH) & ((tops < height + REACH) | np.isfinite(self.height))
-            is_wall |= to_the_top & ~lines_wall
-        else:
-            is_wall |= lines_wall & (tops > 2.3) & (sizes.max(1) > 1.5)
-        for index in np.flatnonzero(is_wall):
-            self.verdicts[slabs[index][0]] = "WALL"
-            self._blocks.append(slabs[index][1])
+    def _is_scatter(self, solid: Solid, item: Item) -> bool:
+        """Whether a wide mesh is many things. The separate pickets or panels of a fence all stand on the outline."""
+        clumps = self._around.clumps(solid, item, self._floor.surface)
+        points = shapely.points(np.reshape([clump.matrix[:2, 3] for clump in clumps], (-1, 2)))
+        return not shapely.dwithin(self._floor.polygon.boundary, points, REACH / 2).all()

@@ -29,6 +29,7 @@ class Floor:
     windows: tuple[Opening, ...] = ()
     axis: float = 0.0  # the angle of the object's own X axis, which breaks ties between alignments
     open_sides: shapely.Geometry | None = None  # lines of the outline known to have no wall
+    is_outdoors: bool = False  # the grounds around the rooms that share its object
 
     @cached_property
     def outline(self) -> Outline:

@@ -20,6 +20,10 @@ class Mesh:
     triangles: Ints  # (m, 3)
 
     @cached_property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.vertices).all())
+
+    @cached_property
     def box(self) -> Floats:
         """(8, 3) corners of the bounding box."""
         ends = np.stack([self.vertices.min(0), self.vertices.max(0)])
@@ -29,6 +33,14 @@ class Mesh:
 class Part(NamedTuple):
     mesh: Mesh
     matrix: Floats  # (4, 4) from the mesh to the world
+
+
+class Clump(NamedTuple):
+    """One of several separate things in a mesh."""
+
+    source: "Solid"
+    triangles: Ints  # which of the source's
+    origin: Floats  # (3,) of its own frame, in the source's
 
 
 @dataclass(eq=False)
@@ -45,10 +57,18 @@ class Solid:
     mark: Mark | None = None  # the artist's word, which overrides every guess
     parent: "Solid | None" = None
     children: list["Solid"] = field(default_factory=list)
+    group: str | None = None  # the artist's name for the group that it is in
+    clump: Clump | None = None  # where it comes from, if it is only a piece of an object
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        return () if self.hidden else self.read()
+        """A mesh with coordinates that are not numbers counts as absent."""
+        return () if self.hidden else tuple(part for part in self.read() if part.mesh.is_finite)
+
+    @property
+    def is_one_mesh(self) -> bool:
+        """Whether it shows its own mesh, and no instances."""
+        return len(self.parts) == 1 and self.parts[0].matrix is self.matrix
 
     def family(self) -> list["Solid"]:
         """Itself and its descendants, parents first."""

@@ -1,126 +1,148 @@
-"""What belongs to one floor: its architecture, its openings, and the things of its layout. Names play no part."""
+"""What belongs to one room: its architecture, its openings, and the things of its layout. Names play no part."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..layout.items import Item
-from .architecture import REACH, Architecture, Verdict, footprint, opening_at
-from .floor import Floor
-from .measure import Body, Ruler
+from .architecture import REACH, Architecture, Verdict, opening_at
+from .building import Building
+from .floor import Floor, Opening
+from .footprints import footprint
 from .solids import Solid
+from .things import Thing, assembled, clumps_among, lifts, measured
 
 SPRAWL = 0.5  # an empty whose children spread over this share of the floor only keeps the outliner tidy
 EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
 SUNK = 0.002  # m; what rises no more than this is under the floor
 OFF_THE_FLOOR = 0.25  # m; what begins higher hangs
-
-
-@dataclass(frozen=True, eq=False)
-class Thing:
-    """One item of a layout, and the solids that it is made of."""
-
-    solids: tuple[Solid, ...]  # parents first
-    item: Item
-
-
-class Surroundings:
-    """All solids of a scene, shared by the surveys of its floors."""
-
-    def __init__(self, solids: Iterable[Solid]) -> None:
-        self.solids = [solid for solid in solids if not solid.hidden]
-        self.lows = np.reshape([solid.low for solid in self.solids], (-1, 3))
-        self.highs = np.reshape([solid.high for solid in self.solids], (-1, 3))
-        self.ruler = Ruler()
-
-    def near(self, polygon: shapely.Polygon, reach: float) -> list[Solid]:
-        """The visible solids whose bounds come within reach of the polygon's, at any height."""
-        low, high = np.reshape(polygon.bounds, (2, 2)) + np.array([[-reach], [reach]])
-        found = ((self.lows[:, :2] <= high) & (self.highs[:, :2] >= low)).all(1) & np.isfinite(self.lows).all(1)
-        return [self.solids[index] for index in np.flatnonzero(found)]
-
-    def around(self, low: Floats, high: Floats) -> list[Solid]:
-        """The visible solids whose bounds hold all of a box, seen from above."""
-        found = ((self.lows[:, :2] <= low) & (self.highs[:, :2] >= high)).all(1)
-        return [self.solids[index] for index in np.flatnonzero(found)]
-
-    def measure(self, wholes: Sequence[Sequence[Solid]]) -> list[Item]:
-        """One item for each list of solids, in the frame of the first."""
-        return self.ruler.measure(
-            [
-                Body(solids[0].name, solids[0].matrix, tuple(part for solid in solids for part in solid.parts))
-                for solids in wholes
-            ]
-        )
+BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
 
 
 class Survey:
-    """`ground` is what the floor is made of or dropped onto; `ignored` solids are treated as absent."""
+    """One room of a building. `ignored` solids are treated as absent."""
 
-    def __init__(
-        self, floor: Floor, surroundings: Surroundings, ground: Collection[Solid], ignored: Collection[Solid] = ()
-    ) -> None:
-        self._surroundings, self._ground, self._ignored = surroundings, ground, ignored
-        near = surroundings.near(floor.polygon, REACH)
-        self._near = [solid for solid in near if solid not in ground and solid not in ignored]
-        self._architecture = Architecture(floor, self._near, ground, surroundings.measure)
-        self.verdicts: dict[Solid, Verdict] = self._architecture.verdicts
-        """Why each piece of architecture stays behind."""
-        openings = {
-            kind: tuple(filter(None, (opening_at(floor, item) for item in self._marked(kind))))
+    def __init__(self, floor: Floor, building: Building, ignored: Collection[Solid] = ()) -> None:
+        self._surroundings, self._ground, self._ignored = building.surroundings, building.ground, ignored
+        self._apertures, self.walls = building.enclosure.apertures, building.enclosure.walls
+        self.has_walls = building.has_walls
+        near = self._surroundings.near(floor.polygon, REACH)
+        self._near = [solid for solid in near if solid not in self._ground and solid not in ignored]
+        self._architecture = Architecture(floor, self._near, self._ground, self._surroundings, building.enclosure)
+        self._verdicts = self._architecture.verdicts
+        self._containers: dict[Solid, bool] = {}
+        doors, windows = (
+            [opening for item in self._marked(kind) if (opening := opening_at(floor, item))]
             for kind in ("DOOR", "WINDOW")
-        }
+        )
         self.floor = replace(
             floor,
             surface=self._architecture.surface,
-            doors=floor.doors + openings["DOOR"],
-            windows=floor.windows + openings["WINDOW"],
+            doors=(*_unmarked(floor.doors, doors + windows), *doors),
+            windows=(*_unmarked(floor.windows, doors + windows), *windows),
         )
+
+    @cached_property
+    def verdicts(self) -> dict[Solid, Verdict]:
+        """Why each piece of architecture stays behind."""
+        return self._verdicts | {solid: why for thing, why in self._fittings.items() for solid in thing.solids}
 
     @cached_property
     def things(self) -> list[Thing]:
         """The layout, in an order that does not depend on names."""
-        wholes = [self._members(root) for root in dict.fromkeys(map(self._root, self._near)) if root]
-        wholes = [solids for solids in wholes if any(s.parts or (s.is_light and not s.hidden) for s in solids)]
-        items = self._surroundings.measure(wholes)
-        if not items:
-            return []
-        polygon, centres = self.floor.polygon, np.array([item.centre for item in items])
-        bottoms, tops = np.array([(item.bottom, item.top) for item in items]).T - self.floor.surface.heights(centres)
-        feet = centres.copy()
-        for index, item in enumerate(items):
-            if item.base is not None and not shapely.contains_xy(polygon, *item.centre):
-                feet[index] = footprint(item, base=True).centroid.coords[0]
-        over = shapely.contains_xy(polygon, *feet.T)
-        for index in np.flatnonzero(~over & (bottoms > OFF_THE_FLOOR)):
-            item = items[index]
-            over[index] = polygon.distance(shapely.Point(item.centre)) <= EDGE_SLACK
-        above = (tops > SUNK) | (bottoms > -SUNK)
-        ours = over & above & ~self._architecture.is_upstairs(centres, bottoms)
-        ours |= [solids[0].mark == "TRAVEL" and polygon.dwithin(footprint(item), REACH) and top > -SUNK
-                 and not self._architecture.is_upstairs(item.centre[None], np.array([bottom]))[0]
-                 for solids, item, bottom, top in zip(wholes, items, bottoms, tops, strict=True)]  # fmt: skip
-        order = np.lexsort((bottoms.round(3), *centres.round(3).T))
-        self._outside = [
-            items[index] for index in np.flatnonzero(~over & above & (bottoms < self._architecture.height))
-        ]
-        return [Thing(tuple(wholes[index]), items[index]) for index in order if ours[index]]
+        ours = [thing for thing, is_ours in zip(self._loose, self._are_ours, strict=True) if is_ours]
+        places = np.reshape([(thing.item.bottom, *thing.item.centre) for thing in ours], (-1, 3))
+        return [ours[index] for index in np.lexsort(places.round(3).T)]
 
     @cached_property
     def obstacles(self) -> tuple[Item, ...]:
         """Whatever a new layout has to avoid here."""
-        standing = [thing.item for thing in self.things]
-        reaching_in = [item for item in [*getattr(self, "_outside", ()), *self._architecture.blocks()]
-                       if (footprint(item, base=True) & self.floor.polygon).area > 1e-4]  # fmt: skip
-        return (*standing, *reaching_in)
+        bottoms, tops = self._heights
+        beside = ~self._are_ours & (tops > SUNK) & (bottoms < self._architecture.height)
+        others = [self._loose[index].item for index in np.flatnonzero(beside)]
+        others += [*self._architecture.blocks, *(thing.item for thing in self._fittings)]
+        reaching_in = [item for item in others if (footprint(item, base=True) & self.floor.polygon).area > 1e-4]
+        return (*(thing.item for thing in self.things), *reaching_in)
+
+    @cached_property
+    def furniture(self) -> list[Thing]:
+        """The things that stand on the floor, as lamps and pictures do not."""
+        stand = self._are_ours & (self._heights[0] < OFF_THE_FLOOR)
+        return [self._loose[index] for index in np.flatnonzero(stand) if not self._loose[index].solids[0].is_light]
+
+    @property
+    def is_empty(self) -> bool:
+        return sum(thing.item.size.prod() for thing in self.furniture) < BARE
+
+    @cached_property
+    def _pieces(self) -> list[Thing]:
+        """Each hierarchy or clump nearby."""
+        wholes = [self._members(root) for root in dict.fromkeys(map(self._root, self._near)) if root]
+        wholes = [solids for solids in wholes if any(s.parts or (s.is_light and not s.hidden) for s in solids)]
+        things = measured(wholes, self._surroundings)
+        split = clumps_among(things, self._surroundings, self.floor.surface)
+        if not split:
+            return things
+        clumps = [clump for found in split.values() for clump in found if clump not in self._verdicts]
+        low, high = np.reshape(self.floor.polygon.bounds, (2, 2)) + np.array([[-REACH], [REACH]])
+        near = [[clump] for clump in clumps if (clump.low[:2] < high).all() and (clump.high[:2] > low).all()]
+        return [*(thing for thing in things if thing not in split), *measured(near, self._surroundings)]
+
+    @cached_property
+    def _assembled(self) -> list[Thing]:
+        return assembled(self._pieces, self._surroundings, partial(lifts, ground=self.floor.surface))
+
+    @cached_property
+    def _fittings(self) -> dict[Thing, Verdict]:
+        """What sits in the openings of the walls."""
+        if not self._apertures:
+            return {}
+        things = [thing for thing in self._assembled if thing.solids[0].mark != "TRAVEL"]
+        lines = shapely.STRtree(shapely.linestrings([aperture.opening.ends for aperture in self._apertures]))
+        points = shapely.points(np.reshape([thing.item.centre for thing in things], (-1, 2)))
+        return {
+            things[index]: "DOOR" if self._apertures[line].is_door else "WINDOW"
+            for index, line in lines.query(points, "dwithin", 2 * REACH).T.tolist()
+            if self._apertures[line].holds(things[index].item, self.floor.surface.level)
+        }
+
+    @cached_property
+    def _loose(self) -> list[Thing]:
+        """All things nearby, here or next door."""
+        return [thing for thing in self._assembled if thing not in self._fittings]
+
+    @cached_property
+    def _centres(self) -> Floats:
+        return np.reshape([thing.item.centre for thing in self._loose], (-1, 2))
+
+    @cached_property
+    def _heights(self) -> Floats:
+        """(2, n) bottoms and tops over the floor."""
+        heights = np.reshape([(thing.item.bottom, thing.item.top) for thing in self._loose], (-1, 2)).T
+        return heights - self.floor.surface.heights(self._centres) if self._loose else heights
+
+    @cached_property
+    def _are_ours(self) -> Bools:
+        """Which stand on the floor, hang over it or hang at its edge."""
+        polygon, (bottoms, tops) = self.floor.polygon, self._heights
+        over = shapely.contains_xy(polygon, *self._centres.T)
+        for index in np.flatnonzero(~over):
+            thing = self._loose[index]
+            if thing.solids[0].mark == "TRAVEL":
+                over[index] = polygon.dwithin(footprint(thing.item), REACH)
+            elif bottoms[index] > OFF_THE_FLOOR:
+                over[index] = polygon.dwithin(shapely.Point(thing.item.centre), EDGE_SLACK)
+            elif thing.item.base is not None:
+                over[index] = polygon.contains(footprint(thing.item, base=True).centroid)
+        return over & ((tops > SUNK) | (bottoms > -SUNK)) & ~self._architecture.is_upstairs(self._centres, bottoms)
 
     def _marked(self, kind: str) -> list[Item]:
-        roots = [solid for solid, verdict in self.verdicts.items() if verdict == kind]
-        roots = [solid for solid in roots if solid.parent is None or self.verdicts.get(solid.parent) != kind]
+        roots = [solid for solid, verdict in self._verdicts.items() if verdict == kind]
+        roots = [solid for solid in roots if solid.parent is None or self._verdicts.get(solid.parent) != kind]
         return self._surroundings.measure([root.family() for root in roots])
 
     def _members(self, root: Solid) -> list[Solid]:
@@ -130,19 +152,15 @@ class Survey:
         return members
 
     def _follows(self, child: Solid) -> bool:
-        return child not in self.verdicts and child not in self._ground and child not in self._ignored
+        return child not in self._verdicts and child not in self._ground and child not in self._ignored
 
     def _root(self, solid: Solid) -> Solid | None:
         """The top of the hierarchy that travels as one with this solid."""
-        if solid in self.verdicts or (solid.children and self._is_container(solid)):
+        if solid in self._verdicts or (solid.children and self._is_container(solid)):
             return None
         while (parent := solid.parent) and self._follows(parent) and not self._is_container(parent):
             solid = parent
         return solid
-
-    @cached_property
-    def _containers(self) -> dict[Solid, bool]:
-        return {}
 
     def _is_container(self, solid: Solid) -> bool:
         """Whether a parent merely gathers things, as the root of an imported scene does."""
@@ -151,7 +169,7 @@ class Survey:
         return self._containers[solid]
 
     def _sprawls(self, members: list[Solid]) -> bool:
-        if any(member in self._ground or self.verdicts.get(member) in ("WALL", "FINISH") for member in members):
+        if any(member in self._ground or self._verdicts.get(member) in ("WALL", "FINISH") for member in members):
             return True
         shown = [member for member in members if not member.hidden and (member.high > member.low).any()]
         if len(shown) < 2:
@@ -162,3 +180,11 @@ class Survey:
         return bool(
             spread > SPRAWL * self.floor.polygon.area or not shapely.dwithin(self.floor.polygon, boxes, REACH).all()
         )
+
+
+def _unmarked(found: tuple[Opening, ...], marked: list[Opening]) -> list[Opening]:
+    """The openings found in the walls that the artist's marks do not already cover."""
+    if not found or not marked:
+        return list(found)
+    lines = shapely.MultiLineString([opening.ends for opening in marked])
+    return [opening for opening in found if not lines.dwithin(shapely.Point(opening.ends.mean(0)), REACH / 4)]

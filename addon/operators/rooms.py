@@ -1,0 +1,179 @@
+"""Pick rooms in the viewport, and say what makes one floor."""
+
+import uuid
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty
+
+from ...core.errors import LikewiseError
+from ..settings.rooms import FLOOR, picks_of, place_of, set_picks
+from .job import NAVIGATION
+
+LAYER = "rooms"
+KEYS = "Ctrl-click: example.  A: all empty rooms.  Enter or right-click: done.  Esc: cancel"
+
+
+class PickRooms(bpy.types.Operator):
+    """Point at a room to see it. Click the furnished one, then those to furnish"""
+
+    bl_idname = "likewise.pick_rooms"
+    bl_label = "Pick Rooms"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Pick rooms in the 3D viewport, in Object Mode")
+        return context.mode == "OBJECT" and context.area is not None and context.area.type == "VIEW_3D"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        from ..picking import Picker
+
+        context.window.cursor_set("WAIT")
+        try:
+            self._picker = Picker(context)
+        except LikewiseError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        context.window.cursor_modal_set("EYEDROPPER")
+        context.window_manager.modal_handler_add(self)
+        self._show(context)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        is_press, region = event.value == "PRESS", _view_under(context, event)
+        is_click = is_press and event.type == "LEFTMOUSE" and not event.alt
+        if is_press and event.type == "ESC":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if (is_press and event.type in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE")) or (is_click and not region):
+            self._picker.save(context)
+            self.cancel(context)
+            return {"FINISHED"}
+        has_changed = bool(region) and self._picker.hover(*_ray(region, event))
+        if is_click:
+            self._picker.click(as_example=event.ctrl)
+        elif is_press and event.type == "A":
+            self._picker.take_empty_rooms()
+        if has_changed or is_press:
+            self._show(context)
+        # The view may move, but the scene must not change under the picker.
+        moves_view = event.type in NAVIGATION or event.type.startswith(("NDOF", "NUMPAD_")) or event.alt
+        is_safe = event.type != "NUMPAD_SLASH" and (not event.alt or event.type.endswith("MOUSE"))
+        return {"PASS_THROUGH"} if moves_view and is_safe else {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        from ..ui import overlay
+
+        overlay.show(LAYER, None)
+        context.window.cursor_modal_restore()
+        context.workspace.status_text_set(None)
+
+    def _show(self, context: bpy.types.Context) -> None:
+        from ..ui import overlay
+
+        overlay.show(LAYER, self._picker.drawing())
+        wish = "Click the rooms to furnish" if self._picker.has_example else "Click the furnished room"
+        context.workspace.status_text_set(f"{wish}.  {KEYS}")
+
+
+def _view_under(context: bpy.types.Context, event: bpy.types.Event) -> Any:
+    """The view that the pointer is in; None over the sidebar or another editor."""
+    regions = [
+        region
+        for region in context.area.regions
+        if 0 <= event.mouse_x - region.x < region.width and 0 <= event.mouse_y - region.y < region.height
+    ]
+    return regions[0] if [region.type for region in regions] == ["WINDOW"] else None
+
+
+def _ray(region: bpy.types.Region, event: bpy.types.Event) -> tuple[Any, Any]:
+    from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
+
+    view = region, region.data, (event.mouse_x - region.x, event.mouse_y - region.y)
+    return region_2d_to_origin_3d(*view), region_2d_to_vector_3d(*view)
+
+
+class PickFaces(bpy.types.Operator):
+    """Use the selected faces as a floor"""
+
+    bl_idname = "likewise.pick_faces"
+    bl_label = "Pick Selected Faces"
+    bl_options = {"REGISTER", "UNDO"}
+
+    is_example: BoolProperty(name="Example", description="They are the furnished floor, and not a target")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the faces of a floor in Edit Mode")
+        return context.mode == "EDIT_MESH"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        from ..scene.faces import selected_faces
+
+        obj = context.active_object
+        place = selected_faces(obj, or_all=True)
+        if place is None:
+            self.report({"ERROR"}, f"No face of '{obj.name}' that can be stood on is selected. Select its floor.")
+            return {"CANCELLED"}
+        bpy.ops.object.mode_set(mode="OBJECT")  # undo in Edit Mode would not cover the pick
+        picks = [(pick.name, place_of(pick), pick.is_example) for pick in picks_of(context.scene)]
+        picks = [pick for pick in picks if pick[1] != place and not (pick[2] and self.is_example)]
+        set_picks(context.scene, [*picks, (f"{obj.name}, faces", place, self.is_example)])
+        return {"FINISHED"}
+
+
+class ClearPicks(bpy.types.Operator):
+    """Forget the picked rooms, and go by the selection again"""
+
+    bl_idname = "likewise.clear_picks"
+    bl_label = "Forget Picked Rooms"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        set_picks(context.scene, [])
+        return {"FINISHED"}
+
+
+class JoinFloors(bpy.types.Operator):
+    """Say whether the selected objects make one floor together. The objects themselves are not joined"""
+
+    bl_idname = "likewise.join_floors"
+    bl_label = "Treat as One Floor"
+    bl_options = {"REGISTER", "UNDO"}
+
+    apart: BoolProperty(name="Apart", description="Each is a floor of its own", options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the pieces of a floor in Object Mode")
+        return context.mode == "OBJECT" and bool(context.selected_objects)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        pieces, shared = [obj for obj in context.selected_objects if obj.type == "MESH"], uuid.uuid4().hex[:8]
+        if linked := next((obj for obj in pieces if obj.library), None):
+            self.report({"ERROR"}, f"'{linked.name}' is linked from a library. Make it local, or override it.")
+            return {"CANCELLED"}
+        for obj in pieces:
+            obj[FLOOR] = uuid.uuid4().hex[:8] if self.apart else shared
+            obj.update_tag()
+        return {"FINISHED"}
+
+
+class ApplyScale(bpy.types.Operator):
+    """Set Real Size, so that clearances suit this scene. No object is changed"""
+
+    bl_idname = "likewise.apply_scale"
+    bl_label = "Set Real Size"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        rooms = context.scene.likewise_rooms
+        if not rooms.scale_notice:
+            return {"CANCELLED"}
+        context.scene.likewise_layout.scale = rooms.scale_remedy
+        rooms.scale_notice = ""
+        return {"FINISHED"}
+
+
+CLASSES = (PickRooms, PickFaces, ClearPicks, JoinFloors, ApplyScale)

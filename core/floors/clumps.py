@@ -1,0 +1,133 @@
+"""Splits one mesh of many separate things, such as all the trees of a park, into its clumps."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .ground import twins
+from .parts import linked
+from .solids import Clump, Mesh, Part, Solid, merged, transformed
+from .surface import Surface
+
+APART = 0.3  # m; pieces that lie closer, seen from above, are one clump
+MOST_CELLS = 1500  # across the raster on which they are found
+LARGEST = 0.45  # of the mesh; a longer clump makes it a fence, a skirting board or a single thing
+CRUMB = 0.03  # m
+ROOTED = 0.4  # m above the ground, within which a trunk begins
+TRUNK = 0.8  # m high at least
+CROWN = 0.8  # m wide at least, both ways
+ALIKE = 4  # decimals, so that clumps which were once duplicates are of one kind again
+GROVE = 2.5  # m; no smaller clump holds two trees
+
+
+def split_solid(solid: Solid, ground: Surface) -> list[Solid]:
+    """A solid for each clump of one mesh, with its origin under its middle; none if the mesh is one thing."""
+    labels = find_clumps(merged(solid.parts), ground)
+    return [] if labels is None else [_piece(solid, triangles) for triangles in members_of(labels)]
+
+
+def _piece(solid: Solid, triangles: Ints) -> Solid:
+    whole = solid.parts[0].mesh
+    used, corners = np.unique(whole.triangles[triangles], return_inverse=True)
+    points = transformed(solid.matrix, whole.vertices[used])
+    low, high = points.min(0), points.max(0)
+    matrix = solid.matrix.copy()
+    matrix[:3, 3] = [*(low + high)[:2] / 2, low[2]]
+    origin = np.linalg.pinv(matrix[:3, :3]) @ (matrix[:3, 3] - solid.matrix[:3, 3])
+    part = Part(Mesh((whole.vertices[used] - origin).round(ALIKE) + 0.0, corners.reshape(-1, 3)), matrix)
+    return Solid(solid.name, matrix, low, high, lambda: (part,), clump=Clump(solid, triangles, origin))
+
+
+def find_clumps(mesh: Mesh, ground: Surface) -> Ints | None:
+    """The clump of each triangle of a mesh in world metres, numbered in the mesh's order; None if it is one thing."""
+    if len(mesh.triangles) < 2:
+        return None
+    a, b, c = (mesh.vertices[corner] for corner in mesh.triangles.T)
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    welded = twins(mesh.vertices)[mesh.triangles]
+    links = np.column_stack([np.tile(welded[:, 0], 2), welded[:, 1:].T.ravel()])
+    pieces = _renumbered(linked(len(mesh.vertices), links)[welded[:, 0]])
+    if not pieces.any():
+        return None
+    low, high = _bounds(pieces, low, high)
+    clumps, is_grove = _islands(low[:, :2], high[:, :2]), False
+    for members in members_of(clumps):
+        if len(members) > 1 and (high[members, :2].max(0) - low[members, :2].min(0)).max() > GROVE:
+            trees = _trees(low[members], high[members], ground)
+            is_grove |= trees.any()
+            clumps[members] = np.where(trees > 0, clumps.max() + trees, clumps[members])
+    clumps = _without_crumbs(_renumbered(clumps), low, high)
+    starts, ends = _bounds(clumps, low[:, :2], high[:, :2])
+    if (ends - starts).max() > LARGEST * (ends.max(0) - starts.min(0)).max() and not is_grove:
+        return None
+    return _renumbered(clumps[pieces]) if clumps.any() else None
+
+
+def members_of(labels: Ints) -> list[Ints]:
+    """The indices that bear each label from 0 up."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def _renumbered(labels: Ints) -> Ints:
+    """From 0, in order of first appearance."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]
+
+
+def _bounds(labels: Ints, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    order, counts = np.argsort(labels, kind="stable"), np.bincount(labels)
+    starts = np.cumsum(counts) - counts
+    return np.minimum.reduceat(low[order], starts), np.maximum.reduceat(high[order], starts)
+
+
+def _islands(low: Floats, high: Floats) -> Ints:
+    """Labels for (n, 2) boxes, equal for those that come close. A raster copes with a million loose leaves."""
+    from scipy import ndimage
+
+    origin = low.min(0) - APART
+    cell = max(APART / 6, float((high.max(0) - origin).max()) / MOST_CELLS)
+    reach = max(APART / 2 - cell, 0)
+    (x0, y0), (x1, y1) = (
+        ((low - reach - origin) / cell).astype(int).T,
+        ((high + reach - origin) / cell).astype(int).T + 1,
+    )
+    steps = np.zeros((x1.max() + 1, y1.max() + 1), np.int32)
+    for x, y, sign in ((x0, y0, 1), (x1, y0, -1), (x0, y1, -1), (x1, y1, 1)):
+        np.add.at(steps, (x, y), sign)
+    return _renumbered(ndimage.label(steps.cumsum(0).cumsum(1) > 0)[0][x0, y0])
+
+
+def _trees(low: Floats, high: Floats, ground: Surface) -> Ints:
+    """Labels for the pieces of plants whose crowns touch, by the nearest trunk; all 0 if they are something else."""
+    from scipy.spatial import cKDTree
+
+    whole, centres = np.zeros(len(low), int), (low + high)[:, :2] / 2
+    level = ground.heights(centres)
+    is_rooted = low[:, 2] < level + ROOTED
+    trunks = np.flatnonzero(is_rooted & (high[:, 2] > level + TRUNK))
+    if len(trunks) < 2:
+        return whole
+    stands = linked(len(trunks), cKDTree(centres[trunks]).query_pairs(CROWN, output_type="ndarray"))
+    offsets, nearest = cKDTree(centres[trunks]).query(centres)
+    trees = stands[nearest]
+    undergrowth = is_rooted & (offsets > CROWN) & (high[:, 2] <= level + TRUNK)
+    starts, ends = _bounds(trees[~undergrowth], low[~undergrowth], high[~undergrowth])
+    widths = (ends - starts)[:, :2]
+    leans = np.hypot(*((starts + ends)[stands, :2] / 2 - centres[trunks]).T) / widths[stands].max(1)
+    is_tree = (widths.min(1) > np.maximum(CROWN, widths.max(1) / 2))[stands] & (leans < 0.25)
+    if is_tree.mean() < 0.8 or (ends[:, 2] - starts[:, 2]).max() < 2 * TRUNK:
+        return whole
+    if undergrowth.any():
+        trees[undergrowth] = stands.max() + 1 + _islands(low[undergrowth, :2], high[undergrowth, :2])
+    return trees
+
+
+def _without_crumbs(clumps: Ints, low: Floats, high: Floats) -> Ints:
+    """Stray faces go with the nearest clump."""
+    from scipy.spatial import cKDTree
+
+    starts, ends = _bounds(clumps, low, high)
+    real = np.flatnonzero((ends - starts).max(1) > CRUMB)
+    if len(real) in (0, len(starts)):
+        return clumps
+    centres = (starts + ends) / 2
+    return _renumbered(cKDTree(centres[real]).query(centres)[1][clumps])

@@ -1,0 +1,65 @@
+"""What walls cover from above: their cuts at several heights, filled, and their lintels."""
+
+from functools import cached_property
+
+import shapely
+
+from .sections import HIGH, LOW, MIDDLE, UPPER, Faces, Section
+
+SKIN = 0.01  # m added to each side of a face, which closes hairline gaps and gives a sheet a body
+NARROWEST_ROOM = 0.7  # m
+THICKEST_WALL = 1.5  # m
+UNDER_TOP = 0.023  # m below the top of low walls, at which their lintels are cut
+WIDEST_RECESS = 2.5  # m; anything longer that juts out overhead is a cornice or a soffit
+
+
+def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
+    """Offset with corners kept sharp."""
+    return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
+
+
+def is_wider(shape: shapely.Geometry, width: float) -> bool:
+    """Whether the greater part of a shape is at least so wide."""
+    return bool(shape.area > width**2 and grown(grown(shape, -width / 2), width / 2).area > shape.area / 2)
+
+
+class Masonry:
+    """Every area here includes the skin."""
+
+    def __init__(self, faces: Faces) -> None:
+        self.faces = faces
+        heights = [height for height in (LOW, MIDDLE, UPPER) if height < faces.top]
+        self.cuts = [faces.section(height) for height in heights]
+        self.overhead = faces.section(min(HIGH, faces.top - UNDER_TOP))
+        self.has_thickness = all(cut.is_closed for cut in self.cuts)
+
+    @cached_property
+    def standing(self) -> shapely.Geometry:
+        """All that a person would walk into."""
+        return shapely.union_all([self._filled(cut) for cut in self.cuts])
+
+    @cached_property
+    def lintels(self) -> list[shapely.Polygon]:
+        """What spans a gap overhead."""
+        standing, overhead = grown(self.standing, SKIN / 10), self._filled(self.overhead)
+        pieces = shapely.get_parts(overhead - standing)
+        pieces = pieces[shapely.area(pieces) > SKIN * NARROWEST_ROOM]
+        rims = shapely.boundary(pieces)
+        free = shapely.length(shapely.difference(rims, grown(standing, SKIN / 10)))
+        spans = (free > 0.6 * shapely.length(rims)) | (free < WIDEST_RECESS)
+        return list(shapely.intersection(grown(pieces[spans], SKIN / 5), overhead))
+
+    @cached_property
+    def covered(self) -> shapely.Geometry:
+        return shapely.union_all([self.standing, *self.lintels])
+
+    def _filled(self, cut: Section) -> shapely.Geometry:
+        skin = shapely.union_all(grown(shapely.get_parts(cut.lines), SKIN))
+        pieces = shapely.get_parts(skin)
+        hollows = shapely.get_parts(shapely.union_all(shapely.polygons(shapely.get_exterior_ring(pieces))) - skin)
+        return shapely.union_all([skin, *(hollow for hollow in hollows if self._is_material(hollow, cut))])
+
+    def _is_material(self, hollow: shapely.Polygon, cut: Section) -> bool:
+        if not is_wider(hollow, NARROWEST_ROOM):
+            return True
+        return self.has_thickness and not is_wider(hollow, THICKEST_WALL) and cut.encloses(hollow.point_on_surface())

@@ -1,0 +1,174 @@
+"""Divides a floor into the rooms that its walls make."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ..layout.items import Item
+from .doorways import SMALLEST_ROOM, Gap, Span, doorways, find_gaps
+from .floor import Floor
+from .footprints import footprint
+from .masonry import NARROWEST_ROOM, SKIN, THICKEST_WALL, Masonry, grown, is_wider
+from .openings import FLUSH, HEAD, Aperture, apertures_in, apertures_of
+from .sections import STRAIGHT, Faces
+
+SHEET = 0.0004  # m left to each side of a wall, so that one without thickness still parts the floor
+STAND_OFF = 0.16  # m; a floor that stops this short of a wall is still bounded by it
+WALLED = 0.2  # of an outline; with less, its other walls are taken to be left out, not open
+PORCH = 0.53  # of its outline is wall, if a space is a room with open sides; the notch of an L has half
+SMALLEST_PORCH = 4.0  # square metres
+
+
+class Walls:
+    """What a set of walls looks like in plan, worked out once for all the floors that they bound."""
+
+    def __init__(self, faces: Faces) -> None:
+        self.masonry = Masonry(faces)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return find_gaps(self.masonry.covered)
+
+    @cached_property
+    def apertures(self) -> list[Aperture]:
+        return apertures_in(self.masonry)
+
+
+class Storey:
+    """One floor between its walls. `loose` are the things around that might fill a gap."""
+
+    def __init__(self, floor: Floor, walls: Walls, loose: Collection[Item] = ()) -> None:
+        self._floor, self._masonry = floor, walls.masonry
+        around = shapely.box(*floor.polygon.bounds).buffer(THICKEST_WALL, join_style="mitre")
+        covered = walls.masonry.covered & around
+        gaps = [gap for gap in walls.gaps if gap.polygon.dwithin(floor.polygon, STAND_OFF)]
+        fillers = _fillers(gaps, list(loose), floor.surface.level)
+        has_lintels = any(aperture.is_door for aperture in walls.apertures)
+        bridged = doorways(gaps, {gap for gap in gaps if fillers[gap]}, floor.polygon - covered, has_lintels)
+        self._barrier = shapely.union_all([covered, *(gap.polygon for gap in bridged)])
+        self.apertures = [a for a in walls.apertures if shapely.contains_xy(around, *a.opening.ends.T).any()]
+        self.apertures += [aperture for gap in bridged for aperture in apertures_of(gap, fillers[gap])]
+
+    @cached_property
+    def rooms(self) -> list[Floor]:
+        """From south-west to north-east, with the grounds outside the walls last. None has a name yet."""
+        whole = self._floor.polygon
+        cells = [self._to_faces(cell) for cell in shapely.get_parts(whole - self._barrier) if _is_roomy(cell)]
+        if len(cells) == 1 and _is_all_of(cells[0], whole):
+            cells = [whole]
+        rooms = [self._described(cell) for cell in cells]
+        if len(rooms) > 1:
+            rooms = [room for room in rooms if not self._is_core(room)] or rooms
+        indoors = [room for room in rooms if not self._surrounds(room, rooms)]
+        grounds = [piece for room in rooms if room not in indoors for piece in self._with_porches(room)]
+        return sorted([*indoors, *grounds], key=_reading_order)
+
+    def suite(self) -> Floor:
+        """All rooms indoors as one floor, joined through their doorways."""
+        rooms = [room for room in self.rooms if not room.is_outdoors]
+        lines = [shapely.MultiLineString([door.ends for door in room.doors]) for room in rooms]
+        zones = shapely.buffer(lines, THICKEST_WALL / 2, cap_style="flat")
+        a, b = shapely.STRtree(zones).query(zones, "intersects")
+        passages = shapely.union_all(zones[a[a < b]] & zones[b[a < b]]) - self._masonry.standing
+        polygon = _largest(shapely.union_all([passages, *(room.polygon for room in rooms)]) & self._floor.polygon)
+        inside = [room for room in rooms if polygon.contains(room.polygon.point_on_surface())]
+        return replace(
+            self._described(polygon.simplify(STRAIGHT)),
+            doors=tuple(door for room in inside for door in room.doors),
+            windows=tuple(window for room in inside for window in room.windows),
+        )
+
+    def _to_faces(self, cell: shapely.Polygon) -> shapely.Polygon:
+        """A space between skins, out to the faces themselves."""
+        return _largest(grown(cell, SKIN - SHEET) & self._floor.polygon).simplify(STRAIGHT)
+
+    @cached_property
+    def _near_walls(self) -> shapely.Geometry:
+        return grown(self._barrier, STAND_OFF)
+
+    @cached_property
+    def _aperture_tree(self) -> shapely.STRtree:
+        return shapely.STRtree([shapely.LineString(aperture.opening.ends) for aperture in self.apertures])
+
+    def _described(self, polygon: shapely.Polygon, *, is_outdoors: bool = False) -> Floor:
+        near = [self.apertures[i] for i in np.sort(self._aperture_tree.query(polygon, "dwithin", STAND_OFF))]
+        found = [(aperture.is_door, opening) for aperture in near if (opening := aperture.on(polygon, STAND_OFF))]
+        unwalled = polygon.exterior - self._near_walls
+        is_open = STAND_OFF < unwalled.length < (1 - WALLED) * polygon.exterior.length
+        if is_open:  # out to the faces of the walls again
+            unwalled = polygon.exterior & grown(unwalled, STAND_OFF - FLUSH)
+        return replace(
+            self._floor,
+            polygon=polygon,
+            doors=tuple(opening for is_door, opening in found if is_door),
+            windows=tuple(opening for is_door, opening in found if not is_door),
+            open_sides=unwalled if is_open else None,
+            is_outdoors=is_outdoors,
+        )
+
+    def _is_core(self, room: Floor) -> bool:
+        """Whether a sealed space is the inside of a thick wall or a shaft."""
+        if room.doors or room.windows or not self._masonry.cuts or room.open_sides is not None:
+            return False
+        if self._masonry.has_thickness:
+            return self._masonry.cuts[0].encloses(room.polygon.point_on_surface())
+        return not is_wider(room.polygon, THICKEST_WALL)
+
+    def _surrounds(self, room: Floor, rooms: list[Floor]) -> bool:
+        """Whether a space lies around another, and has little wall of its own."""
+        rim, hull = room.polygon.exterior, room.polygon.convex_hull
+        if (rim - self._near_walls).length < (1 - PORCH) * rim.length:
+            return False
+        return any(other is not room and hull.contains(other.polygon.point_on_surface()) for other in rooms)
+
+    def _with_porches(self, grounds: Floor) -> list[Floor]:
+        """The grounds, less the rooms that open onto them with no wall between."""
+        buildings = shapely.oriented_envelope(shapely.get_parts(self._barrier))
+        built = shapely.union_all(grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN))
+        pieces = grounds.polygon & built
+        pieces = shapely.get_parts(grown(grown(pieces, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2) & pieces)
+        porches = [
+            piece.simplify(STRAIGHT)
+            for piece in pieces
+            if piece.area > SMALLEST_PORCH
+            and is_wider(piece, THICKEST_WALL)
+            and (piece.exterior & grown(self._barrier, SKIN)).length > PORCH * piece.exterior.length
+        ]
+        rest = _largest(grounds.polygon - grown(shapely.union_all(porches), SKIN)) if porches else grounds.polygon
+        return [*map(self._described, porches), self._described(rest, is_outdoors=True)]
+
+
+def _fillers(gaps: list[Gap], loose: list[Item], level: float) -> dict[Gap, list[Item]]:
+    """The sills, lintels, panes and shut leaves in each gap, with their heights over the floor."""
+    fillers: dict[Gap, list[Item]] = {gap: [] for gap in gaps}
+    if gaps and loose:
+        zones = grown(np.array([gap.polygon for gap in gaps]), 2 * FLUSH)
+        for index, zone in shapely.STRtree(zones).query(shapely.points([i.centre for i in loose]), "within").T:
+            item, shape, gap = loose[index], footprint(loose[index]), gaps[zone]
+            is_built_in = item.top > level + HEAD or abs(item.size.min() + 2 * SKIN - gap.thickness) < SKIN
+            fits = item.size.max() > 0.4 * gap.width and (shape & zones[zone]).area > 0.7 * shape.area
+            if is_built_in and fits and gap.span != Span.FACES:
+                fillers[gap].append(replace(item, bottom=item.bottom - level, top=item.top - level))
+    return fillers
+
+
+def _is_all_of(cell: shapely.Polygon, whole: shapely.Polygon) -> bool:
+    """Whether the walls only run along the outline. A screen without thickness takes no area, but adds length."""
+    is_as_large = whole.area - cell.area < 3 * SHEET * whole.length and len(cell.interiors) == len(whole.interiors)
+    return bool(is_as_large and cell.length < whole.length + NARROWEST_ROOM)
+
+
+def _is_roomy(cell: shapely.Polygon) -> bool:
+    return bool(cell.area > 0.9 * SMALLEST_ROOM and not grown(cell, -NARROWEST_ROOM / 2).is_empty)
+
+
+def _largest(shape: shapely.Geometry) -> shapely.Polygon:
+    return max(shapely.get_parts(shape), key=shapely.area)
+
+
+def _reading_order(room: Floor) -> tuple[bool, float, float]:
+    centre = room.polygon.centroid
+    return room.is_outdoors, round(centre.y), round(centre.x, 2)

@@ -1,0 +1,130 @@
+"""Cuts through the upright faces of a mesh, as an architect's plan does. World metres; heights above the floor."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats, Ints
+from .solids import Part, transformed
+
+# The heights of the cuts are odd, so that no face lies in one.
+LOW = 0.213  # over skirting boards and thresholds, under window sills
+MIDDLE = 1.213  # through most windows
+UPPER = 1.763  # through high windows, still under the head of a door
+HIGH = 2.353  # through lintels, under beams and cornices
+UPRIGHT = 0.3  # a face whose normal rises more than this is a roof, a floor or a soffit
+WELD = 1e-4  # m
+STRAIGHT = 0.002  # m; a line that strays less is one segment
+
+
+class Faces:
+    """The upright triangles of some parts."""
+
+    def __init__(self, corners: Floats) -> None:
+        self.corners = corners  # (n, 3, 3)
+        self.low = np.minimum(np.minimum(corners[:, 0], corners[:, 1]), corners[:, 2])
+        self.high = np.maximum(np.maximum(corners[:, 0], corners[:, 1]), corners[:, 2])
+        self._sections: dict[float, Section] = {}
+
+    @classmethod
+    def of(cls, parts: Iterable[Part], level: float) -> "Faces":
+        corners = [np.empty((0, 3, 3))]
+        for mesh, matrix in parts:
+            vertices = transformed(matrix, mesh.vertices) - [0, 0, level]
+            triangles = mesh.triangles if np.linalg.det(matrix[:3, :3]) > 0 else mesh.triangles[:, ::-1]
+            corners.append(vertices[triangles[_are_upright(vertices, triangles)]])
+        return cls(corners[1] if len(corners) == 2 else np.concatenate(corners))
+
+    @classmethod
+    def joined(cls, several: list["Faces"]) -> "Faces":
+        return several[0] if len(several) == 1 else cls(np.concatenate([faces.corners for faces in several]))
+
+    @cached_property
+    def top(self) -> float:
+        return float(self.high[:, 2].max(initial=0))
+
+    def section(self, height: float) -> "Section":
+        if height not in self._sections:
+            crossing = (self.low[:, 2] <= height) & (self.high[:, 2] > height)
+            self._sections[height] = Section(_cut(self.corners[crossing], 2, height)[..., :2])
+        return self._sections[height]
+
+    def profiles(self, points: Floats, ways: Floats, depth: float) -> list[Floats]:
+        """Upright cuts from (n, 2) points along unit ways: for each, (m, 3) rows of distance, bottom and top."""
+        if not len(points):
+            return []
+        near = np.arange(len(self.corners))
+        for axis in (0, 1):
+            stops = np.sort(points[:, axis])
+            before = np.searchsorted(stops, self.low[near, axis] - depth)
+            near = near[before < np.searchsorted(stops, self.high[near, axis] + depth)]
+        (x0, y0), (x1, y1) = self.low[near, :2].T - depth, self.high[near, :2].T + depth
+        profiles = []
+        for (x, y), (dx, dy) in zip(points, ways, strict=True):
+            corners = self.corners[near[(x0 < x) & (x < x1) & (y0 < y) & (y < y1)]] - [x, y, 0]
+            cuts = _cut(corners @ np.array([[-dy, dx, 0], [dx, dy, 0], [0, 0, 1]]), 0, WELD)
+            rows = np.column_stack([cuts[..., 1].mean(1), cuts[..., 2].min(1), cuts[..., 2].max(1)])
+            profiles.append(rows[np.abs(rows[:, 0]) < depth])
+        return profiles
+
+
+class Section:
+    """One level cut."""
+
+    def __init__(self, segments: Floats) -> None:
+        segments = np.round(segments / WELD) * WELD
+        self.segments = segments[(segments[:, 0] != segments[:, 1]).any(1)]  # (n, 2, 2), solid on their left
+
+    @cached_property
+    def lines(self) -> shapely.Geometry:
+        """The segments joined end to end, however finely the faces were divided."""
+        if not len(self.segments):
+            return shapely.MultiLineString()
+        joined = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(self.segments)))
+        return shapely.simplify(joined, STRAIGHT, preserve_topology=False)
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether it is all loops, as a cut through things with thickness is."""
+        starts, ends = np.sort(self.segments[..., 0] + 1j * self.segments[..., 1], axis=0).T
+        return bool((starts == ends).all())
+
+    @cached_property
+    def area(self) -> float:
+        """Of the material, if the section is closed."""
+        (ax, ay), (bx, by) = (self.segments - self.segments[:1, :1]).transpose(1, 2, 0)
+        return float(abs((ax * by - ay * bx).sum()) / 2)
+
+    def encloses(self, point: shapely.Point) -> bool:
+        """Whether a point lies in the material of closed walls, by their winding number."""
+        (ax, ay), (bx, by) = (self.segments - [point.x, point.y]).transpose(1, 2, 0)
+        return bool(abs(np.arctan2(ax * by - ay * bx, ax * bx + ay * by).sum()) > np.pi)
+
+
+def straight_pieces(lines: shapely.Geometry) -> Floats:
+    """(n, 2, 2) segments of some line strings or rings."""
+    points, owners = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
+    return np.stack([points[:-1], points[1:]], 1)[owners[:-1] == owners[1:]]
+
+
+def _are_upright(vertices: Floats, triangles: Ints) -> np.ndarray:
+    x, y, z = (np.ascontiguousarray(axis, np.float32) for axis in (vertices - vertices[:1]).T)
+    a, b, c = np.ascontiguousarray(triangles.T)
+    (ux, vx), (uy, vy), (uz, vz) = ((axis[b] - axis[a], axis[c] - axis[a]) for axis in (x, y, z))
+    return np.abs(ux * vy - uy * vx) < UPRIGHT * np.hypot(uy * vz - uz * vy, uz * vx - ux * vz)
+
+
+def _cut(corners: Floats, axis: int, at: float) -> Floats:
+    """(m, 2, 3) segments in which a plane across one axis meets (n, 3, 3) triangles."""
+    beyond = corners[..., axis] > at
+    following = np.roll(beyond, -1, 1)
+    ends = []
+    for crossing, is_falling in ((beyond & ~following, True), (~beyond & following, False)):
+        triangle, corner = np.nonzero(crossing)
+        a, b = corners[triangle, corner], corners[triangle, (corner + 1) % 3]
+        if is_falling:  # so that both triangles at an edge compute the very same point
+            a, b = b, a
+        ends.append(a + (b - a) * ((at - a[:, axis]) / (b[:, axis] - a[:, axis]))[:, None])
+    return np.stack(ends, 1)

@@ -1,0 +1,43 @@
+"""Which of a floor's rooms is meant, when the artist names only the floor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from .floor import Floor
+from .survey import Survey
+
+CORRIDOR = 2.5, 3  # m wide at most, with so many doors at least
+LARGEST_ROOM = 60.0  # square metres; a larger floor without windows may be a garden
+CLOSET = 0.35  # of the example's area; a smaller room beside a larger one is not the one meant
+
+
+def is_corridor(room: Floor) -> bool:
+    if len(room.doors) < CORRIDOR[1]:
+        return False
+    width = 2 * shapely.maximum_inscribed_circle(room.polygon, 0.1).length
+    return bool(width < CORRIDOR[0] and room.polygon.area > 3 * width**2)
+
+
+def is_vacant(room: Survey) -> bool:
+    """Whether a room is waiting for furniture."""
+    return not room.floor.is_outdoors and not is_corridor(room.floor) and room.is_empty
+
+
+def most_furnished(rooms: Sequence[Survey]) -> int | None:
+    """The room with at least twice the things of any other; None if there is a rival."""
+    counts = np.array([len(room.furniture) + len(room.things) / 1000 for room in rooms])
+    second, first = np.sort(counts)[-2:]
+    return int(counts.argmax()) if first >= 2 * second else None
+
+
+def counterparts(example: Floor, rooms: Sequence[Floor]) -> list[Floor]:
+    """Those rooms of one building that the example's layout is for: its grounds, or its rooms proper."""
+    indoors, grounds = ([room for room in rooms if room.is_outdoors == wanted] for wanted in (False, True))
+    nearest = min(rooms, key=lambda room: abs(np.log(room.polygon.area / example.polygon.area)))
+    is_room = bool(example.windows) or example.polygon.area < LARGEST_ROOM
+    if grounds and (example.is_outdoors or not indoors or (nearest.is_outdoors and not is_room)):
+        return grounds
+    indoors = [room for room in indoors if not is_corridor(room)] or indoors
+    return [room for room in indoors if room.polygon.area > CLOSET * example.polygon.area] or indoors
