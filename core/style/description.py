@@ -1,47 +1,79 @@
 """All that the style distance needs to know about one mesh. It holds nothing learned."""
 
-import io
-import zipfile
-from dataclasses import dataclass
+import json
+import zlib
+from dataclasses import dataclass, fields
+from math import prod
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats
 from ..errors import LikewiseError
+from .curves import sample_curves
+from .facets import find_facets
+from .parts import measure_parts
+from .patches import Patches, describe_patches
+from .probes import probe
+from .samples import sample
+from .segments import segment
+from .summary import SUMMARY_LENGTH, summarise
+from .surface import make_surface
 
-DESCRIPTION_VERSION = 0
-SUMMARY_LENGTH = 32
+__all__ = ["DESCRIPTION_VERSION", "SUMMARY_LENGTH", "Description", "describe"]
+
+DESCRIPTION_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
     summary: Floats  # (SUMMARY_LENGTH,) float32 features of the whole mesh
-    points: Floats  # (n, 3) samples of the surface, in the mesh's own coordinates
+    patches: Patches
+    samples: Floats  # (n, 3) on the visible surface, in radii from the centre
+    cells: NDArray[np.uint8]  # (n,) the finest patch that each sample lies in
+    placement: Floats  # (4,) the centre and the radius, in the mesh's own coordinates
+
+    @property
+    def points(self) -> Floats:
+        """The samples (n, 3) in the mesh's own coordinates."""
+        return self.placement[:3] + self.placement[3] * self.samples.astype(float)
 
     def to_bytes(self) -> bytes:
-        file = io.BytesIO()
-        np.savez(file, summary=self.summary, points=self.points)
-        return file.getvalue()
+        """A line of JSON with the version and each array's type and shape, then the arrays, all deflated."""
+        arrays = [self.summary, self.samples, self.cells, self.placement]
+        arrays += [getattr(self.patches, field.name) for field in fields(Patches)]
+        header = json.dumps([DESCRIPTION_VERSION, [(array.dtype.str, array.shape) for array in arrays]])
+        return zlib.compress(b"".join([header.encode(), b"\n", *(array.tobytes() for array in arrays)]))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Description":
         try:
-            with np.load(io.BytesIO(data)) as arrays:
-                return cls(arrays["summary"], arrays["points"])
-        except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            header, _, body = zlib.decompress(data).partition(b"\n")
+            version, layout = json.loads(header)
+            if version == DESCRIPTION_VERSION:
+                arrays, offset = [], 0
+                for kind, shape in layout:
+                    arrays.append(np.frombuffer(body, kind, prod(shape), offset).reshape(shape).copy())
+                    offset += arrays[-1].nbytes
+                summary, samples, cells, placement, *patches = arrays
+                return cls(summary, Patches(*patches), samples, cells, placement)
+        except (zlib.error, ValueError, TypeError) as error:
             raise LikewiseError("A stored style description is damaged. Index the library again.") from error
+        raise LikewiseError("A style description is from another version of Likewise. Index the library again.")
 
 
 def describe(vertices: ArrayLike, triangles: ArrayLike) -> Description:
     """Describe a mesh: vertices (n, 3) with Z up, in any unit, and triangles (m, 3)."""
-    corners = np.asarray(vertices, float).reshape(-1, 3)[np.asarray(triangles, int).reshape(-1, 3)]
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas = np.linalg.norm(normals, axis=1)
-    if not 0 < areas.sum() < np.inf:
-        raise LikewiseError("The mesh has no surface. Choose a mesh with faces.")
-    rng = np.random.default_rng(0)
-    faces = rng.choice(len(areas), 1024, p=areas / areas.sum())
-    points = np.einsum("nk,nkd->nd", rng.dirichlet([1, 1, 1], len(faces)), corners[faces])
-    slopes = np.histogram(np.abs(normals[faces, 2]) / areas[faces], SUMMARY_LENGTH, (0, 1.001))[0]
-    return Description(np.sqrt(slopes / len(faces)).astype(np.float32), points.astype(np.float32))
+    surface = make_surface(vertices, triangles)
+    samples = sample(surface)
+    facets, edges, creases = find_facets(surface, samples)
+    probes = probe(samples)
+    segments = segment(probes, surface.parts)
+    cells = segments.cells_at(probes.points, probes.normals)
+    return Description(
+        summary=summarise(facets, creases, measure_parts(surface, facets), probes),
+        patches=describe_patches(probes, sample_curves(edges, facets), segments, cells),
+        samples=probes.points.astype(np.float16),
+        cells=cells.astype(np.uint8),
+        placement=np.append(surface.centre, surface.radius),
+    )

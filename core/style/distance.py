@@ -6,9 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
+from ..errors import LikewiseError
 from .description import Description, describe
+from .elements import element_distances, group, salient_shares
+from .matching import match
 from .model import StyleModel
+from .surface import components
+
+MOST_ELEMENTS = 6  # as many as can be told apart by colour
+ONE_ALIGNMENT = 0.5  # neighbours that agree this well belong to one element
+MOSTLY_NEW = 0.6  # an element is shown if this share of it, on each mesh, is not yet in another
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,23 +26,23 @@ class Element:
     points_a: Floats  # (n, 3) in the first mesh's own coordinates
     points_b: Floats  # (m, 3) in the second mesh's
     distance: float
-    share: float  # of the two meshes' salient surface, 0 to 1
+    share: float  # of the two meshes' visible surface, 0 to 1
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
     distance: float
-    elements: list[Element]  # the most telling first
+    elements: list[Element]  # the most telling first; none overlap, and there may be none
 
 
 def distance(a: Description, b: Description, model: StyleModel | None = None) -> float:
-    vectors = (model or StyleModel.bundled()).vectors(np.stack([a.summary, b.summary]))
-    return float(np.linalg.norm(vectors[0] - vectors[1]))
-
-
-def explain(a: Description, b: Description, model: StyleModel | None = None) -> Explanation:
-    whole = distance(a, b, model)
-    return Explanation(whole, [Element(a.points, b.points, whole, 1.0)])
+    """Element distances weighted by saliency, plus the prevalence term, plus the whole-mesh term."""
+    model = model or StyleModel.bundled()
+    if _precedes(b, a):  # so that rounding cannot break the symmetry
+        a, b = b, a
+    matches = match(a.patches, b.patches)
+    gap = model.vectors(a.summary) - model.vectors(b.summary)
+    return float(element_distances(matches, group(matches, model), model)[0] + model.whole * (gap @ gap))
 
 
 def distance_matrix(descriptions: Sequence[Description], model: StyleModel | None = None) -> Floats:
@@ -44,6 +52,52 @@ def distance_matrix(descriptions: Sequence[Description], model: StyleModel | Non
     return matrix
 
 
-def style_distances(meshes: Iterable[tuple[ArrayLike, ArrayLike]]) -> Floats:
+def style_distances(meshes: Iterable[tuple[ArrayLike, ArrayLike]], model: StyleModel | None = None) -> Floats:
     """The (n, n) style distances between meshes, each (vertices, triangles) with Z up."""
-    return distance_matrix([describe(*mesh) for mesh in meshes])
+    descriptions = []
+    for index, mesh in enumerate(meshes):
+        if not isinstance(mesh, Sequence) or len(mesh) != 2:
+            raise LikewiseError(f"Mesh {index} is not a pair. Give a list of (vertices, triangles).")
+        try:
+            descriptions.append(describe(*mesh))
+        except LikewiseError as error:
+            raise LikewiseError(f"Mesh {index}: {error}") from error
+    return distance_matrix(descriptions, model)
+
+
+def explain(a: Description, b: Description, model: StyleModel | None = None) -> Explanation:
+    """The distance, with the elements that did most to lower it."""
+    model = model or StyleModel.bundled()
+    elements: list[Element] = []
+    free_a, free_b = np.ones(len(a.cells), bool), np.ones(len(b.cells), bool)
+    for apart, on_a, on_b in _regions(a, b, model):
+        if len(elements) < MOST_ELEMENTS and min(free_a[on_a].mean(), free_b[on_b].mean()) >= MOSTLY_NEW:
+            on_a, on_b = on_a & free_a, on_b & free_b
+            elements.append(Element(a.points[on_a], b.points[on_b], apart, float(on_a.mean() + on_b.mean()) / 2))
+            free_a, free_b = free_a & ~on_a, free_b & ~on_b
+    return Explanation(distance(a, b, model), elements)
+
+
+def _precedes(a: Description, b: Description) -> bool:
+    return a.summary.tobytes() < b.summary.tobytes()
+
+
+def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[float, Bools, Bools]]:
+    """Every element at every scale, as its distance and its samples on each mesh; the greatest saving first."""
+    matches = match(a.patches, b.patches)
+    grouping, shares = group(matches, model), salient_shares(matches, model.saliency)
+    joined = matches.links[grouping.matched[matches.links].all(axis=1) & (grouping.agreement > ONE_ALIGNMENT)]
+    labels = components(len(shares), *joined.T)
+    partners = matches.partners[np.arange(len(shares)), grouping.choices]
+    own = np.arange(len(shares)) - len(a.patches.areas) * matches.sides
+    of_a, of_b = np.where(matches.sides, partners, own), np.where(matches.sides, own, partners)
+    # By the root of the area, so that one well-matched leg can come before a table top.
+    savings = np.bincount(labels, shares * (model.tolerance - grouping.distances) * grouping.matched)
+    savings /= np.sqrt(np.bincount(labels, matches.areas))
+    regions = []
+    for label in np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > 0)]:
+        rows = labels == label
+        apart = float(np.average(grouping.distances[rows], weights=shares[rows]))
+        on_a, on_b = a.patches.members[of_a[rows]].any(axis=0), b.patches.members[of_b[rows]].any(axis=0)
+        regions.append((apart, on_a[a.cells], on_b[b.cells]))
+    return regions

@@ -1,33 +1,95 @@
-"""The learned weights of the style distance."""
+"""The learned weights of the style distance, and their file format."""
 
+import io
+import zipfile
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from .description import SUMMARY_LENGTH
+from ..arrays import Floats, Ints
+from ..errors import LikewiseError
+from .alignment import ELEMENTARY
+from .description import DESCRIPTION_VERSION, SUMMARY_LENGTH
+from .patches import TRAITS
+from .vectors import dot, unit
+
+BUNDLED = Path(__file__).parents[2] / "pretrained" / "style.npz"
+MODEL_VERSION = 1
+DAMAGED = "The style model is damaged. Reset what was taught, or install Likewise again."
 
 
 @dataclass(frozen=True, eq=False)
 class StyleModel:
-    weights: Floats
+    """A distance is in log-odds: of two meshes, the one nearer by 1 is preferred e times as often."""
+
+    mean: Floats  # (SUMMARY_LENGTH,)
+    projection: Floats  # (SUMMARY_LENGTH, k) float32
+    whole: float  # weight of the squared distance between the two meshes' vectors
+    scales: Floats  # (len(ELEMENTARY),) where each elementary distance is capped
+    weights: Floats  # (len(ELEMENTARY),) the paper's w
+    saliency: Floats  # (len(TRAITS),) the paper's v
+    penalty: float  # the paper's t, for surface that stays unmatched
+    tolerance: float  # what the min-cut charges for leaving a patch out
     close: float  # beyond this distance, nothing is a real match
 
     @staticmethod
     @cache
     def bundled() -> "StyleModel":
-        return StyleModel(np.ones(SUMMARY_LENGTH), 0.5)
+        try:
+            return StyleModel.from_bytes(BUNDLED.read_bytes())
+        except OSError as error:
+            raise LikewiseError("The style model is missing. Install Likewise again.") from error
+
+    def vectors(self, summaries: Floats) -> Floats:
+        """Map summaries (n, d) to unit vectors (n, k), whose Euclidean distances make the shortlist."""
+        return unit((np.asarray(summaries, np.float32) - self.mean) @ self.projection)
+
+    def gaps(self, summaries: Floats, pairs: Ints) -> Floats:
+        """The squared distance between the vectors of each pair (p, 2) of summaries."""
+        vectors = self.vectors(summaries)
+        steps = vectors[pairs[:, 0]] - vectors[pairs[:, 1]]
+        return dot(steps, steps)
 
     def to_arrays(self) -> dict[str, Any]:
-        return {"weights": self.weights, "close": np.array(self.close)}
+        arrays = {field.name: np.asarray(getattr(self, field.name), np.float32) for field in fields(self)}
+        return arrays | {"version": np.array([MODEL_VERSION, DESCRIPTION_VERSION])}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> "StyleModel":
-        return cls(arrays["weights"], float(arrays["close"]))
+        try:
+            current = list(arrays["version"]) == [MODEL_VERSION, DESCRIPTION_VERSION]
+            values: dict[str, Any] = {f.name: np.asarray(arrays[f.name], np.float32) for f in fields(cls) if current}
+        except (KeyError, TypeError, ValueError) as error:
+            raise LikewiseError(DAMAGED) from error
+        if not current:
+            raise LikewiseError(
+                "The style model is from another version of Likewise. Update Likewise, or train it again."
+            )
+        shapes = {
+            "mean": (SUMMARY_LENGTH,),
+            "projection": (SUMMARY_LENGTH, values["projection"].size // SUMMARY_LENGTH),
+        }
+        shapes |= {"scales": (len(ELEMENTARY),), "weights": (len(ELEMENTARY),), "saliency": (len(TRAITS),)}
+        sound = all(array.shape == shapes.get(name, ()) and np.isfinite(array).all() for name, array in values.items())
+        if not sound or min(values["scales"].min(), values["tolerance"]) <= 0:
+            raise LikewiseError(DAMAGED)
+        return cls(**{name: array if name in shapes else float(array) for name, array in values.items()})
 
-    def vectors(self, summaries: Floats) -> Floats:
-        """Map summaries (n, d) to vectors (n, k), whose Euclidean distances make the shortlist."""
-        return (summaries * np.sqrt(self.weights)).astype(np.float32)
+    def to_bytes(self) -> bytes:
+        """The contents of an .npz file."""
+        file = io.BytesIO()
+        np.savez_compressed(file, **self.to_arrays())
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "StyleModel":
+        try:
+            arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False))
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+            raise LikewiseError(DAMAGED) from error
+        return cls.from_arrays(arrays)

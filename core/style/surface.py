@@ -1,0 +1,154 @@
+"""Turns triangles, however they were saved, into a welded surface with outward normals and a standard size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import LikewiseError
+from .vectors import dot, length, means, unit
+
+WELD = 2.0**-16  # of the mesh's extent: well above float32 rounding, well below any modelled detail
+SLIVER = 1e-7  # a triangle lower than this, in extents, has no normal to speak of
+NO_SURFACE = "The mesh has no surface. Choose a mesh with faces."
+
+
+@dataclass(frozen=True)
+class Surface:
+    """Centred on its centroid, in units of its root-mean-square radius.
+
+    Half-edge `3 * t + k` runs from corner `k` of triangle `t` to the next corner.
+    """
+
+    corners: Floats  # (m, 3, 3)
+    normals: Floats  # (m, 3) outward, whatever the order of the corners
+    areas: Floats  # (m,)
+    parts: Ints  # (m,) the connected piece that each triangle belongs to
+    hinges: Ints  # (h, 2) the half-edges of each edge between exactly two triangles
+    borders: Ints  # (b,) half-edges with no triangle across
+    centre: Floats  # (3,) in the mesh's own coordinates
+    radius: float  # in the mesh's own units
+
+
+def make_surface(vertices: ArrayLike, triangles: ArrayLike) -> Surface:
+    points, faces = _checked(vertices, triangles)
+    low, extent = points.min(axis=0), float(np.ptp(points, axis=0).max())
+    if not 0 < extent < np.inf:
+        raise LikewiseError(NO_SURFACE)
+    points, faces = _welded((points - low) / extent, faces)
+    corners = points.astype(np.float32).take(faces, axis=0)
+    first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+    normals = np.cross(first, second)
+    areas = length(normals) / 2
+    solid = areas > SLIVER * np.maximum(length(first), length(second))
+    if not solid.any():
+        raise LikewiseError(NO_SURFACE)
+    if not solid.all():
+        faces, corners, normals, areas = faces[solid], corners[solid], normals[solid], areas[solid]
+
+    middles, weights = centroids(corners), areas / areas.sum(dtype=float)
+    centre = (weights @ middles).astype(np.float32)
+    corners -= centre
+    middles -= centre
+    radius = float(np.sqrt(weights @ (np.einsum("tki,tki->t", corners, corners) / 12 + dot(middles, middles) * 0.75)))
+    corners /= radius
+
+    hinges, borders = _edges(faces)
+    parts, signs = _wound_alike(faces, hinges)
+    normals = unit(normals) * signs[:, None]
+    normals *= _outward(middles, normals, areas, parts)[parts, None]
+    return Surface(
+        corners,
+        normals,
+        areas / radius**2,
+        parts,
+        hinges,
+        borders,
+        low + extent * centre.astype(float),
+        extent * radius,
+    )
+
+
+def centroids(corners: Floats) -> Floats:
+    return (corners[:, 0] + corners[:, 1] + corners[:, 2]) / 3
+
+
+def components(count: int, first: Ints, second: Ints) -> Ints:
+    """Label `count` nodes by connected component, given the two ends of each link."""
+    links = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
+    return connected_components(links, directed=False)[1]
+
+
+def _checked(vertices: ArrayLike, triangles: ArrayLike) -> tuple[Floats, Ints]:
+    """The vertices that triangles use, and the triangles renumbered to suit."""
+    malformed = "The mesh must be vertices of shape (n, 3) and triangles of shape (m, 3) that index them."
+    try:
+        points, faces = np.asarray(vertices, float), np.asarray(triangles)
+    except (TypeError, ValueError) as error:
+        raise LikewiseError(malformed) from error
+    if not points.size or not faces.size:
+        raise LikewiseError(NO_SURFACE)
+    if points.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.dtype.kind not in "iu":
+        raise LikewiseError(malformed)
+    if faces.min() < 0 or faces.max() >= len(points):
+        raise LikewiseError(malformed)
+    used = np.zeros(len(points), bool)
+    used[faces] = True
+    if not used.all():
+        points, faces = points[used], (np.cumsum(used) - 1)[faces]
+    if not np.isfinite(points).all():
+        raise LikewiseError("The mesh has vertices at infinite or undefined positions. Delete or move them.")
+    return points, faces
+
+
+def _welded(points: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Merge coincident points of the unit cube, then drop collapsed and repeated triangles."""
+    for shift in (0.21, 0.71):  # the second grid joins what a wall of the first has parted
+        cells = (points / WELD + shift).astype(np.int64)
+        keys, merged = np.unique(cells[:, 0] << 40 | cells[:, 1] << 20 | cells[:, 2], return_inverse=True)
+        kept = np.empty(len(keys), np.int64)
+        kept[merged] = np.arange(len(merged))
+        points, faces = points.take(kept, axis=0), merged.take(faces)
+    a, b, c = faces.T
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    # Past two million vertices the key wraps round and acts as a hash.
+    single = np.sort(
+        np.unique((low * len(points) + high) * len(points) + (a + b + c - low - high), return_index=True)[1]
+    )
+    return points, faces.take(single[((a != b) & (b != c) & (c != a))[single]], axis=0)
+
+
+def _edges(faces: Ints) -> tuple[Ints, Ints]:
+    """Hinges (h, 2) and borders (b,). Where three or more triangles meet, the edge is neither."""
+    start, end = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    keys = np.minimum(start, end) << 32 | np.maximum(start, end)
+    order = np.argsort(keys, kind="stable").astype(np.int32)
+    firsts = np.flatnonzero(np.diff(keys.take(order), prepend=-1))
+    counts = np.diff(firsts, append=len(keys))
+    paired = firsts[counts == 2]
+    return np.stack([order[paired], order[paired + 1]], axis=1), order[firsts[counts == 1]]
+
+
+def _wound_alike(faces: Ints, hinges: Ints) -> tuple[Ints, Floats]:
+    """Each triangle's part, and the sign that makes its normal agree with the rest of that part."""
+    left, right = hinges.T // 3
+    opposed: Bools = faces.take(hinges[:, 0]) == faces.take(hinges[:, 1])
+    islands = components(len(faces), left[~opposed], right[~opposed])
+    # Each island has two sides; across an opposed hinge, the front of one continues as the back of the other.
+    count, left, right = int(islands.max()) + 1, islands[left[opposed]], islands[right[opposed]]
+    front, back = components(2 * count, np.r_[left, left + count], np.r_[right + count, right]).reshape(2, -1)
+    parts = np.unique(np.minimum(front, back), return_inverse=True)[1]
+    return parts[islands], np.where(front <= back, 1, -1).astype(np.float32)[islands]
+
+
+def _outward(middles: Floats, normals: Floats, areas: Floats, parts: Ints) -> Floats:
+    """For each part, the sign that gives it a positive volume. A flat part faces away from the mesh's centre, or up."""
+    count = int(parts.max()) + 1
+    centres = means(parts, middles, areas, count)
+    facing = means(parts, normals, areas, count)
+    viewpoints = centres * 0.999 - [0, 0, 1e-5]
+    volumes = means(parts, dot(middles, normals)[:, None], areas, count)[:, 0] - dot(viewpoints, facing)
+    return np.where(volumes < 0, -1, 1).astype(np.float32)

@@ -1,0 +1,36 @@
+"""Row-wise arithmetic on arrays of 3D vectors."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+TINY = 1e-20  # keeps a quotient finite, and is within float32's range
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...i,...i->...", a, b)
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors of length one. A zero vector stays zero."""
+    return vectors / (length(vectors)[..., None] + TINY)
+
+
+def sums(groups: Ints, values: Floats, count: int) -> Floats:
+    """The sum (count, d) of the rows of `values` (n, d) in each group."""
+    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1).astype(float)
+
+
+def means(groups: Ints, values: Floats, weights: Floats, count: int) -> Floats:
+    """The weighted mean (count, d) of the rows of `values` (n, d) in each group; zero for an empty group."""
+    return sums(groups, values * weights[:, None], count) / (np.bincount(groups, weights, count)[:, None] + TINY)
+
+
+def spread_evenly(weights: Floats, count: int) -> Ints:
+    """`count` indices in order, each as often as its weight deserves: systematic sampling, with no chance in it."""
+    running = np.cumsum(weights, dtype=float)
+    return np.searchsorted(running, (np.arange(count) + 0.5) * running[-1] / count)
