@@ -18,7 +18,7 @@ ANGLED_ROOM = Shape(
 BAY = [(2.2 - 2.2 * math.sin(math.pi * step / 16), 2.2 + 2.2 * math.cos(math.pi * step / 16)) for step in range(17)]
 ROUND_ROOM = Shape("Round Room", [(6.4, 0), (6.4, 4.4), *BAY], door=(0, 0.8), window=(0, 3.0))
 
-SHOWROOM_CORNER = (17.0, -1.0)
+SHOWROOM_CORNER = (-4.6, -6.0)
 SHOWROOM_PIECES = (
     furniture.armchair,
     furniture.chair,
@@ -53,7 +53,7 @@ def furnish(collection: bpy.types.Collection, corner: Point) -> None:
 def stock_showroom(collection: bpy.types.Collection) -> None:
     for row, style in enumerate(STYLES):
         for column, piece in enumerate(SHOWROOM_PIECES):
-            place(piece(style), collection, Vector(SHOWROOM_CORNER) + Vector((0.95 * column, 1.8 * row)))
+            place(piece(style), collection, Vector(SHOWROOM_CORNER) + Vector((1.3 * row, 1.4 * column)))
 
 
 def build(parent: bpy.types.Collection) -> list[bpy.types.Object]:

@@ -15,8 +15,7 @@ SCENES = {
 
 
 class AddExampleScene(bpy.types.Operator):
-    """Add a new scene with a finished example and empty targets, selected and ready to transfer. \
-Your own scenes stay as they are"""
+    """Add a new scene with a finished example and empty targets, selected and ready to transfer"""
 
     bl_idname = "likewise.add_example_scene"
     bl_label = "Add Example Scene"
@@ -30,6 +29,11 @@ Your own scenes stay as they are"""
             ("PARK", "Park", "A planted and painted park, and three empty lots"),
         ],
     )
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        contents = properties.bl_rna.properties["kind"].enum_items[properties.kind].description
+        return f"{contents}, in a new scene and ready to transfer. Your own scenes stay as they are"
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -59,8 +63,8 @@ def look_at(view: bpy.types.SpaceView3D, floors: list[bpy.types.Object], shading
     view.region_3d.view_perspective = "PERSP"
     view.region_3d.view_rotation = Euler((VIEW_TILT, 0, 0)).to_quaternion()
     # Right of the middle, to leave room for the sidebar.
-    view.region_3d.view_location = (low + high) / 2 + Vector((0.12 * (high.x - low.x), 0, 0))
-    view.region_3d.view_distance = 1.3 * (high - low).length
+    view.region_3d.view_location = (low + high) / 2 + Vector((0.07 * (high.x - low.x), 0, 0))
+    view.region_3d.view_distance = 1.2 * (high - low).length
 
 
 CLASSES = (AddExampleScene,)

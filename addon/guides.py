@@ -1,0 +1,72 @@
+"""Keeps the overlay of floors and items up to date, a slice of work at a time."""
+
+import time
+from typing import TYPE_CHECKING
+
+import bpy
+
+from ..core.errors import LikewiseError
+from ..core.steps import Steps
+from .listener import DRAGS, Listener, is_running
+from .ui import overlay
+
+if TYPE_CHECKING:
+    from .understanding import Subject
+
+LAYER = "guides"
+QUIET_SECONDS = 0.1  # the scene must rest this long before it is read again
+SLICE_SECONDS = 0.05
+
+
+class Guides(Listener):
+    def __init__(self) -> None:
+        super().__init__()
+        self.heat_map = True
+        self.summary = ""
+        self.problems: list[str] = []
+        self._subject: Subject | None = None
+        self._steps: Steps[None] | None = None
+        self._changed_at = 0.0
+        self._is_reading = False
+
+    def changed(self, depsgraph: bpy.types.Depsgraph | None = None) -> None:
+        if not self._is_reading:  # reading a curve makes an object for a moment
+            self._steps, self._changed_at = None, time.monotonic()
+            self.wake()
+
+    def forget(self) -> None:
+        self.changed()
+        self.summary, self.problems = "", []
+        self._subject = self._subject if self.is_on else None
+        overlay.show(LAYER, None)
+
+    def tick(self, context: bpy.types.Context) -> float | None:
+        now = time.monotonic()
+        if now < self._changed_at + QUIET_SECONDS or is_running(*DRAGS, "LIKEWISE_OT_"):
+            return QUIET_SECONDS / 2
+        self._steps, self._is_reading = self._steps or self.steps(context), True
+        try:
+            for _ in self._steps:
+                if time.monotonic() > now + SLICE_SECONDS:
+                    return 0.0
+            self._steps = None
+            context.area.tag_redraw()
+            return None
+        finally:
+            context.evaluated_depsgraph_get()
+            self._is_reading = False
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from .understanding import Subject, understanding_steps
+
+        try:
+            found = yield from understanding_steps(context, self._subject or Subject(), heat_map=self.heat_map)
+        except LikewiseError as error:
+            found, self.problems = None, [str(error)]
+        else:
+            self.problems = found.problems if found else []
+        self.summary, self._subject = (found.summary, found.subject) if found else ("", self._subject)
+        overlay.show(LAYER, found.drawing if found else None)
+
+
+guides = Guides()

@@ -1,0 +1,96 @@
+"""The full solve of live mode, and its place in the undo history."""
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.steps import Steps
+from ..live import live
+from .job import NAVIGATION, Job
+
+OWN_STEP = "Follow Example"
+# The names of the undo steps that live mode joins, by the operator that makes each.
+EDITS = {
+    "TRANSFORM_OT_translate": "Move",
+    "TRANSFORM_OT_rotate": "Rotate",
+    "TRANSFORM_OT_resize": "Resize",
+    "OBJECT_OT_delete": "Delete",
+    "OBJECT_OT_duplicate_move": "Duplicate Objects",
+    "OBJECT_OT_duplicate_move_linked": "Duplicate Linked",
+    "LIKEWISE_OT_mark": "Mark As",
+    "LIKEWISE_OT_group": "Group Items",
+}
+
+
+def _undo_operator(step: str) -> type[bpy.types.Operator]:
+    """Blender replaces the last undo step with a grouped one of the same name. That name is fixed at registration."""
+
+    class EndStep(bpy.types.Operator):
+        """Record the copies that followed an edit in that edit's undo step"""
+
+        bl_idname = f"likewise.end_{step.lower().replace(' ', '_')}"
+        bl_label = bl_undo_group = step
+        bl_options = {"INTERNAL", "UNDO" if step == OWN_STEP else "UNDO_GROUPED"}
+
+        def execute(self, context: bpy.types.Context) -> set[str]:
+            return {"FINISHED"}
+
+    return EndStep
+
+
+UNDO_OPERATORS = {step: _undo_operator(step) for step in (OWN_STEP, *EDITS.values())}
+
+
+class Follow(Job):
+    """Update the layouts whose example or target was edited in live mode"""
+
+    bl_idname = "likewise.follow"
+    bl_label = OWN_STEP
+    bl_options = {"INTERNAL"}
+    _claimed: tuple[int, str] | None = None
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..following import follow_steps
+        from ..scene.selection import object_mode
+
+        was_editing, live.problem = context.mode != "OBJECT", ""
+        try:
+            with object_mode(context):
+                live.problem = next(iter((yield from follow_steps(context, live.stale))), "")
+        except LikewiseError as error:
+            live.problem = str(error)
+            self.report({"WARNING"}, live.problem)
+        else:
+            # In Object Mode, since a step of Edit Mode holds only the mesh.
+            live.tag_edited()
+            end_step = UNDO_OPERATORS[self._claim_step(context)].bl_idname.removeprefix("likewise.")
+            getattr(bpy.ops.likewise, end_step)("EXEC_DEFAULT", True)
+            if was_editing:
+                bpy.ops.object.mode_set(mode="EDIT")
+        live.settle()
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """The artist goes first: any key or click stops the solve, which starts again when they pause."""
+        if event.type == "TIMER":
+            return super().modal(context, event)
+        if event.value != "PRESS" or event.type in NAVIGATION:
+            return {"PASS_THROUGH"}
+        self.cancel(context)
+        if event.type == "ESC":
+            live.settle()
+            return {"CANCELLED"}
+        self._claim_step(context)  # the key or click may add a step after the edit's
+        live.postpone()
+        return {"CANCELLED", "PASS_THROUGH"}
+
+    @classmethod
+    def _claim_step(cls, context: bpy.types.Context) -> str:
+        """The undo step to join. Each edit's is given once: a later change came from a field, not an operator."""
+        for last in context.window_manager.operators[-1:]:
+            edit = last.as_pointer(), str(getattr(last.properties, "value", ""))
+            if edit != cls._claimed:
+                cls._claimed = edit
+                return EDITS.get(last.bl_idname, OWN_STEP)
+        return OWN_STEP
+
+
+CLASSES = (Follow, *UNDO_OPERATORS.values())
