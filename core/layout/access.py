@@ -26,13 +26,15 @@ class Paths:
         self._entries = door_zones(floor, PATH_WIDTH).polygons()
 
     def reach(self, boxes: Boxes, solids: Boxes) -> Bools:
-        """Which boxes lie by a path between the solids, from the one door that leads to most of them."""
+        """Which boxes lie by a path between the solids, from the one door, if any, that leads to most of them."""
         paths = shapely.get_parts(self._open.difference(_kept_off(solids)))
-        entered = shapely.intersects(self._entries[:, None], paths)
+        entered = (
+            shapely.intersects(self._entries[:, None], paths) if len(self._entries) else np.eye(len(paths), dtype=bool)
+        )
         paths, entered = paths[entered.any(0)], entered[:, entered.any(0)]
         shapely.prepare(paths)
         reached = entered @ shapely.dwithin(paths[:, None], boxes.polygons(), PATH_WIDTH / 2 + WITHIN_REACH)
-        return reached[reached.sum(1).argmax()]
+        return reached[reached.sum(1).argmax()] if len(reached) else np.zeros(len(boxes), dtype=bool)
 
 
 class Access:
@@ -52,13 +54,10 @@ class Access:
 
     @cached_property
     def _reached(self) -> Bools:
-        """Of an example without a door, everything that stands on the floor is taken to be within reach."""
         example = self.example
         standing = self.pieces[~example.pieces.flat[self.pieces] & ~example.pieces.hanging[self.pieces]]
-        if example.floor.doors:
-            solids = example.solids[np.isin(example.solid_pieces, self.pieces)]
-            standing = standing[Paths(example.floor, solids[:0]).reach(example.boxes[standing], solids)]
-        return marked(len(example), standing)
+        solids = example.solids[np.isin(example.solid_pieces, self.pieces)]
+        return marked(len(example), standing[Paths(example.floor, solids[:0]).reach(example.boxes[standing], solids)])
 
 
 def _kept_off(solids: Boxes) -> shapely.Geometry:

@@ -16,10 +16,10 @@ from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
 from .site import Site
 
-PREVIEW = Effort(width=4, branches=2, places=40, step=0.12, regret=4.0)
+PREVIEW = Effort(width=5, branches=3, places=100, step=0.1, regret=2.0)
 SCOUTING = Effort(width=3, branches=2, places=40, step=0.1, regret=2.0)
 USUAL = Effort(width=16, branches=4, places=150, step=0.06, regret=0.8)
-WALKING = Effort(width=8, branches=6, places=300, step=0.06, regret=0.8, walks=True)
+WALKING = Effort(width=6, branches=6, places=300, step=0.06, regret=0.8, walks=True)
 THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, regret=0.8)
 
 FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out
@@ -62,7 +62,7 @@ class Arranger:
         task = Task(site, self.order, Copies.none(), Copies.none())
         rough = {Guide(site, guide.alignment, "box"): guide for guide in guides}
         if quick:
-            return (yield from self._search(task, list(rough)[:1], PREVIEW))[0]
+            return (yield from self._search(task, list(rough)[:FINALISTS], PREVIEW))[0]
         if len(guides) > FINALISTS:
             scouted = yield from self._search(task, list(rough), SCOUTING)
             guides = list(dict.fromkeys([*(rough[found.guide] for found in scouted), *guides]))
@@ -86,7 +86,7 @@ class Arranger:
                 break
         best = self._best_walked(task.site, found)
         if best.cost > found[0].cost + UNREACHED_COST / 2:
-            again = yield from self._search(best_task, guides[:FINALISTS], WALKING)
+            again = yield from self._search(best_task, guides[: 2 * FINALISTS], WALKING)
             if again[0].cost < best.cost and len(again[0].left_out) <= len(best.left_out):
                 return again[0]
         return best

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..floors.floor import Floor
 from .boxes import Boxes, collides, gaps
-from .groups import Group, faces, find_groups, find_links
+from .groups import ATTENDS, Group, faces, find_groups, find_links
 from .items import Item
 from .openings import window_zones
 from .pieces import PAVING_TOP, RUG_LAYER, Pieces
@@ -22,7 +22,7 @@ SHORT_ROW = 12  # a row up to this long that touches or backs on a wall is furni
 TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
 MINGLED = 0.2  # if this share of a scatter overlaps in the example, overlapping is its nature
 LEAST_HEART = 0.1  # the share of its width that even the most crowded plant keeps to itself
-CURTAIN_DEPTH = 0.3  # metres; something no deeper that covered a window belongs there
+CURTAIN_DEPTH, CURTAIN_LAP = 0.26, 0.05  # metres; a thing no deeper that reached this far over a window belongs there
 RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing piece of the same area
 
 
@@ -60,10 +60,15 @@ class Example:
         self.links = find_links(pieces, self.boxes, self.stance, sociable)
         self.groups = find_groups(self.links, sociable, self.importance)
         self.arranged, self.spread = self._divide(self.groups)
-        self.backs = self._backs()
+        self.hosts = self._hosts()
+        # A piece's back is its own +Y, unless the wall behind it says otherwise and it faces no host.
+        self.backs: Points = np.where(self.stance.against & (self.hosts < 0), self.stance.side, 1j * self.boxes.axis)
         self.mirrorable = marked(len(self), [piece for piece in sociable if self._can_mirror(piece)])
-        self.covers_window = marked(len(pieces), self.solid_pieces[collides(self.solids, window_zones(floor))])
-        self.curtains = self.covers_window & (2 * self.boxes.reach(self.stance.side) <= CURTAIN_DEPTH)
+        windows = window_zones(floor)
+        self.covers_window = marked(len(pieces), self.solid_pieces[collides(self.solids, windows)])
+        middles = replace(windows, half=windows.half - np.minimum(CURTAIN_LAP, windows.half.real))
+        thin = 2 * self.boxes.reach(self.stance.side) <= CURTAIN_DEPTH
+        self.curtains = thin & marked(len(pieces), self.solid_pieces[collides(self.solids, middles)])
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -133,10 +138,13 @@ class Example:
                 spread.append(groups[index])
         return arranged, spread
 
-    def _backs(self) -> Points:
-        """Each piece's own +Y, unless the wall behind it says otherwise and it faces no neighbour."""
-        a, b, own = self.links.a, self.links.b, 1j * self.boxes.axis
-        looking = faces(self.boxes[a], -own[a], self.boxes[b]) & (self.boxes.area[a] < self.boxes.area[b] / 2)
-        in_line = self.stance.against[b] & (np.abs(self.stance.side[a] - self.stance.side[b]) < 1)
-        seated = marked(len(self), a[looking & ~in_line])
-        return np.where(self.stance.against & ~seated, self.stance.side, own)
+    def _hosts(self) -> Ints:
+        """For a seat, the much larger piece that it is drawn up to; else -1."""
+        links, stance = self.links, self.stance
+        a, b = self.boxes[links.a], self.boxes[links.b]
+        looking = faces(a, -1j * a.axis, b) & (a.area < b.area / 2) & (links.strength >= ATTENDS)
+        in_line = stance.against[links.b] & (np.abs(stance.side[links.a] - stance.side[links.b]) < 1)
+        seated = looking & ~(in_line & stance.against[links.a])
+        hosts = np.full(len(self), -1)
+        hosts[links.a[seated][::-1]] = links.b[seated][::-1]
+        return hosts

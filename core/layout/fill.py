@@ -1,6 +1,5 @@
 """Fill: covers a target with patches of the example's scatter at their true size, so density and pattern are kept."""
 
-
 import numpy as np
 
 from ..arrays import Ints

@@ -68,6 +68,8 @@ class _Reasons:
         if pieces.leader[piece] != item:
             support = pieces.items[pieces.carrier[item] if pieces.carrier[item] >= 0 else pieces.leader[piece]]
             return f'it goes with "{support.name}", which {"was deleted" if self.accounted[piece] else "is left out"}'
+        if (host := self.example.hosts[piece]) >= 0 and self.unplaced[host]:
+            return f'it goes with "{pieces.items[pieces.leader[host]].name}", which is left out'
         if not self.unplaced[piece]:
             return "Fill keeps the example's spacing, and this floor needs fewer"
         where = " in its painted region" if self.site.zones is not None else ""

@@ -25,7 +25,7 @@ from .site import Site
 from .variation import can_vary, varied
 
 MOST_ITEMS = 100_000
-MOST_ALTERNATIVES = 6
+MOST_ALTERNATIVES = 4  # a room has about this many good places for its leading piece
 MOST_ALIGNMENTS = 8
 
 
@@ -60,7 +60,7 @@ class Planner:
         return list(self.example.roles[self.example.pieces.of_item].tolist())
 
     def plan(self, target: Target, *, quick: bool = False) -> Plan:
-        """`quick` gives a rough preview: one alignment, the bounding box as guide, and no second tries."""
+        """`quick` gives a rough preview: fewer alignments, the bounding box as guide, and no second tries."""
         return finish(self.steps(target, quick=quick))
 
     def steps(self, target: Target, *, quick: bool = False) -> Steps[Plan]:
@@ -119,9 +119,11 @@ class Planner:
         return Layout(guide, copies, pieces[:0]), loosened
 
     def _planted(self, site: Site, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
-        placed, unplaced = yield from self._planting.plant(site, found.copies, found.guide, seed, quick)
-        left_out = np.concatenate([found.left_out, np.setdiff1d(unplaced, placed.piece)])
-        return Layout(found.guide, Copies.joined([found.copies, placed]), left_out, found.cost, found.homeless)
+        orphans = np.isin(self.example.hosts[found.copies.piece], found.left_out)  # a chair is no use without its desk
+        furniture = found.copies[~orphans]
+        placed, unplaced = yield from self._planting.plant(site, furniture, found.guide, seed, quick)
+        left_out = np.concatenate([found.left_out, found.copies.piece[orphans], np.setdiff1d(unplaced, placed.piece)])
+        return Layout(found.guide, Copies.joined([furniture, placed]), left_out, found.cost, found.homeless)
 
 
 def _check_numbers(items: Sequence[Item]) -> None:

@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from .boxes import TOUCH, Boxes, clearances, collisions, gaps, near_pairs
 from .example import Example
 from .groups import ATTENDS, facing_pairs
-from .plane import Copies, Points, marked, rows_of
+from .plane import Copies, Points, least_twist, marked, rows_of
 from .stance import PARALLEL
 
 FRONT_ROOM, SIDE_ROOM, ELBOW_ROOM = 0.75, 0.5, 0.1  # metres: to use a piece, to walk round it, and beside a cupboard
@@ -21,6 +21,9 @@ NEAR_RANGE = 1.5  # metres; longer distances grow and shrink with the floor
 LIKENESS_WEIGHT = 14.0  # for a piece whose distances to all others are out by the floor's width
 CRAMPED_WEIGHT = 2.0  # for each metre of elbow room lost
 REARRANGED_SHARE = 0.25  # of a link's strength, for pieces that stay together but not as they were
+PARTED_SHARE = 1.3  # and more for those that do not
+DRIFT_SHARES = (0, 0.3, 3), (0, 0.17, 0.3)  # and more still, by the metres between them
+TWISTED_WEIGHT = 2.5  # for each radian by which a loose piece turns askew to its partner
 TRODDEN_WEIGHT = 2.5  # for each metre by which a rug slides under something
 FACING_WEIGHT, VIEW_WEIGHT = 2.0, 1.5
 
@@ -82,9 +85,14 @@ class Relations:
         here, there = example.boxes[a.piece].moved(a.motion), example.boxes[b.piece].moved(b.motion)
         gap = gaps(here, there)
         growth = np.maximum(gap - self.gaps[i, j], 0)
-        parted = 0.6 * (growth > STILL_TOGETHER + np.maximum(-self.gaps[i, j], 0)) + 0.5 * np.minimum(growth, 0.3)
-        costs = self.bonds[i, j] * (parted + 0.05 * np.minimum(growth, 3) + REARRANGED_SHARE)
+        parted = PARTED_SHARE * (growth > STILL_TOGETHER + np.maximum(-self.gaps[i, j], 0))
+        drift = np.interp(growth, *DRIFT_SHARES)
+        costs = self.bonds[i, j] * (REARRANGED_SHARE + parted + drift)
         costs += TRODDEN_WEIGHT * self.underfoot[i, j] * np.clip(np.minimum(self.gaps[i, j], 0) - gap, 0, 0.5)
+        loose = (self.bonds[i, j] > 0) & ~(example.stance.against[a.piece] & example.stance.against[b.piece])
+        twists = least_twist(here.axis * there.axis.conj())
+        own = least_twist(example.boxes.axis[a.piece] * example.boxes.axis[b.piece].conj())
+        costs += TWISTED_WEIGHT * loose * np.abs(np.abs(np.angle(twists)) - np.abs(np.angle(own)))
         for eye, place, goal, pair in ((a, here, there, (i, j)), (b, there, here, (j, i))):
             bearings = _bearings(place.centre, eye.motion.directions(-example.backs[eye.piece]), goal.centre)
             costs += self.looks[pair] * np.minimum(np.abs(bearings - self.bearings[pair]) / STILL_FACING / 1.5, 1)
@@ -129,11 +137,10 @@ class Relations:
                 i, j = collisions(replace(strips, half=strips.half - 2 * TOUCH * (1 + 1j)), others)
                 depths = np.where(marked(len(rows), i[owners[j] != pieces[i]]), depths, share * most)
             halos = halos.grown(sides, depths)
+        side = example.stance.side[pieces]
+        sunk = 2 * np.maximum(example.solids[rows].reach(side) - example.indoors[rows].reach(side), 0)
         result = example.solids[np.arange(len(example.solids))]
-        sunk = example.solids[rows].reach(example.stance.side[pieces]) - example.indoors[rows].reach(
-            example.stance.side[pieces]
-        )
-        result[rows] = halos.grown(example.stance.side[pieces], 2 * sunk)
+        result[rows] = halos.grown(side, sunk)
         return result
 
 

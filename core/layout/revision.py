@@ -69,7 +69,9 @@ def revise(site: Site, arranger: Arranger, layout: Layout, target: Target, loose
     slots = arranger.relations.slot
     standing, moving = Copies.joined([copies[~loosened], pinned]), copies[loosened]
     placed, lost = [copies[~loosened]], [left_out[slots[left_out] < 0]]
-    wanted = marked(len(example), np.concatenate([moving.piece, left_out]))
+    orphans = np.isin(example.hosts[left_out], layout.left_out) & (slots[left_out] >= 0)
+    lost.append(left_out[orphans])
+    wanted = marked(len(example), np.concatenate([moving.piece, left_out[~orphans]]))
     order = [rest for group in arranger.order if (rest := group.only(wanted))]
     if order:
         furniture = (slots[standing.piece] >= 0) & (standing.ordinal == 0)

@@ -173,7 +173,8 @@ def test_a_hall_of_many_dining_sets_keeps_each_whole():
     assert not plan.left_out and not audit.faults() and audit.together() == 1
 
 
-def test_alternatives_differ_and_come_round_again(planner):
+def test_alternatives_differ_and_come_round_again():
+    planner = Planner(FLOOR, ITEMS[:2])
     for floor in (room(6, 4.5), FLOOR):
         beds = [shapes(planner.plan(Target(floor, alternative=n)))["bed"] for n in range(7)]
         assert beds[0].hausdorff_distance(beds[1]) > 0.5 and beds[1].hausdorff_distance(beds[2]) > 0.5
