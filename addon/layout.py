@@ -110,10 +110,12 @@ def clear_records(scene: bpy.types.Scene, layouts: Sequence[Record]) -> int:
 def revise_steps(
     context: bpy.types.Context, layouts: Sequence[Record], change: Change | None = None, *, quick: bool = False
 ) -> Steps[list[LayoutResult]]:
-    """Run recorded layouts of one example again, each with the options that it was made with."""
-    first = layouts[0]
-    if any(None in (record.example.owner, record.target.owner) for record in layouts):
+    """Run recorded layouts of the first one's example again, each with the options that it was made with."""
+    present = set(context.scene.objects)
+    layouts = [record for record in layouts if {record.example.owner, record.target.owner} <= present]
+    if not layouts:
         raise LikewiseError("A floor of this layout was deleted. Clear the layout, or run Transfer Layout again.")
+    first = layouts[0]
     if any(record.example.owner != first.example.owner for record in layouts):
         raise LikewiseError("These layouts come from different examples. Revise those of one example at a time.")
     targets = [record.target for record in layouts]
@@ -134,9 +136,11 @@ def transfer_steps(
     site = Site(context, terrain)
     source = site.example(example)
     floors = yield from part_of(site.target_steps(source, floor_list(targets)), 0.0, 0.1)
+    if options is None:  # the same object may hold another example, whose layouts are not meant
+        floors = [floor for floor in floors if not isinstance(floor, SceneFloor) or site.record(source, floor)]
     usable = usable_targets(source, floors)
     items = read_items(site, source)
-    if not items and not any(site.record(source, floor) for floor in usable):
+    if not items:
         raise LikewiseError(f"Nothing stands on '{source.floor.name}'. Furnish it, or select the furnished floor last.")
     if options and not options.instances and len(items) * len(usable) > MOST_COPIES:
         raise LikewiseError(_too_many(source, len(items) * len(usable)))

@@ -117,6 +117,26 @@ class ReviseLayout(OnLayouts, Job):
         report_results(self, results)
 
 
+class UpdateLayouts(OnLayouts, Job):
+    """Bring every floor that was furnished from this example up to date, whatever is selected. Your edits are kept"""
+
+    bl_idname = "likewise.update_layouts"
+    bl_label = "Update All Layouts"
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..layout import revise_steps
+        from ..scene.records import read_records
+        from ..scene.selection import object_mode
+
+        settings = context.scene.likewise_layout
+        (chosen,) = chosen_layouts(context, settings.rows[min(settings.row, len(settings.rows) - 1)].number)
+        layouts = [record for record in read_records(context.scene) if record.example.owner == chosen.example.owner]
+        layouts.sort(key=lambda record: record.number != chosen.number)
+        with object_mode(context):
+            results = yield from revise_steps(context, layouts)
+        report_results(self, results)
+
+
 class ClearLayout(OnLayouts, Job):
     """Remove the copies that Likewise made on the selected floors. Your own objects stay"""
 
@@ -162,4 +182,4 @@ class FrameLayout(OnLayouts, bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (TransferLayout, ReviseLayout, ClearLayout, FrameLayout)
+CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, ClearLayout, FrameLayout)

@@ -62,6 +62,7 @@ class TargetsPanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, context.scene.likewise_layout
+        layout.operator("likewise.update_layouts", text="Update All", icon="FILE_REFRESH")
         layout.template_list(
             TargetList.bl_idname, "", settings, "rows", settings, "row", rows=min(5, len(settings.rows))
         )

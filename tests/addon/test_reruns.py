@@ -251,3 +251,24 @@ def test_forty_rooms_export_with_a_node_an_item_and_each_mesh_once(rooms, tmp_pa
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "hotel.gltf"), export_format="GLTF_SEPARATE")
     document = json.loads((tmp_path / "hotel.gltf").read_text())
     assert (len(document["nodes"]), len(document["meshes"])) == (41 * 5, 41 + 4)
+
+
+def test_update_all_needs_no_selection_and_passes_over_a_deleted_floor(rooms):
+    example, target, items = rooms
+    gone = add_floor("Gone", RECTANGLE, (60, 0))
+    likewise.transfer_layout(example, [target, add_floor("Second", RECTANGLE, (40, 0)), gone])
+    delete(gone)
+    chest = add_box("Chest", (3, 0.25), (1, 0.5, 0.6), np.pi)
+    select(items["Bed"])
+    bpy.ops.likewise.update_layouts()
+    assert (len(copies_of(chest)), len(copies_of(items["Bed"]))) == (2, 3)
+
+
+def test_hiding_all_the_furniture_does_not_empty_the_targets(rooms):
+    example, target, items = rooms
+    transfer(example, target)
+    for item in items.values():
+        item.hide_set(True)
+    with pytest.raises(likewise.LikewiseError, match="Nothing stands"):
+        transfer(example, target)
+    assert len(copies_of(items["Bed"])) == 1
