@@ -81,3 +81,12 @@ def select(active: bpy.types.Object, others: Iterable[bpy.types.Object] = ()) ->
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj in chosen)
     bpy.context.view_layer.objects.active = active
+
+
+def add_paint(obj: bpy.types.Object, name: str, paint: Callable[[np.ndarray], np.ndarray]) -> None:
+    """A grey colour attribute, from a function of the (n, 3) vertices."""
+    points = np.empty(3 * len(obj.data.vertices), np.float32)
+    obj.data.vertices.foreach_get("co", points)
+    colours = np.ones((len(obj.data.vertices), 4), np.float32)
+    colours[:, :3] = paint(points.reshape(-1, 3))[:, None]
+    obj.data.color_attributes.new(name, "FLOAT_COLOR", "POINT").data.foreach_set("color", colours.ravel())
