@@ -11,8 +11,9 @@ from ..arrays import Floats, Ints
 
 LEAST_TURN = np.radians(27)  # a twelve-sided floor has corners; one with sixteen sides is round
 STRAIGHT_SHARE = 0.45  # a side is a straight wall if this much of it lies on one line
+CHORD_SHARE = 0.2  # or this much, if that line joins its ends
 ON_LINE = 0.05  # how far from that line it may lie, as a share of the detail
-BEVEL_REACH = 3.0  # how far, in details, the meeting of two walls may be from the bevel that hides it
+BEVEL_REACH = 2.0  # how far, in details, the meeting of two walls may be from the bevel that hides it
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -79,17 +80,22 @@ def _salient_vertices(ring: Floats, detail: float) -> Ints:
 
 
 def _straight_wall(side: Floats, detail: float) -> Floats | None:
-    """Two points (2, 2) on the line that carries most of a polyline, or None if it is curved."""
+    """Two points (2, 2) on the line of a polyline's wall, or None if it is curved or bent.
+
+    The line from end to end is tried first, so that a wide sill does not pass for the wall; then the longest segment.
+    """
     steps = np.diff(side, axis=0)
     lengths = np.hypot(*steps.T)
-    longest = lengths.argmax()
-    near = np.abs(cross(side - side[longest], steps[longest])) <= ON_LINE * detail * lengths[longest]
-    carried = lengths[near[:-1] & near[1:]].sum()
-    chord = np.hypot(*(side[-1] - side[0]))
-    faceted = len(side) > 2 and np.abs(turn_between(steps[:-1], steps[1:])).max() < LEAST_TURN
-    if carried < STRAIGHT_SHARE * chord or (faceted and lengths[longest] < 2 * lengths.min()):
+    even = len(side) > 2 and lengths.max() < 2 * np.median(lengths)
+    if even and np.abs(turn_between(steps[:-1], steps[1:])).max() < LEAST_TURN:  # the facets of a curve
         return None
-    return side[longest : longest + 2]
+    longest, chord = lengths.argmax(), np.hypot(*(side[-1] - side[0]))
+    for line, share in ((side[[0, -1]], CHORD_SHARE), (side[longest : longest + 2], STRAIGHT_SHARE)):
+        heights = np.abs(cross(side - line[0], line[1] - line[0])) / max(np.hypot(*(line[1] - line[0])), detail * 1e-9)
+        near = heights <= ON_LINE * detail
+        if lengths[near[:-1] & near[1:]].sum() > share * chord and heights.max() <= BEVEL_REACH * detail:
+            return line
+    return None
 
 
 def _joint(before: Floats | None, after: Floats | None, vertex: Floats, detail: float) -> Floats:

@@ -29,10 +29,10 @@ class Forest:
         for start in range(0, len(predictions), BATCH):
             batch = np.ascontiguousarray(samples[:, start : start + BATCH], dtype=np.float32)
             columns = np.arange(batch.shape[1])
+            rows = self.features * len(columns)  # where each node's feature starts in the flattened batch
             nodes = np.repeat(first + 1, len(columns), axis=1)  # indices into the flattened arrays
             for _ in range(leaves.bit_length() - 1):
-                cells = self.features.take(nodes)
-                cells *= len(columns)
+                cells: np.ndarray = rows.take(nodes)
                 cells += columns
                 second = batch.take(cells) > self.thresholds.take(nodes)
                 nodes += nodes

@@ -23,18 +23,24 @@ SIGMA = 0.016  # how precisely a point is placed at best, as a share of the diag
 SHORTLIST = 128  # candidates that the first guess rates for each point
 FINALISTS = 32  # of which the forest rates the best
 ROUNDING = 0.3  # rounds off the tip of |gap|, in squared typical gaps
-TERMS = 2 * len(CUES) + 2 * len(OWN)
+USUAL_OUTWARDNESS = 0.65
+TERMS = 3 * len(CUES) + 2 * len(OWN)
 FEATURES = 3 + len(CUES) + 3 * len(OWN)
 
 
 def guess_terms(pairs: Pairs, scales: Floats) -> Floats:
-    """The (TERMS, n, k) terms of the first guess. With its logarithm, a gap can cost much at first and then little."""
+    """The (TERMS, n, k) terms of the first guess.
+
+    With its logarithm, a gap can cost much at first and then little. The logarithm comes again, times the point's
+    outwardness, because other cues count in the middle of a floor than at its walls.
+    """
     terms = np.empty((TERMS, *pairs.squares.shape[1:]), np.float32)
-    gaps, logs, own, products = np.split(terms, np.cumsum([len(CUES), len(CUES), len(OWN)]))
+    gaps, logs, outward, own, products = np.split(terms, np.cumsum([len(CUES)] * 3 + [len(OWN)]))
     np.multiply(pairs.squares, scales[:, None, None] ** -2, out=gaps)
     gaps += ROUNDING
     np.log(gaps, out=logs)
     np.sqrt(gaps, out=gaps)
+    np.multiply(logs, pairs.point[OWN.index("outwardness")] - USUAL_OUTWARDNESS, out=outward)
     own[:] = pairs.place
     np.multiply(pairs.place, pairs.point, out=products)
     return terms

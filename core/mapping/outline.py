@@ -15,6 +15,7 @@ FINE = 1e-3  # curves are followed this closely
 DETAIL = 0.035  # a bump lower than this makes no corner: 22 cm in a room of 4 by 5 m
 MARGIN = 1e-6  # clamped points stay this far inside
 
+SILL = 0.25  # nor, in a small room, does one lower than this share of a door's width
 DETAIL_OF_WIDTH = 0.2  # in a narrow outline the detail shrinks to this share of its mean width
 MOST_VERTICES = 400  # a ring with more is followed less closely
 MOST_HOLES = 32  # only the largest holes guide a mapping; points are kept out of all
@@ -68,7 +69,9 @@ class Outline:
     def ring_edges(self) -> list[list[Floats]]:
         """For each of `rings`, the polylines from corner to corner."""
         width = 4 * self.polygon.area / self.polygon.exterior.length
-        detail = max(min(DETAIL * self.size, DETAIL_OF_WIDTH * width), NOISE * self.size)
+        door = np.hypot(*np.diff(self.doors, axis=1).T).min() if len(self.doors) else 0.0
+        detail = np.clip(SILL * door, DETAIL * self.size, 2.5 * DETAIL * self.size)
+        detail = max(min(detail, DETAIL_OF_WIDTH * width), NOISE * self.size)
         return [split_at_corners(ring, detail) for ring in self.rings]
 
     @cached_property

@@ -1,10 +1,8 @@
 """Reads a study: a folder with shapes.json and answers.csv, as data/points/README.md describes."""
 
-import csv
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import shapely
 
 from ...arrays import Floats
 from ...errors import LikewiseError
+from ...tables import read_rows, read_text
 from ..inputs import as_outline
 from ..outline import Outline
 
@@ -42,7 +41,7 @@ def read_study(folder: Path) -> list[Task]:
     shapes = _read_shapes(folder / "shapes.json")
     path = folder / "answers.csv"
     grouped: dict[tuple[str, str], dict[tuple[float, float], list[tuple[float, float]]]] = defaultdict(dict)
-    for line, row in _rows(path):
+    for line, row in read_rows(path, NAMES + NUMBERS):
         where = f"{path}, line {line}"
         source, target = (row[column] for column in NAMES)
         x, y, u, v = (_number(row[column], f"{where}: {column}") for column in NUMBERS)
@@ -66,47 +65,14 @@ def read_study(folder: Path) -> list[Task]:
     ]
 
 
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise LikewiseError(f"{path} cannot be read ({error.strerror}). Name the study's folder.") from error
-    except UnicodeError as error:
-        raise LikewiseError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-
-
 def _read_shapes(path: Path) -> dict[str, Outline]:
     try:
-        rings = json.loads(_text(path))
+        rings = json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise LikewiseError(f"{path} is not JSON: {error}. Correct it.") from error
     if not isinstance(rings, dict):
         raise LikewiseError(f'{path} must give each shape by name, as in {{"triangle": [[0, 0], [4, 0], [2, 3]]}}.')
     return {name.strip(): as_outline(ring, f"{path}: shape {name!r}") for name, ring in rings.items()}
-
-
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """The filled rows below the header, with their line numbers."""
-    lines = _text(path).split("\n")
-    for start, line in enumerate(lines):
-        delimiter = max(",;\t|", key=line.count)
-        header = _column_names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
-        if all(header.count(column) == 1 for column in NAMES + NUMBERS):
-            reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
-            break
-    else:
-        raise LikewiseError(f"{path} needs a header that names each of these once: {', '.join(NAMES + NUMBERS)}.")
-    for cells in reader:
-        cells = [cell.strip() for cell in cells]
-        number = start + 1 + reader.line_num
-        if any(cells[len(header) :]):
-            raise LikewiseError(f"{path}, line {number}: more cells than the header has. Write decimals with a point.")
-        if any(cells) and _column_names(cells) != header:
-            yield number, dict(zip(header, cells + [""] * len(header), strict=False))
-
-
-def _column_names(cells: list[str]) -> list[str]:
-    return ["_".join(cell.lower().split()) for cell in cells]
 
 
 def _number(text: str, where: str) -> float:

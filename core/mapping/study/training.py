@@ -15,7 +15,7 @@ from ..view import view_of
 from .answers import Task
 from .truth import kernels
 
-RIDGE = 10.0  # pulls the first guess's weights to zero, in queries' worth of evidence
+RIDGE = 6.0  # pulls the first guess's weights to zero, in queries' worth of evidence
 SURPRISE = 1e-4  # an answer that the guess gives less than this is an outlier, and pulls it little
 NEWTON_STEPS = 40
 SETTLED = 0.005
@@ -93,7 +93,7 @@ def fit_guess(lesson: Lesson) -> Guess:
     scales = np.maximum((np.sqrt(lesson.pairs.squares) * wanted).sum((1, 2)) / wanted.sum(), LEAST_SCALE)
     terms = np.ascontiguousarray(guess_terms(lesson.pairs, scales).transpose(1, 2, 0))
     # Gaps are in typical gaps already; the other terms are of about a tenth of that size.
-    ridge = RIDGE * np.where(np.arange(terms.shape[2]) < 2 * len(scales), 1, 0.1)
+    ridge = RIDGE * np.where(np.arange(terms.shape[2]) < 3 * len(scales), 1, 0.1)
 
     def merit(weights: Floats) -> float:
         fit = (wanted * np.log(softmax(terms @ weights, axis=1) + SURPRISE)).sum(dtype=float)
