@@ -59,6 +59,9 @@ class Example:
         sociable = np.flatnonzero(~self.scattered & ~self.lined)
         self.links = find_links(pieces, self.boxes, self.stance, sociable)
         self.groups = find_groups(self.links, sociable, self.importance)
+        self.heads = np.arange(len(pieces))  # the most important piece of each one's group
+        for group in self.groups:
+            self.heads[group.pieces] = group.members[0]
         self.arranged, self.spread = self._divide(self.groups)
         self.hosts = self._hosts()
         # A piece's back is its own +Y, unless the wall behind it says otherwise and it faces no host.

@@ -5,38 +5,48 @@ import numpy as np
 from ..arrays import Ints
 from .boxes import TOUCH, Boxes, near_pairs
 from .example import Example
-from .grids import Grid, SampledMap, within_margin
+from .grids import MOST_SAMPLES, Grid, SampledMap, within_margin
 from .guide import Guide
 from .plane import Copies, Motions, Points, as_points, as_xy, marked, nearest, occurrences
 
 PATCH_PLANTS = 9  # in a patch of average density: enough to show a pattern, few enough to follow the map
 LEAST_PATCHES = 16  # over the example, so that even a few plants keep to their part of it
+SAMPLES_A_PLANT, LEAST_SAMPLES = 8, 1500
 SHUFFLE = 0.35  # patch widths by which a patch may be taken from aside, so that neighbours do not repeat
 DRAFTS, FEW = 6, 500  # chance upsets a count below FEW, so the draft that comes nearest to it is taken
-HAIR = 1e-6 * (1 + 1j)  # a plant on the border of two patches goes to one
+HAIR = 1e-6  # a plant on the border of two patches goes to one
 
 
 def filled(guide: Guide, pieces: Ints) -> Copies:
     """Copies of scattered pieces all over the target, each from where the map says that its place belongs."""
-    example, count = guide.site.example, len(pieces)
+    example = guide.site.example
     centres, families = example.centres[pieces], example.families[pieces]
-    mapped = SampledMap.of(guide, count)
     if grid := Grid.under(centres):
-        chosen, places = grid.carried_on(guide, mapped)
+        chosen, places = grid.carried_on(guide, grid.sampled(guide))
+        chosen = _shared_out(chosen, centres, families)
     else:
-        wanted = count * guide.site.scale**2
-        drafts = [_patchwork(guide, centres, mapped, draft) for draft in range(DRAFTS if wanted < FEW else 1)]
-        chosen, places = min(drafts, key=lambda draft: abs(len(draft[0]) - round(wanted)))
-    chosen = _shared_out(chosen, centres, families)
-    if guide.site.scale >= 1 and not grid:  # a larger floor has room for one that the patches missed
-        missed = np.setdiff1d(np.arange(count), chosen)
-        chosen, places = np.append(chosen, missed), np.append(places, mapped.forward(centres[missed]))
+        chosen, places = _scatter(guide, centres, families)
     motions = Motions.taking(centres[chosen], places, guide.rigid.turn, guide.rigid.mirrored)
     return Copies(pieces[chosen], occurrences(chosen), motions)
 
 
+def _scatter(guide: Guide, centres: Points, families: Ints) -> tuple[Ints, Points]:
+    """Which plants go where, about as many to the square metre as in the example."""
+    site, example = guide.site, guide.site.example
+    samples = np.clip(SAMPLES_A_PLANT * len(centres), LEAST_SAMPLES, MOST_SAMPLES)
+    mapped = SampledMap.of(guide, example.walls.lattice(np.sqrt(example.floor.polygon.area / samples)))
+    wanted = round(len(centres) * site.scale**2)
+    drafts = [_patchwork(guide, centres, mapped, draft) for draft in range(DRAFTS if wanted < FEW else 1)]
+    chosen, places = min(drafts, key=lambda draft: abs(len(draft[0]) - wanted))
+    chosen = _shared_out(chosen, centres, families)
+    if site.scale < 1:
+        return chosen, places
+    missed = np.setdiff1d(np.arange(len(centres)), chosen)  # a larger floor has room for these too
+    return np.append(chosen, missed), np.append(places, mapped.forward(centres[missed]))
+
+
 def _patchwork(guide: Guide, centres: Points, mapped: SampledMap, draft: int) -> tuple[Ints, Points]:
-    """Which plants go where when squares of the example, shuffled a little and turned, tile the target."""
+    """Which plants go where when squares of the example, shuffled a little and flipped, tile the target."""
     site, example = guide.site, guide.site.example
     side = float(np.sqrt(example.floor.polygon.area / max(len(centres) / PATCH_PLANTS, LEAST_PATCHES)))
     patches = site.walls.lattice(side, reach=side / np.sqrt(2))
@@ -45,14 +55,14 @@ def _patchwork(guide: Guide, centres: Points, mapped: SampledMap, draft: int) ->
     sources = mapped.back(patches) + SHUFFLE * side * back * as_points(random.uniform(-1, 1, (len(patches), 2)))
     for _ in range(2):  # a second time for corners
         sources = example.walls.inset(sources, np.full(len(sources), side / 2))
-    turns = site.heading / back * 1j ** random.integers(4, size=len(patches))
+    flips = random.choice([-1, 1], (len(patches), 2))  # but no quarter turns, which would lay lines across
 
     patch, chosen = near_pairs(Boxes.along(sources, sources), Boxes.along(centres, centres), side / np.sqrt(2))
     order = np.lexsort([chosen, patch])
     patch, chosen = patch[order], chosen[order]
-    offsets = turns[patch] * (centres[chosen] - sources[patch])
-    places = patches[patch] + offsets
-    kept = np.flatnonzero(np.abs(as_xy(offsets / site.heading / side + HAIR)).max(1) < 0.5)
+    offsets = as_xy((centres[chosen] - sources[patch]) / back) * flips[patch]
+    places = patches[patch] + site.heading * as_points(offsets)
+    kept = np.flatnonzero(np.abs(offsets / side + HAIR).max(1) < 0.5)
     kept = kept[within_margin(guide, centres, places[kept])]
     return chosen[kept], places[kept]
 

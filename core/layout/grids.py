@@ -10,7 +10,8 @@ from .plane import Points, as_xy, nearest
 
 ON_GRID = 0.12  # the share of its step by which a thing may stray from a grid
 MARGIN_SHARE, MOST_MARGIN = 0.7, 0.1  # of the example's margin, and of the floor's width
-SAMPLES = (1500, 20_000)  # the fewest and most points of the example through which the map is inverted
+MOST_SAMPLES = 20_000  # of the example, through which the map is inverted
+SAMPLES_A_STEP = 5
 TIGHTENINGS = 0.97 ** np.arange(16)  # of a grid that has too few places
 MOST_ASSIGNED = 1500  # the assignment takes cubic time
 
@@ -23,9 +24,7 @@ class SampledMap:
     images: Points
 
     @classmethod
-    def of(cls, guide: Guide, things: int) -> "SampledMap":
-        example = guide.site.example
-        samples = example.walls.lattice(np.sqrt(example.floor.polygon.area / np.clip(8 * things, *SAMPLES)))
+    def of(cls, guide: Guide, samples: Points) -> "SampledMap":
         return cls(samples, guide.flow(samples)[0].points(samples))
 
     def forward(self, points: Points) -> Points:
@@ -57,14 +56,19 @@ class Grid:
             cls(points, fit[:2]) if np.quantile(np.abs(counts @ fit - offsets), 0.9) < ON_GRID * abs(steps[0]) else None
         )
 
+    def sampled(self, guide: Guide) -> SampledMap:
+        """The map over the grid's ground and a little beyond."""
+        extent = _in_steps(self.points - self.points[0], self.steps)
+        stride = max(1 / SAMPLES_A_STEP, float(np.sqrt((np.ptp(extent, axis=0) + 2).prod() / MOST_SAMPLES)))
+        samples = self.points[0] + _nodes(extent / stride, np.ceil(1 / stride), stride * self.steps)
+        return SampledMap.of(guide, np.append(samples[guide.site.example.walls.contains(samples)], self.points[0]))
+
     def carried_on(self, guide: Guide, mapped: SampledMap, stretch: Floats | float = 1.0) -> tuple[Ints, Points]:
         """The places of a grid with stretched steps on the ground that the map gives this one, and a point for each."""
-        walls, middle = guide.site.walls, np.array([self.points.mean()])
+        middle = np.array([self.points.mean()])
         steps = guide.rigid.directions(self.steps) * stretch
         origin = guide.flow(middle)[0].points(middle) + _in_steps(self.points[0] - middle, self.steps) @ steps
-        extent = _in_steps(walls.rings[0] - origin, steps)
-        across, along = (np.arange(np.floor(a), b + 1) for a, b in zip(extent.min(0), extent.max(0), strict=True))
-        places = (origin + across[:, None] * steps[0] + along * steps[1]).ravel()
+        places = origin + _nodes(_in_steps(mapped.images - origin, steps), 0, steps)
         places = places[within_margin(guide, self.points, places, MARGIN_SHARE)]
         sources = mapped.back(places)
         chosen = nearest(self.points, sources, 1)[1][:, 0]
@@ -83,7 +87,7 @@ def straightened(guide: Guide, points: Points, places: Points) -> Points:
         return places
     from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
 
-    mapped, scale = SampledMap.of(guide, len(points)), guide.site.scale
+    mapped, scale = grid.sampled(guide), guide.site.scale
     stretch = np.clip(np.abs(fit[:2] / grid.steps), scale / 2, 2 * scale)
     for share in TIGHTENINGS:
         nodes = grid.carried_on(guide, mapped, share * stretch)[1]
@@ -97,6 +101,13 @@ def within_margin(guide: Guide, points: Points, places: Points, share: float = 1
     site = guide.site
     margin = share * site.example.walls.edges.nearest(points)[0].min() * min(site.scale, 1)
     return site.walls.contains(places) & (site.walls.edges.nearest(places)[0] >= min(margin, MOST_MARGIN * site.width))
+
+
+def _nodes(extent: Floats, beyond: float, steps: Points) -> Points:
+    """The whole multiples of two steps that span some (n, 2) counts of them, and go a number beyond."""
+    lows, highs = np.floor(extent.min(0).round(6)) - beyond, np.ceil(extent.max(0).round(6)) + beyond
+    across, along = (np.arange(low, high + 1) for low, high in zip(lows, highs, strict=True))
+    return (across[:, None] * steps[0] + along * steps[1]).ravel()
 
 
 def _in_steps(offsets: Points, steps: Points) -> Floats:

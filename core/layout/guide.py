@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
-from .plane import Motions, Points, as_points, as_xy, nearest, unit
+from .plane import Copies, Motions, Points, as_points, as_xy, nearest, unit
 from .site import Site
 
 Method = Literal["forest", "box"]
@@ -28,6 +28,10 @@ class Guide:
         start, end = complex(*self.source.centroid), complex(*self.target.centroid)
         self.rigid = Motions.taking(start, end, turn, alignment.mirrored)
         self._wishes: dict[bytes, Motions] = {}
+
+    def rigidly(self, pieces: Ints) -> Copies:
+        """The pieces as they stand in the example, carried over as one."""
+        return Copies.first(pieces, self.rigid[np.zeros_like(pieces)])
 
     def wishes(self, pieces: Ints) -> Motions:
         """Each piece at its own most likely place, turned with its surroundings (section 6.1 of the paper)."""

@@ -17,7 +17,3 @@ class Plan:
     notes: tuple[str, ...]
     alignment: Alignment
     strain: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
-
-    @property
-    def models(self) -> Ints:
-        return self.items

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools
 from ..errors import LikewiseError
 from ..floors.floor import Floor
 from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
@@ -20,7 +19,7 @@ from .outcome import plan_of
 from .plan import Plan
 from .plane import Copies
 from .planting import Planting
-from .revision import Layout, revise
+from .revision import Layout, revised, with_edits
 from .site import Site
 from .variation import can_vary, varied
 
@@ -45,12 +44,8 @@ class Planner:
     @cached_property
     def groups(self) -> list[list[int]]:
         """The indices of the items of each group of two or more that moves as one."""
-        example = self.example
-        leader = np.arange(len(example))
-        for group in example.groups:
-            leader[group.pieces] = group.members[0]
         groups: dict[int, list[int]] = {}
-        for item, key in enumerate(leader[example.pieces.of_item].tolist()):
+        for item, key in enumerate(self.example.heads[self.example.pieces.of_item].tolist()):
             groups.setdefault(key, []).append(item)
         return [group for group in groups.values() if len(group) > 1]
 
@@ -74,13 +69,11 @@ class Planner:
             guides, number = [guides[number % len(guides)]], 0  # a garden lies as its shape and its gate say
         found = yield from self._alternative(site, guides, number, quick)
         if found is None:
-            layout, loosened = self._very_same(site, guides[0], target.seed)
+            layout = yield from self._very_same(site, guides, target.seed, quick)
         else:
             layout = yield from self._planted(site, found, target.seed, quick)
-            loosened = np.zeros(len(layout.copies), dtype=bool)
-        revised = yield from revise(site, self._arranger, layout, target, loosened)
-        untouched = found is None and revised is layout
-        return plan_of(site, revised, target, None if quick or untouched else self._arranger.access)
+        layout = yield from with_edits(site, self._arranger, layout, target)
+        return plan_of(site, layout, target, self._arranger.access if layout.cost and not quick else None)
 
     def _alignments(self, target: Target) -> list[Alignment]:
         """Those to try, best first. A forced one takes what the ranking knows of it, such as that it is exact."""
@@ -98,8 +91,9 @@ class Planner:
         first = None if self._is_exact(guides[0].alignment) else (yield from arranger.arrange(site, guides, quick))
         found = [first]
         while len(found) <= min(number, MOST_ALTERNATIVES - 1) and arranger.order:
-            last = found[-1].copies if found[-1] else self._very_same(site, guides[0], 0)[0].copies
-            site = site.shunning(last[last.piece == arranger.order[0].members[0]])
+            leader = arranger.order[0].pieces[:1]
+            last = found[-1].copies if found[-1] else guides[0].rigidly(leader)
+            site = site.shunning(last[last.piece == leader])
             other = yield from arranger.arrange(site, guides, quick)
             if len(other.left_out) > (len(first.left_out) if first else 0) or not len(other.copies):
                 break
@@ -111,12 +105,18 @@ class Planner:
         sociable = ~self.example.scattered & ~self.example.lined
         return alignment.exact and (not alignment.mirrored or bool(self.example.mirrorable[sociable].all()))
 
-    def _very_same(self, site: Site, guide: Guide, seed: int) -> tuple[Layout, Bools]:
-        """The example's own layout, and which of its copies need another look."""
-        pieces = np.arange(len(self.example))
-        copies = varied(site, Copies.first(pieces, guide.rigid[np.zeros_like(pieces)]), seed)
+    def _very_same(self, site: Site, guides: list[Guide], seed: int, quick: bool) -> Steps[Layout]:
+        """The example's own layout, less what an obstacle or a seed changes; a new one if that would lose more."""
+        copies = varied(site, guides[0].rigidly(np.arange(len(self.example))), seed)
+        layout = Layout(guides[0], copies, copies.piece[:0])
         loosened = site.disturbs(copies) | (bool(seed) & can_vary(self.example)[copies.piece])
-        return Layout(guide, copies, pieces[:0]), loosened
+        if loosened.any():
+            layout = yield from revised(site, self._arranger, layout, loosened, Copies.none())
+        if not np.isin(layout.left_out, self._arranger.relations.pieces).any():
+            return layout
+        found = yield from self._arranger.arrange(site, guides, quick)
+        afresh = yield from self._planted(site, found, seed, quick)
+        return min(layout, afresh, key=lambda option: self.example.importance[option.left_out].sum())
 
     def _planted(self, site: Site, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
         orphans = np.isin(self.example.hosts[found.copies.piece], found.left_out)  # a chair is no use without its desk

@@ -54,22 +54,29 @@ def edited(example: Example, target: Target) -> tuple[Copies, Ints]:
     return pinned, ordinals * len(example) + pieces.of_item[items]
 
 
-def revise(site: Site, arranger: Arranger, layout: Layout, target: Target, loosened: Bools) -> Steps[Layout]:
-    """Find new places for the loosened copies, for those that a moved copy hits or leads, and for no others."""
+def with_edits(site: Site, arranger: Arranger, layout: Layout, target: Target) -> Steps[Layout]:
+    """The layout less what was moved or deleted, with new places for what a moved copy hits or leads."""
     example = site.example
     pinned, decided = edited(example, target)
-    if not len(decided) and not loosened.any():
+    if not len(decided):
         return layout
     pinned = _handed_like(example, pinned, layout.copies)
-    open_ = ~np.isin(keys(example, layout.copies), decided)
-    copies, loosened = layout.copies[open_], loosened[open_]
-    loosened = loosened | _follow(example, copies, pinned) | _is_hit(example, copies, pinned)
-    left_out = np.setdiff1d(layout.left_out, decided)
+    copies = layout.copies[~np.isin(keys(example, layout.copies), decided)]
+    following = _follow(example, copies, pinned)
+    layout = replace(layout, copies=copies, left_out=np.setdiff1d(layout.left_out, decided))
+    return (yield from revised(site, arranger, layout, following | _is_hit(example, copies, pinned), pinned))
 
+
+def revised(site: Site, arranger: Arranger, layout: Layout, loosened: Bools, pinned: Copies) -> Steps[Layout]:
+    """The layout with new places for some copies and the groups they head, and another try for furniture left out."""
+    example, copies, left_out = site.example, layout.copies, layout.left_out
+    loosened = loosened | np.isin(example.heads[copies.piece], copies.piece[loosened & (copies.ordinal == 0)]) & (
+        copies.ordinal == 0
+    )
     slots = arranger.relations.slot
     standing, moving = Copies.joined([copies[~loosened], pinned]), copies[loosened]
     placed, lost = [copies[~loosened]], [left_out[slots[left_out] < 0]]
-    orphans = np.isin(example.hosts[left_out], layout.left_out) & (slots[left_out] >= 0)
+    orphans = np.isin(example.hosts[left_out], left_out) & (slots[left_out] >= 0)
     lost.append(left_out[orphans])
     wanted = marked(len(example), np.concatenate([moving.piece, left_out[~orphans]]))
     order = [rest for group in arranger.order if (rest := group.only(wanted))]
@@ -98,20 +105,16 @@ def _handed_like(example: Example, pinned: Copies, copies: Copies) -> Copies:
 
 def _follow(example: Example, copies: Copies, pinned: Copies) -> Bools:
     """Move the small members of each group whose leader was moved along with it, and mark them."""
-    following = np.zeros(len(copies), dtype=bool)
-    row_of = {piece: row for row, piece in enumerate(pinned.piece.tolist())}
-    for group in example.groups:
-        leader = group.members[0]
-        if leader in row_of:
-            small = example.importance[group.pieces] < FOLLOWER_SHARE * example.importance[leader]
-            rows = np.flatnonzero(np.isin(copies.piece, group.pieces[small]))
-            copies.motion[rows] = pinned.motion[np.full(len(rows), row_of[leader])]
-            following[rows] = True
+    row_of = np.full(len(example), -1)
+    row_of[pinned.piece] = np.arange(len(pinned))
+    heads = example.heads[copies.piece]
+    following = (row_of[heads] >= 0) & (example.importance[copies.piece] < FOLLOWER_SHARE * example.importance[heads])
+    copies.motion[following] = pinned.motion[row_of[heads[following]]]
     return following
 
 
 def _is_hit(example: Example, copies: Copies, pinned: Copies) -> Bools:
-    """Which copies a moved one runs into, unless the two are of one group, like a chair pushed under its table."""
+    """Which copies a moved one runs into, unless they overlapped in the example, like a tucked chair."""
     (solids, which), (others, whose) = (example.solids_at(c.piece, c.motion) for c in (copies, pinned))
     i, j = collisions(solids, others)
     tucked = example.links[example.links.strength >= TUCKED]
@@ -121,8 +124,5 @@ def _is_hit(example: Example, copies: Copies, pinned: Copies) -> Bools:
 
 def _as_bodies(example: Example, copies: Copies) -> Wishes:
     """Wishes in which the copies of one group move together."""
-    leader = np.arange(len(example))
-    for group in example.spread:
-        leader[group.pieces] = group.members[0]
-    copies = copies[np.argsort(copies.piece != leader[copies.piece], kind="stable")]
-    return Wishes.sorted(copies, copies.ordinal * len(example) + leader[copies.piece])
+    copies = copies[np.argsort(copies.piece != example.heads[copies.piece], kind="stable")]
+    return Wishes.sorted(copies, copies.ordinal * len(example) + example.heads[copies.piece])

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .groups import TOUCHING, faces, least_of_each, neighbours
 from .pieces import Pieces
-from .plane import Points, least_twist, marked, nearest, ranking
+from .plane import Points, least_twist, marked, nearest, ranking, unit
 from .stance import PARALLEL, Stance
 from .walls import Track, Walls
 
@@ -19,6 +19,7 @@ MOSTLY = 0.6
 EVEN = 0.2  # the share by which the steps of a row may differ, as when it is placed by eye
 CUT_CORNER = 1.55  # the longest step round a corner of the outline, in spacings
 STRAIGHT = np.cos(np.radians(32))  # a row may curve as much as a ring of twelve
+UNEVEN, IN_LINE = 1.5, np.cos(np.radians(12))  # a line of pieces with none beside it may vary more in its steps
 ALONE = 1.3  # other like pieces are this many steps from a row; in a grid they are not
 EDGE_BAND = 0.2  # a row follows the outline if it is within this share of the floor's width
 TOUCHING_ROW = 0.1  # metres between the pieces of a hedge or a fence
@@ -151,7 +152,9 @@ def _free_rows(members: Ints, centres: Points, shortest: int) -> list[Row]:
     distances, near = nearest(points, points, 4)
     before, after = points[near[:, 1]] - points, points[near[:, 2]] - points
     inner = (-before * after.conj()).real > STRAIGHT * distances[:, 1] * distances[:, 2]
-    inner &= (distances[:, 2] <= (1 + EVEN) * distances[:, 1]) & (distances[:, 3] >= ALONE * distances[:, 2])
+    beyond = (unit(points[near[:, 3]] - points) * unit(after - before).conj()).real
+    alone = (distances[:, 3] >= ALONE * distances[:, 2]) | (np.abs(beyond) > IN_LINE)
+    inner &= (distances[:, 2] <= UNEVEN * distances[:, 1]) & alone
     rows, taken = [], np.zeros(len(points), dtype=bool)
     for seed in np.flatnonzero(inner):
         if taken[seed]:

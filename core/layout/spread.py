@@ -17,7 +17,7 @@ ROUNDS = 16
 NEAR_ROUNDS = 10  # in which the search widens from a body's own size to the whole floor
 TRIALS_A_ROUND = 30_000  # bounds time and memory; few bodies get many trials each
 MOST_TRIALS = 48
-HEAP = 8
+HEAP = 8  # bodies on one spot that are tried in one round
 FULL = 1.0  # bodies beyond this share of the floor's area are not even tried
 
 

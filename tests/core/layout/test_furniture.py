@@ -232,3 +232,10 @@ def test_what_no_wall_can_take_stands_free_with_a_note():
     floor = Floor("Conservatory", shapely.Polygon(corners), windows=tuple(map(window, corners, corners[1:])))
     plan = Planner(room(5, 4), items).plan(Target(floor))
     assert len(plan.items) == 1 and "stands free" in plan.notes[0]
+
+
+def test_a_pillar_in_the_bed_moves_the_bed_with_its_group(planner):
+    plan = planner.plan(Target(FLOOR, obstacles=(thing("pillar", (3.3, 3.2), (0.3, 0.3), 2.6),)))
+    audit = Audit(FLOOR, ITEMS, FLOOR, plan)
+    assert not plan.left_out and not audit.faults() and audit.together() == 1
+    assert not np.allclose(motions(plan)["bed"], np.eye(4))

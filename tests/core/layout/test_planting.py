@@ -115,7 +115,7 @@ def test_on_a_slope_trunks_are_upright_with_no_gap_and_as_deep_as_before():
     plan = Planner(floor, items).plan(Target(lot))
     assert np.allclose(plan.motions[:, 2, :3], [0, 0, 1])
     for index, motion in zip(plan.items, plan.motions, strict=True):
-        lowest = lot.surface.heights(shapely.get_coordinates(outline_of(items[index], motion))).min()
+        lowest = lot.surface.heights(shapely.get_coordinates(outline_of(items[index], motion).segmentize(0.16))).min()
         assert items[index].bottom + motion[2, 3] == pytest.approx(lowest - 0.2, abs=0.02)
 
 
@@ -155,3 +155,15 @@ def test_an_orchard_stays_a_grid_on_a_lot_of_another_shape():
     items = [tree(f"apple {x} {y}", (x, y)) for x in range(4, 40, 4) for y in range(3, 30, 4)]
     trees = places(Planner(FLOOR, items).plan(Target(Floor("L", ell(55, 50)))), items=items)
     assert len(trees) == len(items) and len(np.unique(trees.round(2))) < 30
+
+
+def test_fill_enlarges_a_small_bed_of_a_vast_park_in_proportion():
+    items = [thing(f"leek {x} {y}", (700 + x / 2, 500 + y / 2), (0.2, 0.2), 0.4) for x in range(8) for y in range(8)]
+    park, larger = (Floor("Park", shapely.box(0, 0, 2000 * scale, 1500 * scale)) for scale in (1, 2))
+    assert len(Planner(park, items, fill=True).plan(Target(larger)).items) == pytest.approx(256, rel=0.3)
+
+
+def test_an_uneven_avenue_is_a_row_and_a_wood_holds_none():
+    steps = np.cumsum(np.random.default_rng(0).uniform(2.6, 3.4, 10))
+    avenue = [tree(f"lime {i}", (4 + x, 8 + x / 3)) for i, x in enumerate(steps)]
+    assert set(Planner(FLOOR, avenue).roles) == {"ROW"} and set(Planner(*wood(3000)).roles) == {"SCATTER"}
