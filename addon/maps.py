@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 import bpy
@@ -16,7 +17,7 @@ from ..core.maps.transfer import Example, Transfer
 from ..core.steps import Progress, Steps, finish, part_of
 from .scene.paint_images import UV_NAME, Bake
 from .scene.paint_layers import Values
-from .scene.paint_list import Map, listed_images, offered_maps, unticked
+from .scene.paint_list import Map, listed_images, offered_by_all, unticked
 from .scene.paint_reading import ExamplePaint
 from .scene.paint_writing import Repaint, check_paintable, commit_all
 from .scene.records import stored_alignment
@@ -106,16 +107,17 @@ def transfer_steps(
         usable = usable_targets(source, floors)
         grounds: dict[bpy.types.Object, list[SceneFloor]] = {}
         for floor in usable:
-            grounds.setdefault(floor.ground[0], []).append(floor)
-        repaints, done = [], 0
-        for sharing in grounds.values():
-            start, end = (0.1 + 0.9 * count / len(usable) for count in (done, done + len(sharing)))
-            repaints.append((yield from part_of(run.plan(sharing), start, end)))
+            for ground in floor.ground:
+                grounds.setdefault(ground, []).append(floor)
+        repaints, done, total = [], 0, sum(map(len, grounds.values()))
+        for ground, sharing in grounds.items():
+            start, end = (0.1 + 0.9 * count / total for count in (done, done + len(sharing)))
+            repaints.append((yield from part_of(run.plan(ground, sharing), start, end)))
             done += len(sharing)
         commit_all(repaints)
-    results = {floor: run.result(floor, repaint) for repaint in repaints for floor in repaint.plots}
+    by_ground = dict(zip(grounds, repaints, strict=True))
     return [
-        results[floor]
+        run.result(floor, [by_ground[ground] for ground in floor.ground])
         if isinstance(floor, SceneFloor)
         else MapsResult(floor.name, notes=[floor.reason], error=floor.reason)
         for floor in floors
@@ -125,7 +127,8 @@ def transfer_steps(
 def _paintable(floor: SceneFloor | Refusal) -> SceneFloor | Refusal:
     if isinstance(floor, SceneFloor):
         try:
-            check_paintable(floor)
+            for ground in floor.ground:
+                check_paintable(ground)
         except LikewiseError as error:
             return Refusal(floor.floor.name, str(error))
     return floor
@@ -147,7 +150,7 @@ class _Run:
             f"'{ground.name}' has no paint. Give it a colour attribute or a vertex group, "
             "or select the painted floor last to make it active."
         )
-        if ground.type != "MESH" or not offered_maps(ground, images):
+        if not offered_by_all([ground for ground in example.ground if ground.type == "MESH"], images):
             raise unpainted
         self._paint = ExamplePaint(site, example, images)
         if not self._paint.maps:
@@ -155,6 +158,7 @@ class _Run:
         self._example, self._layers = Example(self._paint.painting), self._chosen(ground)
         self._written: dict[SceneFloor, list[str]] = {}
         self._values = 0
+        self._transfer = lru_cache(1)(self._new_transfer)  # the planks of one floor follow each other
 
     def _chosen(self, ground: bpy.types.Object) -> list[int]:
         names = [held.name for held in self._paint.maps]
@@ -166,9 +170,9 @@ class _Run:
             raise LikewiseError(f"None of the maps of '{ground.name}' is chosen. Tick one in the Maps panel.")
         return [layer for layer, name in enumerate(names) if name in wanted]
 
-    def plan(self, floors: list[SceneFloor]) -> Steps[Repaint]:
+    def plan(self, ground: bpy.types.Object, floors: list[SceneFloor]) -> Steps[Repaint]:
         """The new paint of the floors that share one object."""
-        repaint, maps = Repaint(self._site, self._floor, self._paint, floors), self._paint.maps
+        repaint, maps = Repaint(self._site, self._floor, self._paint, ground, floors), self._paint.maps
         is_baked = self._options.output == "IMAGE"
         baked = [layer for layer in self._layers if is_baked and maps[layer].kind != "MATERIALS"]
         stored = {
@@ -189,12 +193,7 @@ class _Run:
         self, floor: SceneFloor, repaint: Repaint, stored: dict[int, Map], baked: list[int]
     ) -> Steps[None]:
         yield Progress(f"Painting {floor.floor.name}", 0.0)
-        alignment = _alignment(self._floor, floor)
-        transfer = (
-            SoftTransfer(self._paint.painting, floor.floor, alignment)
-            if self._options.mode == "SOFT"
-            else Transfer(self._example, floor.floor, alignment)
-        )
+        transfer = self._transfer(floor)
         kinds: dict[tuple[Domain, Domain], list[int]] = {}
         for layer, destination in stored.items():
             spots = self._paint.spots[layer] if destination.domain == "CORNER" else destination.domain
@@ -211,6 +210,12 @@ class _Run:
                 repaint.bake.add(self._paint.maps[layer], pixels, values)
         names = {layer: held.name for layer, held in stored.items()} | {n: self._paint.maps[n].name for n in baked}
         self._written[floor] = [names[layer] for layer in sorted(names)]
+
+    def _new_transfer(self, floor: SceneFloor) -> Transfer | SoftTransfer:
+        alignment = _alignment(self._floor, floor)
+        if self._options.mode == "SOFT":
+            return SoftTransfer(self._paint.painting, floor.floor, alignment)
+        return Transfer(self._example, floor.floor, alignment)
 
     def _read(
         self, values: Callable[[Floats, list[int]], list[Values]], points: Floats, layers: list[int], floor: SceneFloor
@@ -230,9 +235,9 @@ class _Run:
                 whole[start : start + BATCH] = part
         return found
 
-    def result(self, floor: SceneFloor, repaint: Repaint) -> MapsResult:
-        images = {held.name: image for held, image in repaint.images.items()}
-        notes = repaint.notes[floor]
+    def result(self, floor: SceneFloor, repaints: list[Repaint]) -> MapsResult:
+        images = {held.name: image for held, image in repaints[0].images.items()}
+        notes = list(dict.fromkeys(note for repaint in repaints for note in repaint.notes[floor]))
         if images:
             notes.append(f"Baked to images such as '{next(iter(images.values())).name}', for UV map '{UV_NAME}'.")
         return MapsResult(floor.floor.name, floor.owner, self._written[floor], images, notes)

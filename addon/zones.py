@@ -5,15 +5,15 @@ from collections.abc import Callable
 from ..core.errors import LikewiseError
 from ..core.layout.items import Zones
 from ..core.mapping.alignment import Alignment
-from .scene.paint_list import listed_images, offered_maps, unticked
+from .scene.paint_list import listed_images, offered_by_all, unticked
 from .scene.site import SceneFloor, Site
 
 
 def painted_zones(site: Site, example: SceneFloor) -> Callable[[SceneFloor, Alignment], Zones] | None:
     """What gives the zones on any target; None if no ticked map of the example has regions."""
-    ground = example.ground[0]
-    images, skipped = listed_images(ground), unticked(ground)
-    if ground.type != "MESH" or all(held.name in skipped for held in offered_maps(ground, images)):
+    images, skipped = listed_images(example.ground[0]), unticked(example.ground[0])
+    meshes = [ground for ground in example.ground if ground.type == "MESH"]
+    if all(held.name in skipped for held in offered_by_all(meshes, images)):
         return None
     # Imported late, so that an unpainted room does not wait for SciPy's optimiser.
     from ..core.maps.transfer import Example, PaintedZones, Transfer, region_channels

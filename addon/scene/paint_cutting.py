@@ -45,6 +45,8 @@ def cut(obj: bpy.types.Object, sheet: Sheet, matrix: Floats, grid: Grid) -> Step
         offsets = (lines - axis @ matrix[:2, 3]) / length
         strips: list[Any] = []
         for number, offset in enumerate(offsets):
+            if not faces:
+                break
             yield Progress(f"Subdividing {obj.name}", (index + number / len(offsets)) / 2)
             behind, faces = _split(mesh, faces, normal / length, offset, SNAP * grid.step / length)
             strips += behind if number else []  # what lies before the first line is no part of a floor

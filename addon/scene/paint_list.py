@@ -1,6 +1,7 @@
 """Which maps an object has. Cheap enough for a panel to draw."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import bpy
@@ -56,10 +57,19 @@ def listed_images(obj: bpy.types.Object) -> list[bpy.types.Image]:
     return [entry.image for entry in _setting(obj, "images") if entry.image]
 
 
-def offered_maps(obj: bpy.types.Object, images: list[bpy.types.Image]) -> list[Map]:
+def offered_maps(obj: bpy.types.Object, images: Sequence[bpy.types.Image]) -> list[Map]:
     """The maps that an example can give. An image arrives as a colour attribute."""
     maps = [held for held in held_maps(obj) if not held.is_kept]
     return maps + [Map(image.name, "IMAGE", "POINT", "FLOAT_COLOR") for image in images]
+
+
+def offered_by_all(grounds: Sequence[bpy.types.Object], images: Sequence[bpy.types.Image]) -> list[Map]:
+    """The maps of a floor made of several objects: each name once, as the first to have it stores it."""
+    firsts: dict[tuple[str, str], Map] = {}
+    for ground in grounds:
+        for held in offered_maps(ground, images):
+            firsts.setdefault((held.name, held.kind), held)
+    return list(firsts.values())
 
 
 def unticked(obj: bpy.types.Object) -> set[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Ints
 from ...core.errors import LikewiseError
 from ...core.maps.resolution import grid_for, is_too_coarse
-from ...core.maps.sheet import MOST_OF, Plot
+from ...core.maps.sheet import Plot
 from ...core.steps import Steps
 from . import paint_records
 from .paint_cutting import cut, resists_cutting
@@ -25,8 +25,7 @@ LONGEST_NAME = 63  # bytes
 UNCHANGED = 1e-5
 
 
-def check_paintable(floor: SceneFloor) -> None:
-    obj = floor.ground[0]
+def check_paintable(obj: bpy.types.Object) -> None:
     if obj.type != "MESH":
         raise LikewiseError(
             f"'{obj.name}' is a curve, which cannot hold paint. Fill it and use Object > Convert > Mesh, "
@@ -45,10 +44,12 @@ def check_paintable(floor: SceneFloor) -> None:
 class Repaint:
     """One object that holds the paint of one or more targets. Nothing in the file changes before `commit`."""
 
-    def __init__(self, site: Site, example: SceneFloor, paint: ExamplePaint, floors: list[SceneFloor]) -> None:
-        self.obj, self._paint = floors[0].ground[0], paint
+    def __init__(
+        self, site: Site, example: SceneFloor, paint: ExamplePaint, obj: bpy.types.Object, floors: list[SceneFloor]
+    ) -> None:
+        self.obj, self._paint = obj, paint
         self._matrix = site.geometry.matrix(self.obj)
-        self._is_example = self.obj == paint.ground
+        self._is_example = obj in example.ground
         self._spared = example.floor.polygon if self._is_example else None
         self.sheet = read_sheet(shaped_mesh(self.obj, bpy.context.evaluated_depsgraph_get()), self._matrix)
         self.plots = {floor: Plot(self.sheet, floor.floor, floor.whole, self._spared) for floor in floors}
@@ -61,7 +62,7 @@ class Repaint:
         self._artists: dict[Map, list[SceneFloor]] = {}  # the floors on which a map is the artist's own
         self._replaced: set[str] = set()
         for floor, plot in self.plots.items():
-            if self.sheet.shadows[plot.faces].sum() < MOST_OF * floor.floor.polygon.area:
+            if obj.modifiers and len(floor.ground) == 1 and not plot.is_covered:
                 self.notes[floor].append("Modifiers repeat part of this floor, and its paint. Apply them to paint all.")
 
     def destination(self, wanted: Map) -> Map | None:
@@ -160,9 +161,9 @@ class Repaint:
         copies = [paints.read(other) for other in self._held if _is_copy(other, held)] if held in self._artists else []
         floors = []
         for floor in self._artists.get(held, ()):
-            elements = self.plots[floor].elements(held.domain)
-            survivors = [copy[elements] for copy in copies] + ([strokes[floor]] if strokes else [])
-            if not any(np.allclose(old[elements], values, 0, UNCHANGED) for values in survivors):
+            own, elements = self.plots[floor].own(held.domain), self.plots[floor].elements(held.domain)
+            is_repainted = strokes is not None and np.allclose(old[elements], strokes[floor], 0, UNCHANGED)
+            if not is_repainted and not any(np.allclose(old[own], copy[own], 0, UNCHANGED) for copy in copies):
                 floors.append(floor)
         if floors:
             taken = {*self.obj.data.attributes.keys(), *self.obj.vertex_groups.keys()}
@@ -175,7 +176,6 @@ class Repaint:
     def _in_own_slots(self, strokes: dict[SceneFloor, Values]) -> dict[SceneFloor, Values]:
         """The example's slot numbers as this object's, adding the materials that it lacks."""
         materials, slots = self._paint.materials, self.obj.material_slots
-        strokes = {floor: stroke.clip(0, len(materials) - 1) for floor, stroke in strokes.items()}
         if not slots and sum(map(len, strokes.values())) < self.sheet.count("FACE"):
             self.obj.data.materials.append(None)  # the other faces keep having none
         numbers: Ints = np.zeros(len(materials), np.int32)
@@ -207,19 +207,26 @@ def commit_all(repaints: list[Repaint]) -> None:
             obj, mesh = repaint.obj, repaint.obj.data
             if mesh.users - mesh.use_fake_user > 1:
                 obj.data = mesh.copy()
-                undo.callback(_put_back, obj, mesh, mesh.name, mesh.use_fake_user)
+                undo.callback(_share_again, obj, mesh.name)
             else:
                 spares.append(mesh.copy())
-                undo.callback(_put_back, obj, spares[-1], mesh.name, mesh.use_fake_user)
+                undo.callback(_put_back, obj, spares[-1])
             repaint.commit(undo)
         undo.pop_all()
     bpy.data.batch_remove(spares)
 
 
-def _put_back(obj: bpy.types.Object, mesh: bpy.types.Mesh, name: str, is_protected: bool) -> None:
-    spoilt, obj.data = obj.data, mesh
+def _share_again(obj: bpy.types.Object, name: str) -> None:
+    """By name, since the shared mesh may have been put back too."""
+    spoilt, obj.data = obj.data, bpy.data.meshes[name, None]
     bpy.data.meshes.remove(spoilt)
-    mesh.name, mesh.use_fake_user = name, is_protected
+
+
+def _put_back(obj: bpy.types.Object, spare: bpy.types.Mesh) -> None:
+    spoilt, obj.data = obj.data, spare
+    name, spare.use_fake_user = spoilt.name, spoilt.use_fake_user
+    bpy.data.meshes.remove(spoilt)
+    spare.name = name
 
 
 def _is_blank(held: Map, values: Values) -> bool:

@@ -12,6 +12,7 @@ from ...core.floors.solids import Solid, merged
 from ...core.floors.surface import Relief, Surface
 from ...core.floors.surroundings import Surroundings
 from .geometry import Geometry
+from .paint_list import listed_images, offered_maps
 
 OVERHEAD = 1.5  # m; a mesh that begins higher over a lot is a roof
 ON_FLOOR = 0.03  # m
@@ -24,10 +25,8 @@ class Terrain(NamedTuple):
 
 
 def is_painted(obj: bpy.types.Object) -> bool:
-    if obj.type != "MESH":
-        return False
-    weights = (a for a in obj.data.attributes if a.data_type == "FLOAT" and not a.name.startswith("."))
-    return bool(obj.vertex_groups or obj.data.color_attributes or any(weights))
+    """Whether it has a map other than its materials, which a mere outline may have too."""
+    return any(held.kind != "MATERIALS" for held in offered_maps(obj, listed_images(obj)))
 
 
 def is_line(obj: bpy.types.Object) -> bool:
@@ -70,7 +69,7 @@ class Terrains:
         """The share of a lot that a terrain lies under."""
         probes, ground = probes_of(polygon), self.ground(terrain.obj)
         if isinstance(terrain.surface, Relief):
-            return float((terrain.surface.grid.highest(probes)[0] >= 0).mean())
+            return float((terrain.surface.highest(probes)[0] >= 0).mean())
         return float(shapely.intersects_xy(ground.shadow, *probes.T).mean()) if ground else 0.0
 
     def votes(self, terrain: Terrain, polygon: shapely.Polygon, level: float, lot: Solid) -> tuple[int, int]:

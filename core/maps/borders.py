@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from ..arrays import Bools, Floats
@@ -16,6 +17,8 @@ PROBE_DEPTHS = np.geomspace(0.001, 0.2, 48)
 EVEN_WIDTH = 1.35  # the factor by which that width may vary
 ALL_ROUND = 0.7  # the share of the boundary that a border must follow; corners and gates take the rest
 HEDGE = (0.15, 0.06)  # unless it follows this share and is no wider than this: a hedge along one side
+JITTER = 0.012  # added to widths before they are compared, since a mesh draws a thin border unevenly
+LEAST_RUN = 7  # probes in a row; shorter stretches are chance
 PROJECTIONS = 3  # steps to a given depth; in a corner, one from each wall
 
 
@@ -70,12 +73,14 @@ def find_border(painting: Painting) -> Border | None:
         lines, at_holes = labels[: len(probes)].reshape(PROBES, -1), labels[len(probes) :]
         changed = lines != lines[:, :1]
         widths = np.where(changed.any(1), PROBE_DEPTHS[changed.argmax(1)], np.nan)
-        even = (np.abs(np.log(widths[:, None] / widths)) < np.log(EVEN_WIDTH)) & (lines[:, :1] == lines[:, 0])
-        along = even[even.sum(1).argmax()]
+        even = (np.abs(np.log((widths[:, None] + JITTER) / (widths + JITTER))) < np.log(EVEN_WIDTH)) & (
+            lines[:, :1] == lines[:, 0]
+        )
+        along = ndimage.grey_opening(even[even.sum(1).argmax()], LEAST_RUN, mode="wrap")
         if along.mean() < HEDGE[0]:
             continue
-        width, label = float(np.median(widths[along])), lines[along, 0][0]
-        if along.mean() >= ALL_ROUND:
+        width, label = float(np.quantile(widths[along], 0.75)), lines[along, 0][0]
+        if even.mean(1).max() >= ALL_ROUND:
             borders.append(Border(channel, chart, width, None, 2 * (at_holes == label).sum() > len(at_holes)))
         elif width <= HEDGE[1] and (lines[:, -1] == label).mean() < HEDGE[0]:
             borders.append(Border(channel, chart, width, feet[along], False))

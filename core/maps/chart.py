@@ -40,11 +40,14 @@ class Raster:
         """(n, 2), in the order of a flattened array of `shape`."""
         return self.low + np.indices(self.shape).reshape(2, -1).T * self.step
 
-    def sample(self, field: Floats, points: Floats) -> tuple[Floats, Floats]:
-        """The (n,) bilinear values of a field at (n, 2) points, and its (n, 2) slopes. It goes on beyond its edge."""
+    def sample(self, field: Floats, points: Floats, layers: Ints | int = 0) -> tuple[Floats, Floats]:
+        """The (n,) bilinear values of a field at (n, 2) points, and its (n, 2) slopes. It goes on beyond its edge.
+
+        Of several fields in a stack, each point reads the one that `layers` gives.
+        """
         place = (points - self.low) / self.step
         cell = place.astype(int).clip(0, np.subtract(self.shape, 2))
-        (u, v), first = (place - cell).T, cell[:, 0] * self.shape[1] + cell[:, 1]
+        (u, v), first = (place - cell).T, (layers * self.shape[0] + cell[:, 0]) * self.shape[1] + cell[:, 1]
         a, b, c, d = (field.take(first + offset) for offset in (0, self.shape[1], 1, self.shape[1] + 1))
         twist = a - b - c + d
         by_x = b - a + twist * v
@@ -79,10 +82,16 @@ class Chart:
     def contains(self, points: Floats) -> Bools:
         return shapely.contains_xy(self.polygon, points[:, 0], points[:, 1])
 
-    def spread(self, count: int, stretch: Floats | float = 1.0) -> Floats:
-        """About `count` (n, 2) points on a grid over the floor, even once it is scaled by `stretch`."""
-        grid = Raster.over(self.rings[0], count**-0.5 / np.asarray(stretch)).points
-        points = grid[self.contains(grid)]
+    def spread(self, count: int, stretch: Floats | float = 1.0, holes: bool = True) -> Floats:
+        """About `count` (n, 2) points on a grid over the floor, even once it is scaled by `stretch`.
+
+        Whatever the shape, they are from a quarter to twice as many: a floor that the grid misses gets its outline.
+        """
+        polygon = self.polygon if holes else self.filled
+        grid = Raster.over(self.rings[0], np.sqrt(polygon.area / count) / np.asarray(stretch)).points
+        points = grid[shapely.contains_xy(polygon, grid[:, 0], grid[:, 1])]
+        if len(points) > 2 * count:
+            return points[np.linspace(0, len(points) - 1, count).astype(int)]
         return points if len(points) > count / 4 else evenly_along(self.rings[0], count)
 
     @cached_property

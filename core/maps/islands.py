@@ -21,8 +21,8 @@ LEVEL = 0.1  # round a soft island, gradients may vary by this share of their ra
 TARGET_CELL = 1 / 64
 # An island is spoilt if one of these changes by more than the factor.
 SHARE_CHANGE = 1.35
-FILL_CHANGE = 1.15
-SLENDERNESS_CHANGE = 1.6
+FILL_CHANGE = 1.1
+SLENDERNESS_CHANGE = 1.35
 LEAST_SCALE = 0.72  # any smaller, and it would have lost half of its area
 FADE = 0.1  # the outer share of a stamp's radius over which gradients blend
 

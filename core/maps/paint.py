@@ -15,6 +15,8 @@ GLANCE = 4096  # values looked at before all are counted
 MOST_CELLS = 200_000  # looked at to tell masks from gradients
 NEAR_END = 0.15  # a soft mask has most of its values this close, as a share of its range, to its least or greatest
 MASK_SHARE = 0.6
+DISSENT = (0.375, 0.625)  # the share of a vertex's neighbours that differ: along a straight edge, and at a jag
+FIRMNESS = (1.0, 0.35)  # what its vote counts for there
 HASH = 1_000_003  # combines labels into one number, wrapping round
 
 
@@ -142,11 +144,26 @@ class Canvas:
             zones = self._zones[elements]
             mixed = np.flatnonzero((zones != zones[:, :1]).any(1))
             alike = zones[mixed, :, None] == zones[mixed, None, :]
-            best = (alike * weights[mixed, None, :]).sum(2).argmax(1)
+            best = (alike * (weights[mixed] * self._firmness[elements[mixed]])[:, None]).sum(2).argmax(1)
             winners[mixed], crisp = elements[mixed, best], weights.copy()
             kept = weights[mixed] * alike[np.arange(len(mixed)), best]
             crisp[mixed] = kept / kept.sum(1, keepdims=True)
         return Reading(taps, Taps(elements, crisp), winners)
+
+    @cached_property
+    def _firmness(self) -> Floats:
+        """How much each element's vote counts: less if few neighbours agree, which irons out an edge's staircase."""
+        assert self._zones is not None
+        count = len(self._zones)
+        if not isinstance(self.support, MeshSupport):
+            return np.broadcast_to(1.0, count)
+        cells = self.support.cells
+        a, b, c = (self._zones.take(corner) for corner in cells.T)
+        differing = np.flatnonzero((a != b) | (a != c))
+        zones = self._zones[cells[differing]]
+        others = (zones[:, :, None] != zones[:, None, :]).sum(2)
+        dissent = np.bincount(cells[differing].ravel(), others.ravel(), count)
+        return np.interp(dissent / (2 * np.bincount(cells.ravel(), minlength=count).clip(1)), DISSENT, FIRMNESS)
 
     def _channel(self, values: Floats, is_labels: bool) -> Channel:
         values = np.ascontiguousarray(values)

@@ -8,9 +8,9 @@ from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
 from ..floors.floor import Floor
+from ..floors.locator import Locator
 from ..mapping.outline import rotation
 from .chart import Chart
-from .locator import Locator
 from .paint import Canvas, Channel, Layer, Reading, channel_labels
 
 INSET = 1e-5  # how far inside the outline, in chart units, a point from outside is read

@@ -66,6 +66,13 @@ class Regions:
         """How firmly, from 0 to 1, the paint at (n, 2) points should keep its shape."""
         return self.raster.sample(self._stiffness, points)[0].clip(0, 1)
 
+    def distances(self, patch: Patch, points: Floats) -> Floats:
+        """How far it is from (n, 2) points to a patch; a little less than zero inside it."""
+        outside = np.ones(self._inside.size, bool)
+        outside[patch.cells] = False
+        field = ndimage.distance_transform_edt(outside.reshape(self.raster.shape), sampling=self.raster.step)
+        return self.raster.sample(field, points)[0] - CELL / 2
+
     @cached_property
     def _stiffness(self) -> Floats:
         field = np.zeros(self._inside.size)

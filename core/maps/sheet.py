@@ -1,5 +1,6 @@
 """A mesh seen from above: which of its elements belong to a floor, and where they lie. World metres."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -27,6 +28,21 @@ class Sheet:
     starts: Ints  # (faces,) the first corner of each
     shadows: Floats  # (faces,) their areas seen from above; 0 for a wall
 
+    @classmethod
+    def joined(cls, sheets: Sequence["Sheet"]) -> "Sheet":
+        """Several as one, their elements in order."""
+        if len(sheets) == 1:
+            return sheets[0]
+        vertices = np.cumsum([0, *(len(sheet.positions) for sheet in sheets)])
+        corners = np.cumsum([0, *(len(sheet.corners) for sheet in sheets)])
+        return cls(
+            np.concatenate([sheet.positions for sheet in sheets]),
+            np.concatenate([sheet.edges + vertices[index] for index, sheet in enumerate(sheets)]),
+            np.concatenate([sheet.corners + vertices[index] for index, sheet in enumerate(sheets)]),
+            np.concatenate([sheet.starts + corners[index] for index, sheet in enumerate(sheets)]),
+            np.concatenate([sheet.shadows for sheet in sheets]),
+        )
+
     def count(self, domain: Domain) -> int:
         return len({"POINT": self.positions, "EDGE": self.edges, "FACE": self.starts, "CORNER": self.corners}[domain])
 
@@ -45,6 +61,10 @@ class Sheet:
         """(faces, 3)."""
         sums = [np.add.reduceat(axis.take(self.corners), self.starts) for axis in self.positions.T]
         return np.column_stack(sums) / self.sizes[:, None]
+
+    @cached_property
+    def box_area(self) -> float:
+        return float(np.ptp(self.positions[:, 0]) * np.ptp(self.positions[:, 1]))
 
     def corners_of(self, faces: Ints) -> Ints:
         runs, places = expand(self.sizes[faces])
@@ -104,6 +124,11 @@ class Plot:
             faces = np.delete(faces, np.flatnonzero(near)[far > 2 * self.sheet.widths(faces[near])])
         return faces[self._on_surface(faces)]
 
+    @property
+    def is_covered(self) -> bool:
+        """Whether the sheet holds about all of the floor, as it does not if a modifier mirrors it."""
+        return bool(self.sheet.shadows[self.faces].sum() >= MOST_OF * self.floor.polygon.area)
+
     def elements(self, domain: Domain) -> Ints:
         """Those that take the floor's paint, in order."""
         if domain not in self._elements:
@@ -136,7 +161,7 @@ class Plot:
 
     def _on_surface(self, faces: Ints) -> Bools:
         """Of several layers of faces, the one nearest to the floor, which modifiers may have moved."""
-        shadows, area = self.sheet.shadows[faces], self.floor.polygon.area
+        shadows, area = self.sheet.shadows[faces], min(self.floor.polygon.area, self.sheet.box_area)
         counted = np.ones(len(faces), bool)
         if not self.whole:
             counted = shapely.intersects_xy(self.floor.polygon, *self.sheet.points("FACE", faces).T)

@@ -12,7 +12,8 @@ from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
 from .borders import Border, find_border
 from .chart import Chart
-from .fit import Relief, fit
+from .fields import Fields
+from .fit import fit
 from .islands import Island, find_islands, rescue
 from .marks import Marks, find_marks
 from .motifs import Motif
@@ -20,6 +21,8 @@ from .paint import Canvas, Channel, Reading, channel_labels, channel_values, com
 from .painting import Painting
 from .regions import Regions
 
+RIM = 0.007  # the smooth map reads no nearer to the example's boundary, in chart units; a border does
+BOUNCE = (0.5, 0.03)  # and further in by this share of its overshoot, up to this much
 SEEDS = 6000  # target points from which the map is inverted
 NEWTON_STEPS = 2
 NUDGE = 1e-4  # for derivatives, in chart units
@@ -36,8 +39,8 @@ class Example:
         return Regions(self.painting)
 
     @cached_property
-    def relief(self) -> Relief:
-        return Relief(self.painting.chart, self.regions.stiffness)
+    def fields(self) -> Fields:
+        return Fields(self.painting.chart, self.regions)
 
     @cached_property
     def border(self) -> Border | None:
@@ -68,7 +71,7 @@ class Transfer:
         self.motifs: list[Motif] = []
         if not alignment.exact:
             backward = backward_mapper(self.painting.floor, target, alignment)
-            self._spline = fit(example.relief, self.chart, backward)
+            self._spline = fit(example.fields, self.chart, backward)
             if example.border:
                 self.motifs.append(example.border)
             if example.marks and example.marks.suits(self.chart):
@@ -88,7 +91,12 @@ class Transfer:
         if self._spline is None:
             return points
         lattice, controls = self._spline
-        return lattice.basis(points) @ controls
+        places = lattice.basis(points) @ controls
+        # Where the map overshoots, it would draw the example's outermost vertices out into streaks.
+        near = self.painting.chart.within(places, RIM)
+        depths, inward = self.painting.chart.depths(places[near])
+        places[near] += (RIM - depths + (-depths * BOUNCE[0]).clip(0, BOUNCE[1])).clip(0)[:, None] * inward
+        return places
 
     def _places(self, points: Floats) -> Floats:
         return _Sample(self, points).crisp_places

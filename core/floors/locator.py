@@ -1,15 +1,19 @@
-"""Finds the triangle of a flat mesh under each of many points, in time linear in both."""
+"""Finds the triangle of a mesh, seen from above, at each of many points, in time linear in both."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 
+Weights = tuple[Floats, Floats, Floats]  # of a triangle's three corners, for each of n points
+
 SLACK = 1e-4  # a point this far outside a triangle, in barycentric terms, is inside it
 LEAST_CELLS = 16_384  # so that a few long slivers do not all share every cell
 MOST_ENTRIES = 4_000_000  # beyond this, and beyond 8 a triangle, slivers make the grid coarser
 LARGE = 16  # a triangle whose box covers more cells is listed only in those that it touches
+FEW = 4096
 BATCH = 65_536  # points or entries at a time, which bounds the memory
 
 
@@ -43,29 +47,44 @@ class Locator:
         found, weights = np.empty(len(points), np.int32), np.empty((len(points), 3))
         for start in range(0, len(points), BATCH):
             batch = slice(start, start + BATCH)
-            found[batch], weights[batch] = self._locate(*np.ascontiguousarray(points[batch].T))
+            found[batch], _ = self._best(points[batch], _inside, enough=-SLACK)
+            raw = np.where(found[batch] >= 0, self._barycentric(found[batch], *points[batch].T), 1).clip(0)
+            weights[batch] = (raw / raw.sum(0)).T
         return found, weights
 
-    def _locate(self, x: Floats, y: Floats) -> tuple[Ints, Floats]:
+    def highest(self, points: Floats, heights: Floats) -> tuple[Ints, Floats]:
+        """By the vertices' `heights`, the top triangle over each of (n, 2) points and its height; else -1 and -inf."""
+
+        def height(triangles: Ints, weights: Weights) -> Floats:
+            found = (heights.take(self._triangles.take(triangles, axis=0).T) * weights).sum(0)
+            return np.where(_inside(triangles, weights) >= -SLACK, found, -np.inf)
+
+        return self._best(points, height, enough=np.inf)
+
+    def _best(self, points: Floats, score: Callable[[Ints, Weights], Floats], enough: float) -> tuple[Ints, Floats]:
+        """The best-scoring triangle in each point's cell, and its score. The search stops at one that has `enough`."""
+        x, y = np.ascontiguousarray(points.T)
         cells = self._index(x, 0) * self._shape[1] + self._index(y, 1)
         entry, end = self._starts[cells], self._starts[cells + 1]
         found, best = np.full(len(x), -1, np.int32), np.full(len(x), -np.inf)
         searching = np.flatnonzero(entry < end)
         while len(searching):
-            tried = self._entries[entry[searching]]
-            a, b, c = self._barycentric(tried, x[searching], y[searching])
-            inside = np.minimum(np.minimum(a, b), c)
-            better = inside > best[searching]
-            found[searching[better]], best[searching[better]] = tried[better], inside[better]
-            entry[searching] += 1
-            searching = searching[~(inside >= -SLACK) & (entry[searching] < end[searching])]
-        a, b, c = (np.where(found >= 0, weight.clip(0), 1) for weight in self._barycentric(found, x, y))
-        return found, np.column_stack([a, b, c]) / (a + b + c)[:, None]
+            # The last few points, in crowded cells, try many triangles at once.
+            width = int(np.clip(FEW // len(searching), 1, (end[searching] - entry[searching]).max()))
+            tried = self._entries[np.minimum(entry[searching, None] + np.arange(width), end[searching, None] - 1)]
+            weights = self._barycentric(tried.ravel(), x[searching].repeat(width), y[searching].repeat(width))
+            scores = score(tried.ravel(), weights)
+            top = np.arange(0, tried.size, width) + (scores.reshape(-1, width).argmax(1) if width > 1 else 0)
+            better = scores[top] > best[searching]
+            found[searching[better]], best[searching[better]] = tried.take(top[better]), scores[top[better]]
+            entry[searching] += width
+            searching = searching[(best[searching] < enough) & (entry[searching] < end[searching])]
+        return found, best
 
     def _index(self, coordinates: Floats, axis: int) -> Ints:
         return ((coordinates - self._low[axis]) / self._cell).clip(0, self._shape[axis] - 1).astype(np.int32)
 
-    def _barycentric(self, triangles: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    def _barycentric(self, triangles: Ints, x: Floats, y: Floats) -> Weights:
         """The three weights of each point in its triangle; NaN if that has no area."""
         corners = self._triangles.take(triangles, axis=0).T
         (ax, bx, cx), (ay, by, cy) = self._x.take(corners) - x, self._y.take(corners) - y
@@ -99,6 +118,11 @@ class Locator:
         x, y = self._low[0] + i * self._cell, self._low[1] + j * self._cell
         corners = [self._barycentric(triangles, x + dx, y + dy) for dx in (0, self._cell) for dy in (0, self._cell)]
         return (np.max(corners, axis=0) >= -SLACK).all(0)
+
+
+def _inside(triangles: Ints, weights: Weights) -> Floats:
+    """How far inside its triangle each point is: its least weight."""
+    return np.fmax(np.minimum(np.minimum(weights[0], weights[1]), weights[2]), -np.inf)
 
 
 def _span(coordinates: Floats, triangles: Ints) -> tuple[Floats, Floats]:
