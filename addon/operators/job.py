@@ -30,6 +30,8 @@ class Job(bpy.types.Operator):
     """Runs `steps` to the end from a script or the redo panel; from a click, in slices that Esc can stop."""
 
     bl_options = {"REGISTER", "UNDO"}
+    _steps: Steps[None] | None = None
+    _timer: Any = None
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
         """Do the work and `report` on it. Read `context` before the first yield; raise `LikewiseError` to refuse."""
@@ -47,7 +49,6 @@ class Job(bpy.types.Operator):
         if bpy.app.background:
             return self.execute(context)
         self._steps = self.steps(context)
-        self._timer: Any = None
         self._paused = time.monotonic()
         state = self._advance(context)
         if state == {"RUNNING_MODAL"}:
@@ -67,6 +68,8 @@ class Job(bpy.types.Operator):
         return {"PASS_THROUGH"} if event.type in NAVIGATION else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
+        if self._steps is None:  # Blender also calls this when an operator's popup is dismissed
+            return
         if self._timer is not None:
             context.window_manager.event_timer_remove(self._timer)
             context.window.cursor_modal_restore()
@@ -76,6 +79,7 @@ class Job(bpy.types.Operator):
         self._steps.close()
 
     def _advance(self, context: bpy.types.Context) -> set[str]:
+        assert self._steps is not None
         now, state = time.monotonic(), "CANCELLED"
         deadline = now + min(max(SHORTEST_SLICE, 2 * (now - self._paused)), LONGEST_SLICE)
         try:
