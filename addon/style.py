@@ -16,11 +16,11 @@ from ..core.library.organise import StyleMap
 from ..core.library.search import Match
 from ..core.steps import finish
 from .library import matching, placing, tagging
-from .library.folders import library_at
+from .library.folders import library_at, personal
 from .library.indexing import Indexed, update
 from .library.matching import Suggestion
 from .library.open_file import owner_of
-from .library.sources import Among, Piecelike, Pieces, Source, listed, object_of, personal, pool_of
+from .library.sources import Among, Piecelike, Pieces, Source, listed, object_of, pool_of
 from .scene.swap import Swapped
 
 __all__ = [

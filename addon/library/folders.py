@@ -7,6 +7,7 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.library.library import Library
+from ...core.library.personal import Personal
 
 FOLDER_VARIABLE = "LIKEWISE_DATA"
 
@@ -14,6 +15,10 @@ FOLDER_VARIABLE = "LIKEWISE_DATA"
 def data_folder() -> Path:
     """Not `extension_path_user`, since Blender deletes that when an extension is uninstalled."""
     return Path(os.environ.get(FOLDER_VARIABLE) or bpy.utils.user_resource("DATAFILES", path="likewise")).absolute()
+
+
+def personal() -> Personal:
+    return Personal(data_folder())
 
 
 def library_at(folder: str | os.PathLike[str]) -> Library:

@@ -8,6 +8,7 @@ from ...core.library.index import adopt, forget, prune, recorded_files
 from ...core.library.library import Library, Survey
 from ...core.steps import Progress, Steps
 from ..settings.preferences import worker_count
+from .folders import personal
 from .workers import index_files
 
 
@@ -45,6 +46,7 @@ def update(
         yield from index_files(library, stale, workers or worker_count())
     if survey.stale or survey.gone:
         prune(library.index)
+        library.pool(personal().model())  # caches its vectors now, while nobody waits for a match
     problems = library.problems()
     return Indexed(
         [library.full_path(path) for path in sorted(survey.stale) if path not in problems],

@@ -16,9 +16,10 @@ from ...core.library.search import Match
 from ...core.library.shapes import description_of, sketch_of
 from ...core.steps import Steps, finish, part_of
 from ...core.style.distance import Element, explain
-from .sources import Pieces, Source, narrowed, personal, pool_of
+from .folders import personal
+from .sources import Pieces, Source, narrowed, pool_of
 
-SUGGESTION_PAIRS = 24  # for each piece; only the best is wanted
+BUILDING_METRES = 3  # a query this wide and deep may well be looking for things with floors and walls
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,9 @@ def ranking(
     if limit < 1:
         raise LikewiseError(f"The limit must be at least 1, not {limit}.")
     model = personal().model()
-    queries = yield from pool_of(context, query, model)
-    whole = yield from source.pool(context, model)
+    queries = yield from pool_of(context, query, model, room=True)
+    is_building = any(min(asset.size[:2]) > BUILDING_METRES for asset in queries.assets)
+    whole = yield from source.pool(context, model, with_architecture=is_building)
     tags = {tag for asset in whole.assets for tag in asset.tags + asset.own_tags}.union(personal().tag_names())
     found = Ranking(list(queries.assets), [], sorted({asset.catalog for asset in whole.assets} - {""}), sorted(tags))
     pool = _others(narrowed(whole, wanted), queries, source)
@@ -91,23 +93,23 @@ def suggestions(
     context: bpy.types.Context, reference: Pieces, objects: Pieces, source: Source
 ) -> Steps[list[Suggestion]]:
     model = personal().model()
-    queries, pieces = (yield from pool_of(context, reference, model)), (yield from pool_of(context, objects, model))
+    queries, pieces = (
+        (yield from pool_of(context, reference, model)),
+        (yield from pool_of(context, objects, model, room=True)),
+    )
     pool = _others((yield from source.pool(context, model)), queries, source)
     kinds, different = Kinds(pool.assets), search.distinct(pieces)
     best: dict[str, Match | None] = {}
     for row, piece in enumerate(different.assets):
-        # The piece competes too, and wins a tie.
-        itself = yield from search.rank(queries, different.take([row]), model, 1)
-        job = search.rank(queries, pool.take(kinds.like(piece, queries.assets)), model, 1, pairs=SUGGESTION_PAIRS)
-        rivals = yield from part_of(job, row / len(different.assets), (row + 1) / len(different.assets))
-        best[piece.digest] = rivals[0] if rivals and rivals[0].distance < itself[0].distance - 1e-6 else None
+        job = search.better_than(different.take([row]), queries, pool.take(kinds.like(piece, queries.assets)), model)
+        best[piece.digest] = yield from part_of(job, row / len(different.assets), (row + 1) / len(different.assets))
     asked = {asset.uid for asset in queries.assets}
     return [Suggestion(piece, best[piece.digest]) for piece in pieces.assets if piece.uid not in asked]
 
 
 def misfits(context: bpy.types.Context, objects: Pieces) -> Steps[list[Match]]:
     model = personal().model()
-    room = yield from pool_of(context, objects, model)
+    room = yield from pool_of(context, objects, model, room=True)
     if len(search.distinct(room).assets) < 3:
         raise LikewiseError("It takes three different pieces to tell which one fits least. Select more of the room.")
     return (yield from search.misfits(room, model))

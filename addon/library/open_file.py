@@ -31,11 +31,15 @@ class Thing(NamedTuple):
     objects: list[bpy.types.Object]
 
 
-def things_at(context: bpy.types.Context, objects: Iterable[bpy.types.Object]) -> list[Thing]:
-    return [Thing(thing[0], thing) for thing in things_of(context, objects)]
+def things_at(
+    context: bpy.types.Context, objects: Iterable[bpy.types.Object], *, with_architecture: bool = True
+) -> list[Thing]:
+    return [Thing(thing[0], thing) for thing in things_of(context, objects, with_architecture=with_architecture)]
 
 
-def things_in(context: bpy.types.Context, collection: bpy.types.Collection | None = None) -> list[Thing]:
+def things_in(
+    context: bpy.types.Context, collection: bpy.types.Collection | None, *, with_architecture: bool
+) -> list[Thing]:
     """A collection's, or else what the scene shows together with the file's marked assets."""
     if collection:
         kits, objects = collection.children_recursive, list(collection.all_objects)
@@ -44,7 +48,9 @@ def things_in(context: bpy.types.Context, collection: bpy.types.Collection | Non
         objects += [obj for obj in bpy.data.objects if obj.asset_data and not obj.library]
     things = [Thing(kit, list(kit.all_objects)) for kit in kits if kit.asset_data and not kit.library]
     inside = {obj for thing in things for obj in thing.objects if not obj.asset_data}
-    return things + things_at(context, [obj for obj in objects if obj not in inside])
+    return things + things_at(
+        context, [obj for obj in objects if obj not in inside], with_architecture=with_architecture
+    )
 
 
 def owner_of(asset: Asset) -> Owner:

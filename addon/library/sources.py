@@ -12,12 +12,11 @@ from ...core.errors import LikewiseError
 from ...core.library.assets import LOCAL, Asset, Filter, Pool
 from ...core.library.index import opened
 from ...core.library.library import Library
-from ...core.library.personal import Personal
 from ...core.library.search import Match
 from ...core.library.shapes import vectors_of
 from ...core.steps import Steps
 from ...core.style.model import StyleModel
-from .folders import data_folder, library_at
+from .folders import library_at, personal
 from .indexing import update
 from .open_file import local_pool, owner_of, things_at, things_in
 
@@ -25,10 +24,6 @@ Piecelike = bpy.types.Object | Match | Asset
 Pieces = Piecelike | bpy.types.Collection | Iterable[Piecelike]
 Place = bpy.types.Object | bpy.types.Collection | bpy.types.Scene | str | os.PathLike[str]
 Among = Place | Iterable[Place] | None
-
-
-def personal() -> Personal:
-    return Personal(data_folder())
 
 
 @dataclass(frozen=True)
@@ -54,10 +49,13 @@ class Source:
             any(isinstance(each, bpy.types.Scene) for each in places),
         )
 
-    def pool(self, context: bpy.types.Context, model: StyleModel) -> Steps[Pool]:
-        things = things_at(context, self.objects) if self.objects else []
-        for collection in (*self.collections, *[None] * self.open_file):
-            things += things_in(context, collection)
+    def pool(self, context: bpy.types.Context, model: StyleModel, *, with_architecture: bool = False) -> Steps[Pool]:
+        """The open file's floors and walls are left out, unless they are asked for."""
+        things = things_at(context, self.objects)
+        for collection in self.collections:
+            things += things_in(context, collection, with_architecture=True)
+        if self.open_file:
+            things += things_in(context, None, with_architecture=with_architecture)
         things = list({thing.owner: thing for thing in things}.values())
         pools = [(yield from local_pool(context, things, model, strict=False))] if things else []
         for library in self.libraries:
@@ -86,13 +84,14 @@ def listed(given: Any, kinds: tuple[type, ...], wanted: str) -> list[Any]:
     return items
 
 
-def pool_of(context: bpy.types.Context, pieces: Pieces, model: StyleModel) -> Steps[Pool]:
-    """Of several objects, those with no surface, such as lights, are passed over."""
+def pool_of(context: bpy.types.Context, pieces: Pieces, model: StyleModel, *, room: bool = False) -> Steps[Pool]:
+    """Of several objects, those with no surface are passed over and so, in a `room`, are floors and walls."""
     kinds = (bpy.types.Object, bpy.types.Collection, Match, Asset)
     items = [item.asset if isinstance(item, Match) else item for item in listed(pieces, kinds, "objects or matches")]
     objects = [item for item in items if isinstance(item, bpy.types.Object)]
     objects += [obj for item in items if isinstance(item, bpy.types.Collection) for obj in item.all_objects]
-    things = things_at(context, objects) if objects else []
+    furniture = things_at(context, objects, with_architecture=False) if room and len(objects) > 1 else []
+    things = furniture or things_at(context, objects)
     pools = [(yield from local_pool(context, things, model, strict=len(things) == 1))] if things else []
     for asset in (item for item in items if isinstance(item, Asset)):
         with opened(Path(asset.index)) as database:

@@ -10,8 +10,9 @@ from ...core.library.assets import LOCAL, Asset
 from ...core.library.search import distinct
 from ...core.library.tags import clean, propose
 from ...core.steps import Steps
+from .folders import personal
 from .open_file import owner_of, set_tags_on, tags_on
-from .sources import Source, personal
+from .sources import Source
 
 
 def set_tag(assets: Sequence[Asset], tag: str, *, remove: bool = False) -> None:

@@ -7,8 +7,11 @@ from contextlib import AbstractContextManager, contextmanager
 import bpy
 import numpy as np
 
+from ...core.floors.solids import transformed
 from ...core.library.pieces import Piece
 from .geometry import Geometry
+
+PILE_LIFT = 1e-3  # an imported mesh stands on its origin or surrounds it; a drawer or mattress starts higher
 
 
 class Families:
@@ -80,11 +83,42 @@ def instance_of(collection: bpy.types.Collection) -> bpy.types.Object:
     return empty
 
 
-def things_of(context: bpy.types.Context, objects: Iterable[bpy.types.Object]) -> list[list[bpy.types.Object]]:
-    """The whole things that these objects belong to, each once and with its root first."""
-    families, seen, things = Families(bpy.data.objects), set(), []
-    for family in sorted(map(families.of, objects), key=len, reverse=True):
-        if family[0] not in seen:
-            seen.update(family)
-            things.append(family)
-    return things
+def things_of(
+    context: bpy.types.Context, objects: Iterable[bpy.types.Object], *, with_architecture: bool = True
+) -> list[list[bpy.types.Object]]:
+    """The whole things that these objects belong to, each once and with its root first.
+
+    As in a layout, except that marked assets and meshes that were imported onto one spot stay apart.
+    """
+    from .things import whole_things
+
+    asked = dict.fromkeys(objects)
+    families = Families(bpy.data.objects)
+    marked = [families.of(obj) for obj in asked if obj.asset_data]
+    inside = {member for family in marked for member in family}
+    rest = [obj for obj in asked if obj not in inside]
+    things = []
+    for thing in whole_things(context, rest, with_architecture=with_architecture) if rest else ():
+        roots = roots_of(thing)
+        if len(roots) > 1 and (any(root.asset_data for root in roots) or _is_pile(roots)):
+            things += [each for each in map(families.of, roots) if any(obj in asked for obj in each)]
+        else:
+            things.append(thing)
+    return list({thing[0]: thing for thing in (*marked, *things)}.values())
+
+
+def _is_pile(objects: Sequence[bpy.types.Object]) -> bool:
+    """Whether two of them share an origin and an axis, and one is mostly inside the other."""
+    corners = np.array([transformed(np.array(obj.matrix_world), np.array(obj.bound_box)) for obj in objects])
+    origins = np.array([obj.matrix_world.translation for obj in objects])
+    low, high = corners.min(1), corners.max(1)
+    grounded = low[:, 2] - origins[:, 2] < PILE_LIFT
+    for a in range(1, len(objects)):
+        sizes = np.minimum(high[:a] - low[:a], high[a] - low[a])
+        shared = (np.minimum(high[:a], high[a]) - np.maximum(low[:a], low[a])).clip(0)
+        centred = (np.abs((low + high)[:a] - (low + high)[a])[:, :2] < sizes[:, :2] / 2).all(1)
+        smaller = np.minimum((high[:a] - low[:a]).prod(1), (high[a] - low[a]).prod())
+        together = grounded[a] & grounded[:a] & (origins[:a] == origins[a]).all(1)
+        if (centred & together & (shared.prod(1) > smaller / 2)).any():
+            return True
+    return False

@@ -113,7 +113,7 @@ class Swap:
             successors |= dict.fromkeys(plan.old, made[0])
             self._inherit(plan, made, gone)
             self.result.placed.append(made[0])
-        hand_over({plan.old[0]: successors[plan.old[0]] for plan in plans})
+        hand_over({root: successors[root] for plan in plans for root in roots_of(plan.old)})
         self._context.view_layer.update()
         for plan, new in zip(plans, self.result.placed, strict=True):
             _adopt(new, successors.get(plan.old[0].parent, plan.old[0].parent), like=plan.old[0])
@@ -154,7 +154,7 @@ class Swap:
         for key in KEYS:
             if key in old:
                 new[key] = old[key]
-        new.select_set(old.select_get())
+        new.select_set(any(obj.select_get() for obj in plan.old))
         if self._context.view_layer.objects.active in plan.old:
             self._context.view_layer.objects.active = new
         spared = {"CAMERA", "SPEAKER", "LIGHT"} - {obj.type for obj in made}

@@ -36,7 +36,7 @@ class Shown:
     problem: str = ""  # of work in the background
 
     def show(self, ranking: "Ranking", *, is_final: bool = True) -> None:
-        from ..library.sources import personal
+        from ..library.folders import personal
 
         self.queries, self.matches, self.is_final = ranking.queries, ranking.matches, is_final
         self.catalogs, self.tag_names, self.lessons = ranking.catalogs, ranking.tag_names, personal().lesson_count()

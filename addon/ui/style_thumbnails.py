@@ -26,7 +26,7 @@ def icon(asset: "Asset") -> int:
     if _previews is not None and asset.digest in _previews:
         return _previews[asset.digest].icon_id
     _wanted[asset.digest] = asset
-    if not bpy.app.timers.is_registered(draw_wanted):
+    if not (bpy.app.background or bpy.app.timers.is_registered(draw_wanted)):  # a timer hangs the bpy wheel at exit
         bpy.app.timers.register(draw_wanted)
     return 0
 

@@ -28,7 +28,7 @@ def transaction(path: Path, layout: Format, *, write: bool = False) -> Iterator[
         if write:
             path.parent.mkdir(parents=True, exist_ok=True)
         address = path if write or (path.exists() and path.stat().st_size) else ":memory:"
-        with closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None)) as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > layout.version:
                 raise StoreError(f"{path} was written by a newer Likewise. Update the add-on.")

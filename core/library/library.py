@@ -3,21 +3,23 @@
 import hashlib
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from ..arrays import Floats
 from ..errors import LikewiseError
 from ..style.model import StyleModel
 from .assets import Asset, Pool
-from .files import Catalogs, scan, stamp
+from .files import Catalogs, scan
 from .index import AssetRow, opened, recorded_files
 from .shapes import vectors_of
 
 SHARED_INDEX = "likewise-index.sqlite"
+WORTH_CACHING = 200  # assets
 
 
 class Survey(NamedTuple):
@@ -65,7 +67,10 @@ class Library:
 
     def pool(self, model: StyleModel) -> Pool:
         """The assets as last indexed."""
-        rows, vectors = _contents(self.index, stamp(self.index), model)
+        with opened(self.index) as database:
+            columns = "path, name, kind, digest, width, depth, height, catalog, tags"
+            rows = database.execute(f"SELECT {columns} FROM assets ORDER BY path, name, kind").fetchall()
+            vectors = _cached_vectors(self.index.with_suffix(".vectors"), database, [row[3] for row in rows], model)
         catalogs, index = Catalogs(self.root), str(self.index)
         assets = [
             Asset(
@@ -113,10 +118,18 @@ def row_of(asset: Asset) -> AssetRow:
     raise LikewiseError(f'"{asset.name}" is no longer in {asset.path}. Rank again.')
 
 
-@lru_cache(8)
-def _contents(index: Path, written: str, model: StyleModel) -> tuple[list[tuple], Floats]:
-    """`written` renews the cache when the index changes."""
-    with opened(index) as database:
-        columns = "path, name, kind, digest, width, depth, height, catalog, tags"
-        rows = database.execute(f"SELECT {columns} FROM assets ORDER BY path, name, kind").fetchall()
-        return rows, vectors_of(database, [row[3] for row in rows], model)
+def _cached_vectors(file: Path, database: sqlite3.Connection, digests: list[str], model: StyleModel) -> Floats:
+    """Projecting 30,000 summaries takes a second; reading the result takes a fiftieth of that."""
+    if len(digests) < WORTH_CACHING:
+        return vectors_of(database, digests, model)
+    key = hashlib.sha256("".join(digests).encode() + model.mean.tobytes() + model.projection.tobytes()).hexdigest()
+    with suppress(OSError, ValueError, EOFError), file.open("rb") as stored:
+        if np.load(stored).item() == key:
+            return np.load(stored)
+    vectors, draft = vectors_of(database, digests, model), file.with_suffix(f".{os.getpid()}")
+    with suppress(OSError):
+        with draft.open("wb") as stored:
+            np.save(stored, key)
+            np.save(stored, vectors)
+        draft.replace(file)
+    return vectors

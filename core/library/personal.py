@@ -119,7 +119,6 @@ def _basis() -> str:
 
 @lru_cache(1)
 def _decoded(weights: bytes) -> StyleModel:
-    """The same object each time, so that vectors made with it stay cached."""
     return StyleModel.from_bytes(weights)
 
 

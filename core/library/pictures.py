@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..floors.surface import expand
 from .sketch import Sketch
 
 TURN, TILT = np.radians(32), np.radians(22)  # from the front right, a little above
@@ -57,9 +58,8 @@ def _view() -> Floats:
 def _centres_between(low: Floats, high: Floats) -> tuple[Ints, Ints]:
     """Every pixel whose centre lies in each interval, as (interval, pixel)."""
     first = np.ceil(low - 0.5).astype(int)
-    counts = np.maximum(np.ceil(high - 0.5).astype(int) - first, 0)
-    owner = np.repeat(np.arange(len(first)), counts)
-    return owner, np.arange(len(owner)) + (first - np.cumsum(counts) + counts)[owner]
+    owner, place = expand(np.maximum(np.ceil(high - 0.5).astype(int) - first, 0))
+    return owner, first[owner] + place
 
 
 def _rasterise(corners: Floats, normals: Floats) -> tuple[Ints, Ints, Floats, Ints]:

@@ -12,13 +12,15 @@ from ..style.model import StyleModel
 from .assets import LOCAL, Asset, Pool
 from .shapes import description_of
 
-SHORTLIST = 96  # candidates that get the full measure, for one query
+SHORTLIST = 48  # candidates that get the full measure, for one query
 MOST_QUERIES = 4  # of many queries, this many stand for all in the full measure
-MOST_PAIRS = 144  # several queries share this budget, so that the wait stays the same
+MOST_PAIRS = 120  # several queries share this budget, so that the wait stays the same
 # Near-duplicates are the same design again: a copy, a recolour, another format, a slightly smaller one.
-TWIN_DISTANCE = 0.3  # share of the median distance between vectors
+TWIN_DISTANCE = 0.3  # between unit vectors; pieces of one set are about 0.9 apart
 TWIN_PROPORTIONS = 0.02
 TWIN_SCALE = 1.25
+SUGGESTION_PAIRS = 12  # only the best is wanted
+CLEARLY_NEARER = 0.1  # in log-odds
 MOST_SUSPECTS = 5
 TYPICAL_SAMPLE = 256
 
@@ -87,7 +89,7 @@ def shortlist(queries: Pool, pool: Pool, count: int, *, fold: bool = True) -> li
     order = np.argsort(rough, kind="stable")
     if not fold:
         return [Match(pool.assets[row], float(rough[row]), False) for row in order[:count]]
-    radius, ordered = TWIN_DISTANCE * float(np.median(rough)), rough[order]
+    ordered = rough[order]
     sizes = np.array([asset.size for asset in pool.assets])
     local = np.array([asset.kind == LOCAL for asset in pool.assets])  # whose scale is the artist's whim
     matches: list[Match] = []
@@ -97,9 +99,9 @@ def shortlist(queries: Pool, pool: Pool, count: int, *, fold: bool = True) -> li
             break
         if free[row]:
             # By the triangle inequality, a twin cannot be much further from the queries.
-            near = order[place + 1 : np.searchsorted(ordered, ordered[place] + radius + 1e-3, "right")]
+            near = order[place + 1 : np.searchsorted(ordered, ordered[place] + TWIN_DISTANCE, "right")]
             near = near[free[near] & _same_build(sizes[near], sizes[row], local[near] & local[row])]
-            near = near[np.linalg.norm(pool.vectors[near] - pool.vectors[row], axis=1) <= radius + 1e-4]
+            near = near[np.linalg.norm(pool.vectors[near] - pool.vectors[row], axis=1) <= TWIN_DISTANCE]
             free[near] = False
             matches.append(Match(pool.assets[row], float(rough[row]), False, tuple(pool.assets[i] for i in near)))
     return matches
@@ -127,6 +129,16 @@ def rank(
         apart = float(np.mean([distance(judge, description_of(candidate.asset), model) for judge in judges]))
         matches.append(Match(candidate.asset, apart, apart <= model.close, candidate.duplicates))
     return sorted(matches, key=lambda match: match.distance)[:limit]
+
+
+def better_than(piece: Pool, queries: Pool, pool: Pool, model: StyleModel) -> Steps[Match | None]:
+    """The best match, if it is another design than the one piece given, and clearly nearer to the queries."""
+    if not pool.assets:
+        return None
+    others = pool.take(np.flatnonzero(vector_distances(pool.vectors, piece.vectors)[:, 0] > TWIN_DISTANCE))
+    (itself,) = yield from rank(queries, piece, model, 1)
+    rivals = yield from rank(queries, others, model, 1, pairs=SUGGESTION_PAIRS)
+    return rivals[0] if rivals and rivals[0].distance < itself.distance - CLEARLY_NEARER else None
 
 
 def misfits(room: Pool, model: StyleModel) -> Steps[list[Match]]:

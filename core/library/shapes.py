@@ -63,7 +63,7 @@ def sketch_of(asset: Asset) -> Sketch:
 
 def vectors_of(database: sqlite3.Connection, digests: Sequence[str], model: StyleModel) -> Floats:
     """(n, k) for the shortlist."""
-    blocks = [np.empty((0, model.vectors(np.zeros((1, SUMMARY_LENGTH), np.float32)).shape[1]), np.float32)]
+    blocks = [np.empty((0, model.projection.shape[1]), np.float32)]
     for start in range(0, len(digests), BATCH):
         batch = digests[start : start + BATCH]
         marks = ",".join("?" * len(batch))

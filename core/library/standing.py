@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..floors.solids import Mesh
+from ..floors.surface import barycentric
 from .pieces import Piece, pose
 
 HOVER, SUNK = 0.03, 0.06  # how far above or into its support an artist leaves a thing
@@ -61,11 +62,9 @@ class Body:
         corners, normals, low, high = self._faces
         near = ((low <= spot) & (spot <= high)).all(1)
         corners, normals = corners[near], normals[near]
-        ahead = corners[:, :, :2] - spot
-        after = np.roll(ahead, -1, axis=1)
-        weights = (ahead[..., 0] * after[..., 1] - ahead[..., 1] * after[..., 0]) / normals[:, 2:]
+        weights = barycentric(corners, spot[None])
         inside = (weights > -1e-9).all(1)
-        heights = (weights * np.roll(corners[:, :, 2], -2, axis=1)).sum(1)[inside]
+        heights = (weights * corners[:, :, 2]).sum(1)[inside]
         level = (np.abs(normals[:, 2]) > LEVEL * np.linalg.norm(normals, axis=1))[inside]
         order = np.argsort(heights)
         return heights[order], level[order]
