@@ -45,7 +45,7 @@ PIXEL_ORDERS = _pixel_orders()
 def compare(a: Patches, b: Patches, first: Ints, second: Ints) -> tuple[Floats, Floats]:
     """Align patches `second` of b to patches `first` of a.
 
-    Returns the elementary distances (n, len(ELEMENTARY)), and the linear maps (n, 3, 3) from offsets in b to offsets in a.
+    Returns the elementary distances (n, len(ELEMENTARY)), and the maps (n, 3, 3) from offsets in b to those in a.
     """
     rows = np.arange(len(first))
     views = b.silhouettes.reshape(len(b.areas), -1).astype(np.int16)[:, PIXEL_ORDERS]

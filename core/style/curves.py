@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .facets import Edges, Facets, coarsening
-from .vectors import length, spread_evenly, unit
+from .vectors import spread_evenly, unit
 
 CURVE_SAMPLES = 3072
 NONE, RIDGE, VALLEY, BORDER = range(4)
@@ -26,7 +26,7 @@ class Curves:
 
 def sample_curves(edges: Edges, facets: Facets) -> Curves:
     prominence = np.where(edges.bends == 0, 0.5, np.sqrt(np.abs(edges.bends) / coarsening(edges.bends)))
-    weights = length(edges.spans) * prominence * facets.visibility[edges.facets].min(axis=1)
+    weights = edges.lengths * prominence * facets.visibility_between(edges.facets)
     chosen = spread_evenly(weights, CURVE_SAMPLES) if len(weights) else np.zeros(0, int)
     along = np.arange(len(chosen))[:, None] * GOLDEN % 1
     bends, sides = edges.bends[chosen], edges.facets[chosen]

@@ -4,29 +4,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .samples import Samples
 from .surface import Surface, centroids, components
-from .vectors import TINY, dot, length, means, sums, unit
+from .vectors import TINY, dot, length, means, unit
 
 FLAT = np.radians(0.7)  # a smaller bend is rounding error, or too slight to see
+HAIRLINE = 2e-4  # radii; a narrower facet is a leftover of a boolean or of rounding, and fades from view
 GENTLE = np.radians(20)  # a smaller bend reads as a smooth surface
 
 
 @dataclass(frozen=True)
 class Facets:
-    of_triangle: Ints  # (m,)
     areas: Floats
     normals: Floats  # (f, 3)
     perimeters: Floats
+    widths: Floats  # exact for a long strip, and half the side for a square
     sides: Ints  # how many creases bound it
     parts: Ints
     visibility: Floats
 
-    @property
-    def widths(self) -> Floats:
-        """Exact for a long strip, and half the side for a square."""
-        return 2 * self.areas / self.perimeters
+    def visibility_between(self, pairs: Ints) -> Floats:
+        """Of the edges between pairs (n, 2) of facets."""
+        return np.minimum(self.visibility.take(pairs[:, 0]), self.visibility.take(pairs[:, 1]))
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,14 @@ class Edges:
 
     starts: Floats  # (e, 3)
     spans: Floats  # (e, 3) from start to end
+    lengths: Floats
     bends: Floats  # radians: positive on a ridge, negative in a valley, zero on a border
     facets: Ints  # (e, 2); on a border, the same one twice
 
 
 @dataclass(frozen=True)
 class Creases:
-    """One straight line for each pair of facets that meet."""
+    """One straight line for each pair of facets that meet in a ridge, or in a valley."""
 
     facets: Ints  # (c, 2)
     lengths: Floats
@@ -61,56 +62,53 @@ def coarsening(bends: Floats) -> Floats:
 
 def find_facets(surface: Surface, samples: Samples) -> tuple[Facets, Edges, Creases]:
     left, right = surface.hinges.T // 3
-    chords = length(surface.normals.take(left, axis=0) - surface.normals.take(right, axis=0))
+    turns = surface.normals.take(right, axis=0) - surface.normals.take(left, axis=0)
+    chords = length(turns)
     flat = chords < FLAT
     labels = components(len(surface.areas), left[flat], right[flat])
     count = int(labels.max()) + 1
-    bent = ~flat & (labels[left] != labels[right])
-    middles = centroids(surface.corners)
-    edges = _feature_edges(surface, labels, middles, surface.hinges[bent], chords[bent])
-    creases = _straight_creases(edges, int(bent.sum()), count)
+    bent = np.flatnonzero(~flat & (labels.take(left) != labels.take(right)))
+    left, right, middles = left.take(bent), right.take(bent), centroids(surface.corners)
+    ridge = dot(turns.take(bent, axis=0), middles.take(right, axis=0) - middles.take(left, axis=0)) > -1e-7
+    bends = np.arcsin(np.minimum(chords.take(bent) / 2, 1)) * np.where(ridge, np.float32(2), np.float32(-2))
+    edges = _feature_edges(surface, labels, surface.hinges.take(bent, axis=0), bends)
+    creases = _straight_creases(edges, len(bent), np.bincount(labels) > 1)
 
     areas = np.bincount(labels, surface.areas, count)
-    lengths = length(edges.spans)
-    perimeters = np.bincount(edges.facets[:, 0], lengths, count)
-    perimeters += np.bincount(edges.facets[:, 1], lengths * (edges.bends != 0), count)
-    parts = np.empty(count, int)
-    parts[labels] = surface.parts
-    of_sample = labels[samples.triangles]
-    nearby = samples.visibility_near(means(labels, middles, surface.areas, count))
-    facets = Facets(
-        of_triangle=labels,
-        areas=areas,
-        normals=unit(sums(labels, surface.normals * surface.areas[:, None], count)),
-        perimeters=np.maximum(perimeters, np.sqrt(4 * np.pi * areas)),  # no less than a disc's
-        sides=np.bincount(creases.facets.ravel(), minlength=count),
-        parts=parts,
-        visibility=(np.bincount(of_sample, samples.visibility, count) + nearby)
-        / (np.bincount(of_sample, minlength=count) + 1),
-    )
-    return facets, edges, creases
+    perimeters = np.bincount(edges.facets[:, 0], edges.lengths, count)
+    perimeters += np.bincount(edges.facets[:, 1], edges.lengths * (edges.bends != 0), count)
+    perimeters = np.maximum(perimeters, np.sqrt(4 * np.pi * areas))  # no less than a disc's
+    spokesmen = np.empty(count, int)  # any one triangle of each facet
+    spokesmen[labels] = np.arange(len(labels))
+    of_sample, nearby = labels[samples.triangles], samples.visibility_near(middles.take(spokesmen, axis=0))
+    seen = (np.bincount(of_sample, samples.visibility, count) + nearby) / (np.bincount(of_sample, minlength=count) + 1)
+    widths = 2 * areas / perimeters
+    seen *= np.square(np.minimum(widths / HAIRLINE, 1))
+    sides = np.bincount(creases.facets.ravel(), minlength=count)
+    normals, parts = surface.normals.take(spokesmen, axis=0), surface.parts.take(spokesmen)
+    return Facets(areas, normals, perimeters, widths, sides, parts, seen), edges, creases
 
 
-def _feature_edges(surface: Surface, labels: Ints, middles: Floats, hinges: Ints, chords: Floats) -> Edges:
-    left, right = hinges.T // 3
-    turn = surface.normals.take(right, axis=0) - surface.normals.take(left, axis=0)
-    ridge = dot(turn, middles.take(right, axis=0) - middles.take(left, axis=0)) > -1e-7
-    bends = 2 * np.arcsin(np.minimum(chords / 2, 1)) * np.where(ridge, 1, -1)
-    halves = np.r_[hinges[:, 0], surface.borders]
-    corners = surface.corners.reshape(-1, 3)
-    starts = corners.take(halves, axis=0)
-    spans = corners.take(halves - halves % 3 + (halves + 1) % 3, axis=0) - starts
-    facets = labels[np.stack([halves // 3, np.r_[right, surface.borders // 3]], axis=1)]
-    return Edges(starts, spans, np.r_[bends, np.zeros(len(surface.borders))], facets)
+def _feature_edges(surface: Surface, labels: Ints, hinges: Ints, bends: Floats) -> Edges:
+    halves = np.concatenate([hinges, np.repeat(surface.borders[:, None], 2, axis=1)])
+    corners, own = surface.corners.reshape(-1, 3), halves[:, 0]
+    starts = corners.take(own, axis=0)
+    spans = corners.take(own + 1 - 3 * (own % 3 == 2), axis=0) - starts
+    return Edges(starts, spans, length(spans), np.pad(bends, (0, len(surface.borders))), labels.take(halves // 3))
 
 
-def _straight_creases(edges: Edges, bent: int, facet_count: int) -> Creases:
-    left, right = edges.facets[:bent].T.astype(np.int64)
-    pairs, lines = np.unique(np.minimum(left, right) * facet_count + np.maximum(left, right), return_inverse=True)
-    spans = edges.spans[:bent]
-    lengths = length(spans) + TINY
-    values = means(lines, np.c_[edges.bends[:bent], edges.starts[:bent] + spans / 2], lengths, len(pairs))
-    directions = np.empty((len(pairs), 3), np.float32)
-    directions[lines] = spans / lengths[:, None]
-    totals = np.bincount(lines, lengths, len(pairs)).astype(float)
-    return Creases(np.stack(np.divmod(pairs, facet_count), axis=1), totals, values[:, 0], values[:, 1:], directions)
+def _straight_creases(edges: Edges, bent: int, compound: Bools) -> Creases:
+    """Only between two `compound` facets, of several triangles each, can a crease be more than one edge."""
+    joinable = np.flatnonzero(compound.take(edges.facets[:bent, 0]) & compound.take(edges.facets[:bent, 1]))
+    left, right = edges.facets[joinable].T.astype(np.int64)
+    keys = (np.minimum(left, right) * len(compound) + np.maximum(left, right)) * 2 + (edges.bends[joinable] > 0)
+    _, firsts, lines = np.unique(keys, return_index=True, return_inverse=True)
+    lengths, middles = edges.lengths[:bent].copy(), edges.starts[:bent] + edges.spans[:bent] / 2
+    middles[joinable[firsts]] = means(lines, middles[joinable], lengths[joinable], len(firsts))
+    lengths[joinable[firsts]] = np.bincount(lines, lengths[joinable])
+    leading = np.ones(bent, bool)
+    leading[joinable] = False
+    leading[joinable[firsts]] = True
+    kept = np.flatnonzero(leading)
+    facets, bends, spans = (array.take(kept, axis=0) for array in (edges.facets, edges.bends, edges.spans))
+    return Creases(facets, lengths.take(kept), bends, middles.take(kept, axis=0), unit(spans))

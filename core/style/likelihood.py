@@ -33,7 +33,7 @@ class Answers:
         return pairs, Answers(near, far, np.broadcast_to(confidence, near.shape))
 
     def loss(self, distances: Floats) -> tuple[float, Floats]:
-        """The mean negative log-likelihood, with P(near is nearer) = sigmoid(far - near), and its slope for each pair."""
+        """The mean negative log-likelihood, with P(preferred) = sigmoid(far - near), and its slope for each pair."""
         margins = distances[self.far] - distances[self.near]
         loss = np.mean(np.logaddexp(0, margins) - self.confidence * margins)
         slopes = (expit(margins) - self.confidence) / len(margins)

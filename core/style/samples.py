@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .surface import Surface
-from .vectors import TINY, spread_evenly
+from .vectors import TINY, bounding_cube, spread_evenly
 
 SAMPLES = 32_768
 VIEW_AXES = 12  # each is looked along from both ends
@@ -38,7 +38,7 @@ class Samples:
 
     def visibility_near(self, places: Floats) -> Floats:
         """The mean visibility of the samples next to each place (k, 3), for things too small to have their own."""
-        low, extent = self.points.min(axis=0), np.ptp(self.points, axis=0).max()
+        low, extent = bounding_cube(self.points)
         after = np.searchsorted(_curve_order((self.points - low) / extent), _curve_order((places - low) / extent))
         return np.convolve(np.pad(self.visibility, (3, 3), "edge"), np.full(6, 1 / 6), "valid")[after]
 
@@ -50,7 +50,8 @@ def sample(surface: Surface) -> Samples:
     u, v = np.where(square.sum(axis=1, keepdims=True) > 1, 1 - square, square).T[..., None]
     a, b, c = surface.corners.take(triangles, axis=0).transpose(1, 0, 2)
     points = a + u * (b - a) + v * (c - a)
-    order = np.argsort(_curve_order((points - points.min(axis=0)) / np.ptp(points, axis=0).max()))
+    low, extent = bounding_cube(points)
+    order = np.argsort(_curve_order((points - low) / extent), kind="stable")
     points, triangles = points.take(order, axis=0), triangles[order]
     normals = surface.normals.take(triangles, axis=0)
     pixel = float(np.sqrt(SAMPLES_PER_PIXEL * surface.areas.sum() / SAMPLES))

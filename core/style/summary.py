@@ -13,12 +13,12 @@ from .facets import Creases, Facets, coarsening
 from .histograms import linear, logarithmic, root_histogram
 from .parts import Parts
 from .probes import Probes
-from .vectors import TINY, dot, means, spread_evenly, unit
+from .vectors import TINY, dot, means, thinned, unit
 
 # How many numbers each source gives, in the order of the summary.
 SECTIONS = {"creases": 760, "facets": 290, "surface": 66, "amounts": 22}
 SUMMARY_LENGTH = sum(SECTIONS.values())
-MOST_CREASES = 40_000  # an even choice of this many gives the same histograms
+MOST_ITEMS = 30_000  # creases or facets; an even choice of this many gives the same histograms
 CROWDING = 1.75  # finer tessellation multiplies creases by this power: between a cylinder's one and a sphere's two
 SURFACE_WEIGHT = 1.5  # the sampled features are few, and the least swayed by tessellation
 
@@ -34,14 +34,13 @@ def summarise(facets: Facets, creases: Creases, parts: Parts, probes: Probes) ->
 
 
 def _crease_blocks(facets: Facets, creases: Creases, probes: Probes) -> Iterator[Floats]:
-    count = len(creases.lengths)
-    if not count:
+    if not len(creases.lengths):
         yield np.zeros(SECTIONS["creases"])
         return
-    chosen = spread_evenly(np.ones(count), min(count, MOST_CREASES))
+    chosen, multiples = thinned(creases.lengths * np.abs(creases.bends), MOST_ITEMS)
     sides, lengths, bends = creases.facets[chosen], creases.lengths[chosen], np.degrees(creases.bends[chosen])
     narrow, wide = np.sort(facets.widths[sides], axis=1).T
-    seen, coarse = facets.visibility[sides].min(axis=1), coarsening(creases.bends[chosen])
+    seen, coarse = multiples * facets.visibility_between(sides), coarsening(creases.bends[chosen])
     low, high = probes.points[:, 2].min(), probes.points[:, 2].max() + 1e-3
     # By turning, the long hard edges decide; by number, the small details do.
     by_turning, by_number = seen * lengths * np.minimum(np.abs(bends), 90), seen * lengths**0.25 / coarse**CROWDING
@@ -76,30 +75,31 @@ def _crease_blocks(facets: Facets, creases: Creases, probes: Probes) -> Iterator
 
 
 def _facet_blocks(facets: Facets, creases: Creases) -> Iterator[Floats]:
-    count, owners = len(facets.areas), creases.facets.ravel()
-    lengths, bends = np.repeat(creases.lengths, 2), np.repeat(np.degrees(creases.bends), 2)
-    across = unit(np.cross(facets.normals, [0.31, 0.57, 0.76]))  # any axis in the facet's plane
-    directions = np.repeat(creases.directions, 2, axis=0)
-    headings = 4 * np.arctan2(
-        dot(directions, across[owners]), dot(directions, np.cross(facets.normals, across)[owners])
-    )
+    chosen, multiples = thinned(np.sqrt(facets.areas), MOST_ITEMS)
+    count, areas, perimeters = len(chosen), facets.areas[chosen], facets.perimeters[chosen]
+    numbers = np.full(len(facets.areas), -1, np.int32)
+    numbers[chosen] = np.arange(count)
+    ends = np.flatnonzero(numbers.take(creases.facets.ravel()) >= 0)
+    owners, bounding = numbers[creases.facets.ravel()[ends]], ends // 2
+    lengths, bends = creases.lengths[bounding], np.degrees(creases.bends[bounding], dtype=float)
+    directions, normals = creases.directions[bounding], facets.normals[chosen]
+    across = unit(np.cross(normals, [0.31, 0.57, 0.76]))  # any axis in the facet's plane
+    headings = 4 * np.arctan2(dot(directions, across[owners]), dot(directions, np.cross(normals, across)[owners]))
     columns = np.stack([np.abs(bends), bends**2, bends < 0, np.cos(headings), np.sin(headings)], axis=1)
     mean, square, valley, cosine, sine = means(owners, columns, lengths, count).T
 
-    elongation = facets.perimeters**2 / facets.areas / 16  # one for a square
+    elongation = perimeters**2 / areas / 16  # one for a square
     coarse = coarsening(np.radians(mean))
-    sharpness = linear(mean * coarse, 0, 90, 7)
-    bordered = 1 - np.bincount(owners, lengths, count) / facets.perimeters
+    sharpness, width = linear(mean * coarse, 0, 90, 7), logarithmic(facets.widths[chosen] * coarse, 0.002, 0.5, 7)
+    bordered = 1 - np.bincount(owners, lengths, count) / perimeters
     skew = logarithmic(1 - np.hypot(cosine, sine), 0.001, 1, 7)  # zero for a rectangle
     for power in (0.75, 0.25):
-        weights = facets.visibility * facets.areas**power * coarse ** (CROWDING * (power - 1))
-        yield root_histogram(
-            weights, logarithmic(facets.widths * coarse, 0.002, 0.5, 7), logarithmic(elongation, 1, 30, 5)
-        )
+        weights = multiples * facets.visibility[chosen] * areas**power * coarse ** (CROWDING * (power - 1))
+        yield root_histogram(weights, width, logarithmic(elongation, 1, 30, 5))
         yield root_histogram(weights, sharpness, linear(valley, 0, 1, 4))
         yield root_histogram(weights, sharpness, linear(np.sqrt(np.abs(square - mean**2)), 0, 40, 5))
         yield root_histogram(weights, skew, logarithmic(elongation, 1, 10, 4))
-        yield root_histogram(weights, linear(facets.sides, 0, 13, 14))
+        yield root_histogram(weights, linear(facets.sides[chosen], 0, 13, 14))
         yield root_histogram(weights, linear(bordered, 0, 1, 5))
 
 
@@ -114,7 +114,7 @@ def _surface_blocks(probes: Probes) -> Iterator[Floats]:
 
 def _amounts(facets: Facets, creases: Creases, parts: Parts) -> Iterator[Floats]:
     """How much detail there is, and how it is divided into pieces."""
-    seen, coarse = facets.visibility[creases.facets].min(axis=1), coarsening(creases.bends)
+    seen, coarse = facets.visibility_between(creases.facets), coarsening(creases.bends)
     lengths = seen * creases.lengths / np.sqrt(facets.areas @ facets.visibility)
     turning = lengths * np.abs(creases.bends)
     number, extent = seen @ coarse**-CROWDING, lengths @ (1 / coarse)

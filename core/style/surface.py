@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import LikewiseError
-from .vectors import dot, length, means, unit
+from .vectors import bounding_cube, dot, length, means, unit
 
 WELD = 2.0**-16  # of the mesh's extent: well above float32 rounding, well below any modelled detail
 SLIVER = 1e-7  # a triangle lower than this, in extents, has no normal to speak of
@@ -35,7 +35,7 @@ class Surface:
 
 def make_surface(vertices: ArrayLike, triangles: ArrayLike) -> Surface:
     points, faces = _checked(vertices, triangles)
-    low, extent = points.min(axis=0), float(np.ptp(points, axis=0).max())
+    low, extent = bounding_cube(points)
     if not 0 < extent < np.inf:
         raise LikewiseError(NO_SURFACE)
     points, faces = _welded((points - low) / extent, faces)
@@ -57,8 +57,10 @@ def make_surface(vertices: ArrayLike, triangles: ArrayLike) -> Surface:
     corners /= radius
 
     hinges, borders = _edges(faces)
-    parts, signs = _wound_alike(faces, hinges)
-    normals = unit(normals) * signs[:, None]
+    opposed, normals = faces.take(hinges[:, 0]) == faces.take(hinges[:, 1]), unit(normals)
+    parts, signs = _wound_alike(hinges, opposed, normals)
+    hinges = hinges[(signs[hinges[:, 0] // 3] != signs[hinges[:, 1] // 3]) == opposed]
+    normals *= signs[:, None]
     normals *= _outward(middles, normals, areas, parts)[parts, None]
     return Surface(
         corners,
@@ -132,16 +134,31 @@ def _edges(faces: Ints) -> tuple[Ints, Ints]:
     return np.stack([order[paired], order[paired + 1]], axis=1), order[firsts[counts == 1]]
 
 
-def _wound_alike(faces: Ints, hinges: Ints) -> tuple[Ints, Floats]:
-    """Each triangle's part, and the sign that makes its normal agree with the rest of that part."""
+def _wound_alike(hinges: Ints, opposed: Bools, normals: Floats) -> tuple[Ints, Floats]:
+    """Each triangle's part, and the sign that makes its normal agree with the rest of that part.
+
+    `opposed` marks the hinges whose two triangles are wound opposite ways.
+    """
     left, right = hinges.T // 3
-    opposed: Bools = faces.take(hinges[:, 0]) == faces.take(hinges[:, 1])
-    islands = components(len(faces), left[~opposed], right[~opposed])
-    # Each island has two sides; across an opposed hinge, the front of one continues as the back of the other.
+    front, back = _sides(len(normals), left, right, opposed)
+    if (front == back).any():
+        # A stray face has made a part one-sided. Trust its flattest hinges, since such faults are sharp folds.
+        sharpness = 2 - dot(normals[left], normals[right]) * np.where(opposed, -1, 1)
+        order = np.argsort(sharpness, kind="stable")
+        ranks = coo_array((np.arange(len(order)) + 1.0, (left[order], right[order])), shape=(len(normals),) * 2)
+        tree = order[minimum_spanning_tree(ranks).data.astype(int) - 1]
+        front, back = _sides(len(normals), left[tree], right[tree], opposed[tree])
+    lowest = np.minimum(front, back)
+    return (np.cumsum(np.bincount(lowest) > 0) - 1)[lowest], np.where(front < back, 1, -1).astype(np.float32)
+
+
+def _sides(count: int, left: Ints, right: Ints, opposed: Bools) -> tuple[Ints, Ints]:
+    """Label the front and the back of each triangle by the connected side of the surface that it lies on."""
+    islands = components(count, left[~opposed], right[~opposed])
+    # Across an opposed hinge, the front of one island continues as the back of the other.
     count, left, right = int(islands.max()) + 1, islands[left[opposed]], islands[right[opposed]]
     front, back = components(2 * count, np.r_[left, left + count], np.r_[right + count, right]).reshape(2, -1)
-    parts = np.unique(np.minimum(front, back), return_inverse=True)[1]
-    return parts[islands], np.where(front <= back, 1, -1).astype(np.float32)[islands]
+    return front[islands], back[islands]
 
 
 def _outward(middles: Floats, normals: Floats, areas: Floats, parts: Ints) -> Floats:

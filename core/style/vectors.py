@@ -20,6 +20,12 @@ def unit(vectors: Floats) -> Floats:
     return vectors / (length(vectors)[..., None] + TINY)
 
 
+def bounding_cube(points: Floats) -> tuple[Floats, float]:
+    """Its low corner and its side. Column by column is several times quicker than reducing along an axis."""
+    low, high = np.array([(column.min(), column.max()) for column in points.T]).T
+    return low, float((high - low).max())
+
+
 def sums(groups: Ints, values: Floats, count: int) -> Floats:
     """The sum (count, d) of the rows of `values` (n, d) in each group."""
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1).astype(float)
@@ -34,3 +40,12 @@ def spread_evenly(weights: Floats, count: int) -> Ints:
     """`count` indices in order, each as often as its weight deserves: systematic sampling, with no chance in it."""
     running = np.cumsum(weights, dtype=float)
     return np.searchsorted(running, (np.arange(count) + 0.5) * running[-1] / count)
+
+
+def thinned(importance: Floats, count: int) -> tuple[Ints, Floats]:
+    """At most `count` indices, and how many items each stands for. Important items are all kept."""
+    if len(importance) <= count:
+        return np.arange(len(importance)), np.ones(len(importance))
+    chances = np.minimum(importance * (count / importance.sum(dtype=float)), 1)
+    chosen = spread_evenly(chances, int(chances.sum()))
+    return chosen, 1 / chances[chosen]
