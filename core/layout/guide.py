@@ -13,8 +13,9 @@ from .site import Site
 
 Method = Literal["forest", "box"]
 
-LANDMARKS = 160  # the forest is asked about this many points of a crowd; the others follow their neighbours
-NEIGHBOURS = 6
+LANDMARKS = 160  # the forest is asked about this many points, and a crowd follows the nearest of them
+NEIGHBOURS = 24
+BLUR = 0.16  # floor widths over which the forest's opinion is averaged
 LEAST_CONFIDENCE = 0.02
 
 
@@ -55,21 +56,25 @@ class Guide:
         if self.method == "box" or not len(points):
             places = self._stretched(points) if zones is None else as_points(zones.forward(as_xy(points)))
             return self._motions(points, walls.clamp(places), 1), np.ones(len(points))
-        landmarks = _spread_out(points, LANDMARKS)
-        goals, confidences = self._mapper.map(as_xy(landmarks))
+        landmarks, departures, twists, confidences = self._opinions
         distances, near = nearest(landmarks, points, NEIGHBOURS)
-        radius = 0.5 * np.sqrt(self.source.polygon.area / max(len(landmarks), LANDMARKS / 4))
-        weights = np.exp(-((distances**2 - distances[:, :1] ** 2) / (2 * radius) ** 2))
+        weights = np.exp((distances[:, :1] ** 2 - distances**2) / (BLUR**2 * self.source.polygon.area))
         weights *= np.maximum(confidences, LEAST_CONFIDENCE)[near]
         weights /= weights.sum(1, keepdims=True)
         if zones is None:
-            departures = as_points(goals - self._mapper.sketch(as_xy(landmarks)))
             places = as_points(self._mapper.sketch(as_xy(points))) + (weights * departures[near]).sum(1)
         else:
             places = as_points(zones.forward(as_xy(points)))
-        twists = np.exp(1j * self._mapper.turns(as_xy(landmarks), goals))
         motions = self._motions(points, walls.clamp(places), unit((weights * twists[near]).sum(1)))
         return motions, (weights * confidences[near]).sum(1)
+
+    @cached_property
+    def _opinions(self) -> tuple[Points, Points, Points, Floats]:
+        """Landmarks all over the example, and for each the forest's departure from the sketch, turn and confidence."""
+        landmarks = as_xy(self.site.example.walls.lattice(np.sqrt(self.source.polygon.area / LANDMARKS)))
+        places, confidences = self._mapper.map(landmarks)
+        departures, turns = places - self._mapper.sketch(landmarks), self._mapper.turns(landmarks, places)
+        return as_points(landmarks), as_points(departures), np.exp(1j * turns), confidences
 
     @cached_property
     def _mapper(self) -> Mapper:
@@ -85,14 +90,3 @@ class Guide:
         after = as_xy(as_points(self.target.rings[0]) / axis)
         shares = (as_xy(self.rigid.points(points) / axis) - before.min(0)) / np.ptp(before, axis=0)
         return as_points(after.min(0) + shares * np.ptp(after, axis=0)) * axis
-
-
-def _spread_out(points: Points, count: int) -> Points:
-    """Up to `count` of the points, each as far as can be from those before it."""
-    if len(points) <= count:
-        return points
-    distances, chosen = np.abs(points - points.mean()), []
-    for _ in range(count):
-        chosen.append(points[np.round(distances, 6).argmax()])
-        distances = np.minimum(distances, np.abs(points - chosen[-1]))
-    return np.array(chosen)

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import LikewiseError
 from ..steps import Progress, Steps
+from .density import evened
 from .example import Example
 from .fill import filled, with_originals_first
 from .grids import straightened
@@ -19,6 +20,7 @@ from .variation import varied
 
 MOST_COPIES = 200_000  # that Fill makes on one target
 PREVIEW_ROUNDS = 2
+CROWD = 150  # in a smaller scatter the eye sees places, not density
 SLIGHT_TURN = np.cos(np.radians(25))
 
 
@@ -53,7 +55,7 @@ class Planting:
         example, site = self.example, site.with_copies(furniture)
         rounds = PREVIEW_ROUNDS if quick else ROUNDS
         flowed, confidences = guide.flow(example.centres)
-        flowed = self._squared(site, self._in_grids(guide, flowed))
+        flowed = self._squared(site, self._in_pattern(guide, flowed))
         yield Progress(f"Planting {site.floor.name}", 0.5)
         whole, unfit = yield from settle(site, self._bodies(flowed), rounds)
         parted, unfit = yield from settle(site.with_copies(whole), Wishes.singly(unfit), rounds)
@@ -87,12 +89,14 @@ class Planting:
         spacings, margins = KEPT_SPACING * shrink * self.spacings[copies.piece], shrink * self.margins[copies.piece]
         return (yield from relax(site, copies, standing, spacings, margins))
 
-    def _in_grids(self, guide: Guide, flowed: Motions) -> Motions:
-        """With like things that stood in a grid, singly or at the head of their groups, in one again."""
+    def _in_pattern(self, guide: Guide, flowed: Motions) -> Motions:
+        """With a large scatter as even as it was, and what stood in a grid, singly or in groups, in one again."""
         example = self.example
         leaders = np.array([group.members[0] for group in example.spread], dtype=int)
         pieces = leaders if example.fill else np.concatenate([leaders, self.scattered])
         places = flowed.points(example.centres)
+        if len(self.scattered) >= CROWD and guide.site.zones is None and not example.fill:
+            places[self.scattered] = evened(guide, places[self.scattered])
         for family in np.flatnonzero(np.bincount(example.families[pieces]) >= MANY):
             members = pieces[example.families[pieces] == family]
             places[members] = straightened(guide, example.centres[members], places[members])

@@ -130,7 +130,9 @@ class Relations:
         fronts = np.where(np.abs(np.abs(fronts) - 1) < TOUCH, fronts, -1j * halos.axis)
         deep = 2 * halos.reach(fronts) > WALKED_ROUND
         beside = np.where(example.stance.beside[pieces] & ~deep, ELBOW_ROOM, SIDE_ROOM)
-        for sides, most in ((fronts, FRONT_ROOM), (-fronts, SIDE_ROOM), (1j * fronts, beside), (-1j * fronts, beside)):
+        crowns = example.pieces.boxes.reach(example.backs)[pieces] * example.by_base[pieces]
+        for sides, room in ((fronts, FRONT_ROOM), (-fronts, SIDE_ROOM), (1j * fronts, beside), (-1j * fronts, beside)):
+            most = np.maximum(room, crowns)
             depths = np.zeros(len(rows))
             for share in (0.3, 0.6, 1.0):
                 strips = halos.grown(sides, share * most).grown(-sides, -2 * halos.reach(sides))

@@ -21,6 +21,11 @@ CUT_CORNER = 1.55  # the longest step round a corner of the outline, in spacings
 STRAIGHT = np.cos(np.radians(32))  # a row may curve as much as a ring of twelve
 UNEVEN, IN_LINE = 1.5, np.cos(np.radians(12))  # a line of pieces with none beside it may vary more in its steps
 ALONE = 1.3  # other like pieces are this many steps from a row; in a grid they are not
+ROW_LIMITS = (
+    3,
+    12,
+    40,
+)  # a row needs three pieces, and one more for each of these that its family exceeds
 EDGE_BAND = 0.2  # a row follows the outline if it is within this share of the floor's width
 TOUCHING_ROW = 0.1  # metres between the pieces of a hedge or a fence
 
@@ -105,7 +110,7 @@ def _furniture(pieces: Pieces, families: Ints) -> tuple[Bools, Bools]:
 
 def _rows_among(members: Ints, centres: Points, walls: Walls) -> list[Row]:
     """Evenly spaced runs of like pieces: first along the outline, then anywhere."""
-    shortest = 3 if len(members) == 3 else 4 if len(members) < 40 else 6  # chance makes short rows in a large scatter
+    shortest = 3 + int(np.searchsorted(ROW_LIMITS, len(members)))
     rows = _edge_rows(members, centres, walls, shortest)
     rest = np.setdiff1d(members, [piece for row in rows for piece in row.pieces])
     return rows + _free_rows(rest, centres, max(shortest, 4))

@@ -22,6 +22,7 @@ from .site import Site
 
 # Costs, on the scale of the links' strengths.
 PLACE_WEIGHT = 2.0  # for a piece that stands a floor's width from where it belongs
+PAINT_WEIGHT = 20.0  # the same where paths and ponds are painted, since those have gone where the map says
 TURN_WEIGHT = 0.25  # for a quarter turn from the way it should face
 HANDEDNESS_COST = 0.1  # for a piece that is mirrored when the layout is not, or the other way round
 DOORWAY_WEIGHT = 1.0  # for each metre by which a piece reaches into the swing of a door
@@ -182,7 +183,7 @@ class Search:
         wishes, moved = self.wishes[:, None, slots], motions[:, None]
         away = np.abs(moved.points(centres) - wishes.points(centres)) / self.site.width
         turned = 1 - (moved.directions(backs) * wishes.directions(backs).conj()).real
-        costs = PLACE_WEIGHT * away * (0.5 + away) + TURN_WEIGHT * turned
+        costs = (PLACE_WEIGHT if self.site.zones is None else PAINT_WEIGHT) * away * (0.5 + away) + TURN_WEIGHT * turned
         return (costs + HANDEDNESS_COST * (moved.mirrored != wishes.mirrored)) @ self.relations.weights[slots]
 
     def _comfort_costs(self, copies: Copies) -> Floats:

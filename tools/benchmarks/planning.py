@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from likewise.core.floors.floor import Floor
 from likewise.core.layout.items import Target
 from likewise.core.layout.planner import Planner
 
-from ..layouts.audit import Audit
+from ..layouts.audit import Audit, moved
 from ..layouts.samples import bedroom, ell, garden, random_floor, terrain, wood
 from .report import Report
 
@@ -17,6 +18,7 @@ def run(report: Report, scale: int) -> None:
     _rooms(report, 10 * scale)
     _lots(report, 20 * scale)
     _woods(report, 2000 * scale)
+    _guides(report)
 
 
 def _rooms(report: Report, count: int) -> None:
@@ -64,3 +66,15 @@ def _woods(report: Report, count: int) -> None:
     with report.timed(f"Fill an L with about {count:,} trees from 500"):
         plan = Planner(floor, items, fill=True).plan(Target(Floor("L", ell(side, side))))
     report.figure("  density against the example's", len(plan.items) / count)
+
+
+def _guides(report: Report) -> None:
+    """How evenly each guide spreads an even wood over an L of the same area."""
+    floor, items = wood(2000)
+    side = (floor.polygon.area / 0.75) ** 0.5
+    centres = np.array([item.centre for item in items])
+    for guide in ("forest", "box"):
+        plan = Planner(floor, items, guide=guide).plan(Target(Floor("L", ell(side, side))))
+        places = np.array([moved(centres[i], motion) for i, motion in zip(plan.items, plan.motions, strict=True)])
+        before, after = (KDTree(p).query_ball_point(p, 10, return_length=True).max() for p in (centres, places))
+        report.figure(f"Most trees within 10 m of one, against the example, guided by the {guide}", after / before)

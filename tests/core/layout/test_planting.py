@@ -167,3 +167,11 @@ def test_an_uneven_avenue_is_a_row_and_a_wood_holds_none():
     steps = np.cumsum(np.random.default_rng(0).uniform(2.6, 3.4, 10))
     avenue = [tree(f"lime {i}", (4 + x, 8 + x / 3)) for i, x in enumerate(steps)]
     assert set(Planner(FLOOR, avenue).roles) == {"ROW"} and set(Planner(*wood(3000)).roles) == {"SCATTER"}
+
+
+def test_an_even_wood_arrives_even():
+    floor, items = wood(1000)
+    side = (floor.polygon.area / 0.75) ** 0.5
+    trees = places(Planner(floor, items).plan(Target(Floor("L", ell(side, side)))), items=items)
+    counts = np.histogram2d(*trees.T, bins=4, range=[(0, side)] * 2)[0]
+    assert len(trees) == 1000 and np.allclose(np.sort(counts.ravel())[4:], 1000 / 12, rtol=0.3)
