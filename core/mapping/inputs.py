@@ -17,7 +17,7 @@ def as_points(points: ArrayLike, name: str) -> Floats:
     try:
         array = np.array(points, dtype=float, ndmin=2)
     except (TypeError, ValueError) as error:
-        raise LikewiseError(f"{name} must be an (n, 2) array of numbers, not this {type(points).__name__}.") from error
+        raise LikewiseError(f"{name} must be an (n, 2) array of numbers. Give an x and a y for each point.") from error
     if not array.size:
         return np.empty((0, 2))
     if array.shape[1:] != (2,):

@@ -11,7 +11,16 @@ from ..arrays import Floats
 from .alignment import Alignment, rank_alignments
 from .cues import Cues, Pairs, least, pair_up, shortlist
 from .inputs import as_outline, as_points
-from .model import FINALISTS, SHORTLIST, Model, calibration, cell_share, forest_features, load_model
+from .model import (
+    FINALISTS,
+    SHORTLIST,
+    Model,
+    calibration,
+    cell_share,
+    forest_features,
+    guessed_likelihoods,
+    load_model,
+)
 from .outline import Outline, rotation
 from .turns import WallField, turns_between
 from .view import view_of
@@ -79,7 +88,7 @@ class Mapper:
             for part in _batches(len(spots), PAIRS_AT_ONCE):
                 chosen = np.arange(len(spots))[part]
                 pairs = pair_up(described, places, np.broadcast_to(chosen, (len(peaks), len(chosen))))
-                guessed = np.exp(np.minimum(self._model.guess.scores(pairs) + constants[:, None], 0))
+                guessed = guessed_likelihoods(self._model.guess.scores(pairs), constants)
                 rated = np.nonzero(guessed > HOPELESS * np.minimum(peaks, 1)[:, None])
                 guessed[rated] = self._model.forest.predict(forest_features(pairs, guessed, peaks, *rated))
                 likelihoods[batch, part] = guessed
@@ -128,7 +137,7 @@ class Mapper:
         constants, peaks = calibration(scores, cell_share(self._there))
         finalists = least(-scores, FINALISTS)
         rows = np.arange(len(scores))[:, None]
-        guessed = np.exp(np.minimum(scores + constants[:, None], 0))
+        guessed = guessed_likelihoods(scores, constants)
         features = forest_features(pairs, guessed, peaks, rows.repeat(finalists.shape[1]), finalists.ravel())
         likelihoods = self._model.forest.predict(features).reshape(finalists.shape)
         spots, weights = spots[rows, finalists], likelihoods.astype(float) ** SHARPNESS + 1e-30

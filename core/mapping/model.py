@@ -28,22 +28,17 @@ TERMS = 3 * len(CUES) + 2 * len(OWN)
 FEATURES = 3 + len(CUES) + 3 * len(OWN)
 
 
-def guess_terms(pairs: Pairs, scales: Floats) -> Floats:
-    """The (TERMS, n, k) terms of the first guess.
+def guess_terms(pairs: Pairs, scales: Floats) -> list[Floats]:
+    """The terms of the first guess, in blocks that stack to (TERMS, n, k).
 
     With its logarithm, a gap can cost much at first and then little. The logarithm comes again, times the point's
     outwardness, because other cues count in the middle of a floor than at its walls.
     """
-    terms = np.empty((TERMS, *pairs.squares.shape[1:]), np.float32)
-    gaps, logs, outward, own, products = np.split(terms, np.cumsum([len(CUES)] * 3 + [len(OWN)]))
-    np.multiply(pairs.squares, scales[:, None, None] ** -2, out=gaps)
-    gaps += ROUNDING
-    np.log(gaps, out=logs)
-    np.sqrt(gaps, out=gaps)
-    np.multiply(logs, pairs.point[OWN.index("outwardness")] - USUAL_OUTWARDNESS, out=outward)
-    own[:] = pairs.place
-    np.multiply(pairs.place, pairs.point, out=products)
-    return terms
+    squares = pairs.squares * scales[:, None, None] ** -2
+    squares += ROUNDING
+    logs = np.log(squares)
+    outward = logs * (pairs.point[OWN.index("outwardness")] - USUAL_OUTWARDNESS)
+    return [np.sqrt(squares, out=squares), logs, outward, pairs.place, pairs.place * pairs.point]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +50,9 @@ class Guess:
 
     def scores(self, pairs: Pairs) -> Floats:
         """The (n, k) logarithms."""
-        return np.tensordot(self.weights, guess_terms(pairs, self.scales), 1)
+        blocks = guess_terms(pairs, self.scales)
+        weights = np.split(self.weights, np.cumsum([len(block) for block in blocks[:-1]]))
+        return np.sum([np.tensordot(*pair, 1) for pair in zip(weights, blocks, strict=True)], axis=0)
 
 
 def cell_share(target: View) -> float:
@@ -68,6 +65,11 @@ def calibration(scores: Floats, share: float | Floats) -> tuple[Floats, Floats]:
     best = scores.max(1)
     peaks = 1 / (np.exp(scores - best[:, None]).sum(1) * share)
     return np.log(peaks) - best, peaks
+
+
+def guessed_likelihoods(scores: Floats, constants: Floats) -> Floats:
+    """(n, k) scores as likelihoods, given the (n,) constants of `calibration`."""
+    return np.exp(np.minimum(scores + constants[:, None], 0))
 
 
 def forest_features(pairs: Pairs, guessed: Floats, peaks: Floats, rows: Ints, columns: Ints) -> Floats:

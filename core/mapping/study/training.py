@@ -9,7 +9,18 @@ from sklearn.ensemble import RandomForestRegressor
 from ...arrays import Floats
 from ..cues import Cues, Pairs, least, pair_up, shortlist
 from ..forest import Forest
-from ..model import FINALISTS, SHORTLIST, SIGMA, Guess, Model, calibration, cell_share, forest_features, guess_terms
+from ..model import (
+    FINALISTS,
+    SHORTLIST,
+    SIGMA,
+    Guess,
+    Model,
+    calibration,
+    cell_share,
+    forest_features,
+    guess_terms,
+    guessed_likelihoods,
+)
 from ..outline import QUARTER, rotation
 from ..view import view_of
 from .answers import Task
@@ -65,7 +76,7 @@ def train(lessons: list[Lesson], seed: int = 0) -> Model:
     also_rans = np.random.default_rng(seed).integers(SHORTLIST, size=(len(scores), ALSO_RANS))
     columns = np.hstack([np.sort(least(-scores, FINALISTS)), also_rans])
     rated = np.arange(len(scores)).repeat(columns.shape[1]), columns.ravel()
-    features = forest_features(lesson.pairs, np.exp(np.minimum(scores + constants[:, None], 0)), peaks, *rated)
+    features = forest_features(lesson.pairs, guessed_likelihoods(scores, constants), peaks, *rated)
     regressor = RandomForestRegressor(
         TREES,
         max_depth=DEPTH,
@@ -91,7 +102,7 @@ def fit_guess(lesson: Lesson) -> Guess:
     wanted = lesson.likelihoods * lesson.shares[:, None].astype(np.float32)
     wanted /= np.maximum(wanted.sum(1, keepdims=True), 0.5)  # answers beyond the shortlist count for little
     scales = np.maximum((np.sqrt(lesson.pairs.squares) * wanted).sum((1, 2)) / wanted.sum(), LEAST_SCALE)
-    terms = np.ascontiguousarray(guess_terms(lesson.pairs, scales).transpose(1, 2, 0))
+    terms = np.ascontiguousarray(np.vstack(guess_terms(lesson.pairs, scales)).transpose(1, 2, 0))
     # Gaps are in typical gaps already; the other terms are of about a tenth of that size.
     ridge = RIDGE * np.where(np.arange(terms.shape[2]) < 3 * len(scales), 1, 0.1)
 
