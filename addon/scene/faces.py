@@ -9,7 +9,7 @@ from ...core.errors import LikewiseError
 from ...core.floors.ground import Ground, walkable
 from ...core.floors.solids import Mesh, transformed
 from ...core.floors.surface import Surface
-from .arrays import read, read_mesh
+from .arrays import read
 from .records import Place
 from .units import metres_per_unit
 
@@ -18,16 +18,18 @@ SMALLEST = 1.0  # square metres; a smaller selection is left over from modelling
 
 def selected_faces(obj: bpy.types.Object, *, or_all: bool = False) -> Place | None:
     """What can be stood on among the faces selected in Edit Mode; None if that is nothing, or the whole mesh."""
-    if obj.type != "MESH" or obj.mode != "EDIT":
+    if obj.type != "MESH" or obj.mode != "EDIT" or not obj.data.total_face_sel:
         return None
     obj.update_from_editmode()
     chosen = read(obj.data.polygons, "select", dtype=bool)
     if not chosen.any() or (chosen.all() and not or_all):
         return None
-    mesh, metres = read_mesh(obj.data), metres_per_unit(bpy.context.scene)
+    # A mesh that is being edited does not offer its attributes.
+    mesh = Mesh(read(obj.data.vertices, "co", 3), read(obj.data.loop_triangles, "vertices", 3, np.int32))
+    metres = metres_per_unit(bpy.context.scene)
     matrix = np.diag([metres, metres, metres, 1]) @ np.array(obj.matrix_world, float)
     triangles = mesh.triangles[chosen[read(obj.data.loop_triangles, "polygon_index", dtype=np.int32)]]
-    ground = walkable(Mesh(transformed(matrix, mesh.vertices), triangles)) if np.isfinite(mesh.vertices).all() else None
+    ground = walkable(Mesh(transformed(matrix, mesh.vertices), triangles)) if mesh.is_finite else None
     if ground is None or ground.shadow.area <= (0 if or_all else SMALLEST):
         return None
     return Place(obj, (0.0, 0.0, 0.0), faces_at(shapely.MultiPolygon(ground.pieces), ground.surface, matrix))

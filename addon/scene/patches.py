@@ -22,6 +22,7 @@ PLANK = 1.2, 4  # m wide at most, and so many times as long
 TILE = 1.05  # m; too small for a room either way
 FEWEST_PLANKS = 3
 OVERLAP = 0.6  # m; the floors of two rooms overlap by less, under their wall
+LOW_FURNITURE = 1.5  # m; walls and trees stand on the line between two floors too
 STRADDLE = 0.3  # m of a piece of furniture on each side of a seam
 
 
@@ -96,10 +97,10 @@ class Patches:
     def _share_furniture(self, a: shapely.Geometry, b: shapely.Geometry, level: float) -> bool:
         seam = a & grown(b, GAP)
         near = [] if seam.is_empty else self._around.near(seam, 0)
-        low = [s for s in near if abs(s.low[2] - level) < GAP and level + GAP < s.high[2] < level + 1.5]
+        low = [s for s in near if level - GAP < s.low[2] and level + GAP < s.high[2] < level + LOW_FURNITURE]
         inner_a, inner_b = grown(a, -STRADDLE), grown(b, -STRADDLE)
         return any(
-            shape.intersects(inner_a) and shape.intersects(inner_b) and shape.area < min(a.area, b.area) / 2
+            shape.intersects(inner_a) and shape.intersects(inner_b) and shape.area < min(a.area, b.area)
             for item in self._around.each(
                 [s for s in low if s.parts and not s.mark and s not in self._ignored]
             ).values()

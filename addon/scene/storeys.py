@@ -24,23 +24,31 @@ def all_floors(site: Site, among: Iterable[Solid] | None = None) -> list[SceneFl
     floors: list[SceneFloor] = []
     for solid in sorted(wide, key=lambda solid: (not _is_flat(solid), -round(spans[solid], 2), solid.low[2])):
         obj = site.objects[solid]
-        if solid in claimed or obj.type not in ("MESH", "CURVE"):
+        if solid in claimed or obj.type not in ("MESH", "CURVE") or (obj.hide_render and obj.type == "MESH"):
             continue
         with suppress(LikewiseError):
             rooms = site.rooms(obj)
-            if _is_flat(solid) or rooms[0].floor.surface.level < solid.low[2] + STEP < solid.high[2] - HEADROOM / 2:
+            if _is_ground(solid, rooms):
                 floors += rooms
                 claimed.update(site.solids[member] for member in rooms[0].members)
                 claimed.update(*map(_belongings, rooms))
     ceilings = {solid for room in floors for solid, why in room.survey.verdicts.items() if why == "CEILING"}
-    floors = [room for room in floors if site.solids[room.owner] not in ceilings or _is_in_use(room)]
-    floors = [room for room in floors if _is_in_use(room) or not _lies_under(room, floors)]
+    used = {room.owner for room in floors if _is_in_use(room)}
+    floors = [room for room in floors if room.owner in used or site.solids[room.owner] not in ceilings]
+    floors = [room for room in floors if room.owner in used or not _lies_under(room, floors)]
     return sorted(floors, key=lambda room: round(room.floor.surface.level))
 
 
 def _is_flat(solid: Solid) -> bool:
     size = solid.high - solid.low
     return bool(size[2] < FLAT * size[:2].min())
+
+
+def _is_ground(solid: Solid, rooms: list[SceneFloor]) -> bool:
+    """Whether what can be stood on is a plane, a slab, a terrain or the floor of a shell, and not the top of walls."""
+    if rooms[0].floor.surface.level < solid.low[2] + STEP:
+        return _is_flat(solid) or rooms[0].survey.has_walls
+    return _is_flat(solid) and sum(room.floor.polygon.area for room in rooms) > (solid.high - solid.low)[:2].prod() / 3
 
 
 def _is_walled(room: SceneFloor) -> bool:
@@ -52,6 +60,8 @@ def _belongings(room: SceneFloor) -> set[Solid]:
     found = {solid for solid, why in room.survey.verdicts.items() if why not in ("CEILING", "WALL")}
     found |= room.survey.walls
     for thing in room.survey.things:
+        if room.floor.surface.is_level and thing.item.bottom > room.floor.surface.level + HEADROOM:
+            continue  # a storey too small to count as a ceiling
         is_sheet = len(thing.solids) == 1 and thing.item.top - thing.item.bottom < STEP / 2
         lies = thing.item.bottom < room.floor.surface.level + STEP / 2 or not room.floor.surface.is_level
         if not is_sheet or thing.item.size.prod() < (np.inf if _is_walled(room) else LARGEST_RUG if lies else 0):
@@ -60,7 +70,7 @@ def _belongings(room: SceneFloor) -> set[Solid]:
 
 
 def _is_in_use(room: SceneFloor) -> bool:
-    return _is_walled(room) or not room.survey.is_empty
+    return (_is_walled(room) and bool(room.floor.doors or room.floor.windows)) or not room.survey.is_empty
 
 
 def _lies_under(room: SceneFloor, floors: list[SceneFloor]) -> bool:

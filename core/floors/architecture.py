@@ -63,6 +63,7 @@ class Enclosure:
 
     walls: Set[Solid] = frozenset()
     apertures: Sequence[Aperture] = ()
+    barrier: shapely.Geometry | None = None  # what they cover from above, with their doorways
     height: float = np.inf  # above which nothing is in a room
 
 

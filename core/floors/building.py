@@ -43,7 +43,7 @@ class Building:
             self.rooms = self._storey.rooms or self.rooms
             top = plan.masonry.faces.top
             height = top + ABOVE_WALLS if top > FULL_HEIGHT else np.inf
-            self.enclosure = Enclosure(taken.difference(ground), self._storey.apertures, height)
+            self.enclosure = Enclosure(taken.difference(ground), self._storey.apertures, self._storey.barrier, height)
 
     @property
     def has_walls(self) -> bool:

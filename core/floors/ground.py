@@ -57,7 +57,7 @@ def walkable(mesh: Mesh) -> Ground | None:
 
     Normals are often flipped, so they only serve to tell the two sides of one slab apart.
     """
-    areas, rises = _plan_areas(mesh)
+    areas, rises = plan_areas(mesh)
     lying = rises > STEEP
     if not lying.any():
         return None
@@ -114,7 +114,7 @@ def close_cracks(area: shapely.Geometry) -> shapely.Geometry:
     return closed.simplify(reach / 4)
 
 
-def _plan_areas(mesh: Mesh) -> tuple[Floats, Floats]:
+def plan_areas(mesh: Mesh) -> tuple[Floats, Floats]:
     """Each triangle's signed area from above, and how steeply its normal rises, from 0 to 1."""
     x, y, z = (np.ascontiguousarray(axis, np.float32) for axis in (mesh.vertices - mesh.vertices[:1]).T)
     a, b, c = np.ascontiguousarray(mesh.triangles.T)
@@ -146,7 +146,7 @@ def twins(points: Floats) -> Ints:
 
 
 def _border(mesh: Mesh) -> Ints:
-    triangles = np.where(_plan_areas(mesh)[0][:, None] > 0, mesh.triangles, mesh.triangles[:, ::-1])
+    triangles = np.where(plan_areas(mesh)[0][:, None] > 0, mesh.triangles, mesh.triangles[:, ::-1])
     loose = _uncancelled(triangles.ravel(), np.roll(triangles, -1, 1).ravel())
     if not len(loose):
         return loose

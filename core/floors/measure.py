@@ -11,6 +11,7 @@ import shapely
 
 from ..arrays import Floats
 from ..layout.items import Item
+from .ground import plan_areas
 from .solids import Mesh, Part, merged, transformed
 
 UPRIGHT = 1e-3  # sine of a tilt that is only rounding
@@ -50,9 +51,10 @@ class Profile:
     def skew(self) -> float:
         """The angle at which a boxy mesh lies in its own frame, as when a rotation was applied."""
         tight = shapely.oriented_envelope(self.hull)
-        if not SOLID_SHARE * tight.area < self.hull.area or tight.area > 0.98 * np.ptp(self.rim, axis=0).prod():
+        is_boxy = SOLID_SHARE * tight.area < self.hull.area or tight.area < 1e-5 * tight.length**2  # or a mere sheet
+        if not is_boxy or tight.area >= 0.98 * np.ptp(self.rim, axis=0).prod():
             return 0.0
-        x, y = np.diff(shapely.get_coordinates(tight)[:2], axis=0)[0]
+        x, y = max(np.diff(shapely.get_coordinates(tight), axis=0), key=np.linalg.norm)
         return float((np.arctan2(y, x) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
 
     @cached_property
@@ -79,14 +81,14 @@ class Profile:
     def hollowed(self) -> Floats | None:
         """As `convex`, but without the hollow of an L or a U."""
         low, size = self.rim.min(0), np.ptp(self.rim, axis=0)
-        corners = self.mesh.vertices[self.mesh.triangles, :2]
-        u, v = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-        areas = np.cumsum(np.abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]))
+        areas = np.cumsum(np.abs(plan_areas(self.mesh)[0]), dtype=float)
         if not len(areas) or not areas[-1] or not size.all():
             return self.convex
         chosen = np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1])
         weights = np.random.default_rng(0).dirichlet([1, 1, 1], SAMPLES)
-        points = np.concatenate([np.einsum("nk,nkd->nd", weights, corners[chosen]), self.mesh.vertices[:, :2]])
+        corners = self.mesh.vertices[self.mesh.triangles[chosen], :2]
+        vertices = self.mesh.vertices[:: 1 + len(self.mesh.vertices) // (10 * SAMPLES), :2]
+        points = np.concatenate([np.einsum("nk,nkd->nd", weights, corners), vertices])
         covered = np.zeros((CELLS, CELLS + 2), np.int8)
         column, row = ((points - low) / size * CELLS).clip(0, CELLS - 1).astype(int).T
         covered[column, row + 1] = 1

@@ -22,7 +22,7 @@ HEAD = 1.8  # m; what begins higher is a lintel
 DOOR_HEIGHT = 2.0  # m, where nothing tells
 WIDEST_HATCH = 4.0  # m; a longer stretch that is open to the top is a low wall, not a window
 FRAME = 0.25  # m that a frame may stand out around its opening
-LEAF = 0.15  # m thick, with its handles
+LEAF = 0.2  # m thick, with its handles
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Aperture:
         ray = shapely.LineString(ends.mean(0) + np.outer([0, reach], self.inward))
         return replace(self.opening, ends=ends + (ray - polygon).length * self.inward)
 
-    def holds(self, item: Item, level: float) -> bool:
+    def holds(self, item: Item, level: float, *, is_in_wall: bool) -> bool:
         """Whether a thing is the opening's frame, pane or leaf, shut or open."""
         (start, end), bottom, top = self.opening.ends, level + self.opening.bottom, level + self.opening.top
         width = float(np.hypot(*(end - start)))
@@ -57,14 +57,20 @@ class Aperture:
         frame = np.column_stack([(end - start) / width, self.inward])
         along, depth = (item.centre - start) @ frame
         corners = (shapely.get_coordinates(shape) - start) @ frame
-        if -FRAME < along < width + FRAME and -REVEAL < depth < SKIN and np.ptp(corners[:, 1]) < 2 * REVEAL:
+        if (
+            is_in_wall
+            and -FRAME < along < width + FRAME
+            and -REVEAL < depth < FLUSH
+            and np.ptp(corners[:, 1]) < 2 * REVEAL
+        ):
             return bool(-FLUSH < along < width + FLUSH or item.top - item.bottom > 0.8 * (top - bottom))
         if not (self.is_door and item.bottom < level + LOW and abs(item.top - top) < FRAME):
             return False
         if item.size.min() < LEAF:
             hinges = shapely.points([start, end])
             return bool(0.4 * width < item.size.max() < width + LEAF and shape.dwithin(hinges, LEAF).any())
-        return bool(corners[:, 1].min() < -SKIN and corners[:, 0].min() < FLUSH and corners[:, 0].max() > width - FLUSH)
+        (first, back), (last, front) = corners.min(0), corners.max(0)
+        return bool(back < -FLUSH and front > 0 and first < FLUSH and last > width - FLUSH)
 
 
 def apertures_in(masonry: Masonry) -> list[Aperture]:

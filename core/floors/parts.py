@@ -14,7 +14,7 @@ import shapely
 
 from ..arrays import Bools, Floats, Ints
 from ..layout.items import Item
-from .solids import Part, merged
+from .solids import Part, merged, transformed
 
 TOUCH = 0.015  # m
 RUG = 0.04, 0.5  # m high at most, square metres at least
@@ -23,7 +23,10 @@ PANEL = 0.26  # m; the arm of a sofa is the thickest panel
 BOARD = 0.1  # m
 SQUARE = np.radians(3)  # parts of one thing lie square to each other
 PEDESTAL = 0.25  # square metres; the largest foot of a lamp or a stool
+PROXY = 0.2  # of its size, by which a stand-in may differ from its owner
+CROWN = 0.8  # m wide and high at least
 CUSHION = 0.35  # m long at least; a book is shorter
+FEW_TRIANGLES = 200
 MATTRESS = 0.1  # m thick at least; a table top is thinner
 
 
@@ -65,18 +68,50 @@ class _Assembly:
 
     def labels(self) -> Ints:
         if not self.is_needy.any():
-            return np.arange(len(self.items))
-        loads = {post: load for post in self.contacts if self.is_post[post] and (load := self._load(post)) is not None}
-        held = set(loads.values())
-        links = list(loads.items())
+            return linked(len(self.items), self._proxies)
+        bodies = {p: body for p in self.contacts if self.is_panel[p] and (body := self._body(p)) is not None}
+        trunks = set(self._trees[:, 0].tolist())
+        posts = [
+            p for p in self.contacts if self.is_post[p] and p not in trunks and (self.stands[p] or p not in bodies)
+        ]
+        loads = {post: load for post in posts if (load := self._load(post, post in bodies)) is not None}
+        held = {
+            *loads.values(),
+            *self._trees[:, 1].tolist(),
+            *(body for panel, body in bodies.items() if self.stands[panel]),
+        }
+        links = [*loads.items(), *bodies.items()]
         for part in self.contacts:
-            if not self.stands[part]:
-                links += [(part, holder) for holder in self._holders(part, part in held, loads)]
-            elif self.is_stick[part]:
+            if self.stands[part]:
                 links += [(part, other) for other, _ in self.contacts[part] if self._is_foot(other, part)]
-            if self.is_panel[part] and (body := self._body(part)) is not None:
-                links.append((part, body))
-        return linked(len(self.items), np.array(links))
+            elif part not in bodies:
+                links += [(part, holder) for holder in self._holders(part, part in held, loads)]
+        return linked(len(self.items), np.array([*links, *self._proxies.tolist(), *self._trees.tolist()]))
+
+    @cached_property
+    def _concentric(self) -> Ints:
+        """(2, n) pairs around one upright axis, each both ways."""
+        points = shapely.points(self.centres)
+        pairs = shapely.STRtree(points).query(points, "dwithin", BOARD)
+        return pairs[:, pairs[0] != pairs[1]]
+
+    @cached_property
+    def _trees(self) -> Ints:
+        """(n, 2) trunks with their crowns. A wood has thousands, and they all touch, so these are settled at once."""
+        a, b = self._concentric
+        is_trunk = self.stands[a] & self.is_post[a] & (self.bottoms[b] < self.tops[a] + TOUCH)
+        is_crown = ~self.stands[b] & (self.tops[b] > self.tops[a]) & (np.minimum(self.widths, self.heights)[b] > CROWN)
+        return self._concentric.T[is_trunk & is_crown]
+
+    @cached_property
+    def _proxies(self) -> Ints:
+        """(n, 2) pairs that take up the same space, as a collision shell or a simpler stand-in does with its owner."""
+        a, b = self._concentric
+        sizes = np.column_stack([self.widths, self.lengths, self.heights]) + TOUCH
+        alike = (np.abs(sizes[a] - sizes[b]) < PROXY * sizes[a]).all(1)
+        alike &= np.abs(self.bottoms[a] - self.bottoms[b]) < PROXY * self.heights[a]
+        alike &= np.hypot(*(self.centres[a] - self.centres[b]).T) < PROXY * self.widths[a]
+        return np.column_stack([a, b])[alike]
 
     @cached_property
     def axes(self) -> Floats:
@@ -94,6 +129,7 @@ class _Assembly:
         a = needy[a]
         meet = (self.bottoms[a] < self.tops[b] + TOUCH) & (self.bottoms[b] < self.tops[a] + TOUCH)
         meet &= ((a < b) | ~self.is_needy[b]) & ~self.is_rug[b]
+        meet &= ~(np.isin(a, self._trees) & np.isin(b, self._trees))
         a, b = a[meet], b[meet]
         contacts = defaultdict(list)
         for i, j, shared in zip(a.tolist(), b.tolist(), shapely.area(boxes[a] & boxes[b]).tolist(), strict=True):
@@ -101,19 +137,24 @@ class _Assembly:
             contacts[j].append(Contact(i, shared))
         return dict(contacts)
 
-    def _load(self, post: int) -> int | None:
-        """What a leg, a pole or a trunk holds up."""
-        options = [
-            (self._offset(post, other), other)
-            for other, shared in self.contacts[post]
-            if shared > 0.2 * self.areas[post]
-            and not self.stands[other]
-            and self.bottoms[other] > self.bottoms[post] + TOUCH
-            and self.areas[other] > 0.6 * self.areas[post]
-        ]
-        if self.lengths[post] > STICK:  # the back of a chair is held by its seat, and holds no table
-            options = [o for o in options if self.stands[post] or self.tops[o[1]] > self.tops[post] - TOUCH]
-        return next((other for offset, other in sorted(options) if offset < TOUCH or self._meet(post, other)), None)
+    def _load(self, post: int, is_side: bool) -> int | None:
+        """What a leg, a pole or a trunk holds up. Furniture often cuts into its neighbours, so the neatest fit wins."""
+        options = []
+        for other, shared in self.contacts[post]:
+            is_over = not self.stands[other] and self.bottoms[other] > self.bottoms[post] + TOUCH
+            if not is_over or shared < 0.2 * self.areas[post] or self.areas[other] < 0.6 * self.areas[post]:
+                continue
+            offset, is_square = self._offset(post, other), self._are_square(post, other)
+            ends_there = self.bottoms[other] - TOUCH < self.tops[post] < self.tops[other] + TOUCH
+            # The back of a chair holds no table, although it may pass through one.
+            if (
+                self.is_stick[post]
+                or offset < TOUCH
+                or (ends_there and is_square)
+                or (self.stands[post] and not is_side)
+            ):
+                options.append((offset > TOUCH, not ends_there, not is_square, offset, other))
+        return next((other for *_, offset, other in sorted(options) if offset < TOUCH or self._meet(post, other)), None)
 
     def _holders(self, part: int, is_held: bool, loads: dict[int, int]) -> list[int]:
         """What a raised part is fixed to, besides the posts under it."""
@@ -121,7 +162,8 @@ class _Assembly:
             return []  # a crown or a carcass has all that it needs
         under = [c for c in self.contacts[part] if self.bottoms[c.other] < self.bottoms[part] - TOUCH / 2]
         if bodies := [c.other for c in under if self._caps(part, c) and self._meet(part, c.other)]:
-            return bodies
+            on_one = [body for body in bodies if self._offset(part, body) < 2 * TOUCH]
+            return on_one or [body for body in bodies if self._are_square(part, body)] or bodies[: 1 - is_held]
         if is_held:
             return []
         hosts = [c for c in under if c.shared > 0.6 * self.areas[part] and not self.is_post[c.other]]
@@ -132,7 +174,7 @@ class _Assembly:
 
     def _is_foot(self, foot: int, pole: int) -> bool:
         is_flat = self.heights[foot] < min(BOARD, self.heights[pole] / 4) and self.areas[foot] < PEDESTAL
-        return bool(is_flat and self._offset(foot, pole) < 2 * TOUCH)
+        return bool(self.is_stick[pole] and is_flat and self._offset(foot, pole) < 2 * TOUCH)
 
     def _caps(self, part: int, contact: Contact) -> bool:
         """Whether a part is the lid of a body: a mattress on a frame, a top on a pedestal."""
@@ -151,7 +193,8 @@ class _Assembly:
             is_flush, spans = np.abs(offset) + reach > self.sizes[host] / 2 - 2 * TOUCH, 2 * reach / self.sizes[host]
             if (is_flush & (spans[::-1] > 0.8)).any() or spans.prod() > 0.5 > self.heights[part] / self.widths[part]:
                 return True
-            if is_flush.all() and carries:
+            is_drawer = self.tops[part] < self.tops[host] and spans.max() > 0.8 and self.widths[part] > PANEL
+            if is_drawer or (is_flush.all() and carries):
                 return True
         is_soft = self.heights[host] > MATTRESS and self.widths[host] > 2 * CUSHION and not self.stands[host]
         if is_soft and self.lengths[part] > CUSHION and self.heights[part] < 0.7 * self.widths[part]:
@@ -169,25 +212,31 @@ class _Assembly:
             return [*free, min(posts, key=lambda post: self._offset(part, post))]
         smallest = min(self.widths[part], self.heights[part])
         options = [
-            (self._facing_area(part, other), other)
+            (self._are_square(part, other), self._facing_area(part, other), other)
             for other, shared in touching
             if is_board or (shared > 0.1 * self.areas[part] and self.tops[other] > self.bottoms[part] + TOUCH)
         ]
-        area, best = max(options, default=(0, -1))
+        _, area, best = max(options, default=(False, 0, -1))
         return [best] if area > 0.1 * self.areas[part] * self.heights[part] / max(smallest, TOUCH) else []
 
     def _body(self, panel: int) -> int | None:
-        """The body of which an upright panel is the whole side: a headboard, the arm or back of a sofa."""
+        """The body of which an upright panel is a side or a door: a headboard, the arm or back of a sofa."""
         along, options = int(self.sizes[panel].argmax()), []
         for other, _ in self.contacts[panel]:
             offset, reach = self._in_frame(other, panel)
-            is_side = 0.7 < 2 * reach[along] / self.lengths[panel] < 1.1 and reach[1 - along] > self.widths[panel]
+            is_side = 0.7 < 2 * reach[along] / self.lengths[panel] < 1.2 and reach[1 - along] > self.widths[panel]
             is_side &= abs(offset[along]) < 0.13 * self.lengths[panel] and abs(offset[1 - along]) > reach[1 - along] / 2
             rises = min(self.tops[panel], self.tops[other]) - max(self.bottoms[panel], self.bottoms[other]) > TOUCH
             is_sibling = self.widths[panel] > BOARD and abs(self.tops[other] - self.tops[panel]) < 3 * TOUCH
-            if is_side and rises and not is_sibling and self._are_square(panel, other):
-                options.append((self.bottoms[other], other))
-        return next((other for _, other in sorted(options) if self._meet(panel, other)), None)
+            if (is_side and rises and not is_sibling and self._are_square(panel, other)) or self._is_door(panel, other):
+                options.append((round(abs(offset[along]), 2), self.bottoms[other], other))
+        return next((other for *_, other in sorted(options) if self._meet(panel, other)), None)
+
+    def _is_door(self, panel: int, body: int) -> bool:
+        """Whether a panel that comes down almost to the floor, and so cannot stand, hangs on a cabinet."""
+        clears = self.stands[panel] and self.bottoms[body] + TOUCH / 3 < self.bottoms[panel]
+        fits = self.tops[panel] < self.tops[body] + TOUCH and self.lengths[panel] < self.lengths[body] + TOUCH
+        return bool(clears and fits and self.widths[panel] < STICK < self.widths[body])
 
     def _offset(self, a: int, b: int) -> float:
         return float(np.hypot(*(self.centres[a] - self.centres[b])))
@@ -209,7 +258,17 @@ class _Assembly:
 
     def _meet(self, a: int, b: int) -> bool:
         """Whether each has surface in the other's box: a chair under a table does not touch it."""
-        return len(self._within(a, b)) > 0 and len(self._within(b, a)) > 0
+        return all(self._has_corner_in(*pair) or len(self._within(*pair)) for pair in ((a, b), (b, a)))
+
+    def _has_corner_in(self, part: int, box: int) -> bool:
+        """A quick look at some vertices of a dense mesh, which spares most of them the test of every triangle."""
+        mesh, matrix = self.parts[part][0]
+        if len(mesh.triangles) < FEW_TRIANGLES:
+            return False
+        points = transformed(matrix, mesh.vertices[:: 1 + len(mesh.vertices) // (5 * FEW_TRIANGLES)])
+        own = np.column_stack([(points[:, :2] - self.centres[box]) @ self.axes[box], points[:, 2] - self.bottoms[box]])
+        low, high = [*-self.sizes[box] / 2, 0], [*self.sizes[box] / 2, self.heights[box]]
+        return bool(((own + TOUCH > low) & (own - TOUCH < high)).all(1).any())
 
     def _rests(self, part: int, host: int) -> bool:
         """Whether the host has a shelf on which the part lies."""

@@ -48,7 +48,8 @@ class Storey:
         fillers = _fillers(gaps, list(loose), floor.surface.level)
         has_lintels = any(aperture.is_door for aperture in walls.apertures)
         bridged = doorways(gaps, {gap for gap in gaps if fillers[gap]}, floor.polygon - covered, has_lintels)
-        self._barrier = shapely.union_all([covered, *(gap.polygon for gap in bridged)])
+        self.barrier = shapely.union_all([covered, *(gap.polygon for gap in bridged)])
+        shapely.prepare(self.barrier)
         self.apertures = [a for a in walls.apertures if shapely.contains_xy(around, *a.opening.ends.T).any()]
         self.apertures += [aperture for gap in bridged for aperture in apertures_of(gap, fillers[gap])]
 
@@ -56,7 +57,7 @@ class Storey:
     def rooms(self) -> list[Floor]:
         """From south-west to north-east, with the grounds outside the walls last. None has a name yet."""
         whole = self._floor.polygon
-        cells = [self._to_faces(cell) for cell in shapely.get_parts(whole - self._barrier) if _is_roomy(cell)]
+        cells = [self._to_faces(cell) for cell in shapely.get_parts(whole - self.barrier) if _is_roomy(cell)]
         if len(cells) == 1 and _is_all_of(cells[0], whole):
             cells = [whole]
         rooms = [self._described(cell) for cell in cells]
@@ -87,7 +88,7 @@ class Storey:
 
     @cached_property
     def _near_walls(self) -> shapely.Geometry:
-        return grown(self._barrier, STAND_OFF)
+        return grown(self.barrier, STAND_OFF)
 
     @cached_property
     def _aperture_tree(self) -> shapely.STRtree:
@@ -126,7 +127,7 @@ class Storey:
 
     def _with_porches(self, grounds: Floor) -> list[Floor]:
         """The grounds, less the rooms that open onto them with no wall between."""
-        buildings = shapely.oriented_envelope(shapely.get_parts(self._barrier))
+        buildings = shapely.oriented_envelope(shapely.get_parts(self.barrier))
         built = shapely.union_all(grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN))
         pieces = grounds.polygon & built
         pieces = shapely.get_parts(grown(grown(pieces, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2) & pieces)
@@ -135,7 +136,7 @@ class Storey:
             for piece in pieces
             if piece.area > SMALLEST_PORCH
             and is_wider(piece, THICKEST_WALL)
-            and (piece.exterior & grown(self._barrier, SKIN)).length > PORCH * piece.exterior.length
+            and (piece.exterior & grown(self.barrier, SKIN)).length > PORCH * piece.exterior.length
         ]
         rest = _largest(grounds.polygon - grown(shapely.union_all(porches), SKIN)) if porches else grounds.polygon
         return [*map(self._described, porches), self._described(rest, is_outdoors=True)]

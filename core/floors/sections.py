@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints
-from .solids import Part, transformed
+from ..arrays import Floats
+from .ground import plan_areas
+from .solids import Mesh, Part, transformed
 
 # The heights of the cuts are odd, so that no face lies in one.
 LOW = 0.213  # over skirting boards and thresholds, under window sills
@@ -34,7 +35,7 @@ class Faces:
         for mesh, matrix in parts:
             vertices = transformed(matrix, mesh.vertices) - [0, 0, level]
             triangles = mesh.triangles if np.linalg.det(matrix[:3, :3]) > 0 else mesh.triangles[:, ::-1]
-            corners.append(vertices[triangles[_are_upright(vertices, triangles)]])
+            corners.append(vertices[triangles[plan_areas(Mesh(vertices, triangles))[1] < UPRIGHT]])
         return cls(corners[1] if len(corners) == 2 else np.concatenate(corners))
 
     @classmethod
@@ -107,13 +108,6 @@ def straight_pieces(lines: shapely.Geometry) -> Floats:
     """(n, 2, 2) segments of some line strings or rings."""
     points, owners = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
     return np.stack([points[:-1], points[1:]], 1)[owners[:-1] == owners[1:]]
-
-
-def _are_upright(vertices: Floats, triangles: Ints) -> np.ndarray:
-    x, y, z = (np.ascontiguousarray(axis, np.float32) for axis in (vertices - vertices[:1]).T)
-    a, b, c = np.ascontiguousarray(triangles.T)
-    (ux, vx), (uy, vy), (uz, vz) = ((axis[b] - axis[a], axis[c] - axis[a]) for axis in (x, y, z))
-    return np.abs(ux * vy - uy * vx) < UPRIGHT * np.hypot(uy * vz - uz * vy, uz * vx - ux * vz)
 
 
 def _cut(corners: Floats, axis: int, at: float) -> Floats:

@@ -17,6 +17,7 @@ from .solids import Solid
 from .things import Thing, assembled, clumps_among, lifts, measured
 
 SPRAWL = 0.5  # an empty whose children spread over this share of the floor only keeps the outliner tidy
+LARGEST_SET = 300.0  # square metres; or over this much of a park
 EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
 SUNK = 0.002  # m; what rises no more than this is under the floor
 OFF_THE_FLOOR = 0.25  # m; what begins higher hangs
@@ -29,6 +30,7 @@ class Survey:
     def __init__(self, floor: Floor, building: Building, ignored: Collection[Solid] = ()) -> None:
         self._surroundings, self._ground, self._ignored = building.surroundings, building.ground, ignored
         self._apertures, self.walls = building.enclosure.apertures, building.enclosure.walls
+        self._barrier = building.enclosure.barrier
         self.has_walls = building.has_walls
         near = self._surroundings.near(floor.polygon, REACH)
         self._near = [solid for solid in near if solid not in self._ground and solid not in ignored]
@@ -104,10 +106,11 @@ class Survey:
         things = [thing for thing in self._assembled if thing.solids[0].mark != "TRAVEL"]
         lines = shapely.STRtree(shapely.linestrings([aperture.opening.ends for aperture in self._apertures]))
         points = shapely.points(np.reshape([thing.item.centre for thing in things], (-1, 2)))
+        in_wall = shapely.intersects(self._barrier, points)
         return {
             things[index]: "DOOR" if self._apertures[line].is_door else "WINDOW"
             for index, line in lines.query(points, "dwithin", 2 * REACH).T.tolist()
-            if self._apertures[line].holds(things[index].item, self.floor.surface.level)
+            if self._apertures[line].holds(things[index].item, self.floor.surface.level, is_in_wall=in_wall[index])
         }
 
     @cached_property
@@ -178,7 +181,8 @@ class Survey:
         boxes = shapely.box(*lows.T, *highs.T)
         spread = shapely.convex_hull(shapely.multipolygons(boxes)).area
         return bool(
-            spread > SPRAWL * self.floor.polygon.area or not shapely.dwithin(self.floor.polygon, boxes, REACH).all()
+            spread > min(SPRAWL * self.floor.polygon.area, LARGEST_SET)
+            or not shapely.dwithin(self.floor.polygon, boxes, REACH).all()
         )
 
 

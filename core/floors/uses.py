@@ -10,6 +10,7 @@ from .survey import Survey
 
 CORRIDOR = 2.5, 3  # m wide at most, with so many doors at least
 LARGEST_ROOM = 60.0  # square metres; a larger floor without windows may be a garden
+OPEN = 0.45  # of its outline; a space with no door and more open sides is only the margin behind a wall
 CLOSET = 0.35  # of the example's area; a smaller room beside a larger one is not the one meant
 
 
@@ -22,7 +23,11 @@ def is_corridor(room: Floor) -> bool:
 
 def is_vacant(room: Survey) -> bool:
     """Whether a room is waiting for furniture."""
-    return not room.floor.is_outdoors and not is_corridor(room.floor) and room.is_empty
+    floor = room.floor
+    is_margin = (
+        not floor.doors and floor.open_sides is not None and floor.open_sides.length > OPEN * floor.polygon.length
+    )
+    return not (floor.is_outdoors or is_margin or is_corridor(floor)) and room.is_empty
 
 
 def most_furnished(rooms: Sequence[Survey]) -> int | None:

@@ -20,6 +20,7 @@ THINNEST = 0.04  # m; a board of furniture is thinner, and a mere sheet has no t
 SHELF = 0.22  # m; a thicker slab that stands along a wall is a bookcase
 PILLAR = 1.0  # m wide at most
 TOUCH = 0.05  # m
+PLUMB = 0.999  # cosine of the most that a wall leans
 RUN = 1.0  # m; walls are made of lines at least this long
 LEAST_LENGTH = 4.0  # m of free slabs, before they count as walls
 CUBICLE = 5.0  # square metres; a shower or a curtained bed is smaller
@@ -91,7 +92,7 @@ def find_walls(
 
 def _is_prism(item: Item) -> bool:
     """Whether it is about as wide at its foot as anywhere, as no tree or lamp is."""
-    return item.up is None and (item.base is None or item.base.area > 0.3 * item.size.prod())
+    return (item.up is None or item.up[2] > PLUMB) and (item.base is None or item.base.length > item.size.sum())
 
 
 def _is_board(item: Item) -> bool:
@@ -150,11 +151,13 @@ def _is_building(solid: Solid, faces: Faces, item: Item, floor: Floor) -> bool:
     rim = foot.convex_hull.boundary
     if (rim & foot.buffer(THICKEST / 2, quad_segs=1)).length < 0.35 * rim.length:  # a tree of crossed cards
         return False
+    if item.size.prod() > SHED:
+        return True
     mesh = merged(solid.parts)
     corners = mesh.vertices[mesh.triangles]
     overhead = corners[corners[..., 2].min(1) > floor.surface.level + TALL]
     roof = np.abs(np.cross(overhead[:, 1] - overhead[:, 0], overhead[:, 2] - overhead[:, 0])[:, 2]).sum() / 2
-    return bool(item.size.prod() > SHED or roof < item.size.prod() / 2)
+    return bool(roof < item.size.prod() / 2)
 
 
 def _is_plain(faces: Faces, item: Item) -> bool:
