@@ -4,9 +4,11 @@ A module lists its Blender classes in `CLASSES`, and may have `register()` and `
 and handlers. These modules import NumPy, shapely, SciPy and scikit-learn only inside functions.
 """
 
+import atexit
 import pkgutil
 from contextlib import ExitStack
 from importlib import import_module
+from types import ModuleType
 
 import bpy
 
@@ -19,18 +21,38 @@ def register() -> None:
     if _registered:
         return
     with ExitStack() as undo:  # a failure leaves nothing half registered
-        for package in (settings, operators, ui):
-            for found in pkgutil.iter_modules(package.__path__):
-                module = import_module(f".{found.name}", package.__name__)
-                for cls in getattr(module, "CLASSES", ()):
-                    bpy.utils.register_class(cls)
-                    undo.callback(bpy.utils.unregister_class, cls)
-                if hasattr(module, "register"):
-                    module.register()
-                    undo.callback(module.unregister)
+        for module in _modules(settings, operators, ui):
+            for cls in getattr(module, "CLASSES", ()):
+                bpy.utils.register_class(cls)
+                undo.callback(bpy.utils.unregister_class, cls)
+            if hasattr(module, "register"):
+                module.register()
+                undo.callback(module.unregister)
         _registered.append(undo.pop_all())
+    if not bpy.app.binary_path:
+        atexit.unregister(_leave_wheel)
+        atexit.register(_leave_wheel)
 
 
 def unregister() -> None:
     if _registered:
         _registered.pop().close()
+
+
+def _modules(*packages: ModuleType) -> list[ModuleType]:
+    return [
+        import_module(f".{found.name}", package.__name__)
+        for package in packages
+        for found in pkgutil.iter_modules(package.__path__)
+    ]
+
+
+def _leave_wheel() -> None:
+    """The `bpy` wheel hangs or crashes at exit while anything still refers to it.
+
+    Registered classes do. So, in 4.2, do the callbacks of unregistered property groups, through their modules.
+    """
+    unregister()
+    if bpy.app.version < (4, 3):
+        for module in _modules(settings):
+            vars(module).clear()
