@@ -176,7 +176,7 @@ class FrameLayout(OnLayouts, bpy.types.Operator):
         view = context.area.spaces.active
         *centre, radius = facts["view"]
         view.region_3d.view_location = Vector(centre)
-        view.region_3d.view_distance = 2.6 * radius * view.lens / 50
+        view.region_3d.view_distance = 3.6 * radius * view.lens / 50  # the sidebar covers a part of the view
         if view.region_3d.view_perspective == "CAMERA":
             view.region_3d.view_perspective = "PERSP"
         return {"FINISHED"}
