@@ -23,9 +23,13 @@ class Indexed:
     assets: int  # in the whole library
     notes: list[str] = field(default_factory=list)
 
-    def __repr__(self) -> str:
+    @property
+    def summary(self) -> str:
         files = f"{len(self.indexed)} files indexed, {len(self.unchanged)} unchanged, {len(self.failed)} failed"
-        return f"<{self.assets} assets: {files}>"
+        return f"{self.assets} assets: {files}"
+
+    def __repr__(self) -> str:
+        return f"<{self.summary}>"
 
 
 def update(

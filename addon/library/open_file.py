@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import bpy
 
@@ -23,7 +23,7 @@ from .folders import data_folder
 CACHED_SHAPES = 3000  # about 150 MB
 TAGS, TAGS_VERSION = "likewise_tags", 1
 
-Owner = bpy.types.Object | bpy.types.Collection
+Owner: TypeAlias = bpy.types.Object | bpy.types.Collection
 
 
 class Thing(NamedTuple):
@@ -41,6 +41,7 @@ def things_in(
     context: bpy.types.Context, collection: bpy.types.Collection | None, *, with_architecture: bool
 ) -> list[Thing]:
     """A collection's, or else what the scene shows together with the file's marked assets."""
+    context.view_layer.update()
     if collection:
         kits, objects = collection.children_recursive, list(collection.all_objects)
     else:
@@ -101,7 +102,7 @@ def local_pool(context: bpy.types.Context, things: Sequence[Thing], model: Style
                     raise
                 continue
         digest, (width, depth, height) = stored[key][0], (stored[key][1] * piece.scale).tolist()
-        assets.append(blank._replace(digest=digest, size=(width, depth, height), index=str(cache)))
+        assets.append(blank._replace(digest=digest, size=(width, depth, height), store=str(cache)))
     digests = [asset.digest for asset in assets]
     if not strict:
         keep_newest(cache, CACHED_SHAPES + len(stored), digests)

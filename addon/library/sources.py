@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 
@@ -20,10 +20,10 @@ from .folders import library_at, personal
 from .indexing import update
 from .open_file import local_pool, owner_of, things_at, things_in
 
-Piecelike = bpy.types.Object | Match | Asset
-Pieces = Piecelike | bpy.types.Collection | Iterable[Piecelike]
-Place = bpy.types.Object | bpy.types.Collection | bpy.types.Scene | str | os.PathLike[str]
-Among = Place | Iterable[Place] | None
+Piecelike: TypeAlias = bpy.types.Object | Match | Asset
+Pieces: TypeAlias = Piecelike | bpy.types.Collection | Iterable[Piecelike]
+Place: TypeAlias = bpy.types.Object | bpy.types.Collection | bpy.types.Scene | str | os.PathLike[str]
+Among: TypeAlias = Place | Iterable[Place] | None
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def pool_of(context: bpy.types.Context, pieces: Pieces, model: StyleModel, *, ro
     things = furniture or things_at(context, objects)
     pools = [(yield from local_pool(context, things, model, strict=len(things) == 1))] if things else []
     for asset in (item for item in items if isinstance(item, Asset)):
-        with opened(Path(asset.index)) as database:
+        with opened(Path(asset.store)) as database:
             pools.append(Pool([asset], vectors_of(database, [asset.digest], model)))
     pool = Pool.joined(pools)
     if not pool.assets:

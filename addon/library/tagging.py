@@ -51,7 +51,7 @@ def proposals(
     shapes = distinct(pool)
     examples = shapes.take(row for row, asset in enumerate(shapes.assets) if asset.digest in known)
     rest = shapes.take(row for row, asset in enumerate(shapes.assets) if asset.digest not in known)
-    guesses = yield from propose(rest, examples, [sorted(known[asset.digest]) for asset in examples.assets], model)
+    guesses = propose(rest.vectors, examples.vectors, [sorted(known[asset.digest]) for asset in examples.assets])
     proposed = {asset.digest: tags for asset, tags in zip(rest.assets, guesses, strict=True)}
     personal().set_proposals(proposed)
     return [(asset, proposed[asset.digest]) for asset in pool.assets if asset.digest in proposed]

@@ -50,18 +50,19 @@ class Indexer:
                     raise
                 except LikewiseError as error:
                     problems.append(str(error))
+                except Exception as error:  # one asset must not cost the file all its others
+                    problems.append(f'"{asset.name}" could not be read: {reason(error)}')
             if record(self._library.index, file_row(root, path, stamp, needs, " ".join(sorted(problems))), rows):
                 return
 
     def _row(self, path: str, asset: Found) -> AssetRow:
         piece = asset.read()
         digest, extent = store_piece(self._library.index, piece)
-        size = np.multiply(extent, piece.scale * asset.unit).tolist()
+        width, depth, height = np.multiply(extent, piece.scale * asset.unit).tolist()
         catalog = asset.marking.catalog_id if asset.marking else ""
         tags = "\n".join(tag.name for tag in asset.marking.tags) if asset.marking else ""
-        return AssetRow(
-            path, asset.name, asset.kind, digest, *size, asset.unit, catalog, tags, json.dumps(asset.members)
-        )
+        members = json.dumps(asset.members)
+        return AssetRow(path, asset.name, asset.kind, digest, width, depth, height, asset.unit, catalog, tags, members)
 
 
 def main() -> None:

@@ -51,12 +51,12 @@ class RankByStyle(StyleJob):
         background.stop(background.RANKING)
         # In a window, the answer comes from the index as it is, and again if the library turns out to have changed.
         yield from background.ranking(context, query, refresh=not self.in_window())
-        if self.in_window() and libraries and not background.is_running(background.INDEXING):
-            background.start(background.INDEXING, background.indexing(libraries))
+        if self.in_window() and libraries:
+            background.index_in_background(libraries)
         if shown.matches:
             best = shown.matches[0]
             self.report(
-                {"INFO"}, f"Best match: {best.name}" if best.close else f"Nothing is close. Nearest: {best.name}"
+                {"INFO"}, f"Best match: {best.name}" if best.close else f"Nearest, though not very close: {best.name}"
             )
         elif not background.is_running(background.INDEXING):
             self.report({"WARNING"}, "There is nothing to rank. Loosen the filters, or look somewhere else")
@@ -84,11 +84,11 @@ class IndexLibrary(StyleJob):
         libraries = context.scene.likewise_style.where().libraries
         for library in libraries if self.rebuild else ():
             library.index.unlink(missing_ok=True)
-        job = background.indexing(libraries, retry_failed=True, adopt_shared=not self.rebuild)
+        options = {"retry_failed": True, "adopt_shared": not self.rebuild}
         if self.in_window():
-            background.start(background.INDEXING, job)
+            background.index_in_background(libraries, **options)
             return
-        yield from job
+        yield from background.indexing(list(libraries), **options)
         for file, reason in (failure for result in shown.indexed for failure in result.failed):
             self.report({"WARNING"}, f"{Path(file).name}: {reason}")
         self.report({"INFO"}, f"{counted(sum(result.assets for result in shown.indexed), 'asset')} in the index")

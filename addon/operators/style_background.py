@@ -21,6 +21,7 @@ SLICE_SECONDS = 0.05
 WAITING_SECONDS = 0.1  # between looks at the workers
 
 _jobs: dict[str, Steps[None]] = {}
+_queue: list["Library"] = []
 progress: dict[str, Progress] = {}
 
 
@@ -73,17 +74,25 @@ def redraw() -> None:
                     region.tag_redraw()
 
 
-def indexing(libraries: Sequence["Library"], *, retry_failed: bool = False, adopt_shared: bool = True) -> Steps[None]:
+def indexing(libraries: list["Library"], *, retry_failed: bool = False, adopt_shared: bool = True) -> Steps[None]:
+    """The list may grow meanwhile."""
     from ..library.indexing import update
 
     results = []
     for library in libraries:
-        results.append(
-            (yield from update(library, library.survey(retry_failed=retry_failed), adopt_shared=adopt_shared))
-        )
+        survey = library.survey(retry_failed=retry_failed)
+        results.append((yield from update(library, survey, adopt_shared=adopt_shared)))
+        if survey.stale or survey.gone:
+            rank_again()
     shown.indexed = results
-    if any(result.indexed or result.removed for result in results):
-        rank_again()
+
+
+def index_in_background(libraries: Sequence["Library"], **options: bool) -> None:
+    """Libraries that are asked for while others are being indexed wait their turn."""
+    if not is_running(INDEXING):
+        _queue.clear()
+        start(INDEXING, indexing(_queue, **options))
+    _queue.extend(library for library in libraries if library not in _queue)
 
 
 def ranking(context: bpy.types.Context, query: "Pieces", *, refresh: bool) -> Steps[None]:

@@ -141,7 +141,7 @@ class Swap:
             else:
                 scale = template.scale_for(old.size.max(), self.result.notes)
             new = scaled(template.body, scale)
-            shifts = {}
+            shifts: dict[bpy.types.Object, Floats] = {}
             for rider in riders:
                 shifts |= dict.fromkeys(rider.roots, stance[:3, :3] @ landing(old, new, rider.low, rider.high))
             drop = np.array([0, 0, old.size[2] - new.size[2] if hangs else 0])
@@ -224,7 +224,7 @@ def remove_with_data(objects: Sequence[bpy.types.Object]) -> None:
     """Remove objects, and the data that only they used."""
     doomed: set[bpy.types.ID] = set(objects)
     while doomed:
-        used = {block for each in doomed for block in _used_by(each)} - doomed - {None}
+        used = {block for each in doomed for block in _used_by(each) if block} - doomed
         bpy.data.batch_remove(doomed)
         doomed = {block for block in used if not block.users and not block.asset_data}
 

@@ -59,13 +59,13 @@ class Surroundings:
         corners = transformed(stance, body.mesh.box)
         taken = {self._solids[obj] for obj in objects if obj in self._solids}
         riders = []
-        for solid in self._over(corners.min(0), corners.max(0), taken):
+        for solid in self._over(np.array([corners.min(0), corners.max(0)]), taken):
             box = self._box(solid, stance)
             if solid not in taken and box is not None and body.carries(*box):
                 stack = [solid]
                 taken.update(solid.family())
                 for below in stack:
-                    for above in self._over(*self._family_bounds(below), taken):
+                    for above in self._over(self._family_bounds(below), taken):
                         if above not in taken:
                             stack.append(above)
                             taken.update(above.family())
@@ -92,8 +92,9 @@ class Surroundings:
         box = self._box(solid, body.stance(piece))
         return box is not None and body.carries(*box)
 
-    def _over(self, low: Floats, high: Floats, taken: set[Solid]) -> list[Solid]:
-        """The largest hierarchies that start within a box or just on top of it, and are centred over it."""
+    def _over(self, box: Floats, taken: set[Solid]) -> list[Solid]:
+        """The largest hierarchies that start within a box (2, 3) or just on top of it, and are centred over it."""
+        low, high = box
 
         def fits(lows: Floats, highs: Floats) -> np.ndarray:
             middles = (lows + highs)[..., :2] / 2

@@ -27,6 +27,10 @@ def _rank_again(_settings: Any, _context: bpy.types.Context) -> None:
     rank_again()
 
 
+def _look_elsewhere(_settings: Any, _context: bpy.types.Context) -> None:
+    shown.indexed, shown.problem = [], ""
+
+
 def _libraries(_settings: Any, context: bpy.types.Context, _typed: str) -> list[str]:
     return [library.name for library in context.preferences.filepaths.asset_libraries]
 
@@ -44,13 +48,20 @@ def _height(name: str, description: str) -> Any:
 
 
 class StyleSettings(bpy.types.PropertyGroup):
-    source: EnumProperty(name="Look In", description="Where to look for matches", items=SOURCES)
+    source: EnumProperty(name="Look In", description="Where to look for matches", items=SOURCES, update=_look_elsewhere)
     collection: PointerProperty(name="Collection", description="The collection to look in", type=bpy.types.Collection)
     library: StringProperty(
-        name="Library", description="The asset library to look in; empty for all", search=_libraries
+        name="Library",
+        description="The asset library to look in; empty for all",
+        search=_libraries,
+        update=_look_elsewhere,
     )
     folder: StringProperty(
-        name="Folder", description="The folder to look in, with those inside it", subtype="DIR_PATH", options=RELATIVE
+        name="Folder",
+        description="The folder to look in, with those inside it",
+        subtype="DIR_PATH",
+        options=RELATIVE,
+        update=_look_elsewhere,
     )
     words: StringProperty(name="Name", description="Only assets whose name has all of these words", update=_rank_again)
     catalog: StringProperty(

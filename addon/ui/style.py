@@ -154,18 +154,17 @@ class StylePanel(SidebarPanel):
             )
             paragraph(heading, context, advice, "INFO")
         elif shown.is_final and not shown.matches[0].close:
-            paragraph(heading, context, "Nothing here is close. These are the nearest.", "INFO")
+            paragraph(heading, context, "None is very close; nearest first.", "INFO")
         width, picked = panel_width(context), shown.picked_match()
+        if picked:
+            draw_picked(layout, context)
         columns = max(2, int(width / TILE))
         grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True)
         for place, match in enumerate(shown.matches):
-            button = thumbnail(grid, match.asset, width / columns).row(align=True)
-            button.active = match.close or not shown.is_final
+            button = thumbnail(grid, match.asset, width / columns)
             button.operator(
                 "likewise.pick_match", text=match.name, depress=match is picked, translate=False
             ).index = place
-        if picked:
-            draw_picked(layout, context)
 
 
 class StyleSubpanel(SidebarPanel):

@@ -19,7 +19,7 @@ class Asset(NamedTuple):
     digest: str  # of its geometry; the key of its shape
     size: tuple[float, float, float]  # width, depth and height in metres
     path: str = ""  # its file; empty in the open file
-    index: str = ""  # the index that holds its shape
+    store: str = ""  # the index that holds its shape
     catalog: str = ""  # "Furniture/Lamps": its catalog, or else its folder in the library
     tags: tuple[str, ...] = ()  # Blender's own asset tags
     uid: int = 0  # in the open file, the `session_uid` of its root, which outlasts undo and renaming

@@ -110,7 +110,7 @@ class Library:
 
 def row_of(asset: Asset) -> AssetRow:
     """All that the index knows about an asset."""
-    with opened(Path(asset.index)) as database:
+    with opened(Path(asset.store)) as database:
         query = "SELECT * FROM assets WHERE name = ? AND kind = ? ORDER BY length(path) DESC"
         for row in map(AssetRow._make, database.execute(query, [asset.name, asset.kind])):
             if Path(asset.path).as_posix().endswith(f"/{row.path}"):

@@ -33,7 +33,7 @@ def picture(mesh: Sketch, side: int, regions: Sequence[Floats] = (), samples: Fl
     corners, normals = corners[drawn], normals[drawn] * np.sign(normals[drawn, 2:])
     x, y, depth, face = _rasterise(corners, normals)
 
-    lit = 0.34 + 0.66 * np.clip(normals @ LIGHT / np.linalg.norm(normals, axis=1), 0, 1)
+    lit = 0.44 + 0.6 * np.clip(normals @ LIGHT / np.linalg.norm(normals, axis=1), 0, 1)
     colours = np.tile(CLAY, (len(x), 1))
     if regions and samples is not None:
         points = ((np.column_stack([x + 0.5, y + 0.5, depth]) - shift) / scale) @ view

@@ -54,11 +54,11 @@ def store_shape(index: Path, key: str, described: Description, light: Sketch) ->
 
 
 def description_of(asset: Asset) -> Description:
-    return _description(asset.index, asset.digest)
+    return _description(asset.store, asset.digest)
 
 
 def sketch_of(asset: Asset) -> Sketch:
-    return Sketch.from_bytes(_stored(asset.index, asset.digest, "sketch"))
+    return Sketch.from_bytes(_stored(asset.store, asset.digest, "sketch"))
 
 
 def vectors_of(database: sqlite3.Connection, digests: Sequence[str], model: StyleModel) -> Floats:

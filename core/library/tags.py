@@ -1,4 +1,8 @@
-"""Spreads style tags from a few examples to the rest of a library, as in Lun et al.'s tagging application."""
+"""Spreads style tags from a few examples to the rest of a library.
+
+Lun et al. give a shape the tag of its nearest examples. Ridge regression on the style vectors does better, since it
+learns what tells the artist's own tags apart.
+"""
 
 from collections.abc import Sequence
 
@@ -6,17 +10,12 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import LikewiseError
-from ..steps import Progress, Steps
-from ..style.distance import distance
-from ..style.model import StyleModel
-from .assets import Pool
 from .search import vector_distances
-from .shapes import description_of
 
-NEIGHBOURS = 3  # a tag is as far away as its nearest few examples are on average
-MARGIN = 0.03  # the next tag must be further by this share, or the asset stays unsure
-MEASURED = 18  # the nearest examples by vector that get the full measure
-MOST_PAIRS = 6000  # about a minute; a larger job goes by vectors alone
+RIDGE = 0.3
+MARGIN = 0.1  # by which a tag's score must beat every rival's, or the asset stays unsure
+REACH = 1.1  # between unit vectors; an asset this far from every example is of some other style
+BATCH = 2000
 
 
 def clean(tag: str) -> str:
@@ -26,32 +25,25 @@ def clean(tag: str) -> str:
     return cleaned
 
 
-def tag_distances(distances: Floats, tagged: Bools) -> Floats:
-    """(n, tags), from distances (n, examples) and which tags each example has (examples, tags)."""
-    return np.column_stack([np.sort(distances[:, has], axis=1)[:, :NEIGHBOURS].mean(1) for has in tagged.T])
+def tag_scores(vectors: Floats, examples: Floats, tagged: Bools) -> Floats:
+    """(n, tags), about 1 for a tag's own examples and 0 for others. `tagged` (examples, tags) says which has which."""
+    examples = examples.astype(float)
+    return vectors @ np.linalg.solve(examples.T @ examples + RIDGE * np.eye(examples.shape[1]), examples.T @ tagged)
 
 
-def choose(distances: Floats, tagged: Bools, reach: float) -> Bools:
-    """(n, tags): the nearest tag of each asset, or none where a rival is about as near or no example is within `reach`.
+def choose(vectors: Floats, examples: Floats, tagged: Bools) -> Bools:
+    """(n, tags) proposed. Tags that some example has together, such as "gothic" and "stone", are no rivals."""
+    scores, rivals = tag_scores(vectors, examples, tagged), ~(tagged.T @ tagged)
+    chosen = np.zeros(scores.shape, bool)
+    for tag, own in enumerate(tagged.T):
+        rows = np.flatnonzero(scores[:, tag] > scores[:, rivals[tag]].max(1, initial=0) + MARGIN)
+        for batch in np.array_split(rows, len(rows) // BATCH + 1):
+            chosen[batch, tag] = vector_distances(vectors[batch], examples[own]).min(1) <= REACH
+    return chosen
 
-    Tags that some example has together, such as "gothic" and "stone", are no rivals.
-    """
-    apart = tag_distances(distances, tagged)
-    best = apart.min(1, keepdims=True)
-    rivals = ~(tagged.T @ tagged)[apart.argmin(1)]
-    contested = (rivals & (apart < best * (1 + MARGIN))).any(1)
-    return (apart == best) & (~contested & (distances.min(1) <= reach))[:, None]
 
-
-def propose(pool: Pool, examples: Pool, tags: Sequence[Sequence[str]], model: StyleModel) -> Steps[list[list[str]]]:
-    """The tags proposed for each asset of the pool, given those of each example. None means unsure."""
+def propose(vectors: Floats, examples: Floats, tags: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The tags proposed for each of `vectors`, given those of each example. An empty list means unsure."""
     names = sorted({tag for own in tags for tag in own})
-    tagged = np.array([[name in own for name in names] for own in tags])
-    distances = vector_distances(pool.vectors, examples.vectors).astype(float)
-    if distances.size <= MOST_PAIRS:
-        for row, asset in enumerate(pool.assets):
-            for column, example in enumerate(examples.assets):
-                yield Progress("Proposing tags", row / len(pool.assets))
-                distances[row, column] = distance(description_of(asset), description_of(example), model)
-    chosen = choose(distances, tagged, model.close)
-    return [[names[column] for column in np.flatnonzero(row)] for row in chosen]
+    chosen = choose(vectors, examples, np.array([[name in own for name in names] for own in tags]))
+    return [[name for name, has in zip(names, row, strict=True) if has] for row in chosen.tolist()]

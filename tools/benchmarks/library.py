@@ -61,7 +61,7 @@ def write_library(folder: Path, size: int) -> None:
     for named in islice(source, size - size // 2):
         obj = add_mesh(*named)
         with contextlib.redirect_stdout(None):
-            bpy.ops.export_scene.gltf(filepath=str(folder / f"{named[0]}.glb"), export_loglevel=50)
+            bpy.ops.export_scene.gltf(filepath=str(folder / f"{named[0]}.glb"))
         bpy.data.batch_remove([obj.data, obj])
 
 

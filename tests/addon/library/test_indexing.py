@@ -11,12 +11,13 @@ import bpy
 import numpy as np
 import pytest
 from libraries import add_chair, add_table, save
-from scenes import add_box
+from scenes import add_box, add_object
 
 import likewise
 from likewise.addon.library import workers
 from likewise.addon.library.folders import library_at
 from likewise.addon.library.indexing import update
+from likewise.addon.operators import style_command
 from likewise.core.library.index import recorded_files
 from likewise.core.steps import finish
 from likewise.core.style.model import StyleModel
@@ -121,6 +122,14 @@ def test_cancelling_leaves_no_worker_and_loses_no_work(tmp_path, started):
     assert (len(result.unchanged), len(result.indexed), result.assets) == (kept, 7 - kept, 7)
 
 
+def test_workers_share_one_large_file(tmp_path, started):
+    mesh = add_chair("Unmarked").data
+    for number in range(200):
+        add_object(f"Chair {number}", mesh, (number, 0, 0)).asset_mark()
+    result = likewise.index_library(save(tmp_path / "library" / "all.blend").parent, workers=2)
+    assert (result.assets, len(started)) == (200, 2) and all(process.poll() is not None for process in started)
+
+
 def test_a_killed_worker_is_replaced(tmp_path, started):
     write_tables(tmp_path / "library", 7)
     library = library_at(tmp_path / "library")
@@ -167,6 +176,13 @@ def test_bad_arguments_get_messages(tmp_path):
     with pytest.raises(likewise.LikewiseError, match="at least one worker"):
         likewise.index_library(tmp_path, workers=0)
     assert likewise.index_library(tmp_path).assets == 0
+
+
+def test_the_headless_command(library, capsys):
+    assert style_command.main([str(library), "--workers", "1"]) == 0
+    assert style_command.main([str(library / "nowhere")]) == 2
+    printed = capsys.readouterr()
+    assert "21 assets: 11 files indexed" in printed.out and "not a folder" in printed.err
 
 
 def test_enabling_the_addon_scans_and_writes_nothing(asset_library):

@@ -224,6 +224,12 @@ def test_every_asset_can_be_reached_on_the_style_map(library):
     assert len(shown.trail[-1]) == max(shown.cluster_sizes)
 
 
+def test_objects_that_a_script_has_just_made_are_organised():
+    pieces = add_styled(["desk", "chair"])
+    chart = likewise.organise_library()
+    assert {asset.name for asset in chart.assets} == set(pieces) and chart.positions.shape == (6, 2)
+
+
 def test_a_mesh_is_described_once(monkeypatch):
     chair = add_chair("Chair")
     add_table("Table", (1, 1, 0.7), (3, 0, 0))
