@@ -51,7 +51,16 @@ def add_grid(
     x, y = np.meshgrid(np.linspace(0, size[0], cells[0] + 1), np.linspace(0, size[1], cells[1] + 1))
     first = np.arange(x.size).reshape(x.shape)[:-1, :-1].ravel()
     faces = first[:, None] + [0, 1, cells[0] + 2, cells[0] + 1]
-    return add_mesh(name, np.stack([x, y, height(x, y)], -1).reshape(-1, 3), faces, at)
+    mesh = bpy.data.meshes.new(name)  # not from lists, whose memory would hide that of what a benchmark measures
+    for elements, key, values, width in (
+        (mesh.vertices, "co", np.stack([x, y, height(x, y)], -1).astype(np.float32), 3),
+        (mesh.loops, "vertex_index", faces.astype(np.int32), 1),
+        (mesh.polygons, "loop_start", np.arange(0, faces.size, 4, np.int32), 1),
+    ):
+        elements.add(values.size // width)
+        elements.foreach_set(key, values.ravel())
+    mesh.update(calc_edges=True)
+    return add_object(name, mesh, at)
 
 
 def box_corners(size: Any, offset: Any = (0, 0, 0)) -> np.ndarray:

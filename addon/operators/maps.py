@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ...core.steps import Steps
 from ..scene.paint_list import listed_images, offered_maps
 from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
+from ..settings.rooms import wish_of
 from .job import Job
 from .layout import counted
 
@@ -17,9 +18,10 @@ if TYPE_CHECKING:
 OPTIONS = ("mode", "output", "resolution", "subdivide")
 
 
-def paint_holder(context: bpy.types.Context) -> bpy.types.Object | None:
-    """The object whose maps the sidebar lists: the active mesh or, for an unpainted lot, the chosen terrain."""
-    active, terrain = context.active_object, context.scene.likewise_layout.terrain
+def paint_holder(context: bpy.types.Context) -> Any:
+    """The object whose maps the sidebar lists: the example or, for an unpainted lot, the chosen terrain; or None."""
+    picked, terrain = wish_of(context)[0], context.scene.likewise_layout.terrain
+    active = picked.owner if picked else context.active_object
     if active and terrain and not offered_maps(active, listed_images(active)):
         return terrain
     return active if active and active.type == "MESH" else None
@@ -61,7 +63,7 @@ class TransferMaps(Job):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select the target floors, then the painted floor last")
-        return context.active_object is not None
+        return context.active_object is not None or wish_of(context)[0] is not None
 
     def draw(self, context: bpy.types.Context) -> None:
         draw_options(self.layout, self)

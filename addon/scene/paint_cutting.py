@@ -41,7 +41,7 @@ def cut(obj: bpy.types.Object, sheet: Sheet, matrix: Floats, grid: Grid) -> Step
     faces = [mesh.faces[index] for index in grid.faces.tolist()]
     for index, (axis, lines) in enumerate(zip(grid.axes, grid.lines, strict=True)):
         normal = axis @ matrix[:2, :3]
-        length = np.linalg.norm(normal)
+        length = float(np.linalg.norm(normal))
         offsets = (lines - axis @ matrix[:2, 3]) / length
         strips: list[Any] = []
         for number, offset in enumerate(offsets):

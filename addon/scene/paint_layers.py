@@ -73,6 +73,13 @@ class Paints:
         write(attribute.data, value_name, values, dtype)
         return self.read(held)
 
+    def follow(self, mesh: bpy.types.Mesh) -> None:
+        """Go on with a copy of the mesh, without reading its vertex groups again."""
+        self._mesh = mesh
+
+    def rename(self, held: Map, name: str) -> None:
+        (self._obj.vertex_groups if held.kind == "GROUP" else self._mesh.attributes)[held.name].name = name
+
     def remove(self, held: Map) -> None:
         if held.kind == "GROUP":
             self._obj.vertex_groups.remove(self._obj.vertex_groups[held.name])

@@ -57,7 +57,7 @@ class ExamplePaint:
                     layers.append(layer)
             self.painting = Painting(example.floor, plot.sheet.positions[:, :2], reader.triangles, layers)
 
-    def _used_materials(self, numbers: Ints) -> set[bpy.types.Material | None]:
+    def _used_materials(self, numbers: Values) -> set[bpy.types.Material | None]:
         return {self.materials[number] for number in np.unique(numbers)}
 
 

@@ -57,6 +57,7 @@ class Repaint:
         self.bake: Bake | None = None
         self.images: dict[Map, bpy.types.Image] = {}
         self._held = held_maps(self.obj)
+        self._paints = Paints(obj, obj.data)
         self._cut: Any = None
         self._strokes: dict[Map, dict[SceneFloor, Values]] = {}
         self._artists: dict[Map, list[SceneFloor]] = {}  # the floors on which a map is the artist's own
@@ -77,7 +78,10 @@ class Repaint:
 
     def survey(self, destinations: list[Map]) -> None:
         """Find the paint that these maps would cover and that no earlier run wrote. Call it before `refine`."""
-        paints, ours = Paints(self.obj, self.obj.data), set(paint_records.digests(self.obj.data))
+        if self.obj.vertex_groups and not any(floor.whole for floor in self.plots):
+            vertices = np.unique(np.concatenate([plot.elements("POINT") for plot in self.plots.values()]))
+            self._paints = Paints(self.obj, self.obj.data, vertices)
+        paints, ours = self._paints, set(paint_records.digests(self.obj.data))
         for held in self._held:
             if any(held.name == wanted.name for wanted in destinations):
                 values = paints.read(held)
@@ -102,8 +106,9 @@ class Repaint:
             self._cut, self.sheet = yield from cut(self.obj, self.sheet, self._matrix, grid)
             self.plots = {floor: Plot(self.sheet, floor.floor, floor.whole) for floor in self.plots}
             note = f"Subdivided '{self.obj.name}' from {before:,} to {self.sheet.count('POINT'):,} vertices."
-        for floor in coarse:
-            self.notes[floor].append(note)
+        for floor, plot in self.plots.items():
+            if floor in coarse or not len(plot.elements("POINT")):
+                self.notes[floor].append(note)
 
     def add(self, floor: SceneFloor, destination: Map, values: Values) -> None:
         """The values of a map at the elements of a floor."""
@@ -116,11 +121,13 @@ class Repaint:
         if self._cut:
             self._cut.to_mesh(obj.data)
             self._cut.free()
-        paints, written = Paints(obj, obj.data), []
+            self._paints = Paints(obj, obj.data)
+        self._paints.follow(obj.data)
+        written = []
         colours = obj.data.color_attributes
         shown = colours.active_color_name, colours.default_color_name
         for destination, strokes in self._strokes.items():
-            written += self._write(paints, destination, strokes)
+            written += self._write(destination, strokes)
         paint_records.remember(obj.data, self._replaced, written)
         self._show(*shown)
         if 0 <= active_group < len(obj.vertex_groups):
@@ -131,18 +138,22 @@ class Repaint:
                 self._note(note)
         obj.data.update()
 
-    def _write(self, paints: Paints, destination: Map, strokes: dict[SceneFloor, Values]) -> list[str]:
+    def _write(self, destination: Map, strokes: dict[SceneFloor, Values]) -> list[str]:
         """Write one map, and return the digests of its floors."""
         if destination.kind == "MATERIALS":
             strokes = self._in_own_slots(strokes)
-        values = None
+        paints, values = self._paints, None
         for held in (held for held in self._held if held.name == destination.name):
-            if held != destination and held in self._strokes:  # the example has a group and an attribute of one name
-                continue
-            old = paints.read(held)
-            self._keep(paints, held, old, strokes if held == destination else None)
             if held == destination:
-                values = old
+                values = paints.read(held)
+                if floors := self._losing(held, values, strokes):
+                    whole = Paints(self.obj, self.obj.data).read(held)
+                    kind = held.kind if held.kind == "GROUP" else "ATTRIBUTE"
+                    paints.write(Map(self._kept_name(held, floors), kind, *held[2:]), whole, np.arange(len(whole)))
+            elif held in self._strokes:
+                continue  # the example has both a group and an attribute of this name
+            elif held in self._artists:
+                paints.rename(held, self._kept_name(held, self._artists[held]))
             else:
                 paints.remove(held)
         if values is None:
@@ -156,22 +167,26 @@ class Repaint:
         parts = (values[self.plots[floor].own(destination.domain)] for floor in strokes)
         return [paint_records.digest(destination.name, part) for part in parts]
 
-    def _keep(self, paints: Paints, held: Map, old: Values, strokes: dict[SceneFloor, Values] | None) -> None:
-        """Copy a map to another name if the artist's paint in it would be lost."""
-        copies = [paints.read(other) for other in self._held if _is_copy(other, held)] if held in self._artists else []
+    def _losing(self, held: Map, old: Values, strokes: dict[SceneFloor, Values]) -> list[SceneFloor]:
+        """The floors on which the strokes would cover paint of the artist's that is kept nowhere else."""
+        if held not in self._artists:
+            return []
+        copies = [self._paints.read(other) for other in self._held if _is_copy(other, held)]
         floors = []
-        for floor in self._artists.get(held, ()):
+        for floor in self._artists[held]:
             own, elements = self.plots[floor].own(held.domain), self.plots[floor].elements(held.domain)
-            is_repainted = strokes is not None and np.allclose(old[elements], strokes[floor], 0, UNCHANGED)
+            is_repainted = np.allclose(old[elements], strokes[floor], 0, UNCHANGED)
             if not is_repainted and not any(np.allclose(old[own], copy[own], 0, UNCHANGED) for copy in copies):
                 floors.append(floor)
-        if floors:
-            taken = {*self.obj.data.attributes.keys(), *self.obj.vertex_groups.keys()}
-            name = next(name for name in _kept_names(held.name) if name not in taken)
-            kept = held._replace(name=name, kind="GROUP" if held.kind == "GROUP" else "ATTRIBUTE")
-            paints.write(kept, old, np.arange(len(old)))
-            for floor in floors:
-                self.notes[floor].append(f"The earlier '{held.name}' of '{self.obj.name}' is kept as '{name}'.")
+        return floors
+
+    def _kept_name(self, held: Map, floors: list[SceneFloor]) -> str:
+        """A free name for the artist's paint, which the notes of these floors then give."""
+        taken = {*self.obj.data.attributes.keys(), *self.obj.vertex_groups.keys()}
+        name = next(name for name in _kept_names(held.name) if name not in taken)
+        for floor in floors:
+            self.notes[floor].append(f"The earlier '{held.name}' of '{self.obj.name}' is kept as '{name}'.")
+        return name
 
     def _in_own_slots(self, strokes: dict[SceneFloor, Values]) -> dict[SceneFloor, Values]:
         """The example's slot numbers as this object's, adding the materials that it lacks."""

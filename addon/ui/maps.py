@@ -19,13 +19,14 @@ class MapsPanel(SidebarPanel):
         box = layout.box().column(align=True)
         maps = offered_maps(holder, []) if holder else []
         images = holder.likewise_maps.images if holder else ()
-        if not context.active_object:
+        example = holder or context.active_object
+        if example is None:
             paragraph(box, context, "Select the floors to paint, then Shift-click the painted floor.", "INFO")
         elif not maps and not images:
-            text = f"{context.active_object.name} has no paint of its own. A lot takes that of the terrain under it."
+            text = f"{example.name} has no paint of its own. A lot takes that of the terrain under it."
             paragraph(box, context, text, "INFO")
         elif holder != context.active_object:
-            box.label(text=f"On {holder.name}:")
+            box.label(text=f"On {example.name}:")
         skipped = unticked(holder) if holder else set()
         for held in maps:
             _tick(box, held.name, skipped).label(text=held.name, icon=_icon(held), translate=False)

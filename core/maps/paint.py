@@ -139,7 +139,7 @@ class Canvas:
     def read(self, triangles: Ints, weights: Floats) -> Reading:
         taps = self.support.taps(triangles, weights)
         elements, weights = taps
-        winners, crisp = elements[:, 0].copy(), weights
+        winners, crisp = elements[np.arange(len(elements)), weights.argmax(1)], weights
         if self._zones is not None:
             zones = self._zones[elements]
             mixed = np.flatnonzero((zones != zones[:, :1]).any(1))
@@ -192,7 +192,7 @@ def channel_labels(channel: Channel, reading: Reading) -> Ints:
     """The (n,) region of a channel at the points of a reading; a gradient has a lower and an upper one."""
     if channel.labels is not None:
         return channel.labels[reading.winners]
-    return (channel_values(channel, reading) > channel.threshold).astype(np.int32)
+    return (channel_values(channel, reading) > (channel.threshold or 0.0)).astype(np.int32)
 
 
 def combined(labels: Sequence[Ints]) -> Ints:
@@ -207,7 +207,7 @@ def _classified(values: Floats, cells: Ints, is_labels: bool) -> Channel:
     """Tell regions from gradients by the values in (k, m) cells."""
     seen = values[cells]
     low, high = seen.min(), seen.max()
-    if low == high and values.min() == values.max():
+    if low == high:
         return Channel(values)
     if is_labels:
         return Channel(values, np.unique(values, return_inverse=True)[1].astype(np.int32))

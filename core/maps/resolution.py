@@ -7,11 +7,11 @@ import shapely
 
 from ..arrays import Floats, Ints
 from ..mapping.outline import rotation
-from .sheet import Plot
+from .sheet import MOST_OF, Plot
 
 # Widths of faces, as shares of the square root of their floor's area.
 FINE_ENOUGH = 1 / 24  # a mesh this fine is the artist's choice, and is never cut
-STEPS = (1 / 72, 1 / 16)  # the finest and the coarsest grid
+STEPS = (1 / 64, 1 / 16)  # the finest and the coarsest grid
 COARSER = 2.0  # faces this many times as wide as the example's lose detail
 COARSE_SHARE = 0.1  # of a floor, in faces that are too wide, before any is cut
 MOST_CELLS = 60_000  # of one mesh's grid
@@ -28,7 +28,10 @@ class Grid(NamedTuple):
 
 def face_width(plot: Plot) -> float:
     """The width of the faces that cover the coarsest tenth of a floor, for a floor of area one."""
-    faces = plot.faces[:: 1 + len(plot.faces) // MEASURED]
+    faces = plot.elements("FACE")
+    if plot.sheet.shadows[faces].sum() < MOST_OF * plot.floor.polygon.area:  # large faces reach in from beside a lot
+        faces = plot.faces
+    faces = faces[:: 1 + len(faces) // MEASURED]
     if not len(faces):
         return 0.0
     widths = plot.sheet.widths(faces)
@@ -49,6 +52,8 @@ def grid_for(plots: list[Plot], detail: float) -> Grid | None:
         return None
     axes = rotation(coarse[0].floor.outline.directions[0]).T
     outlines = shapely.get_coordinates([plot.floor.polygon for plot in coarse]) @ axes.T
+    if np.ptp(outlines[:, 1]) > np.ptp(outlines[:, 0]):  # the first cuts are cheap, so let them be the many
+        axes, outlines = axes[::-1], outlines[:, ::-1]
     low, high = outlines.min(0), outlines.max(0)
     step = float(np.clip(detail / COARSER, *STEPS) * min(plot.floor.polygon.area for plot in coarse) ** 0.5)
     step = max(step, np.sqrt((high - low).prod() / MOST_CELLS), (high - low).max() / np.sqrt(10 * MOST_CELLS))

@@ -39,7 +39,7 @@ class SoftTransfer:
         distances, nearest = self._samples.query(self._chart.from_world(points), NEIGHBOURS + 1)
         blend = (1 - (distances[:, :-1] / distances[:, -1:]) ** 2) ** 2 + 1e-9
         blend, nearest = blend / blend.sum(1, keepdims=True), nearest[:, :-1]
-        found = {}
+        found: dict[int, list[Floats]] = {}
         for canvas in self._painting.canvases:
             painted = {channel: channel_values(channel, self._readings[canvas]) for channel in canvas.channels}
             winners = np.zeros(len(points), int)

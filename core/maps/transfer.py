@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from ..floors.floor import Floor
 from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
-from .borders import Border, find_border
+from .borders import PROJECTIONS, Border, find_border
 from .chart import Chart
 from .fields import Fields
 from .fit import fit
@@ -21,8 +21,9 @@ from .paint import Canvas, Channel, Reading, channel_labels, channel_values, com
 from .painting import Painting
 from .regions import Regions
 
-RIM = 0.007  # the smooth map reads no nearer to the example's boundary, in chart units; a border does
-BOUNCE = (0.5, 0.03)  # and further in by this share of its overshoot, up to this much
+RIM = 0.011  # the smooth map reads crisp paint no nearer to the boundary, in chart units; a border does
+FAR_RIM = 0.03  # how much further in it reads, at most, where it bridges a gap
+BRIDGING = (0.07, 0.12)  # the depths in the target between which that sets in
 SEEDS = 6000  # target points from which the map is inverted
 NEWTON_STEPS = 2
 NUDGE = 1e-4  # for derivatives, in chart units
@@ -92,10 +93,19 @@ class Transfer:
             return points
         lattice, controls = self._spline
         places = lattice.basis(points) @ controls
-        # Where the map overshoots, it would draw the example's outermost vertices out into streaks.
-        near = self.painting.chart.within(places, RIM)
-        depths, inward = self.painting.chart.depths(places[near])
-        places[near] += (RIM - depths + (-depths * BOUNCE[0]).clip(0, BOUNCE[1])).clip(0)[:, None] * inward
+        return self._kept_inside(points, places) if any(canvas.crisp for canvas in self.painting.canvases) else places
+
+    def _kept_inside(self, points: Floats, places: Floats) -> Floats:
+        """Where the map overshoots the example, it would draw the outermost paint out into streaks."""
+        example = self.painting.chart
+        near = example.within(places, RIM)
+        depths, inward = example.depths(places[near])
+        # Well inside the target, an overshoot is the map bridging a gap between two wings of the example.
+        bridging = np.interp(self.chart.depths(points[near])[0], BRIDGING, (0, 1))
+        wanted = RIM + bridging * (-depths / 2).clip(0, FAR_RIM)
+        for _ in range(PROJECTIONS):
+            places[near] += (wanted - depths).clip(0)[:, None] * inward
+            depths, inward = example.depths(places[near])
         return places
 
     def _places(self, points: Floats) -> Floats:

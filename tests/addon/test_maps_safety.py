@@ -121,6 +121,15 @@ def test_lots_on_a_bare_terrain_leave_the_rest_black_and_without_material():
     assert set(material_names(terrain)[in_lot]) == {"Grass", "Water"} and set(material_names(terrain)[~in_lot]) == {""}
 
 
+def test_coarse_ground_is_subdivided_under_its_lots_once():
+    example, ground = add_example(), add_floor("Ground", [(0, 0), (900, 0), (900, 500), (0, 500)], (200, 0, 0))
+    lots = [add_curve("Lot", PLANE, (x, 100, 0)) for x in (300, 500)]
+    assert all("Subdivided" in result.notes[0] for result in likewise.transfer_maps(example, lots))
+    count = len(ground.data.vertices)
+    assert not likewise.transfer_maps(example, lots)[0].notes and len(ground.data.vertices) == count
+    assert np.array_equal(np.unique(places(ground)[values(ground, "Pond") > 0, 0] > 275), [False, True])
+
+
 def state(*objects):
     return census(), [(obj.data.name, len(obj.data.vertices), names(obj)) for obj in objects]
 
