@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import bpy
 import numpy as np
@@ -17,8 +17,8 @@ from ...core.floors.survey import Survey
 from .faces import faces_at
 from .records import SUITE, Place
 
-FloorLike = bpy.types.Object | Place
-Floors = Iterable[FloorLike] | FloorLike | bpy.types.Collection
+FloorLike: TypeAlias = bpy.types.Object | Place
+Floors: TypeAlias = Iterable[FloorLike] | FloorLike | bpy.types.Collection
 
 
 class Refusal(NamedTuple):

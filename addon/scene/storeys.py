@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.errors import LikewiseError
 from ...core.floors.ground import HEADROOM, STEP
+from ...core.floors.masonry import NARROWEST_ROOM, is_wider
 from ...core.floors.solids import Solid
 from .places import SceneFloor
 from .site import Site
@@ -22,7 +23,7 @@ def all_floors(site: Site, among: Iterable[Solid] | None = None) -> list[SceneFl
     wide = [solid for solid, span in spans.items() if span > SMALLEST and not solid.mark]
     claimed: set[Solid] = set()
     floors: list[SceneFloor] = []
-    for solid in sorted(wide, key=lambda solid: (not _is_flat(solid), -round(spans[solid], 2), solid.low[2])):
+    for solid in sorted(wide, key=lambda solid: (-round(spans[solid], 2), solid.low[2])):
         obj = site.objects[solid]
         if solid in claimed or obj.type not in ("MESH", "CURVE") or (obj.hide_render and obj.type == "MESH"):
             continue
@@ -47,7 +48,8 @@ def _is_flat(solid: Solid) -> bool:
 def _is_ground(solid: Solid, rooms: list[SceneFloor]) -> bool:
     """Whether what can be stood on is a plane, a slab, a terrain or the floor of a shell, and not the top of walls."""
     if rooms[0].floor.surface.level < solid.low[2] + STEP:
-        return _is_flat(solid) or rooms[0].survey.has_walls
+        is_wide = any(is_wider(room.floor.polygon, NARROWEST_ROOM) for room in rooms)
+        return is_wide and (_is_flat(solid) or rooms[0].survey.has_walls)
     return _is_flat(solid) and sum(room.floor.polygon.area for room in rooms) > (solid.high - solid.low)[:2].prod() / 3
 
 

@@ -104,6 +104,11 @@ class CorrectionsPanel(SidebarPanel):
                 row = column.row(align=True)
                 for choice, label, _ in choices[first : first + 3]:
                     row.operator(operator, text=label, depress=choice == current).choice = choice
+        column = self.layout.column(align=True)
+        column.label(text="The selected floors are")
+        row = column.row(align=True)
+        row.operator("likewise.join_floors", text="One Floor")
+        row.operator("likewise.join_floors", text="Apart").apart = True
 
 
 class OptionsPanel(SidebarPanel):

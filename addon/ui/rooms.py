@@ -24,10 +24,6 @@ class RoomsPanel(SidebarPanel):
         row.operator("likewise.pick_rooms", icon="EYEDROPPER")
         if picks_of(context.scene):
             row.operator("likewise.clear_picks", text="", icon="X")
-        if len(context.selected_objects) > 1 and context.mode == "OBJECT":
-            row = layout.row(align=True)
-            row.operator("likewise.join_floors", text="One Floor")
-            row.operator("likewise.join_floors", text="Apart").apart = True
         rooms = context.scene.likewise_rooms
         if rooms.scale_notice:
             box = layout.box().column(align=True)

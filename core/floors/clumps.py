@@ -1,5 +1,7 @@
 """Splits one mesh of many separate things, such as all the trees of a park, into its clumps."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -32,7 +34,7 @@ def _piece(solid: Solid, triangles: Ints) -> Solid:
     low, high = points.min(0), points.max(0)
     matrix = solid.matrix.copy()
     matrix[:3, 3] = [*(low + high)[:2] / 2, low[2]]
-    origin = np.linalg.pinv(matrix[:3, :3]) @ (matrix[:3, 3] - solid.matrix[:3, 3])
+    origin: Any = np.linalg.pinv(matrix[:3, :3]) @ (matrix[:3, 3] - solid.matrix[:3, 3])
     part = Part(Mesh((whole.vertices[used] - origin).round(ALIKE) + 0.0, corners.reshape(-1, 3)), matrix)
     return Solid(solid.name, matrix, low, high, lambda: (part,), clump=Clump(solid, triangles, origin))
 
@@ -53,7 +55,7 @@ def find_clumps(mesh: Mesh, ground: Surface) -> Ints | None:
     for members in members_of(clumps):
         if len(members) > 1 and (high[members, :2].max(0) - low[members, :2].min(0)).max() > GROVE:
             trees = _trees(low[members], high[members], ground)
-            is_grove |= trees.any()
+            is_grove |= bool(trees.any())
             clumps[members] = np.where(trees > 0, clumps.max() + trees, clumps[members])
     clumps = _without_crumbs(_renumbered(clumps), low, high)
     starts, ends = _bounds(clumps, low[:, :2], high[:, :2])

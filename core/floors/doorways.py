@@ -132,6 +132,7 @@ def _parting(gaps: list[Gap], certain: Collection[Gap], free: shapely.Geometry, 
     if not pairs:
         return []
     cells = shapely.get_parts(free - shapely.union_all([gap.polygon for gap, _ in pairs]))
+    cells = cells[~shapely.is_empty(cells)]
     outside = len(cells)
     sides = np.full(2 * len(pairs), outside)
     point, cell = shapely.STRtree(cells).query(shapely.points([s for gap, _ in pairs for s in gap.sides]), "within")

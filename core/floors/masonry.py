@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import numpy as np
 import shapely
 
 from .sections import HIGH, LOW, MIDDLE, UPPER, Faces, Section
@@ -15,7 +16,8 @@ WIDEST_RECESS = 2.5  # m; anything longer that juts out overhead is a cornice or
 
 def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
     """Offset with corners kept sharp."""
-    return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
+    with np.errstate(divide="ignore"):  # GEOS meets a spike without width, and copes
+        return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
 
 
 def is_wider(shape: shapely.Geometry, width: float) -> bool:

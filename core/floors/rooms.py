@@ -61,10 +61,10 @@ class Storey:
         if len(cells) == 1 and _is_all_of(cells[0], whole):
             cells = [whole]
         rooms = [self._described(cell) for cell in cells]
-        if len(rooms) > 1:
-            rooms = [room for room in rooms if not self._is_core(room)] or rooms
-        indoors = [room for room in rooms if not self._surrounds(room, rooms)]
-        grounds = [piece for room in rooms if room not in indoors for piece in self._with_porches(room)]
+        around = [room for room in rooms if self._surrounds(room, rooms)]
+        indoors = [room for room in rooms if room not in around]
+        indoors = [room for room in indoors if not self._is_core(room)] or indoors
+        grounds = [piece for room in around for piece in self._with_porches(room)]
         return sorted([*indoors, *grounds], key=_reading_order)
 
     def suite(self) -> Floor:

@@ -15,6 +15,7 @@ from .floor import Floor, Opening
 from .footprints import footprint
 from .solids import Solid
 from .things import Thing, assembled, clumps_among, lifts, measured
+from .trim import is_trim
 
 SPRAWL = 0.5  # an empty whose children spread over this share of the floor only keeps the outliner tidy
 LARGEST_SET = 300.0  # square metres; or over this much of a park
@@ -51,7 +52,9 @@ class Survey:
     @cached_property
     def verdicts(self) -> dict[Solid, Verdict]:
         """Why each piece of architecture stays behind."""
-        return self._verdicts | {solid: why for thing, why in self._fittings.items() for solid in thing.solids}
+        return self._verdicts | {
+            solid: why for thing, why in (self._trim | self._fittings).items() for solid in thing.solids
+        }
 
     @cached_property
     def things(self) -> list[Thing]:
@@ -95,8 +98,17 @@ class Survey:
         return [*(thing for thing in things if thing not in split), *measured(near, self._surroundings)]
 
     @cached_property
+    def _trim(self) -> dict[Thing, Verdict]:
+        """Found before parts are joined, since a skirting board touches all that stands along it."""
+        pieces = self._pieces if self.has_walls and not self.floor.is_outdoors else ()
+        return {
+            t: "FINISH" for t in pieces if t.solids[0].parts and not t.solids[0].mark and is_trim(t.item, self.floor)
+        }
+
+    @cached_property
     def _assembled(self) -> list[Thing]:
-        return assembled(self._pieces, self._surroundings, partial(lifts, ground=self.floor.surface))
+        pieces = [piece for piece in self._pieces if piece not in self._trim]
+        return assembled(pieces, self._surroundings, partial(lifts, ground=self.floor.surface))
 
     @cached_property
     def _fittings(self) -> dict[Thing, Verdict]:

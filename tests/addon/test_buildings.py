@@ -353,3 +353,54 @@ def test_paint_goes_from_room_to_room():
         return sum(group.weight for group in vertex.groups)
 
     assert (weight(2, 2), weight(7, 2), weight(5, 6)) == pytest.approx((1, 1, 0), abs=0.01)
+
+
+def test_skirting_casings_and_beams_stay_but_shelves_and_pictures_travel():
+    floor, _ = add_flat()
+    furniture = add_furniture()
+    for x, y, z in [
+        ((0, 0.02), (0, 4), (0, 0.1)),
+        ((0, 2.32), (3.98, 4), (0, 0.1)),
+        ((2.32, 2.4), (3.97, 4), (0, 2.13)),
+        ((3.3, 3.38), (3.97, 4), (0, 2.13)),
+        ((2.4, 3.3), (3.97, 4), (2.05, 2.13)),
+        ((0.95, 2.45), (-0.05, 0.12), (0.87, 0.9)),
+        ((0, 4.5), (1.9, 2.1), (2.4, HEIGHT)),
+        ((4.42, 4.5), (0, 4), (2.52, HEIGHT)),
+    ]:
+        add("Cube", box(x, y, z))
+    hung = [add("Shelf", box((0.5, 2), (3.8, 4), (2.15, 2.18))), add("Picture", box((0, 0.03), (1.5, 2.5), (1.3, 1.9)))]
+    found = {frozenset(item) for item in room_at(2, 2, floor).items}
+    assert found == {*map(frozenset, furniture.values()), *(frozenset([obj]) for obj in hung)}
+
+
+@pytest.mark.parametrize("with_ceiling", [False, True])
+def test_floor_walls_and_ceiling_in_one_mesh_in_millimetres(with_ceiling):
+    holes = [Hole((2.4, 4), (3.3, 4)), Hole((6, 4), (6.9, 4))]
+    slabs = [box((-0.2, 9.9), (-0.2, 7.9), z) for z in [(-0.2, 0), (HEIGHT, 2.8)][: 1 + with_ceiling]]
+    house, furniture = add("House", joined([walls_around(FLAT, holes, 0.2), *slabs])), add_furniture()
+    for obj in bpy.data.objects:
+        obj.location, obj.scale = obj.location * 1000, [1000] * 3
+    bpy.context.scene.unit_settings.scale_length = 0.001
+    assert [round(room.area / 1e6, 1) for room in likewise.find_rooms()] == [round(area.area, 1) for area in FLAT]
+    results = likewise.transfer_layout(house, house)
+    assert [len(result.placed) for result in results] == [len(furniture)] * 2
+
+
+def test_walls_of_single_sheets_with_a_solidify_modifier_or_none():
+    floor = add("Plane", flat(shapely.box(-3, -3, 13, 11), 0))
+    corners = np.array([(0, 0), (6, 1), (5, 6), (-1, 4), (0, 0)])
+    walls = [add("Plane", sheets(corners[None, index : index + 2], 0, HEIGHT)) for index in range(4)]
+    area = shapely.Polygon(corners).area
+    assert indoors(floor)[0].area == pytest.approx(area, rel=0.002)
+    for wall in walls:
+        wall.modifiers.new("Weld", "WELD")
+        solidify = wall.modifiers.new("Solidify", "SOLIDIFY")
+        solidify.thickness, solidify.offset = 0.2, 0
+    assert indoors(floor)[0].area == pytest.approx(shapely.Polygon(corners).buffer(-0.1).area, rel=0.005)
+
+
+@pytest.mark.parametrize("floor", ["Plane", [], 3])
+def test_what_is_no_floor_gets_a_message(floor):
+    with pytest.raises(likewise.LikewiseError, match="Pass a floor"):
+        likewise.find_rooms(floor)

@@ -47,7 +47,10 @@ def put_up(building: Building) -> bpy.types.Object:
 
 
 def furnish(room: Placed, items: Sequence[Item]) -> list[list[bpy.types.Object]]:
-    return [add_parts(item.name, parts_of(item), room.matrix @ model.pose(*item.centre, item.angle)) for item in items]
+    return [
+        add_parts(item.name, parts_of(item), room.matrix @ model.pose(item.centre[0], item.centre[1], item.angle))
+        for item in items
+    ]
 
 
 def recoveries(layouts: list[Layout], lintels: bool, seed: int) -> Iterator[tuple[bool, float]]:

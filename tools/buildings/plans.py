@@ -77,8 +77,8 @@ def build(layouts: Sequence[Layout], seed: int, *, lintels: bool = True) -> Buil
             room = Placed(layout, pose(start + thickness + PASSAGE, -bottom))
         row.append(room)
     door = DOOR if lintels else (0.0, HEIGHT)
-    holes = [Hole(*ends, *door) for room in row for ends in room.openings("door")]
-    holes += [Hole(*ends, *WINDOW) for room in row for ends in room.openings("window")]
+    holes = [Hole(a, b, *door) for room in row for a, b in room.openings("door")]
+    holes += [Hole(a, b, *WINDOW) for room in row for a, b in room.openings("window")]
     polygons = [room.polygon for room in row]
     plot = shapely.union_all(polygons).envelope.buffer(2.5, join_style="mitre")
     walls = walls_around(polygons, holes, thickness)

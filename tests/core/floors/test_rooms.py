@@ -125,3 +125,7 @@ def test_a_round_room():
 def test_the_grounds_are_outdoors():
     (grounds,) = rooms_of(flat_of_two(), outdoors=True)
     assert grounds.polygon.area == pytest.approx(PLOT.area - 7.4 * 3.4, abs=0.1)
+
+
+def test_a_floor_that_is_all_under_walls_has_no_rooms():
+    assert not rooms_of(flat_of_two(HEIGHT), shapely.box(4.05, 0, 4.15, 0.99))

@@ -1,0 +1,46 @@
+"""The strips that dress a room and belong to its walls: skirting boards, cornices, beams, architraves and sills."""
+
+import numpy as np
+import shapely
+
+from ..layout.items import Item
+from .floor import Floor, Opening
+
+SKIRTING = 0.06, 0.25  # m thick and high at most
+BEAM = 0.45, 2.1  # m across at most, and above the floor at least
+CASING = 0.16  # m wide at most, for an architrave or the overhang of a sill
+TOUCH = 0.03  # m
+
+
+def is_trim(item: Item, room: Floor) -> bool:
+    """Whether a thing in a walled room is cut to fit its walls or one of its openings."""
+    width, length = sorted(item.size)
+    if width > BEAM[0]:
+        return False
+    bottom, top = item.bottom - room.surface.level, item.top - room.surface.level
+    angle = item.angle + np.pi / 2 * item.size.argmax()
+    way = np.array([np.cos(angle), np.sin(angle)])
+    is_strip = length > 4 * max(width, top - bottom)
+    if is_strip and bottom > BEAM[1]:  # from wall to wall, as no shelf or lamp is
+        beyond = item.centre + np.outer([-1, 1], way) * (length / 2 + width + TOUCH)
+        if not shapely.contains_xy(room.polygon, *beyond.T).any():
+            return True
+    if not room.polygon.boundary.dwithin(shapely.Point(item.centre), min(width / 2 + TOUCH, CASING)):
+        return False
+    if length > 2 * top and width < SKIRTING[0] and bottom < TOUCH and top < SKIRTING[1]:
+        return True
+    return any(_edges(item, opening, bottom, top) for opening in (*room.doors, *room.windows))
+
+
+def _edges(item: Item, opening: Opening, bottom: float, top: float) -> bool:
+    """Whether a thing at a wall runs along the side, the head or the sill of an opening, or all round it."""
+    (start, end), (width, length) = opening.ends, sorted(item.size)
+    span = float(np.hypot(*(end - start)))
+    is_as_high = abs(bottom - opening.bottom) < CASING and abs(top - opening.top) < CASING
+    if length < CASING:
+        return bool(is_as_high and np.hypot(*(opening.ends - item.centre).T).min() < CASING)
+    if np.hypot(*((start + end) / 2 - item.centre)) > CASING or not -TOUCH < length - span < 2 * CASING:
+        return False
+    if top - bottom < CASING:
+        return abs(top - opening.bottom) < 2 * TOUCH or (abs(bottom - opening.top) < TOUCH and width < SKIRTING[0])
+    return bool(is_as_high and width < SKIRTING[0])
