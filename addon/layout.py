@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
+from numbers import Integral
 from typing import Any, Literal
 
 import bpy
@@ -36,6 +37,11 @@ class Options:
     seed: int = 0
     instances: bool = False
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**31:
+            raise LikewiseError(f"{self.seed!r} is no seed. Use a whole number from 0 to {2**31 - 1:,}.")
+        object.__setattr__(self, "seed", int(self.seed))
+
 
 @dataclass
 class LayoutResult:
@@ -65,9 +71,7 @@ def transfer_layout(
     `instances` makes geometry-nodes instances of numerous items. `terrain` names the mesh that lots lie over.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
-    return finish(
-        transfer_steps(bpy.context, example, targets, Options(bool(fill), int(seed), bool(instances)), terrain)
-    )
+    return finish(transfer_steps(bpy.context, example, targets, Options(bool(fill), seed, bool(instances)), terrain))
 
 
 def revise_layout(target: FloorLike, change: Change) -> list[LayoutResult]:

@@ -30,6 +30,7 @@ class Floor:
     axis: float = 0.0  # the angle of the object's own X axis, which breaks ties between alignments
     open_sides: shapely.Geometry | None = None  # lines of the outline known to have no wall
     is_outdoors: bool = False  # the grounds around the rooms that share its object
+    ceiling: float = np.inf  # its height over the floor, where there is one
 
     @cached_property
     def outline(self) -> Outline:

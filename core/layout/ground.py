@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..floors.floor import Floor
 from ..floors.surface import Surface
 from .example import Example
 from .plane import Copies, Motions, Points, as_xy
@@ -10,17 +11,18 @@ from .plane import Copies, Motions, Points, as_xy
 NOTICEABLE_SLOPE = np.cos(np.radians(2))
 ALONG_GROUND = np.cos(np.radians(8))  # an item within this of the ground's normal, and nearer to it than to upright
 SAME_RELIEF = 1e-3  # metres
+AT_CEILING = 0.05  # metres
 UP = np.array([0.0, 0.0, 1.0])
 
 
-def world_motions(example: Example, surface: Surface, copies: Copies) -> Floats:
-    """The (n, 4, 4) rigid motions that stand copies on a surface, as deep as they stood in the example."""
-    plane, before = example.unmirrored(copies), example.floor.surface
+def world_motions(example: Example, floor: Floor, copies: Copies) -> Floats:
+    """The (n, 4, 4) rigid motions that stand copies on a floor, as deep as they stood in the example."""
+    plane, before, surface = example.unmirrored(copies), example.floor.surface, floor.surface
     matrices = np.tile(np.eye(4), (len(copies), 1, 1))
     matrices[:, :2, 0], matrices[:, :2, 1] = as_xy(plane.turn), as_xy(1j * plane.turn)
     matrices[:, :2, 3] = as_xy(plane.shift)
     if before.is_level and surface.is_level:
-        matrices[:, 2, 3] = surface.level - before.level
+        matrices[:, 2, 3] = surface.level - before.level + _to_ceiling(example, floor.ceiling)[copies.piece]
     elif len(copies):
         _drop(matrices, example, surface, copies, plane)
     return matrices
@@ -31,6 +33,16 @@ def plane_motions(matrices: Floats, centres: Floats) -> Motions:
     moved = np.einsum("nij,nj->ni", matrices[:, :2, :3], centres) + matrices[:, :2, 3]
     angles = np.arctan2(matrices[:, 1, 0] - matrices[:, 0, 1], matrices[:, 0, 0] + matrices[:, 1, 1])
     return Motions.taking(centres[:, :2] @ [1, 1j], moved @ [1, 1j], np.exp(1j * angles))
+
+
+def _to_ceiling(example: Example, ceiling: float) -> Floats:
+    """The rise of each piece under another ceiling: a pendant stays fixed to it, and nothing hangs through it."""
+    pieces, before = example.pieces, example.floor.ceiling
+    if np.isinf(ceiling):
+        return np.zeros(len(pieces))
+    is_fixed = (pieces.boxes.high > before - AT_CEILING) & ~example.stance.against
+    rises = np.where(is_fixed, ceiling - before, np.minimum(ceiling - np.minimum(pieces.boxes.high, before), 0))
+    return np.where(pieces.hanging, np.maximum(rises, -pieces.boxes.low), 0)
 
 
 def _drop(matrices: Floats, example: Example, surface: Surface, copies: Copies, plane: Motions) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .access import Access
-from .ground import world_motions
+from .ground import AT_CEILING, world_motions
 from .items import Target
 from .plan import Plan
 from .plane import Copies, marked
@@ -24,7 +24,7 @@ def plan_of(site: Site, layout: Layout, target: Target, access: Access | None) -
     pinned, decided = edited(example, target)
     copies = Copies.joined([layout.copies, pinned])
     items, which = pieces.members(copies.piece)
-    ordinals, motions = copies.ordinal[which], world_motions(example, site.floor.surface, copies)[which]
+    ordinals, motions = copies.ordinal[which], world_motions(example, site.floor, copies)[which]
     made = _apply_edits(site, target, items, ordinals, motions)
     order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
 
@@ -103,5 +103,8 @@ def _notes(site: Site, layout: Layout, unreached: Ints) -> Iterable[str]:
     adrift = adrift[np.isinf(site.wall_costs(adrift.piece, adrift.motion, np.full(len(adrift), MOST_SAG)))]
     if len(adrift):
         yield f"No wall is long and clear enough for {names(adrift.piece)}, so it stands free"
+    tall = ~example.pieces.hanging & (example.pieces.boxes.high > site.floor.ceiling + AT_CEILING)
+    if len(poking := copies.piece[tall[copies.piece]]) and site.floor.ceiling < example.floor.ceiling:
+        yield f"The ceiling is too low for {names(poking)}"
     if len(unreached):
         yield f"No 0.5 m path leads from the door to {names(unreached)}"

@@ -239,3 +239,13 @@ def test_a_pillar_in_the_bed_moves_the_bed_with_its_group(planner):
     audit = Audit(FLOOR, ITEMS, FLOOR, plan)
     assert not plan.left_out and not audit.faults() and audit.together() == 1
     assert not np.allclose(motions(plan)["bed"], np.eye(4))
+
+
+@pytest.mark.parametrize("ceiling", [2.4, 3.6])
+def test_a_pendant_stays_fixed_to_another_ceiling(ceiling):
+    pendant = thing("pendant", (2.5, 1.2), (0.4, 0.4), top=3.0, bottom=2.6)
+    items = [*ITEMS, pendant]
+    plan = Planner(replace(FLOOR, ceiling=3.0), items).plan(Target(replace(FLOOR, ceiling=ceiling)))
+    rises = {name: motion[2, 3] for name, motion in motions(plan, items).items()}
+    assert rises.pop("pendant") == pytest.approx(ceiling - 3.0)
+    assert not any(rises.values())
