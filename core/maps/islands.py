@@ -23,6 +23,8 @@ TARGET_CELL = 1 / 64
 SHARE_CHANGE = 1.35
 FILL_CHANGE = 1.1
 SLENDERNESS_CHANGE = 1.35
+MOVE = 0.1  # how far beyond its own circle it may move, for each further such factor
+FARTHEST_MOVE = 0.4
 LEAST_SCALE = 0.72  # any smaller, and it would have lost half of its area
 FADE = 0.1  # the outer share of a stamp's radius over which gradients blend
 
@@ -98,9 +100,11 @@ def rescue(islands: list[Island], painting: Painting, target: Chart, read: Calla
         apart = np.hypot(*(places - island.centre).T)
         covered = apart < island.radius
         arrived = covered & (by_channel[island.patch.channel] == island.patch.label)
-        if not _spoilt(island.patch, points[arrived], len(points), raster.step):
+        damage = _damage(island.patch, points[arrived], len(points), raster.step)
+        if damage < 1:
             continue
-        room = _room(raster, inside, ((zones == island.sea) | covered) & ~taken)
+        near = apart <= max(apart.min(), island.radius) + min((damage - 1) * MOVE, FARTHEST_MOVE)
+        room = _room(raster, inside, ((zones == island.sea) | covered) & ~taken) * near
         scale = min(1.0, room.max() / island.radius)
         if scale >= LEAST_SCALE:
             roomy = np.flatnonzero(room >= scale * island.radius * (1 - 1e-6))
@@ -117,12 +121,14 @@ def _zones(labels: list[Ints], painting: Painting) -> Ints:
     return combined([column * channel.is_region for column, (_, channel) in pairs])
 
 
-def _spoilt(patch: Patch, points: Floats, count: int, step: Floats) -> bool:
-    """Whether the (n, 2) cells at which a patch arrives, out of `count`, are no longer like it."""
-    if not 1 / SHARE_CHANGE < len(points) / count / patch.share < SHARE_CHANGE:
-        return True
+def _damage(patch: Patch, points: Floats, count: int, step: Floats) -> float:
+    """How unlike a patch the (n, 2) cells are at which it arrives, out of `count`. From 1 on, it is spoilt."""
+    if not len(points):
+        return np.inf
     fill, slenderness = shape_of(points, step)
-    return fill * FILL_CHANGE < patch.fill or slenderness > SLENDERNESS_CHANGE * patch.slenderness
+    share = abs(np.log(len(points) / count / patch.share)) / np.log(SHARE_CHANGE)
+    shape = np.log([patch.fill / fill, slenderness / patch.slenderness]) / np.log([FILL_CHANGE, SLENDERNESS_CHANGE])
+    return float(max(share, *shape))
 
 
 def _room(raster: Raster, inside: Bools, free: Bools) -> Floats:

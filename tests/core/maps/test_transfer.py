@@ -105,6 +105,19 @@ def test_a_border_lines_the_whole_boundary_and_a_central_pond_survives(target):
     assert pieces(points[new_pond > 0]) == 1
 
 
+@each_shape
+def test_a_small_pond_in_a_crowded_corner_is_not_moved_across_the_floor(target):
+    def corner(at):
+        return ((at[:, 0] < 22) & (at[:, 1] < 22)) * 1.0
+
+    example = painted(RECTANGLE, lambda at: disc(at, 11, 11, 6), lambda at: (1 - corner(at)) * (at.sum(1) < 110), wear)
+    points = spread(target)
+    transfer = transfer_to(example, target)
+    new_pond = read(transfer, points, 1)[0] > 0
+    places = example.painting.chart.to_world(transfer.smooth_places(transfer.chart.from_world(points[new_pond])))
+    assert corner(places).mean() > 0.9
+
+
 def test_a_border_one_vertex_wide_reaches_every_boundary_vertex():
     example = painted(RECTANGLE, lambda at: (depth(RECTANGLE, at) < 1e-6) * 1.0)
     points, border = carried(example, L_SHAPE, triangulated(L_SHAPE)[0])
