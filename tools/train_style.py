@@ -60,14 +60,16 @@ def set_figures(
     hits = evaluation.unseen_hits(folds, sets.triplets)
     yield evaluation.accuracy_header(sets)
     yield evaluation.accuracy_row("Full measure", sets, hits)
-    for name, variant in evaluation.ablations(own, len(examples.groups) - own - len(copies)) if ablate else ():
-        yield evaluation.accuracy_row(name, sets, evaluation.unseen_hits(folds, sets.triplets, variant))
     yield "Standard errors: {:.3f} / {:.3f}".format(*evaluation.standard_errors(sets, hits))
     yield from checks.close_lines(sets, folds)
     yield from checks.shortlist_lines(own, folds)
     yield from checks.teaching_lines(sets, folds)
     yield from checks.reworking_lines(copies, own, folds)
     yield from checks.disguise_lines(members, examples.descriptions[:own], model)
+    if ablate:
+        yield evaluation.accuracy_header(sets)
+        for name, variant in evaluation.ablations(own, len(examples.groups) - own - len(copies)):
+            yield evaluation.accuracy_row(name, sets, evaluation.unseen_hits(folds, sets.triplets, variant))
 
 
 def train_on_triplets(args: argparse.Namespace) -> StyleModel:

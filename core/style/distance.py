@@ -10,12 +10,14 @@ from ..arrays import Bools, Floats
 from ..errors import LikewiseError
 from .description import Description, describe
 from .elements import element_distances, group, salient_shares
-from .matching import match
+from .matching import match, repeats
 from .model import StyleModel
 from .surface import components
 
 MOST_ELEMENTS = 6  # as many as can be told apart by colour
 ONE_ALIGNMENT = 0.5  # neighbours that agree this well belong to one element
+SIZE_DISCOUNT = 0.75  # a power of the area, so that one well-matched leg can come before a table top
+SWEEPING = 0.5  # an element that covers more of both meshes tells little, and comes last
 MOSTLY_NEW = 0.6  # an element is shown if this share of it, on each mesh, is not yet in another
 
 
@@ -83,7 +85,7 @@ def _precedes(a: Description, b: Description) -> bool:
 
 
 def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[float, Bools, Bools]]:
-    """Every element at every scale, as its distance and its samples on each mesh; the greatest saving first."""
+    """Every element at every scale, as its distance and its samples, with repeats, on each mesh; the best first."""
     matches = match(a.patches, b.patches)
     grouping, shares = group(matches, model), salient_shares(matches, model.saliency)
     joined = matches.links[grouping.matched[matches.links].all(axis=1) & (grouping.agreement > ONE_ALIGNMENT)]
@@ -91,13 +93,13 @@ def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[fl
     partners = matches.partners[np.arange(len(shares)), grouping.choices]
     own = np.arange(len(shares)) - len(a.patches.areas) * matches.sides
     of_a, of_b = np.where(matches.sides, partners, own), np.where(matches.sides, own, partners)
-    # By the root of the area, so that one well-matched leg can come before a table top.
     savings = np.bincount(labels, shares * (model.tolerance - grouping.distances) * grouping.matched)
-    savings /= np.sqrt(np.bincount(labels, matches.areas))
-    regions = []
+    savings /= np.bincount(labels, matches.areas) ** SIZE_DISCOUNT
+    again_a, again_b, regions = repeats(a.patches), repeats(b.patches), []
     for label in np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > 0)]:
         rows = labels == label
         apart = float(np.average(grouping.distances[rows], weights=shares[rows]))
-        on_a, on_b = a.patches.members[of_a[rows]].any(axis=0), b.patches.members[of_b[rows]].any(axis=0)
+        on_a = a.patches.members[again_a[of_a[rows]].any(axis=0)].any(axis=0)
+        on_b = b.patches.members[again_b[of_b[rows]].any(axis=0)].any(axis=0)
         regions.append((apart, on_a[a.cells], on_b[b.cells]))
-    return regions
+    return sorted(regions, key=lambda region: min(region[1].mean(), region[2].mean()) > SWEEPING)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .alignment import compare
 from .patches import HISTOGRAMS, Patches
 from .vectors import dot
@@ -15,6 +15,7 @@ CANDIDATES = 2  # for each patch; only these are aligned
 # Weights of the cheap distance. The 13 curvature measures say much the same, so each counts little.
 CHEAP_WEIGHTS = np.concatenate([np.full(bins, 0.25 if name == "curvature" else 0.5) for name, bins in HISTOGRAMS]) / 255
 SIZE_WEIGHT = 0.6
+REPEAT = 0.35  # of the median cheap distance within a mesh
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,13 @@ def match(a: Patches, b: Patches) -> Matches:
         links=np.r_[a.links.astype(int), b.links.astype(int) + count_a],
         agreement=np.concatenate(agreement).astype(np.float32),
     )
+
+
+def repeats(patches: Patches) -> Bools:
+    """(p, p): which patches of one mesh are the same thing again, as the legs of a table are."""
+    signatures = _signature(patches)
+    cheap = cdist(signatures, signatures, "cityblock")
+    return cheap <= REPEAT * np.median(cheap)
 
 
 def _signature(patches: Patches) -> Floats:

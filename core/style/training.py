@@ -25,7 +25,7 @@ MATCHED_SHARE = 0.8  # of the patches of meshes in one style, this share falls w
 SALIENCY_PRIOR = np.array([{"fine bend": 2, "crease density": 4}.get(name, 0) for name in TRAITS], np.float32)
 ELEMENT_SPREAD = 0.15  # of the whole-mesh term's. A free fit trusts the elements more than unseen styles bear out
 INNER_FOLDS = 3
-CLOSE_SHARE = 0.1  # of pairs in different styles, this share counts as close
+CLOSE_SHARE = 0.2  # of pairs in different styles, this share counts as close
 BATCH = 2000  # pairs that are grouped at once
 
 
