@@ -19,7 +19,7 @@ from .scene.site import Site, usable_targets
 from .scene.units import metres_per_unit
 from .settings.marks import KEYS
 
-GHOST = np.array([0.3, 0.75, 1.0, 0.75])
+GHOST = (0.3, 0.75, 1.0, 0.8)
 UNMOVED = 0.02  # m, or of an axis
 MOST_GHOST_TRIANGLES = 60_000  # of one preview; beyond this, items are shown by their boxes alone
 LIGHT = np.array([0.3, -0.45, 0.84])  # the direction from which ghosts are lit
@@ -87,8 +87,8 @@ def ghost(context: bpy.types.Context, record: Record) -> Drawing:
     target = usable_targets(example, site.targets(example, [record.target]))[0]
     items = read_items(site, example)
     planned = finish(Run(site, example, items, None).plan(target, None, quick=True))
-    plan, drawing, colour = planned.plan, Drawing(site.metres), (*GHOST[:3], 1.0)
-    drawing.outline(target.floor, colour)
+    plan, drawing = planned.plan, Drawing(site.metres)
+    drawing.outline(target.floor, GHOST)
     faces, budget = [np.empty((0, 3, 3))], MOST_GHOST_TRIANGLES
     for index, ordinal, motion in zip(plan.items, plan.ordinals, plan.motions, strict=True):
         item, solids = items[index], example.survey.things[index].solids
@@ -96,7 +96,7 @@ def ghost(context: bpy.types.Context, record: Record) -> Drawing:
         goal = motion @ site.geometry.matrix(item.root)
         if entries and np.allclose(goal, site.geometry.scaled(entries[0].matrix), rtol=0, atol=UNMOVED):
             continue
-        drawing.loops(transformed(motion, base_of(item.item)), colour)
+        drawing.loops(transformed(motion, base_of(item.item)), GHOST)
         parts = [part for solid in solids if not solid.hidden for part in solid.parts]
         if (budget := budget - sum(len(part.mesh.triangles) for part in parts)) >= 0:
             mesh = merged(parts)

@@ -27,7 +27,7 @@ class Listener:
         self._timer = self._tick_in_viewport  # Blender knows a timer by identity, and each bound method is new
         self._handlers: dict[str, Callable[..., None]] = {
             "depsgraph_update_post": lambda _, depsgraph: self.changed(depsgraph),
-            **dict.fromkeys(("undo_pre", "redo_pre", "frame_change_post"), lambda *_: self._restart()),
+            **dict.fromkeys(("undo_pre", "redo_pre", "frame_change_post"), self._restart),
             "load_pre": lambda *_: self.switch(False),
         }
 
@@ -58,7 +58,7 @@ class Listener:
         if self.is_on and not bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.register(self._timer)
 
-    def _restart(self) -> None:
+    def _restart(self, *_: Any) -> None:
         self.forget()
         self.wake()
 

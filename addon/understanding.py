@@ -63,7 +63,7 @@ def understanding_steps(context: bpy.types.Context, last: Subject, *, heat_map: 
     verdicts = {site.objects[solid]: why for floor in floors for solid, why in floor.survey.verdicts.items()}
     if chosen:
         drawing.label([*chosen.item.centre, chosen.item.top], f"{chosen.item.name} travels")
-    elif active in verdicts:
+    elif active and active in verdicts:
         solid = site.solids[active]
         drawing.label((solid.low + solid.high) / 2, f"{active.name} stays: {verdicts[active].lower()}")
     members = {*verdicts, *(obj for item in items for obj in item.objects)}

@@ -21,7 +21,7 @@ def show_progress(context: bpy.types.Context, progress: Progress) -> None:
         row = bar.layout.row()
         row.ui_units_x = 20
         row.progress(factor=progress.share, text=f"{progress.text}: {progress.share:.0%}")
-        bar.layout.label(text="Cancel", icon="EVENT_ESC")
+        bar.layout.label(text="Esc cancels")
 
     context.workspace.status_text_set(draw)
 

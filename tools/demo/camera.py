@@ -12,7 +12,7 @@ from mathutils import Euler, Vector
 from PIL import Image
 
 FLOOR_VIEW = Euler((math.radians(37), 0, 0))
-PIECE_VIEW = Euler((math.radians(72), 0, math.radians(-28)))
+PIECE_VIEW = Euler((math.radians(72), 0, math.radians(195)))
 LENS = 42.0  # short enough to see the inside of both side walls
 CUT_HEIGHT = 0.12  # of walls that would hide the room
 REACH = 0.3  # how far outside a floor its walls and doors stand
