@@ -59,8 +59,8 @@ class Source:
         things = list({thing.owner: thing for thing in things}.values())
         pools = [(yield from local_pool(context, things, model, strict=False))] if things else []
         for library in self.libraries:
-            if self.refresh:
-                yield from update(library, library.survey())
+            if self.refresh and ((survey := library.survey()).stale or survey.gone):
+                yield from update(library, survey)
             pools.append(library.pool(model))
         pool = Pool.joined(pools)
         if len(pools) > 1:  # libraries may nest, and may hold the open file

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ...core.library.library import Library
     from ..library.sources import Pieces
 
-INDEXING, RANKING = "indexing", "ranking"
+INDEXING, RANKING, WARMING = "indexing", "ranking", "warming"
 SLICE_SECONDS = 0.05
 WAITING_SECONDS = 0.1  # between looks at the workers
 
@@ -121,6 +122,18 @@ def rank_again() -> None:
     if shown.queries and not bpy.app.background:
         stop(RANKING)
         start(RANKING, ranking(bpy.context, shown.queries, refresh=False))
+
+
+def warm_up() -> None:
+    """Import what Rank needs while the artist reaches for its button."""
+
+    def imports() -> Steps[None]:
+        for module in ("...core.style.description", "..scene.things", "..library.matching"):
+            yield Progress(module, 0)
+            import_module(module, __package__)
+
+    if not bpy.app.background:
+        start(WARMING, imports())
 
 
 @persistent

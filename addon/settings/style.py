@@ -28,7 +28,10 @@ def _rank_again(_settings: Any, _context: bpy.types.Context) -> None:
 
 
 def _look_elsewhere(_settings: Any, _context: bpy.types.Context) -> None:
+    from ..operators.style_background import warm_up
+
     shown.indexed, shown.problem = [], ""
+    warm_up()
 
 
 def _libraries(_settings: Any, context: bpy.types.Context, _typed: str) -> list[str]:

@@ -5,6 +5,7 @@ import os
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +51,11 @@ class Library:
 
     def full_path(self, path: str) -> str:
         """By plain joining, since pathlib would take longer than the whole search."""
-        return f"{self.root}{os.sep}{path.replace('/', os.sep)}"
+        return self._prefix + path.replace("/", os.sep)
+
+    @cached_property
+    def _prefix(self) -> str:
+        return str(self.root).removesuffix(os.sep) + os.sep
 
     def survey(self, *, retry_failed: bool = False) -> Survey:
         (stamps, barred), known = scan(self.root), recorded_files(self.index)
@@ -71,19 +76,12 @@ class Library:
             columns = "path, name, kind, digest, width, depth, height, catalog, tags"
             rows = database.execute(f"SELECT {columns} FROM assets ORDER BY path, name, kind").fetchall()
             vectors = _cached_vectors(self.index.with_suffix(".vectors"), database, [row[3] for row in rows], model)
-        catalogs, index = Catalogs(self.root), str(self.index)
+        catalog_of, full_path, store = Catalogs(self.root).name, self.full_path, str(self.index)
         assets = [
             Asset(
-                name,
-                kind,
-                digest,
-                (width, depth, height),
-                self.full_path(path),
-                index,
-                catalogs.name(path, catalog),
-                tuple(tags.splitlines()),
+                name, kind, digest, (x, y, z), full_path(path), store, catalog_of(path, uuid), tuple(tags.splitlines())
             )
-            for path, name, kind, digest, width, depth, height, catalog, tags in rows
+            for path, name, kind, digest, x, y, z, uuid, tags in rows
         ]
         return Pool(assets, vectors)
 

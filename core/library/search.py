@@ -74,8 +74,10 @@ def representatives(pool: Pool, count: int) -> Pool:
     return pool.take(chosen)
 
 
-def _same_build(sizes: Floats, size: Floats, any_scale: Bools) -> Bools:
-    """Which of `sizes` (n, 3) have the proportions of `size`, and roughly its scale."""
+def _same_build(others: list[Asset], asset: Asset) -> Bools:
+    """Which have the asset's proportions and roughly its scale. In the open file, scale is the artist's whim."""
+    sizes, size = np.reshape([other.size for other in others], (-1, 3)), np.array(asset.size)
+    any_scale = np.array([other.kind == asset.kind == LOCAL for other in others], bool)
     longest = sizes.max(1)
     alike = np.abs(sizes / longest[:, None] - size / size.max()).max(1) <= TWIN_PROPORTIONS
     return alike & (any_scale | (np.abs(np.log(longest / size.max())) <= np.log(TWIN_SCALE)))
@@ -90,8 +92,6 @@ def shortlist(queries: Pool, pool: Pool, count: int, *, fold: bool = True) -> li
     if not fold:
         return [Match(pool.assets[row], float(rough[row]), False) for row in order[:count]]
     ordered = rough[order]
-    sizes = np.array([asset.size for asset in pool.assets])
-    local = np.array([asset.kind == LOCAL for asset in pool.assets])  # whose scale is the artist's whim
     matches: list[Match] = []
     free = np.ones(len(order), bool)
     for place, row in enumerate(order):
@@ -100,8 +100,9 @@ def shortlist(queries: Pool, pool: Pool, count: int, *, fold: bool = True) -> li
         if free[row]:
             # By the triangle inequality, a twin cannot be much further from the queries.
             near = order[place + 1 : np.searchsorted(ordered, ordered[place] + TWIN_DISTANCE, "right")]
-            near = near[free[near] & _same_build(sizes[near], sizes[row], local[near] & local[row])]
+            near = near[free[near]]
             near = near[np.linalg.norm(pool.vectors[near] - pool.vectors[row], axis=1) <= TWIN_DISTANCE]
+            near = near[_same_build([pool.assets[other] for other in near], pool.assets[row])]
             free[near] = False
             matches.append(Match(pool.assets[row], float(rough[row]), False, tuple(pool.assets[i] for i in near)))
     return matches
