@@ -1,6 +1,7 @@
 """Transfer Layout and its revisions, for the operators and the console alike."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -16,11 +17,13 @@ from ..core.layout.plan import Plan
 from ..core.layout.planner import Planner
 from ..core.mapping.alignment import Alignment, rank_alignments
 from ..core.steps import Progress, Steps, finish, part_of
+from ..core.wording import listed
 from .scene import records
-from .scene.copies import Revision, Workshop, tidying
+from .scene.copies import Revision, Workshop
 from .scene.edits import Edits
 from .scene.items import SceneItem, read_items
 from .scene.records import Record
+from .scene.removal import tidying
 from .scene.scale import post_notice
 from .scene.site import FloorLike, Floors, SceneFloor, Site, floor_list, usable_targets
 from .settings.layout import list_layouts
@@ -220,7 +223,11 @@ class Run:
         )
         facts["name"], facts["view"] = target.floor.name, (view / self._site.metres).tolist()
         facts["strain"], facts["notes"] = float(plan.strain), list(plan.notes)
-        facts["left_out"] = [f"{self._items[index].item.name}: {reason}" for index, reason in plan.left_out]
+        reasons = defaultdict(list)
+        for index, reason in plan.left_out:
+            reasons[reason].append(self._items[index].item.name)
+        facts["missing"] = len(plan.left_out)
+        facts["left_out"] = [f"{listed(names)}: {reason}" for reason, names in reasons.items()]
         return Planned(target, record, edits, plan)
 
     def _alignment(

@@ -6,6 +6,7 @@ and handlers. These modules import NumPy, shapely, SciPy and scikit-learn only i
 
 import atexit
 import pkgutil
+import typing
 from contextlib import ExitStack
 from importlib import import_module
 from types import ModuleType
@@ -50,9 +51,12 @@ def _modules(*packages: ModuleType) -> list[ModuleType]:
 def _leave_wheel() -> None:
     """The `bpy` wheel hangs or crashes at exit while anything still refers to it.
 
-    Registered classes do. So, in 4.2, do the callbacks of unregistered property groups, through their modules.
+    Registered classes do. So do the caches of `typing` once the glTF add-on has run and, in 4.2, the callbacks of
+    unregistered property groups, through their modules.
     """
     unregister()
+    for clear_cache in getattr(typing, "_cleanups", ()):
+        clear_cache()
     if bpy.app.version < (4, 3):
         for module in _modules(settings):
             vars(module).clear()

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Progress, Steps
+from ...core.wording import counted, listed
 from ..settings.layout import FILL, INSTANCES, SEED
 from .job import Job
 
@@ -14,17 +15,12 @@ if TYPE_CHECKING:
     from ..layout import LayoutResult
     from ..scene.records import Record
 
-NAMED = 5  # things named in one report; the sidebar has them all
 CHANGES = (
     ("TURN", "Turn", "Lay this target out again, a quarter turn further round"),
     ("MIRROR", "Mirror", "Lay this target out again as its mirror image"),
     ("NEXT", "Next Alternative", "Show the next best layout for this target"),
     ("RESET", "Reset", "Go back to the best layout, replacing the copies that you moved, changed or deleted"),
 )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") -> None:
@@ -34,7 +30,7 @@ def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") 
     placed = sum(len(result.placed) for result in results)
     text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}."
     if names:
-        text += f" Left out: {', '.join(names[:NAMED])}{' and more' if len(names) > NAMED else ''}."
+        text += f" Left out: {listed(names)}."
     for error in errors[1:]:
         operator.report({"WARNING"}, error)
     operator.report({"WARNING" if errors or names else "INFO"}, " ".join([text, *errors[:1]]))
@@ -88,6 +84,8 @@ class TransferLayout(Job):
         for name in ("fill", "seed", "instances"):
             if not self.properties.is_property_set(name):
                 setattr(self, name, getattr(settings, name))
+            elif self.options.is_repeat:  # or the next click would take back what the redo panel did
+                setattr(settings, name, getattr(self, name))
         options = Options(self.fill, self.seed, self.instances)
         example, targets = example_and_targets(context)
         with object_mode(context):

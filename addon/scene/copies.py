@@ -1,8 +1,7 @@
 """Brings a target's copies into line with a plan: first prepared out of sight, then committed at once."""
 
 from collections import ChainMap, Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 
 import bpy
 import numpy as np
@@ -11,11 +10,11 @@ from mathutils import Matrix
 from ...core.arrays import Floats
 from ...core.layout.plan import Plan
 from .clumps import Clumps
-from .duplicates import MADE, Duplicator, look_of, place, relink, rest_matrix
+from .duplicates import Duplicator, look_of, place, relink, rest_matrix
 from .edits import Edits, is_restyled
 from .instancers import instancer, instancing_nodes
 from .items import SceneItem, rest_of
-from .records import Entry, Key, Record, held_objects
+from .records import Entry, Key, Record
 from .site import SceneFloor, Site
 
 FEWEST_INSTANCES = 10  # of one kind on a target; fewer are more useful as objects
@@ -175,21 +174,3 @@ def _succeed(old: bpy.types.Object, new: bpy.types.Object) -> None:
     new.name, new.matrix_basis = name, old.matrix_basis
     new.parent, new.matrix_parent_inverse = old.parent, old.matrix_parent_inverse
     old.user_remap(new)
-
-
-@contextmanager
-def tidying(scene: bpy.types.Scene) -> Iterator[list[bpy.types.ID]]:
-    """Removes what is put in the list, and all that only the records or the removed objects kept in the file."""
-    held = held_objects(scene)
-    unwanted: list[bpy.types.ID] = []
-    yield unwanted
-    gone = {*unwanted, *(data for data in held if not data.users)}
-    if not gone:
-        return
-    for obj in scene.objects:
-        if obj.parent in gone and obj not in gone:
-            matrix, obj.parent = obj.matrix_world.copy(), None
-            obj.matrix_world = matrix
-    bpy.data.batch_remove(gone)
-    stores: Iterable[Iterable[bpy.types.ID]] = (bpy.data.meshes, bpy.data.node_groups, bpy.data.actions)
-    bpy.data.batch_remove([data for store in stores for data in store if not data.users and MADE in data])

@@ -29,6 +29,8 @@ class LayoutRow(bpy.types.PropertyGroup):
     """One target; its `name` is the floor's."""
 
     number: StringProperty()
+    missing: IntProperty()
+    is_cramped: BoolProperty()  # something found no room, as opposed to being thinned out by Fill
     left_out: CollectionProperty(type=Line)
     notes: CollectionProperty(type=Line)
 
@@ -70,10 +72,15 @@ def list_layouts(scene: bpy.types.Scene) -> None:
     settings = scene.likewise_layout
     chosen = settings.rows[settings.row].number if 0 <= settings.row < len(settings.rows) else None
     settings.rows.clear()
-    layouts = sorted(read_facts(scene).items(), key=lambda pair: (-len(pair[1]["left_out"]), -pair[1]["strain"]))
+    layouts = sorted(read_facts(scene).items(), key=lambda pair: -pair[1]["strain"])
     for number, facts in layouts:
         row = settings.rows.add()
-        row.name, row.number = facts["name"], number
+        row.name, row.number, row.missing, row.is_cramped = (
+            facts["name"],
+            number,
+            facts["missing"],
+            facts["strain"] >= 1,
+        )
         for lines, name in ((row.left_out, "left_out"), (row.notes, "notes")):
             for text in facts[name]:
                 lines.add().name = text

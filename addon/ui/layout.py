@@ -44,11 +44,13 @@ class TargetList(bpy.types.UIList):
 
     def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, name: str) -> None:
         row = layout.row()
-        row.label(text=item.name, icon="ERROR" if item.left_out else "INFO" if item.notes else "CHECKMARK")
-        if item.left_out:
+        row.label(
+            text=item.name, icon="ERROR" if item.is_cramped else "INFO" if item.notes or item.missing else "CHECKMARK"
+        )
+        if item.missing:
             count = row.row()
             count.alignment = "RIGHT"
-            count.label(text=f"{len(item.left_out)} left out")
+            count.label(text=f"{item.missing:,} left out")
 
 
 class TargetsPanel(SidebarPanel):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..wording import listed
 from .access import Access
 from .ground import AT_CEILING, world_motions
 from .items import Target
@@ -13,7 +14,6 @@ from .plane import Copies, marked
 from .revision import Layout, edited
 from .site import Site
 
-NAMES_IN_A_NOTE = 4
 MOST_SAG = 0.3  # metres; a back that is farther from its wall does not just span a curve
 REARRANGED = 0.3  # metres by which a member may leave its place in its group without a word
 
@@ -85,8 +85,7 @@ def _notes(site: Site, layout: Layout, unreached: Ints) -> Iterable[str]:
     example = site.example
 
     def names(pieces: Ints) -> str:
-        listed = [f'"{example.pieces.items[item].name}"' for item in example.pieces.leader[pieces[:NAMES_IN_A_NOTE]]]
-        return ", ".join(listed) + (f" and {len(pieces) - len(listed)} more" if len(pieces) > len(listed) else "")
+        return listed([f'"{example.pieces.items[item].name}"' for item in example.pieces.leader[pieces]])
 
     copies = layout.copies[layout.copies.ordinal == 0]
     row_of = np.full(len(example), -1)

@@ -272,3 +272,15 @@ def test_hiding_all_the_furniture_does_not_empty_the_targets(rooms):
     with pytest.raises(likewise.LikewiseError, match="Nothing stands"):
         transfer(example, target)
     assert len(copies_of(items["Bed"])) == 1
+
+
+def test_copies_that_are_only_unlinked_are_gone_once_the_file_is_saved(rooms, tmp_path, monkeypatch):
+    monkeypatch.setattr("likewise.addon.scene.removal.MOST_VISITS", 0)
+    example, target, items = rooms
+    before = census()
+    transfer(example, target)
+    likewise.clear_layout(target)
+    assert not copies_of(items["Bed"])
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hotel.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "hotel.blend"))
+    assert census() == before
