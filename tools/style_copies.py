@@ -11,7 +11,7 @@ from .style_sets import Mesh
 
 # Each reworking's modifier, its settings, the least and most triangles that it suits, and the least `smoothness`.
 # Halving a mesh of a few hundred triangles, or melting a hard-edged one, gives another style, not the same one again.
-REWORKINGS = {
+REWORKINGS: dict[str, tuple[str, dict[str, float], int, float, float]] = {
     "decimated": ("DECIMATE", {"ratio": 0.5}, 2000, np.inf, 0.0),
     "smoothed": ("SUBSURF", {"levels": 1}, 3000, 20_000, 0.7),
     "remeshed": ("REMESH", {"voxel_size": 1 / 128}, 3000, np.inf, 0.7),

@@ -105,7 +105,7 @@ class _Finder:
 
     def __call__(self, name: str, where: str) -> Path:
         plain = _plain(name).replace("\\", "/").removeprefix("./")
-        paths = sorted(self.named.get(f"/{plain}") or self.named.get(plain, ()))
+        paths = sorted(self.named.get(f"/{plain}") or self.named[plain])
         if not paths:
             raise LikewiseError(f"{where}: {self.folder} has no mesh {name!r}. Add it, or correct the name.")
         if len(paths) > 1:

@@ -13,6 +13,7 @@ from .elements import element_distances, group, salient_shares
 from .matching import match, repeats
 from .model import StyleModel
 from .surface import components
+from .vectors import totals
 
 MOST_ELEMENTS = 6  # as many as can be told apart by colour
 ONE_ALIGNMENT = 0.5  # neighbours that agree this well belong to one element
@@ -93,7 +94,7 @@ def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[fl
     partners = matches.partners[np.arange(len(shares)), grouping.choices]
     own = np.arange(len(shares)) - len(a.patches.areas) * matches.sides
     of_a, of_b = np.where(matches.sides, partners, own), np.where(matches.sides, own, partners)
-    savings = np.bincount(labels, shares * (model.tolerance - grouping.distances) * grouping.matched)
+    savings = totals(labels, shares * (model.tolerance - grouping.distances) * grouping.matched)
     savings /= np.bincount(labels, matches.areas) ** SIZE_DISCOUNT
     again_a, again_b, regions = repeats(a.patches), repeats(b.patches), []
     for label in np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > 0)]:

@@ -10,7 +10,7 @@ from scipy.special import expit
 from ..arrays import Bools, Floats, Ints
 from .matching import Matches
 from .model import StyleModel
-from .vectors import TINY
+from .vectors import TINY, totals
 
 COHESION = 0.15  # of the tolerance: the price of parting two neighbours that one alignment serves
 RESOLUTION = 1000  # SciPy's max-flow takes whole numbers: so many stand for the tolerance
@@ -63,4 +63,4 @@ def salient_shares(matches: Matches, saliency: Floats) -> Floats:
 def element_distances(matches: Matches, grouping: Grouping, model: StyleModel) -> Floats:
     """For each pair: the saliency-weighted distances of its elements, plus the prevalence term for the rest."""
     costs = np.where(grouping.matched, grouping.distances, model.penalty)
-    return np.bincount(matches.sides // 2, salient_shares(matches, model.saliency) * costs)
+    return totals(matches.sides // 2, salient_shares(matches, model.saliency) * costs)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .samples import Samples
 from .surface import Surface, centroids, components
-from .vectors import TINY, dot, length, means, unit
+from .vectors import TINY, dot, length, means, totals, unit
 
 FLAT = np.radians(0.7)  # a smaller bend is rounding error, or too slight to see
 HAIRLINE = 2e-4  # radii; a narrower facet is a leftover of a boolean or of rounding, and fades from view
@@ -74,9 +74,9 @@ def find_facets(surface: Surface, samples: Samples) -> tuple[Facets, Edges, Crea
     edges = _feature_edges(surface, labels, surface.hinges.take(bent, axis=0), bends)
     creases = _straight_creases(edges, len(bent), np.bincount(labels) > 1)
 
-    areas = np.bincount(labels, surface.areas, count)
-    perimeters = np.bincount(edges.facets[:, 0], edges.lengths, count)
-    perimeters += np.bincount(edges.facets[:, 1], edges.lengths * (edges.bends != 0), count)
+    areas = totals(labels, surface.areas, count)
+    perimeters = totals(edges.facets[:, 0], edges.lengths, count)
+    perimeters += totals(edges.facets[:, 1], edges.lengths * (edges.bends != 0), count)
     perimeters = np.maximum(perimeters, np.sqrt(4 * np.pi * areas))  # no less than a disc's
     spokesmen = np.empty(count, int)  # any one triangle of each facet
     spokesmen[labels] = np.arange(len(labels))
@@ -110,5 +110,5 @@ def _straight_creases(edges: Edges, bent: int, compound: Bools) -> Creases:
     leading[joinable] = False
     leading[joinable[firsts]] = True
     kept = np.flatnonzero(leading)
-    facets, bends, spans = (array.take(kept, axis=0) for array in (edges.facets, edges.bends, edges.spans))
+    facets, bends, spans = edges.facets.take(kept, axis=0), edges.bends.take(kept), edges.spans.take(kept, axis=0)
     return Creases(facets, lengths.take(kept), bends, middles.take(kept, axis=0), unit(spans))

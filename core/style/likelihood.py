@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from .elements import group, salient_shares
 from .matching import Matches
 from .model import StyleModel
+from .vectors import totals
 
 ITERATIONS = 40
 Loss = Callable[[Floats], tuple[float, Floats]]  # a value and its gradient
@@ -37,9 +38,7 @@ class Answers:
         margins = distances[self.far] - distances[self.near]
         loss = np.mean(np.logaddexp(0, margins) - self.confidence * margins)
         slopes = (expit(margins) - self.confidence) / len(margins)
-        return float(loss), np.bincount(self.far, slopes, len(distances)) - np.bincount(
-            self.near, slopes, len(distances)
-        )
+        return float(loss), totals(self.far, slopes, len(distances)) - np.bincount(self.near, slopes, len(distances))
 
 
 def parameters(model: StyleModel) -> Floats:

@@ -78,7 +78,8 @@ class StyleModel:
         sound = all(array.shape == shapes.get(name, ()) and np.isfinite(array).all() for name, array in values.items())
         if not sound or min(values["scales"].min(), values["tolerance"]) <= 0:
             raise LikewiseError(DAMAGED)
-        return cls(**{name: array if name in shapes else float(array) for name, array in values.items()})
+        values |= {name: float(array) for name, array in values.items() if name not in shapes}
+        return cls(**values)
 
     def to_bytes(self) -> bytes:
         """The contents of an .npz file."""
@@ -89,7 +90,7 @@ class StyleModel:
     @classmethod
     def from_bytes(cls, data: bytes) -> "StyleModel":
         try:
-            arrays = dict(np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False))
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+            arrays = dict(np.load(io.BytesIO(data), allow_pickle=False))
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, TypeError, ValueError) as error:
             raise LikewiseError(DAMAGED) from error
         return cls.from_arrays(arrays)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from .facets import Facets
 from .surface import Surface, centroids
-from .vectors import dot, means
+from .vectors import dot, means, totals
 
 THINNEST = 1e-3  # radii; a sheet has this thickness
 
@@ -26,7 +26,7 @@ def measure_parts(surface: Surface, facets: Facets) -> Parts:
     middles = centroids(surface.corners)
     offsets = means(surface.parts, middles, surface.areas, count).astype(np.float32).take(surface.parts, axis=0)
     corners, middles = surface.corners - offsets[:, None], middles - offsets
-    areas = np.bincount(surface.parts, surface.areas, count)
+    areas = totals(surface.parts, surface.areas, count)
     moments = np.zeros((count, 3, 3))
     for i, j in zip(*np.tril_indices(3), strict=True):
         exact = dot(corners[..., i], corners[..., j]) / 12 + 0.75 * middles[:, i] * middles[:, j]

@@ -26,9 +26,14 @@ def bounding_cube(points: Floats) -> tuple[Floats, float]:
     return low, float((high - low).max())
 
 
+def totals(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """The sum of `values` (n,) in each of at least `count` groups."""
+    return np.bincount(groups, values, count).astype(float, copy=False)
+
+
 def sums(groups: Ints, values: Floats, count: int) -> Floats:
     """The sum (count, d) of the rows of `values` (n, d) in each group."""
-    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1).astype(float)
+    return np.stack([totals(groups, column, count) for column in values.T], axis=1)
 
 
 def means(groups: Ints, values: Floats, weights: Floats, count: int) -> Floats:
