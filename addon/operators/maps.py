@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.steps import Steps
-from ..scene.paint_list import listed_images, offered_maps
+from ..scene.paint_list import SUBDIVIDED, listed_images, offered_maps
 from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
 from ..settings.rooms import wish_of
 from .job import Job
@@ -30,12 +30,18 @@ def paint_holder(context: bpy.types.Context) -> Any:
 def report_results(operator: bpy.types.Operator, results: "list[MapsResult]") -> None:
     """The last report is the one that the status bar shows; the Info editor has them all."""
     errors = [result.error for result in results if result.error]
-    notes = [f"{result.name}: {note}" for result in results if not result.error for note in result.notes]
+    told = [(result.name, note) for result in results if not result.error for note in result.notes]
+    cut = {name for name, note in told if note.startswith(SUBDIVIDED)}
+    if len(cut) > 1:
+        told = [(name, note) for name, note in told if not note.startswith(SUBDIVIDED)]
+    notes = [note if name in note else f"{name}: {note}" for name, note in told]
     names = {name for result in results for name in result.written}
     for level, lines in (("INFO", notes), ("WARNING", errors)):
         for line in lines if len(errors + notes) > 1 else ():
             operator.report({level}, line)
     text = [f"Painted {counted(len(names), 'map')} on {counted(len(results) - len(errors), 'floor')}."]
+    if len(cut) > 1:
+        text.append(f"{SUBDIVIDED} {len(cut):,} of them.")
     text += (errors + notes)[:1]
     if len(errors + notes) > 1:
         text.append(f"{counted(len(errors + notes) - 1, 'more note')} in the Info editor.")

@@ -42,28 +42,32 @@ def cut(obj: bpy.types.Object, sheet: Sheet, matrix: Floats, grid: Grid) -> Step
     for index, (axis, lines) in enumerate(zip(grid.axes, grid.lines, strict=True)):
         normal = axis @ matrix[:2, :3]
         length = float(np.linalg.norm(normal))
-        offsets = (lines - axis @ matrix[:2, 3]) / length
-        strips: list[Any] = []
+        offsets = ((lines - axis @ matrix[:2, 3]) / length).tolist()
+        direction = Vector(normal / length)
+        # A face waits until the cuts reach it, since each cut takes time for every face that it is given.
+        waiting = [(min(vertex.co.dot(direction) for vertex in face.verts), face) for face in faces]
+        waiting.sort(key=lambda pair: -pair[0])
+        faces = []
+        reached: list[Any] = []
         for number, offset in enumerate(offsets):
-            if not faces:
-                break
-            yield Progress(f"Subdividing {obj.name}", (index + number / len(offsets)) / 2)
-            behind, faces = _split(mesh, faces, normal / length, offset, SNAP * grid.step / length)
-            strips += behind if number else []  # what lies before the first line is no part of a floor
-        faces = strips
+            while waiting and waiting[-1][0] < offset:
+                reached.append(waiting.pop()[1])
+            if reached:
+                yield Progress(f"Subdividing {obj.name}", (index + number / len(offsets)) / 2)
+                behind, reached = _split(mesh, reached, direction, offset, SNAP * grid.step / length)
+                faces += behind if number else []  # what lies before the first line is no part of a floor
     return mesh, _sheet_of(mesh, matrix)
 
 
-def _split(mesh: bmesh.types.BMesh, faces: list[Any], normal: Floats, offset: float, snap: float) -> tuple[Any, Any]:
+def _split(mesh: bmesh.types.BMesh, faces: list[Any], normal: Vector, offset: float, snap: float) -> tuple[Any, Any]:
     """Cut faces by a plane; those behind it, and those in front."""
     edges = list(dict.fromkeys(edge for face in faces for edge in face.edges))
     result = bmesh.ops.bisect_plane(mesh, geom=faces + edges, dist=snap, plane_co=normal * offset, plane_no=normal)
     behind: list[Any] = []
     ahead: list[Any] = []
-    direction = Vector(normal)
     for face in result["geom"]:
         if type(face) is bmesh.types.BMFace:
-            (behind if face.calc_center_median().dot(direction) < offset else ahead).append(face)
+            (behind if face.calc_center_median().dot(normal) < offset else ahead).append(face)
     return behind, ahead
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ...core.maps.sheet import Domain
 
 MATERIALS = "Materials by Face"
+SUBDIVIDED = "Subdivided"  # begins the note on a target that was cut
 KEPT = ".kept"  # ends the name of paint that a transfer set aside
 # Each type of attribute that can hold a map: the property of its elements, their width, and their NumPy type.
 ATTRIBUTE_TYPES = {

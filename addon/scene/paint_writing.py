@@ -17,7 +17,7 @@ from . import paint_records
 from .paint_cutting import cut, resists_cutting
 from .paint_images import Bake
 from .paint_layers import Paints, Values, converted, read_sheet, shaped_mesh
-from .paint_list import KEPT, MATERIALS, Map, held_maps
+from .paint_list import KEPT, MATERIALS, SUBDIVIDED, Map, held_maps
 from .paint_reading import ExamplePaint
 from .site import SceneFloor, Site
 
@@ -105,7 +105,7 @@ class Repaint:
             before = self.sheet.count("POINT")
             self._cut, self.sheet = yield from cut(self.obj, self.sheet, self._matrix, grid)
             self.plots = {floor: Plot(self.sheet, floor.floor, floor.whole) for floor in self.plots}
-            note = f"Subdivided '{self.obj.name}' from {before:,} to {self.sheet.count('POINT'):,} vertices."
+            note = f"{SUBDIVIDED} '{self.obj.name}' from {before:,} to {self.sheet.count('POINT'):,} vertices."
         for floor, plot in self.plots.items():
             if floor in coarse or not len(plot.elements("POINT")):
                 self.notes[floor].append(note)
