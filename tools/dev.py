@@ -36,6 +36,10 @@ JOBS = {
     "window": "tools.window",
     "train-points": "tools.train_points",
     "train-style": "tools.train_style",
+    "measure-layouts": "tools.layouts.study",
+    "measure-maps": "tools.score_maps",
+    "measure-rooms": "tools.buildings",
+    "measure-tagging": "tools.measure_tagging",
 }
 
 
