@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 
 import bpy
 import numpy as np
@@ -50,10 +50,18 @@ class Stage:
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.scene, self.view_layer = scene, scene.view_layers[0]
 
-    def entered(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def entered(self) -> Iterator[None]:
         """Empty the stage, and have operators work in it."""
         self.show([])
-        return bpy.context.temp_override(scene=self.scene, view_layer=self.view_layer, collection=self.scene.collection)
+        with ExitStack() as leave:
+            # An override is not enough: importers ask for the active object, which is that of the window's scene.
+            if window := bpy.context.window:
+                leave.callback(setattr, window, "view_layer", window.view_layer)
+                leave.callback(setattr, window, "scene", window.scene)
+                window.scene = self.scene
+            leave.enter_context(bpy.context.temp_override(scene=self.scene, view_layer=self.view_layer))
+            yield
 
     def show(self, objects: Iterable[bpy.types.Object], metres: float = 1.0) -> Geometry:
         """Evaluate these objects and no others."""

@@ -46,7 +46,7 @@ def organise(pool: Pool, clusters: int | None = None) -> Steps[StyleMap]:
     """By default, the number of clusters is that which parts them best."""
     _, unique = np.unique([asset.digest for asset in pool.assets], return_index=True)
     if len(unique) < FEWEST_ASSETS:
-        raise LikewiseError(f"A style map needs at least {FEWEST_ASSETS} different meshes. Choose a larger library.")
+        raise LikewiseError(f"A style map needs at least {FEWEST_ASSETS} different meshes. Loosen the filters.")
     landmarks = pool.vectors[unique[:LANDMARKS]]  # digests are as good as random
     if clusters is not None and not 1 <= clusters <= len(landmarks):
         raise LikewiseError(f"These assets make 1 to {len(landmarks)} clusters, not {clusters}.")

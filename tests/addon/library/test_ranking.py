@@ -237,3 +237,10 @@ def test_a_mesh_is_described_once(monkeypatch):
     monkeypatch.setattr("likewise.core.library.shapes.describe", None)
     chair.location, chair.rotation_euler.z = (40, -7, 2), 0.4
     assert likewise.rank_by_style(chair) == first and Path(os.environ["LIKEWISE_DATA"]).is_dir()
+
+
+def test_nowhere_to_look_gives_no_matches(tmp_path):
+    chair, table = add_chair("Chair"), add_table("Table", (1, 1, 0.7), (3, 0, 0))
+    assert likewise.rank_by_style(chair, []) == likewise.rank_by_style(chair, tmp_path, tag="x") == []
+    assert [each.match for each in likewise.suggest_matches(chair, table, tmp_path)] == [None]
+    assert likewise.apply_suggestions([]).placed == []

@@ -207,6 +207,15 @@ def test_a_failed_swap_changes_nothing(library, tmp_path):
     assert census() == before and len(bpy.data.scenes) == 1 and not bpy.data.libraries
 
 
+def test_importing_leaves_the_artists_view_layer_and_selection_alone(match):
+    new, window = match("chair fbx"), bpy.context.window
+    window.view_layer = bpy.context.scene.view_layers.new("Second")
+    old, other = add_box("Old", (0, 0, 0), (1, 1, 1)), add_box("Other", (5, 0, 0), (1, 1, 1))
+    select(other)
+    swap(old, new)
+    assert (window.view_layer.name, bpy.context.object, bpy.context.selected_objects) == ("Second", other, [other])
+
+
 def test_a_linked_object_is_refused(library, match):
     with bpy.data.libraries.load(str(library / "kit.blend"), link=True) as (_, taken):
         taken.objects = ["Table"]
@@ -230,3 +239,43 @@ def test_an_asset_of_the_open_file_outlives_its_swap(match):
     old.asset_mark()
     swap(old, match("Table"))
     assert old.asset_data and "Old" not in bpy.context.scene.objects
+
+
+def test_a_swapped_hierarchy_of_the_example_is_not_copied_twice(match):
+    new = match("Lamp")
+    example, items = add_bedroom()
+    parent(add_box("Mirror", (0.05, 1.2, 0.75), (0.1, 1.3, 0.6)), items["Desk"])
+    target = add_floor("Room", L_SHAPE, (10, 0, 0))
+    likewise.transfer_layout(example, [target])
+    assert len(likewise.swap_asset(items["Desk"], new, all_copies=True).placed) == 2
+    before = census()
+    likewise.transfer_layout(example, [target])
+    assert census() == before and orphans() == [] and "Mirror" not in bpy.data.meshes
+
+
+def test_an_instance_is_swapped_from_edit_mode_of_another_object_and_to_scale(match):
+    old, table = likewise.add_asset(match("Shelf"), (2, 2, 0)), match("Table")
+    old.scale.x = -1
+    select(add_chair("Chair", (9, 0, 0)))
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.context.scene.likewise_layout.scale = 0.25
+    before = base(old)
+    root = swap(old, table)
+    np.testing.assert_allclose([base(root), size(root)], [before, (4, 2.4, 2)], atol=1e-3)
+    assert not bpy.data.collections and orphans() == []
+
+
+def test_a_marked_child_and_a_rigged_file_arrive_in_shape(tmp_path):
+    holder = add_box("Holder", (5, 5, 5), (1, 1, 1), 1.0)
+    holder.scale = (2, 2, 2)
+    parent(add_chair("Child", (1, 0, 0)), holder).asset_mark()
+    save(tmp_path / "library" / "child.blend")
+    bpy.ops.object.armature_add()
+    select(bpy.context.object, [add_chair("Skin")])
+    bpy.ops.object.parent_set(type="ARMATURE_ENVELOPE")
+    save(tmp_path / "library" / "rigged.glb")
+    matches = likewise.rank_by_style(add_table("Query", (1, 1, 1), (9, 9, 0)), tmp_path / "library", fold=False)
+    for x, each in enumerate(matches):
+        root = likewise.add_asset(each, (3 * x, 0, 0))
+        np.testing.assert_allclose([base(root), size(root)], [(3 * x, 0, 0), (0.4, 0.5, 0.9)], atol=1e-3)
+    assert len(matches) == 2 and "Holder" not in bpy.data.objects
