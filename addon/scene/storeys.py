@@ -23,6 +23,7 @@ def all_floors(site: Site, among: Iterable[Solid] | None = None) -> list[SceneFl
     wide = [solid for solid, span in spans.items() if span > SMALLEST and not solid.mark]
     claimed: set[Solid] = set()
     floors: list[SceneFloor] = []
+    belongings: dict[SceneFloor, set[Solid]] = {}
     for solid in sorted(wide, key=lambda solid: (-round(spans[solid], 2), solid.low[2])):
         obj = site.objects[solid]
         if solid in claimed or obj.type not in ("MESH", "CURVE") or (obj.hide_render and obj.type == "MESH"):
@@ -32,12 +33,25 @@ def all_floors(site: Site, among: Iterable[Solid] | None = None) -> list[SceneFl
             if _is_ground(solid, rooms):
                 floors += rooms
                 claimed.update(site.solids[member] for member in rooms[0].members)
-                claimed.update(*map(_belongings, rooms))
+                belongings |= {room: _belongings(room) for room in rooms}
+                claimed.update(*map(belongings.__getitem__, rooms))
+    # Bounds can mislead about what is larger: a worktop around a kitchen spans more than it covers.
+    floors = [
+        room
+        for room in floors
+        if not any(
+            site.solids[room.owner] in found and _area(other) > _area(room) for other, found in belongings.items()
+        )
+    ]
     ceilings = {solid for room in floors for solid, why in room.survey.verdicts.items() if why == "CEILING"}
     used = {room.owner for room in floors if _is_in_use(room)}
     floors = [room for room in floors if room.owner in used or site.solids[room.owner] not in ceilings]
     floors = [room for room in floors if room.owner in used or not _lies_under(room, floors)]
     return sorted(floors, key=lambda room: round(room.floor.surface.level))
+
+
+def _area(room: SceneFloor) -> float:
+    return float(room.floor.polygon.area)
 
 
 def _is_flat(solid: Solid) -> bool:
@@ -50,7 +64,7 @@ def _is_ground(solid: Solid, rooms: list[SceneFloor]) -> bool:
     if rooms[0].floor.surface.level < solid.low[2] + STEP:
         is_wide = any(is_wider(room.floor.polygon, NARROWEST_ROOM) for room in rooms)
         return is_wide and (_is_flat(solid) or rooms[0].survey.has_walls)
-    return _is_flat(solid) and sum(room.floor.polygon.area for room in rooms) > (solid.high - solid.low)[:2].prod() / 3
+    return _is_flat(solid) and sum(map(_area, rooms)) > (solid.high - solid.low)[:2].prod() / 3
 
 
 def _is_walled(room: SceneFloor) -> bool:
@@ -79,7 +93,7 @@ def _lies_under(room: SceneFloor, floors: list[SceneFloor]) -> bool:
     """Whether it is only the ground or the slab beneath other floors."""
     return any(
         other.owner != room.owner
-        and other.floor.polygon.area < room.floor.polygon.area
+        and _area(other) < _area(room)
         and other.floor.surface.level > room.floor.surface.level
         and room.floor.polygon.intersects(other.floor.polygon.point_on_surface())
         for other in floors

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -25,12 +26,12 @@ FINISH_HEIGHT = 0.08  # m
 TOUCH = 0.05  # m
 
 
-def opening_at(floor: Floor, item: Item) -> Opening | None:
+def opening_at(floor: Floor, item: Item, farthest: float = REACH) -> Opening | None:
     """The stretch of the outline that a door, window, gate or street lies at; None if it belongs to another floor."""
     shape, boundary = footprint(item), floor.polygon.boundary
     gap = shape.distance(boundary)
     level = floor.surface.heights(item.centre[None])[0]
-    if gap > REACH or (floor.surface.is_level and not (item.top > level - REACH and item.bottom < level + HEADROOM)):
+    if gap > farthest or (floor.surface.is_level and not (item.top > level - REACH and item.bottom < level + HEADROOM)):
         return None
     near = boundary & shape.buffer(gap + TOUCH, join_style="mitre")
     corners = shapely.get_coordinates(shapely.convex_hull(near))
@@ -66,6 +67,11 @@ class Enclosure:
     barrier: shapely.Geometry | None = None  # what they cover from above, with their doorways
     height: float = np.inf  # above which nothing is in a room
 
+    @cached_property
+    def lines(self) -> shapely.STRtree:
+        """Of the apertures."""
+        return shapely.STRtree([shapely.LineString(aperture.opening.ends) for aperture in self.apertures])
+
 
 class Architecture:
     """The verdicts on the solids near one room. Those without one are furniture, here or next door."""
@@ -76,7 +82,8 @@ class Architecture:
         self._floor, self._around = floor, around
         self.verdicts: dict[Solid, Verdict] = dict.fromkeys(known.walls, "WALL")
         self.surface: Surface = floor.surface
-        self.height = np.inf if floor.is_outdoors else known.height  # of the ceiling or the next floor
+        self.ceiling = np.inf  # or the next floor
+        self._highest = np.inf if floor.is_outdoors else known.height
         self.blocks: list[Item] = []  # the architecture that may stand inside the outline
         self._decks: list[tuple[shapely.Geometry, float]] = []
         self._take_marks([solid for solid in near if solid not in known.walls])
@@ -95,6 +102,11 @@ class Architecture:
             self._find_decks(where((tops > HEADROOM) & (spans > floor.polygon.area / 4)))
             self._find_finishes(where((tops > -1e-3) & (tops < FINISH_HEIGHT) & (spans > 0)))
         self._find_enclosures(where(spans > COVERS * floor.polygon.area))
+
+    @property
+    def height(self) -> float:
+        """Above which nothing is in the room."""
+        return min(self.ceiling, self._highest)
 
     def is_upstairs(self, points: Floats, bottoms: Floats) -> Bools:
         """Whether things at (n, 2) points, beginning at these heights over the floor, are on a floor above."""
@@ -137,7 +149,7 @@ class Architecture:
         if share > least_share:
             self._decks.append((deck.shadow, deck.height))
         if share > COVERS:
-            self.height = min(self.height, deck.height)
+            self.ceiling = min(self.ceiling, deck.height)
         return share > least_share
 
     def _find_finishes(self, solids: list[Solid]) -> None:

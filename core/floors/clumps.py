@@ -43,6 +43,9 @@ def find_clumps(mesh: Mesh, ground: Surface) -> Ints | None:
     """The clump of each triangle of a mesh in world metres, numbered in the mesh's order; None if it is one thing."""
     if len(mesh.triangles) < 2:
         return None
+    extent = np.ptp(mesh.box[:, :2], axis=0)
+    if extent.max() < GROVE and _is_unbroken(mesh, int(extent.argmax())):
+        return None
     a, b, c = (mesh.vertices[corner] for corner in mesh.triangles.T)
     low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
     welded = twins(mesh.vertices)[mesh.triangles]
@@ -67,6 +70,13 @@ def find_clumps(mesh: Mesh, ground: Surface) -> Ints | None:
 def members_of(labels: Ints) -> list[Ints]:
     """The indices that bear each label from 0 up."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def _is_unbroken(mesh: Mesh, axis: int) -> bool:
+    """Whether triangles cover the mesh's whole length, as in most furniture. It spares the search for its pieces."""
+    a, b, c = mesh.vertices[:, axis][mesh.triangles.T]
+    starts, ends = np.sort(np.minimum(np.minimum(a, b), c)), np.sort(np.maximum(np.maximum(a, b), c))
+    return bool((starts[1:] - ends[:-1] < APART / 2).all())
 
 
 def _renumbered(labels: Ints) -> Ints:

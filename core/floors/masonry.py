@@ -16,7 +16,7 @@ WIDEST_RECESS = 2.5  # m; anything longer that juts out overhead is a cornice or
 
 def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
     """Offset with corners kept sharp."""
-    with np.errstate(divide="ignore"):  # GEOS meets a spike without width, and copes
+    with np.errstate(divide="ignore", invalid="ignore"):  # GEOS meets a spike without width, and copes
         return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
 
 

@@ -105,7 +105,7 @@ class Profile:
 
     @cached_property
     def extremes(self) -> Floats:
-        """(n, 3) vertices that bound the mesh at any tilt: its hull's or, if it is round and dense, a spread of them."""
+        """(n, 3) vertices that bound the mesh at any tilt: its hull's or, if that is dense, a spread of them."""
         points = self.mesh.vertices
         if len(points) > MOST_EXTREMES:
             from scipy.spatial import ConvexHull

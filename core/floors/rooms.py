@@ -84,11 +84,18 @@ class Storey:
 
     def _to_faces(self, cell: shapely.Polygon) -> shapely.Polygon:
         """A space between skins, out to the faces themselves."""
-        return _largest(grown(cell, SKIN - SHEET) & self._floor.polygon).simplify(STRAIGHT)
+        reach = SKIN if self._masonry.has_thickness else SKIN - SHEET
+        return _largest(grown(cell, reach) & self._floor.polygon).simplify(STRAIGHT)
 
     @cached_property
     def _near_walls(self) -> shapely.Geometry:
-        return grown(self.barrier, STAND_OFF)
+        near = grown(self.barrier, STAND_OFF)
+        shapely.prepare(near)
+        return near
+
+    def _unwalled(self, polygon: shapely.Polygon) -> shapely.Geometry:
+        rim = polygon.exterior
+        return shapely.LineString() if self._near_walls.contains(rim) else rim - self._near_walls
 
     @cached_property
     def _aperture_tree(self) -> shapely.STRtree:
@@ -97,7 +104,7 @@ class Storey:
     def _described(self, polygon: shapely.Polygon, *, is_outdoors: bool = False) -> Floor:
         near = [self.apertures[i] for i in np.sort(self._aperture_tree.query(polygon, "dwithin", STAND_OFF))]
         found = [(aperture.is_door, opening) for aperture in near if (opening := aperture.on(polygon, STAND_OFF))]
-        unwalled = polygon.exterior - self._near_walls
+        unwalled = self._unwalled(polygon)
         is_open = STAND_OFF < unwalled.length < (1 - WALLED) * polygon.exterior.length
         if is_open:  # out to the faces of the walls again
             unwalled = polygon.exterior & grown(unwalled, STAND_OFF - FLUSH)
@@ -121,7 +128,7 @@ class Storey:
     def _surrounds(self, room: Floor, rooms: list[Floor]) -> bool:
         """Whether a space lies around another, and has little wall of its own."""
         rim, hull = room.polygon.exterior, room.polygon.convex_hull
-        if (rim - self._near_walls).length < (1 - PORCH) * rim.length:
+        if self._unwalled(room.polygon).length < (1 - PORCH) * rim.length:
             return False
         return any(other is not room and hull.contains(other.polygon.point_on_surface()) for other in rooms)
 

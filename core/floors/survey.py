@@ -22,6 +22,8 @@ LARGEST_SET = 300.0  # square metres; or over this much of a park
 EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
 SUNK = 0.002  # m; what rises no more than this is under the floor
 OFF_THE_FLOOR = 0.25  # m; what begins higher hangs
+VERGE = 5.0  # m between a lot and its street, at most
+KERB = 0.5  # m; a street is no higher, unless it climbs
 BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
 
 
@@ -30,8 +32,8 @@ class Survey:
 
     def __init__(self, floor: Floor, building: Building, ignored: Collection[Solid] = ()) -> None:
         self._surroundings, self._ground, self._ignored = building.surroundings, building.ground, ignored
-        self._apertures, self.walls = building.enclosure.apertures, building.enclosure.walls
-        self._barrier = building.enclosure.barrier
+        self.walls = building.enclosure.walls
+        self._enclosure = building.enclosure
         self.has_walls = building.has_walls
         near = self._surroundings.near(floor.polygon, REACH)
         self._near = [solid for solid in near if solid not in self._ground and solid not in ignored]
@@ -42,8 +44,11 @@ class Survey:
             [opening for item in self._marked(kind) if (opening := opening_at(floor, item))]
             for kind in ("DOOR", "WINDOW")
         )
+        if not doors and (floor.is_outdoors or not floor.doors):
+            doors += self._street(floor)
         self.floor = replace(
             floor,
+            ceiling=self._architecture.ceiling + floor.surface.level - self._architecture.surface.level,
             surface=self._architecture.surface,
             doors=(*_unmarked(floor.doors, doors + windows), *doors),
             windows=(*_unmarked(floor.windows, doors + windows), *windows),
@@ -113,16 +118,17 @@ class Survey:
     @cached_property
     def _fittings(self) -> dict[Thing, Verdict]:
         """What sits in the openings of the walls."""
-        if not self._apertures:
+        if not self._enclosure.apertures:
             return {}
         things = [thing for thing in self._assembled if thing.solids[0].mark != "TRAVEL"]
-        lines = shapely.STRtree(shapely.linestrings([aperture.opening.ends for aperture in self._apertures]))
         points = shapely.points(np.reshape([thing.item.centre for thing in things], (-1, 2)))
-        in_wall = shapely.intersects(self._barrier, points)
+        in_wall = shapely.intersects(self._enclosure.barrier, points)
         return {
-            things[index]: "DOOR" if self._apertures[line].is_door else "WINDOW"
-            for index, line in lines.query(points, "dwithin", 2 * REACH).T.tolist()
-            if self._apertures[line].holds(things[index].item, self.floor.surface.level, is_in_wall=in_wall[index])
+            things[index]: "DOOR" if self._enclosure.apertures[line].is_door else "WINDOW"
+            for index, line in self._enclosure.lines.query(points, "dwithin", 2 * REACH).T.tolist()
+            if self._enclosure.apertures[line].holds(
+                things[index].item, self.floor.surface.level, is_in_wall=in_wall[index]
+            )
         }
 
     @cached_property
@@ -154,6 +160,13 @@ class Survey:
             elif thing.item.base is not None:
                 over[index] = polygon.contains(footprint(thing.item, base=True).centroid)
         return over & ((tops > SUNK) | (bottoms > -SUNK)) & ~self._architecture.is_upstairs(self._centres, bottoms)
+
+    def _street(self, floor: Floor) -> list[Opening]:
+        """The nearest flat thing that is marked as a door, which orients a lot even from beyond a verge."""
+        marked = [s for s in self._surroundings.near(floor.polygon, VERGE) if s.mark == "DOOR" and s.parts]
+        flat = [i for i in self._surroundings.each(marked).values() if i.top - i.bottom < max(KERB, i.size.max() / 10)]
+        flat.sort(key=lambda item: floor.polygon.distance(footprint(item)))
+        return [opening for item in flat if item.size.max() > VERGE and (opening := opening_at(floor, item, VERGE))][:1]
 
     def _marked(self, kind: str) -> list[Item]:
         roots = [solid for solid, verdict in self._verdicts.items() if verdict == kind]

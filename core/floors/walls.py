@@ -21,6 +21,7 @@ SHELF = 0.22  # m; a thicker slab that stands along a wall is a bookcase
 PILLAR = 1.0  # m wide at most
 TOUCH = 0.05  # m
 PLUMB = 0.999  # cosine of the most that a wall leans
+STAND_OFF = 0.15  # m between a bookcase and its wall, at most
 RUN = 1.0  # m; walls are made of lines at least this long
 LEAST_LENGTH = 4.0  # m of free slabs, before they count as walls
 CUBICLE = 5.0  # square metres; a shower or a curtained bed is smaller
@@ -68,7 +69,7 @@ def find_walls(
         solid
         for solid in slabs
         if solid not in taken
-        and tops[solid] > (height - TOUCH if _is_board(items[solid]) else lowest)
+        and tops[solid] > (height - TOUCH / 2 if _may_be_furniture(items[solid]) else lowest)
         and _is_plain(faces_of(solid), items[solid])
     ]
     inner = set(slabs) - set(outer)
@@ -97,6 +98,11 @@ def _is_prism(item: Item) -> bool:
 
 def _is_board(item: Item) -> bool:
     return bool(SMALLEST < item.size.min() < THINNEST)
+
+
+def _may_be_furniture(item: Item) -> bool:
+    """A board, or a short slab as deep as a shelf, is a wall only if it reaches the very top."""
+    return _is_board(item) or bool(item.size.min() > SHELF and item.size.max() < 2 * RUN)
 
 
 def _depth(floor: Floor, item: Item) -> float:
@@ -178,8 +184,9 @@ def _is_column(faces: Faces, item: Item) -> bool:
 
 def _lines_a_wall(item: Item, lines: shapely.STRtree, own: int) -> bool:
     """Whether a slab stands with its back to a longer wall."""
-    zone = footprint(item).buffer(TOUCH, join_style="mitre")
+    angle = item.angle + np.pi / 2 * item.size.argmax()
+    zone = footprint(item).buffer(STAND_OFF, join_style="mitre")
     others = [lines.geometries[index] for index in lines.query(zone, "intersects") if index != own]
     others = [line for line in others if shapely.minimum_bounding_radius(line) > item.size.max() / 2 + TOUCH]
     pieces = [piece for line in others for piece in straight_pieces(line & zone)]
-    return any(np.hypot(*(end - start)) > 0.8 * item.size.max() for start, end in pieces)
+    return any(abs((end - start) @ [np.cos(angle), np.sin(angle)]) > 0.8 * item.size.max() for start, end in pieces)

@@ -67,7 +67,7 @@ def time_park(report: Report, count: int, kind: str) -> None:
 
 def run(report: Report, scale: int) -> None:
     time_storey(report, 40 * scale, 1, 0, 0)
-    time_storey(report, 40 * scale, 40 * scale, 2, 3 if scale == 1 else 1)  # the triangles are in the furniture
-    time_storey(report, 40, 1, 4, 0)  # they are in the walls
+    time_storey(report, 40 * scale, 40 * scale, *((3, 3) if scale == 1 else (1, 1)))  # a million triangles or so
+    time_storey(report, 40, 1, 4, 0)  # nearly all in the walls
     for kind in ("of one object each", "in two parts", "in one mesh"):
         time_park(report, 2000 * scale, kind)
