@@ -1,0 +1,23 @@
+"""The manual's examples run, and it names every public call."""
+
+import re
+from pathlib import Path
+
+import likewise
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_examples_run():
+    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "console.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert len(blocks) >= 5
+    names = {"likewise": likewise}
+    for block in blocks:
+        exec(block, names)
+
+
+def test_every_public_name_exists_and_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    for name in likewise.__all__:
+        assert callable(getattr(likewise, name))
+        assert name in manual
