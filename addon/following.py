@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -15,7 +16,7 @@ from .scene.arrays import read, read_matrices
 from .scene.geometry import Geometry
 from .scene.items import read_items
 from .scene.records import Key, Record, read_records
-from .scene.site import Site, usable_targets
+from .scene.site import SceneFloor, Site, usable_targets
 from .scene.units import metres_per_unit
 from .settings.marks import KEYS
 
@@ -25,8 +26,15 @@ MOST_GHOST_TRIANGLES = 60_000  # of one preview; beyond this, items are shown by
 LIGHT = np.array([0.3, -0.45, 0.84])  # the direction from which ghosts are lit
 
 
+class Fingerprint(NamedTuple):
+    """For each floor of a layout, a number that changes when it does, or anything on it but Likewise's copies."""
+
+    example: int
+    target: int
+
+
 class Fingerprints:
-    """For each layout, a number that changes when its two floors do, or anything on them but Likewise's copies."""
+    """Reads the fingerprint of each layout, by its number."""
 
     def __init__(self) -> None:
         self._shapes: dict[int, int] = {}  # by the session number of a floor's object
@@ -36,7 +44,7 @@ class Fingerprints:
         for number in objects:
             self._shapes.pop(number, None)
 
-    def read(self, context: bpy.types.Context) -> dict[str, int]:
+    def read(self, context: bpy.types.Context) -> dict[str, Fingerprint]:
         geometry, objects = Geometry(context.evaluated_depsgraph_get()), list(context.scene.objects)
         rows = {obj: row for row, obj in enumerate(objects)}
         records = read_records(context.scene)
@@ -58,11 +66,12 @@ class Fingerprints:
         whole = [record for record in records if record.example.owner in rows and record.target.owner in rows]
         owners = {place.owner for record in whole for place in (record.example, record.target)}
         floors = {owner: of_floor(owner) for owner in owners}
-        return {record.number: hash((floors[record.example.owner], floors[record.target.owner])) for record in whole}
+        return {r.number: Fingerprint(floors[r.example.owner], floors[r.target.owner]) for r in whole}
 
 
 def _state(obj: bpy.types.Object) -> tuple[object, ...]:
-    return obj.session_uid, obj.visible_get(), *(str(obj.get(key)) for key in KEYS)
+    """Not its visibility: artists hide things to see better, and that must not empty the targets."""
+    return obj.session_uid, *(str(obj.get(key)) for key in KEYS)
 
 
 def layouts_numbered(context: bpy.types.Context, numbers: set[str]) -> list[Record]:
@@ -80,11 +89,24 @@ def follow_steps(context: bpy.types.Context, numbers: set[str]) -> Steps[list[st
     return [result.error for result in results if result.error]
 
 
-def ghost(context: bpy.types.Context, record: Record) -> Drawing:
-    """A quick plan for one layout, showing the copies that would move or arrive. The file is not changed."""
-    site = Site(context, record.terrain)
-    example = site.example(record.example)
-    target = usable_targets(example, site.targets(example, [record.target]))[0]
+class Drag:
+    """Previews during one drag, in which no object comes or goes. A target that has not changed is read once."""
+
+    def __init__(self) -> None:
+        self._targets: dict[tuple[str, int], SceneFloor] = {}
+
+    def ghost(self, context: bpy.types.Context, number: str, fingerprint: Fingerprint) -> Drawing:
+        """A quick plan for one layout, showing the copies that would move or arrive. The file is not changed."""
+        site = Site(context)
+        record = next(record for record in site.records if record.number == number)
+        site = Site(context, record.terrain) if record.terrain else site
+        example, key = site.example(record.example), (number, fingerprint.target)
+        if key not in self._targets:
+            self._targets = {key: usable_targets(example, site.targets(example, [record.target]))[0]}
+        return _ghost(site, example, self._targets[key])
+
+
+def _ghost(site: Site, example: SceneFloor, target: SceneFloor) -> Drawing:
     items = read_items(site, example)
     planned = finish(Run(site, example, items, None).plan(target, None, quick=True))
     plan, drawing = planned.plan, Drawing(site.metres)

@@ -15,7 +15,7 @@ from .listener import DRAGS, Listener, is_running
 from .ui import overlay
 
 if TYPE_CHECKING:
-    from .following import Fingerprints
+    from .following import Drag, Fingerprint, Fingerprints
 
 LAYER = "live"
 POLL_SECONDS = 0.02
@@ -28,9 +28,10 @@ class Live(Listener):
         self.problem = ""
         self.preview_seconds = 0.0
         self._fingerprints: Fingerprints | None = None
-        self._settled: dict[str, int] = {}  # the fingerprint of each layout when it was last up to date
-        self._current: dict[str, int] = {}
+        self._settled: dict[str, Fingerprint] = {}  # the fingerprint of each layout when it was last up to date
+        self._current: dict[str, Fingerprint] = {}
         self._edited: set[int] = set()  # the session numbers of all that has changed since the last solve
+        self._drag: Drag | None = None
         self._scene = 0
         self._changed_at = 0.0
         self._is_unread = True
@@ -49,12 +50,12 @@ class Live(Listener):
 
     def forget(self) -> None:
         """What undo brings back is taken as it is."""
-        self._fingerprints, self._settled, self._current, self._is_unread, self.problem = None, {}, {}, True, ""
-        overlay.show(LAYER, None)
+        self._fingerprints, self._current, self._is_unread, self.problem = None, {}, True, ""
+        self.settle()
 
     def settle(self) -> None:
         """Take the layouts as up to date with the scene as it was last read."""
-        self._settled, self._edited = dict(self._current), set()
+        self._settled, self._edited, self._drag = dict(self._current), set(), None
         overlay.show(LAYER, None)
 
     def tag_edited(self) -> None:
@@ -80,11 +81,14 @@ class Live(Listener):
 
     def preview(self, context: bpy.types.Context) -> None:
         """Show a ghost on the stale target that is nearest to the middle of the view."""
-        from .following import ghost, layouts_numbered
+        from .following import Drag
+        from .scene.records import read_facts
 
         pivot = context.space_data.region_3d.view_location if context.space_data else (0, 0, 0)
-        nearest = min(layouts_numbered(context, self.stale), key=lambda r: math.dist(r.facts["view"][:3], pivot))
-        overlay.show(LAYER, ghost(context, nearest))
+        facts = read_facts(context.scene)
+        nearest = min(sorted(self.stale), key=lambda number: math.dist(facts[number]["view"][:3], pivot))
+        self._drag = self._drag or Drag()
+        overlay.show(LAYER, self._drag.ghost(context, nearest, self._current[nearest]))
 
     def tick(self, context: bpy.types.Context) -> float | None:
         if is_running("LIKEWISE_OT_") or context.screen.is_animation_playing:
@@ -92,6 +96,7 @@ class Live(Listener):
         if context.mode not in ("OBJECT", "EDIT_MESH", "EDIT_CURVE"):  # painting and sculpting are left in peace
             return None
         start, is_dragging = time.monotonic(), is_running(*DRAGS)
+        self._drag = self._drag if is_dragging else None
         try:
             if self._is_unread and self.read(context):
                 self._changed_at = 0.0 if is_dragging else start

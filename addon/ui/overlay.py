@@ -45,7 +45,7 @@ def show(name: str, drawing: "Drawing | None") -> None:
     elif _layers.pop(name, None) is None:
         return
     space = bpy.types.SpaceView3D
-    if _layers and not _handles:
+    if _layers and not _handles and not bpy.app.background:  # the bpy wheel would crash at exit
         _handles.append(space.draw_handler_add(_draw_shapes, (), "WINDOW", "POST_VIEW"))
         _handles.append(space.draw_handler_add(_draw_labels, (), "WINDOW", "POST_PIXEL"))
     while _handles and not _layers:
@@ -56,6 +56,10 @@ def show(name: str, drawing: "Drawing | None") -> None:
 
 def shown() -> list[str]:
     return list(_layers)
+
+
+def texts() -> list[str]:
+    return [label.text for layer in _layers.values() for label in layer.labels]
 
 
 def _visible_layers() -> list[_Layer]:

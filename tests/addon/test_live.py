@@ -3,10 +3,10 @@
 import bpy
 import numpy as np
 import pytest
-from scenes import add_box, add_floor
+from scenes import add_box, add_floor, select
 
 import likewise
-from likewise.addon.following import ghost, layouts_numbered
+from likewise.addon.following import Drag, Fingerprint, layouts_numbered
 from likewise.addon.live import live
 
 
@@ -53,9 +53,10 @@ def test_an_edit_to_a_target_makes_only_that_one_stale(rooms):
     assert stale_targets() == {"Near"}
 
 
-def test_selecting_hand_edits_and_distant_objects_start_nothing(rooms):
+def test_selecting_hiding_hand_edits_and_distant_objects_start_nothing(rooms):
     rooms[0]["Chest"].location.x -= 1
     bpy.data.objects["Bed"].select_set(True)
+    bpy.data.objects["Chest"].hide_set(True)
     add_box("Elsewhere", (0, 50, 0), (1, 1, 1))
     assert not stale_targets()
 
@@ -65,9 +66,14 @@ def test_the_ghost_shows_what_would_move_and_changes_nothing(rooms):
     stale_targets()
     before = [obj.location.copy() for obj in bpy.data.objects]
     record = next(r for r in layouts_numbered(bpy.context, live.stale) if r.target.owner.name == "Near")
-    points, _ = ghost(bpy.context, record).joined_faces()
+    drag, fingerprint = Drag(), Fingerprint(0, 0)
+    points, _ = drag.ghost(bpy.context, record.number, fingerprint).joined_faces()
     assert np.allclose([points.min(0), points.max(0)], [(13.5, 3.4, 0), (14.5, 4, 0.8)], atol=1e-3)
     assert before == [obj.location for obj in bpy.data.objects]
+    bpy.data.objects["Chest"].location.x = 3.5
+    assert np.allclose(
+        drag.ghost(bpy.context, record.number, fingerprint).joined_faces()[0].min(0), (13, 3.4, 0), atol=1e-3
+    )
 
 
 def test_copies_follow_but_hand_edits_stay_and_undo_restores_all(rooms):
@@ -90,3 +96,16 @@ def test_a_broken_target_gives_a_message_and_is_not_tried_again(rooms):
     bpy.ops.likewise.follow("EXEC_DEFAULT", True)
     assert "'Far' has no faces" in live.problem
     assert not stale_targets()
+
+
+def test_copies_follow_in_local_view(rooms):
+    select(bpy.data.objects["Chest"])
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+        bpy.ops.view3d.localview(frame_selected=False)
+        bpy.data.objects["Chest"].location.x = 4
+        stale_targets()
+        bpy.ops.likewise.follow("EXEC_DEFAULT", True)
+    assert sum(obj.name.startswith("Bed") for obj in bpy.context.scene.objects) == 3
+    assert rooms[0]["Chest"].location.x == pytest.approx(14)

@@ -52,7 +52,7 @@ def main() -> None:
             trial(import_module(EXTENSION))
             print(f"  {trial.__name__}: {time.monotonic() - start:.1f} s", flush=True)
     finally:
-        bpy.ops.preferences.addon_disable(module=EXTENSION)  # the bpy wheel hangs at exit otherwise
+        bpy.ops.preferences.addon_disable(module=EXTENSION)
 
 
 if __name__ == "__main__":

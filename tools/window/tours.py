@@ -44,7 +44,8 @@ def first_minute(user: User) -> Action:
     assert positions() == furnished
     yield from user.click(user.pixel((2.6, 3, 0.57)))
     assert bpy.context.view_layer.objects.active.name == "Nordic Bed"
-    yield from user.screenshot("heat-map", 3)
+    yield from user.wait_until(lambda: "Nordic Bed travels" in installed("addon.ui.overlay").texts())
+    yield from user.screenshot("heat-map", 1)
 
 
 def live(user: User) -> Action:
@@ -248,9 +249,14 @@ def library(user: User) -> Action:
     assert not any(name.startswith("Classic Floor Lamp") for name in positions())
     yield from user.undo()
     assert positions() == before
+    bpy.context.scene.likewise_style.words = ""
+    bpy.context.scene.likewise_style.limit = 3  # so that the folded panels stay in sight
+    yield from user.pause(2)
     yield from user.unfold("Style Map")
     yield from user.press("organise_library")
     yield from user.finish("style map")
+    assert shown.tiles
+    yield from user.scroll(12)
     yield from user.screenshot("style-map", 2)
 
 

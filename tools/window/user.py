@@ -105,6 +105,11 @@ class User:
         yield from self.move(pixel)
         yield from self.key("LEFTMOUSE", **modifiers)
 
+    def scroll(self, notches: int) -> Action:
+        for _ in range(notches):
+            self.send("WHEELDOWNMOUSE", "PRESS")
+            yield
+
     def point_at_view(self) -> Action:
         region = self.region()
         yield from self.move((region.x + region.width // 3, region.y + region.height // 2))
