@@ -99,6 +99,8 @@ def time_clicks(folder: str, label: str) -> None:
     settings.source, settings.folder = "FOLDER", folder
     with np.load(Path(folder).parent / "queries.npz") as stored:
         queries = [add_mesh("Query", stored[f"v{n}"], stored[f"t{n}"], (5 * n, 0, 0)) for n in range(3)]
+    for query in queries:  # so that no earlier run has cached its description
+        query.data.vertices[0].co.z += 1e-4 * np.random.default_rng().random()
     for query, click in zip(queries, ("first click", "later click"), strict=False):
         with report.timed(f"{label}, {click}: final order"):
             job = ranking(bpy.context, query, refresh=False)
