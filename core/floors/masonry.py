@@ -20,6 +20,12 @@ def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
         return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
 
 
+def shared(a: shapely.Geometry, b: shapely.Geometry) -> shapely.MultiPolygon:
+    """The area in both, without the lines along which they only touch, which later overlays cannot take."""
+    parts = shapely.get_parts(a & b)
+    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))
+
+
 def is_wider(shape: shapely.Geometry, width: float) -> bool:
     """Whether the greater part of a shape is at least so wide."""
     return bool(shape.area > width**2 and grown(grown(shape, -width / 2), width / 2).area > shape.area / 2)
@@ -41,7 +47,7 @@ class Masonry:
         return shapely.union_all([self._filled(cut) for cut in self.cuts])
 
     @cached_property
-    def lintels(self) -> list[shapely.Polygon]:
+    def lintels(self) -> list[shapely.MultiPolygon]:
         """What spans a gap overhead."""
         standing, overhead = grown(self.standing, SKIN / 10), self._filled(self.overhead)
         pieces = shapely.get_parts(overhead - standing)
@@ -49,7 +55,7 @@ class Masonry:
         rims = shapely.boundary(pieces)
         free = shapely.length(shapely.difference(rims, grown(standing, SKIN / 10)))
         spans = (free > 0.6 * shapely.length(rims)) | (free < WIDEST_RECESS)
-        return list(shapely.intersection(grown(pieces[spans], SKIN / 5), overhead))
+        return [shared(piece, overhead) for piece in grown(pieces[spans], SKIN / 5)]
 
     @cached_property
     def covered(self) -> shapely.Geometry:

@@ -11,7 +11,7 @@ from ..layout.items import Item
 from .doorways import SMALLEST_ROOM, Gap, Span, doorways, find_gaps
 from .floor import Floor
 from .footprints import footprint
-from .masonry import NARROWEST_ROOM, SKIN, THICKEST_WALL, Masonry, grown, is_wider
+from .masonry import NARROWEST_ROOM, SKIN, THICKEST_WALL, Masonry, grown, is_wider, shared
 from .openings import FLUSH, HEAD, Aperture, apertures_in, apertures_of
 from .sections import STRAIGHT, Faces
 
@@ -43,7 +43,7 @@ class Storey:
     def __init__(self, floor: Floor, walls: Walls, loose: Collection[Item] = ()) -> None:
         self._floor, self._masonry = floor, walls.masonry
         around = shapely.box(*floor.polygon.bounds).buffer(THICKEST_WALL, join_style="mitre")
-        covered = walls.masonry.covered & around
+        covered = shared(walls.masonry.covered, around)
         gaps = [gap for gap in walls.gaps if gap.polygon.dwithin(floor.polygon, STAND_OFF)]
         fillers = _fillers(gaps, list(loose), floor.surface.level)
         has_lintels = any(aperture.is_door for aperture in walls.apertures)
@@ -73,7 +73,10 @@ class Storey:
         lines = [shapely.MultiLineString([door.ends for door in room.doors]) for room in rooms]
         zones = shapely.buffer(lines, THICKEST_WALL / 2, cap_style="flat")
         a, b = shapely.STRtree(zones).query(zones, "intersects")
-        passages = shapely.union_all(zones[a[a < b]] & zones[b[a < b]]) - self._masonry.standing
+        passages = (
+            shapely.union_all([shapely.Polygon(), *map(shared, zones[a[a < b]], zones[b[a < b]])])
+            - self._masonry.standing
+        )
         polygon = _largest(shapely.union_all([passages, *(room.polygon for room in rooms)]) & self._floor.polygon)
         inside = [room for room in rooms if polygon.contains(room.polygon.point_on_surface())]
         return replace(
@@ -135,9 +138,11 @@ class Storey:
     def _with_porches(self, grounds: Floor) -> list[Floor]:
         """The grounds, less the rooms that open onto them with no wall between."""
         buildings = shapely.oriented_envelope(shapely.get_parts(self.barrier))
-        built = shapely.union_all(grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN))
-        pieces = grounds.polygon & built
-        pieces = shapely.get_parts(grown(grown(pieces, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2) & pieces)
+        built = shapely.union_all(
+            [shapely.Polygon(), *grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN)]
+        )
+        pieces = shared(grounds.polygon, built)
+        pieces = shapely.get_parts(shared(grown(grown(pieces, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2), pieces))
         porches = [
             piece.simplify(STRAIGHT)
             for piece in pieces

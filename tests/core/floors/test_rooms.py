@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from likewise.core.floors.floor import Floor
+from likewise.core.floors.masonry import shared
 from likewise.core.floors.rooms import Storey, Walls
 from likewise.core.floors.sections import Faces
 from likewise.core.floors.solids import Mesh, Part, transformed
@@ -129,3 +130,8 @@ def test_the_grounds_are_outdoors():
 
 def test_a_floor_that_is_all_under_walls_has_no_rooms():
     assert not rooms_of(flat_of_two(HEIGHT), shapely.box(4.05, 0, 4.15, 0.99))
+
+
+def test_shapes_that_also_touch_along_a_line_share_only_their_area():
+    other = shapely.box(1, 1, 2, 2) | shapely.box(4, 0, 5, 3)
+    assert shared(LEFT, other).equals(shapely.box(1, 1, 2, 2))
