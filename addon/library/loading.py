@@ -58,12 +58,12 @@ def load(context: bpy.types.Context, asset: Asset, stage: Stage) -> Template:
         return _from_open_file(context, owner_of(asset))
     path = Path(asset.path)
     if not path.is_file():
-        raise LikewiseError(f'{path}, which held "{asset.name}", is gone. Rank again.')
+        raise LikewiseError(f"{path}, which held '{asset.name}', is gone. Rank again.")
     if bpy.data.filepath and path == Path(bpy.data.filepath).resolve():
         blocks = bpy.data.collections if asset.kind == COLLECTION else bpy.data.objects
         if owner := blocks.get((asset.name, None)):
             return _from_open_file(context, owner)
-        raise LikewiseError(f'"{asset.name}" is this very file, or no longer in it. Choose another match.')
+        raise LikewiseError(f"'{asset.name}' is this very file, or no longer in it. Choose another match.")
     try:
         if path.suffix.lower() == ".blend":
             return _from_blend(asset, stage)
@@ -89,7 +89,7 @@ def _from_open_file(context: bpy.types.Context, owner: bpy.types.Object | bpy.ty
 def _template(asset: Asset, stage: Stage, objects: list[bpy.types.Object], hidden: set[Any], unit: float) -> Template:
     shown = [obj for obj in objects if obj not in hidden]
     if not shown:
-        raise LikewiseError(f'"{asset.name}" is no longer in {asset.path}. Rank again.')
+        raise LikewiseError(f"'{asset.name}' is no longer in {asset.path}. Rank again.")
     piece = read_piece(stage.show(objects, unit), asset.name, shown, rooted=len(roots_of(shown)) == 1)
     return Template(objects, hidden, piece, unit, asset.path.lower().endswith(UNITLESS))
 
@@ -103,7 +103,7 @@ def _from_blend(asset: Asset, stage: Stage) -> Template:
     with bpy.data.libraries.load(asset.path) as (held, _):
         complete = set(getattr(held, kind)).issuperset(names)
     if not complete:
-        raise LikewiseError(f'"{asset.name}" has changed in {asset.path}. Rank again.')
+        raise LikewiseError(f"'{asset.name}' has changed in {asset.path}. Rank again.")
 
     def template(blocks: list[Any]) -> Template:
         if asset.kind == COLLECTION:
@@ -139,7 +139,7 @@ def _append(asset: Asset, kind: str, names: list[str], stage: Stage, *, reuse: b
     made = [block for block in getattr(bpy.data, kind) if block.session_uid > before]
     blocks = sorted(made, key=lambda block: block.session_uid)[: len(names)]  # what they depend on comes later
     if len(blocks) < len(names):
-        raise LikewiseError(f'"{asset.name}" could not be appended from {asset.path}. Try it with File > Append.')
+        raise LikewiseError(f"'{asset.name}' could not be appended from {asset.path}. Try it with File > Append.")
     if asset.kind == COLLECTION:
         blocks[0][SOURCE] = _source(asset)
     return blocks

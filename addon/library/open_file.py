@@ -59,7 +59,7 @@ def owner_of(asset: Asset) -> Owner:
         for block in blocks:
             if block.session_uid == asset.uid:
                 return block
-    raise LikewiseError(f'"{asset.name}" is no longer in this file. Rank again.')
+    raise LikewiseError(f"'{asset.name}' is no longer in this file. Rank again.")
 
 
 def read_pieces(context: bpy.types.Context, things: Sequence[Thing], *, strict: bool) -> list[tuple[Owner, Piece]]:
@@ -113,7 +113,7 @@ def local_pool(context: bpy.types.Context, things: Sequence[Thing], model: Style
 def tags_on(owner: Owner) -> tuple[str, ...]:
     stored = owner.get(TAGS, {"version": TAGS_VERSION, "names": ""})
     if stored["version"] > TAGS_VERSION:
-        raise LikewiseError(f'The tags of "{owner.name}" were written by a newer Likewise. Update the add-on.')
+        raise LikewiseError(f"The tags of '{owner.name}' were written by a newer Likewise. Update the add-on.")
     return tuple(stored["names"].splitlines())
 
 

@@ -20,7 +20,7 @@ def set_tag(assets: Sequence[Asset], tag: str, *, remove: bool = False) -> None:
     tag, owners = clean(tag), [owner_of(asset) for asset in assets if asset.kind == LOCAL]
     for owner in owners:
         if owner.library:
-            raise LikewiseError(f'"{owner.name}" is linked from another file. Tag it among its library\'s matches.')
+            raise LikewiseError(f"'{owner.name}' is linked from another file. Tag it among its library's matches.")
     others = [[name for name in tags_on(owner) if name != tag] for owner in owners]
     personal().set_tag(assets, tag, remove=remove)
     for owner, names in zip(owners, others, strict=True):

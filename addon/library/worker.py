@@ -51,7 +51,7 @@ class Indexer:
                 except LikewiseError as error:
                     problems.append(str(error))
                 except Exception as error:  # one asset must not cost the file all its others
-                    problems.append(f'"{asset.name}" could not be read: {reason(error)}')
+                    problems.append(f"'{asset.name}' could not be read: {reason(error)}")
             if record(self._library.index, file_row(root, path, stamp, needs, " ".join(sorted(problems))), rows):
                 return
 

@@ -6,11 +6,11 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.steps import Steps
+from ...core.wording import counted
 from ..scene.paint_list import SUBDIVIDED, listed_images, offered_maps
 from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
 from ..settings.rooms import wish_of
 from .job import Job
-from .layout import counted
 
 if TYPE_CHECKING:
     from ..maps import MapsResult

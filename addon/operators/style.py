@@ -7,10 +7,10 @@ from bpy.props import BoolProperty, IntProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
+from ...core.wording import counted
 from ..settings.style_results import shown
 from . import style_background as background
 from .job import Job
-from .layout import counted
 
 
 class StyleJob(Job):

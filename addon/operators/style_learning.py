@@ -5,11 +5,11 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
+from ...core.wording import counted
 from ..settings.style import known_tags
 from ..settings.style_results import shown
 from . import style_background as background
 from .job import Job
-from .layout import counted
 from .style import StyleJob, refuse
 
 TAG_TARGETS = [

@@ -5,9 +5,9 @@ from bpy.props import IntProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
+from ...core.wording import counted
 from ..settings.style_results import shown
 from ..ui import style_thumbnails as thumbnails
-from .layout import counted
 from .style import StyleJob, refuse
 
 POPUP_WIDTH = 620

@@ -6,9 +6,9 @@ import bpy
 from bpy.props import BoolProperty
 
 from ...core.steps import Steps
+from ...core.wording import counted
 from ..settings.style_results import shown
 from .job import Job
-from .layout import counted
 from .style import StyleJob, refuse
 
 if TYPE_CHECKING:

@@ -44,7 +44,7 @@ class Template:
         """1, unless its size beside the `expected` one in metres shows that it is in centimetres or millimetres."""
         scale = likely_unit(self.body.size.max(), expected) if self.unitless and expected else 1.0
         note = (
-            f'"{self.piece.name}" states no unit, and was taken to be in {"centi" if scale > 0.005 else "milli"}metres'
+            f"'{self.piece.name}' states no unit, and was taken to be in {'centi' if scale > 0.005 else 'milli'}metres"
         )
         if scale != 1 and note not in notes:
             notes.append(note)
@@ -94,10 +94,10 @@ class Swap:
 
     def _check(self, thing: list[bpy.types.Object]) -> None:
         if thing[0] not in self._present:
-            raise LikewiseError(f'"{thing[0].name}" is not in this view layer. Show it before swapping it.')
+            raise LikewiseError(f"'{thing[0].name}' is not in this view layer. Show it before swapping it.")
         for obj in thing:
             if any(block.library or block.override_library for block in (obj, *self._homes[obj])):
-                raise LikewiseError(f'"{obj.name}" is linked from another file. Make it local before swapping it.')
+                raise LikewiseError(f"'{obj.name}' is linked from another file. Make it local before swapping it.")
 
     def apply(self, templates: Sequence[Template], *, keep_height: bool) -> list[bpy.types.Object]:
         """Put each template in the place of its thing. Returns the objects that this makes needless."""
@@ -162,7 +162,7 @@ class Swap:
 
     def _carry(self, obj: bpy.types.Object, world: Matrix, shifts: dict, successors: dict) -> None:
         if obj.library:
-            self.result.notes.append(f'"{obj.name}" is linked from another file, and could not be moved')
+            self.result.notes.append(f"'{obj.name}' is linked from another file, and could not be moved")
             return
         if obj in shifts:
             world.translation += Vector(shifts[obj] / self._metres)

@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..operators.layout import CHANGES, counted
+from ...core.wording import counted
+from ..operators.layout import CHANGES
 from ..operators.marks import GROUPINGS, MARKS, ROLES
 from ..settings.marks import GROUP, MARK, ROLE
 from ..settings.rooms import wish_of

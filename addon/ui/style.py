@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import bpy
 
+from ...core.wording import counted
 from ..operators import style_background as background
-from ..operators.layout import counted
 from ..settings.style_results import shown
 from . import style_thumbnails as thumbnails
 from .sidebar import SidebarPanel, paragraph

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..operators.layout import counted
+from ...core.wording import counted
 from ..settings.style_results import MAP_COLUMNS, shown
 from .sidebar import paragraph
 from .style import StyleSubpanel, draw_picked, panel_width, thumbnail

@@ -67,9 +67,9 @@ class _Reasons:
         piece = int(pieces.of_item[item])
         if pieces.leader[piece] != item:
             support = pieces.items[pieces.carrier[item] if pieces.carrier[item] >= 0 else pieces.leader[piece]]
-            return f'it goes with "{support.name}", which {"was deleted" if self.accounted[piece] else "is left out"}'
+            return f"it goes with '{support.name}', which {'was deleted' if self.accounted[piece] else 'is left out'}"
         if (host := self.example.hosts[piece]) >= 0 and self.unplaced[host]:
-            return f'it goes with "{pieces.items[pieces.leader[host]].name}", which is left out'
+            return f"it goes with '{pieces.items[pieces.leader[host]].name}', which is left out"
         if not self.unplaced[piece]:
             return "Fill keeps the example's spacing, and this floor needs fewer"
         where = " in its painted region" if self.site.zones is not None else ""
@@ -85,7 +85,7 @@ def _notes(site: Site, layout: Layout, unreached: Ints) -> Iterable[str]:
     example = site.example
 
     def names(pieces: Ints) -> str:
-        return listed([f'"{example.pieces.items[item].name}"' for item in example.pieces.leader[pieces]])
+        return listed([f"'{example.pieces.items[item].name}'" for item in example.pieces.leader[pieces]])
 
     copies = layout.copies[layout.copies.ordinal == 0]
     row_of = np.full(len(example), -1)

@@ -34,7 +34,7 @@ class Planner:
     def __init__(self, floor: Floor, items: Sequence[Item], *, fill: bool = False, guide: Method = "forest") -> None:
         if len(items) > MOST_ITEMS:
             raise LikewiseError(
-                f'"{floor.name}" holds {len(items):,} items, and the limit is {MOST_ITEMS:,}. '
+                f"'{floor.name}' holds {len(items):,} items, and the limit is {MOST_ITEMS:,}. "
                 "Mark the smallest as Stay, or paint a map to scatter them and use Transfer Maps."
             )
         _check_numbers(items)
@@ -130,5 +130,5 @@ def _check_numbers(items: Sequence[Item]) -> None:
     numbers = np.reshape([(*item.centre, *item.size, item.angle, item.bottom, item.top) for item in items], (-1, 7))
     for index in np.flatnonzero(~np.isfinite(numbers).all(1))[:1]:
         raise LikewiseError(
-            f'"{items[index].name}" has coordinates that are not numbers. Repair it or mark it as Stay.'
+            f"'{items[index].name}' has coordinates that are not numbers. Repair it or mark it as Stay."
         )

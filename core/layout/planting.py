@@ -44,7 +44,7 @@ class Planting:
         copies = len(self.scattered) * site.scale**2 + lined
         if self.example.fill and copies > MOST_COPIES:
             raise LikewiseError(
-                f'Fill would put about {copies:,.0f} copies on "{site.floor.name}", and the limit is {MOST_COPIES:,}. '
+                f"Fill would put about {copies:,.0f} copies on '{site.floor.name}', and the limit is {MOST_COPIES:,}. "
                 "Turn Fill off, or divide the floor into smaller lots."
             )
 

@@ -113,7 +113,7 @@ def row_of(asset: Asset) -> AssetRow:
         for row in map(AssetRow._make, database.execute(query, [asset.name, asset.kind])):
             if Path(asset.path).as_posix().endswith(f"/{row.path}"):
                 return row
-    raise LikewiseError(f'"{asset.name}" is no longer in {asset.path}. Rank again.')
+    raise LikewiseError(f"'{asset.name}' is no longer in {asset.path}. Rank again.")
 
 
 def _cached_vectors(file: Path, database: sqlite3.Connection, digests: list[str], model: StyleModel) -> Floats:

@@ -81,7 +81,7 @@ class Personal:
         """Store a lesson and refit. It replaces an earlier one that said the opposite."""
         keys = [asset.digest for asset in (query, preferred, other)]
         if len(set(keys)) < 3:
-            raise LikewiseError(f'Two of "{query.name}", "{preferred.name}" and "{other.name}" are the same mesh. '
+            raise LikewiseError(f"Two of '{query.name}', '{preferred.name}' and '{other.name}' are the same mesh. "
                                 "A lesson needs three different ones.")  # fmt: skip
         with transaction(self.path, FORMAT, write=True) as database:
             for asset in (query, preferred, other):

@@ -36,9 +36,9 @@ class Piece:
     def of(cls, name: str, parts: Sequence[Part], root: Floats) -> "Piece":
         """`parts` in the world, and the world matrix of the piece's root."""
         if sum(len(part.mesh.triangles) for part in parts) > MOST_TRIANGLES:
-            raise LikewiseError(f'"{name}" has more than {MOST_TRIANGLES:,} triangles. Use a lighter version of it.')
+            raise LikewiseError(f"'{name}' has more than {MOST_TRIANGLES:,} triangles. Use a lighter version of it.")
         if not (np.isfinite(root).all() and (scale := float(np.linalg.norm(root[:3, :3], axis=0).max())) > 0):
-            raise LikewiseError(f'"{name}" has a transform that is zero or not a number. Clear its transform.')
+            raise LikewiseError(f"'{name}' has a transform that is zero or not a number. Clear its transform.")
         frame = pose(root[:3, 3], facing(root), scale)
         inverse = np.linalg.inv(frame)
         return cls(name, tuple(_rounded(mesh, inverse @ at) for mesh, at in parts if len(mesh.triangles)), frame)
@@ -56,12 +56,12 @@ class Piece:
         """The surface alone, without stray vertices."""
         whole = merged(self.parts)
         if not len(whole.triangles):
-            raise LikewiseError(f'"{self.name}" has no faces. Choose an object with a surface.')
+            raise LikewiseError(f"'{self.name}' has no faces. Choose an object with a surface.")
         used = np.zeros(len(whole.vertices), bool)
         used[whole.triangles] = True
         vertices = whole.vertices[used]
         if not (np.isfinite(vertices).all() and np.ptp(vertices, axis=0).any()):
-            raise LikewiseError(f'"{self.name}" has no size, or vertices that are not numbers. Mend its mesh.')
+            raise LikewiseError(f"'{self.name}' has no size, or vertices that are not numbers. Mend its mesh.")
         return Mesh(vertices, (np.cumsum(used, dtype=np.int32) - 1)[whole.triangles])
 
 

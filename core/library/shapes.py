@@ -41,7 +41,7 @@ def store_piece(index: Path, piece: Piece) -> tuple[str, Floats]:
         try:
             described = describe(mesh.vertices, mesh.triangles)
         except LikewiseError as error:
-            raise LikewiseError(f'"{piece.name}": {error}') from error
+            raise LikewiseError(f"'{piece.name}': {error}") from error
         store_shape(index, key, described, sketch(mesh.vertices, mesh.triangles))
     return key, np.ptp(mesh.vertices, axis=0)
 

@@ -131,9 +131,9 @@ def test_a_room_finds_more_of_its_style(library):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: add_object("Empty", None), r'"Empty" has no faces'),
-        (lambda: add_mesh("Broken", [(0, 0, 0), (1, 0, 0), (0, np.nan, 1)], [(0, 1, 2)]), '"Broken"'),
-        (lambda: add_mesh("Line", [(0, 0, 0), (1, 0, 0), (2, 0, 0)], [(0, 1, 2)]), '"Line"'),
+        (lambda: add_object("Empty", None), r"'Empty' has no faces"),
+        (lambda: add_mesh("Broken", [(0, 0, 0), (1, 0, 0), (0, np.nan, 1)], [(0, 1, 2)]), "'Broken'"),
+        (lambda: add_mesh("Line", [(0, 0, 0), (1, 0, 0), (2, 0, 0)], [(0, 1, 2)]), "'Line'"),
         (lambda: "Sofa", "Give objects"),
         (lambda: None, "Give objects"),
         (list, "no mesh"),

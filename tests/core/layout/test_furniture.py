@@ -193,7 +193,7 @@ def test_edits_leave_the_rest_where_it_was(planner):
     plan = planner.plan(Target(floor, pinned=nudged, deleted=frozenset({(INDEX["nightstand left"], 0)})))
     assert set(first) - set(motions(plan)) == {"chair", "nightstand left", "lamp"}
     assert all(np.allclose(motion, first[name]) for name, motion in motions(plan).items())
-    assert plan.left_out == ((INDEX["lamp"], 'it goes with "nightstand left", which was deleted'),)
+    assert plan.left_out == ((INDEX["lamp"], "it goes with 'nightstand left', which was deleted"),)
 
 
 def test_a_moved_desk_takes_its_things_along_and_others_make_way(planner):
