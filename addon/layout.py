@@ -18,6 +18,7 @@ from ..core.layout.planner import Planner
 from ..core.mapping.alignment import Alignment, rank_alignments
 from ..core.steps import Progress, Steps, finish, part_of
 from ..core.wording import listed
+from .paint.zones import painted_zones
 from .scene import records
 from .scene.copies import Revision, Workshop
 from .scene.edits import Edits
@@ -27,7 +28,6 @@ from .scene.removal import tidying
 from .scene.scale import post_notice
 from .scene.site import FloorLike, Floors, SceneFloor, Site, floor_list, usable_targets
 from .settings.layout import list_layouts
-from .zones import painted_zones
 
 MOST_COPIES = 200_000  # objects in one run; Blender itself slows down sharply beyond
 

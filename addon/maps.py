@@ -15,11 +15,11 @@ from ..core.maps.sheet import Domain, Plot
 from ..core.maps.soft import SoftTransfer
 from ..core.maps.transfer import Example, Transfer
 from ..core.steps import Progress, Steps, finish, part_of
-from .scene.paint_images import UV_NAME, Bake
-from .scene.paint_layers import Values
-from .scene.paint_list import Map, listed_images, offered_by_all, unticked
-from .scene.paint_reading import ExamplePaint
-from .scene.paint_writing import Repaint, check_paintable, commit_all
+from .paint.images import UV_NAME, Bake
+from .paint.layers import Values
+from .paint.listing import Map, listed_images, offered_by_all, unticked
+from .paint.reading import ExamplePaint
+from .paint.writing import Repaint, check_paintable, commit_all
 from .scene.records import stored_alignment
 from .scene.selection import object_mode
 from .scene.site import FloorLike, Floors, Refusal, SceneFloor, Site, floor_list, usable_targets

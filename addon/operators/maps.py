@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.steps import Steps
 from ...core.wording import counted
-from ..scene.paint_list import SUBDIVIDED, listed_images, offered_maps
+from ..paint.listing import SUBDIVIDED, listed_images, offered_maps
 from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
 from ..settings.rooms import wish_of
 from .job import Job

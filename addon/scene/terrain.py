@@ -11,8 +11,8 @@ from ...core.floors.ground import Ground, walkable
 from ...core.floors.solids import Solid, merged
 from ...core.floors.surface import Relief, Surface
 from ...core.floors.surroundings import Surroundings
+from ..paint.listing import listed_images, offered_maps
 from .geometry import Geometry
-from .paint_list import listed_images, offered_maps
 
 OVERHEAD = 1.5  # m; a mesh that begins higher over a lot is a roof
 ON_FLOOR = 0.03  # m

@@ -3,7 +3,7 @@
 import bpy
 
 from ..operators.maps import draw_options, paint_holder
-from ..scene.paint_list import Map, offered_maps, unticked
+from ..paint.listing import Map, offered_maps, unticked
 from .sidebar import SidebarPanel, paragraph
 
 ICONS = {"ATTRIBUTE": "SPREADSHEET", "GROUP": "GROUP_VERTEX", "MATERIALS": "MATERIAL"}

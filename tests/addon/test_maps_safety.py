@@ -21,7 +21,7 @@ from scenes import add_curve, add_floor, add_grid, add_object, census, select
 import likewise
 from likewise import LikewiseError
 from likewise.addon import maps
-from likewise.addon.scene import paint_records, paint_writing
+from likewise.addon.paint import records, writing
 from likewise.addon.scene.arrays import write
 
 PLANE = [(0, 0), (150, 0), (150, 70), (0, 70)]
@@ -149,14 +149,14 @@ def test_a_failure_while_writing_changes_nothing(monkeypatch, output):
     example, first, last = add_example(), add_floor("Plane", PLANE, (300, 0, 0)), add_target(at=(600, 0, 0))
     paint(example, "Wear", wear, "GROUP")
     targets = [first, add_object("Twin", first.data, (900, 0, 0)), last]
-    before, commit = state(*targets), paint_writing.Repaint.commit
+    before, commit = state(*targets), writing.Repaint.commit
 
     def failing(repaint, undo):
         commit(repaint, undo)
         if repaint.obj == last:
             raise MemoryError
 
-    monkeypatch.setattr(paint_writing.Repaint, "commit", failing)
+    monkeypatch.setattr(writing.Repaint, "commit", failing)
     with pytest.raises(MemoryError):
         likewise.transfer_maps(example, targets, output=output, resolution=32)
     assert state(*targets) == before and targets[0].data == targets[1].data
@@ -193,7 +193,7 @@ def test_bad_targets_are_named_and_good_ones_done(tmp_path):
     bpy.context.scene.collection.objects.link(linked.objects[0])
     curve, camera = add_curve("Curve", PLANE, (900, 0, 0)), add_object("Camera", bpy.data.cameras.new("Camera"))
     future, good = add_target("Future", at=(0, 300, 0)), add_target()
-    future.data[paint_records.PROPERTY] = {"version": paint_records.VERSION + 1}
+    future.data[records.PROPERTY] = {"version": records.VERSION + 1}
     *refused, done = likewise.transfer_maps(add_example(), [linked.objects[0], curve, camera, future, good])
     for result, remedy in zip(refused, ("Make Local", "Convert", "mesh", "Update"), strict=True):
         assert not result.written and result.name in result.error and remedy in result.error

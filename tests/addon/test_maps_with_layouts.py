@@ -11,8 +11,8 @@ from scenes import add_bedroom, add_floor, add_grid, add_object, add_tree, world
 from scipy.spatial import cKDTree
 
 import likewise
+from likewise.addon.paint.zones import painted_zones
 from likewise.addon.scene.site import Site
-from likewise.addon.zones import painted_zones
 
 
 def add_planted_park():

@@ -13,13 +13,13 @@ from ...core.errors import LikewiseError
 from ...core.maps.resolution import grid_for, is_too_coarse
 from ...core.maps.sheet import Plot
 from ...core.steps import Steps
-from . import paint_records
-from .paint_cutting import cut, resists_cutting
-from .paint_images import Bake
-from .paint_layers import Paints, Values, converted, read_sheet, shaped_mesh
-from .paint_list import KEPT, MATERIALS, SUBDIVIDED, Map, held_maps
-from .paint_reading import ExamplePaint
-from .site import SceneFloor, Site
+from ..scene.site import SceneFloor, Site
+from . import records
+from .cutting import cut, resists_cutting
+from .images import Bake
+from .layers import Paints, Values, converted, read_sheet, shaped_mesh
+from .listing import KEPT, MATERIALS, SUBDIVIDED, Map, held_maps
+from .reading import ExamplePaint
 
 LONGEST_NAME = 63  # bytes
 UNCHANGED = 1e-5
@@ -38,7 +38,7 @@ def check_paintable(obj: bpy.types.Object) -> None:
         )
     if not obj.data.polygons:
         raise LikewiseError(f"'{obj.name}' has no faces of its own to hold paint. Apply its modifiers first.")
-    paint_records.stored(obj.data)
+    records.stored(obj.data)
 
 
 class Repaint:
@@ -81,13 +81,13 @@ class Repaint:
         if self.obj.vertex_groups and not any(floor.whole for floor in self.plots):
             vertices = np.unique(np.concatenate([plot.elements("POINT") for plot in self.plots.values()]))
             self._paints = Paints(self.obj, self.obj.data, vertices)
-        paints, ours = self._paints, set(paint_records.digests(self.obj.data))
+        paints, ours = self._paints, set(records.digests(self.obj.data))
         for held in self._held:
             if any(held.name == wanted.name for wanted in destinations):
                 values = paints.read(held)
                 for floor, plot in self.plots.items():
                     own = values[plot.own(held.domain)]
-                    if (digest := paint_records.digest(held.name, own)) in ours:
+                    if (digest := records.digest(held.name, own)) in ours:
                         self._replaced.add(digest)
                     elif not _is_blank(held, own):
                         self._artists.setdefault(held, []).append(floor)
@@ -128,7 +128,7 @@ class Repaint:
         shown = colours.active_color_name, colours.default_color_name
         for destination, strokes in self._strokes.items():
             written += self._write(destination, strokes)
-        paint_records.remember(obj.data, self._replaced, written)
+        records.remember(obj.data, self._replaced, written)
         self._show(*shown)
         if 0 <= active_group < len(obj.vertex_groups):
             obj.vertex_groups.active_index = active_group
@@ -165,7 +165,7 @@ class Repaint:
         changed = np.concatenate([self.plots[floor].elements(destination.domain) for floor in strokes])
         values = paints.write(destination, values, changed)
         parts = (values[self.plots[floor].own(destination.domain)] for floor in strokes)
-        return [paint_records.digest(destination.name, part) for part in parts]
+        return [records.digest(destination.name, part) for part in parts]
 
     def _losing(self, held: Map, old: Values, strokes: dict[SceneFloor, Values]) -> list[SceneFloor]:
         """The floors on which the strokes would cover paint of the artist's that is kept nowhere else."""

@@ -11,8 +11,8 @@ from ...core.arrays import Floats
 from ...core.maps.resolution import Grid
 from ...core.maps.sheet import Sheet
 from ...core.steps import Progress, Steps
-from .arrays import read, read_positions, write
-from .paint_layers import read_sheet
+from ..scene.arrays import read, read_positions, write
+from .layers import read_sheet
 
 SHIFT = "likewise_shift"  # while cutting: how far shape keys and modifiers move each vertex
 SNAP = 0.02  # a cut goes through a vertex that is this near, as a share of the grid's step

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ...core.arrays import Floats, Ints
 from ...core.floors.solids import transformed
 from ...core.maps.sheet import Sheet
-from .arrays import read, read_positions, write
-from .paint_list import ATTRIBUTE_TYPES, Map
+from ..scene.arrays import read, read_positions, write
+from .listing import ATTRIBUTE_TYPES, Map
 
 Values = NDArray[Any]
 

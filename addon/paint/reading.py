@@ -15,11 +15,11 @@ from ...core.maps.paint import ImageSupport, Layer, MeshSupport
 from ...core.maps.painting import Painting
 from ...core.maps.resolution import face_width
 from ...core.maps.sheet import Domain, Plot, Sheet
-from .arrays import read
-from .paint_images import read_image
-from .paint_layers import Paints, Values, converted, read_sheet, shaped_mesh
-from .paint_list import Map, held_maps, offered_by_all
-from .site import SceneFloor, Site
+from ..scene.arrays import read
+from ..scene.site import SceneFloor, Site
+from .images import read_image
+from .layers import Paints, Values, converted, read_sheet, shaped_mesh
+from .listing import Map, held_maps, offered_by_all
 
 MOST_MAPS = 256
 MOST_VALUES = 200_000_000  # numbers in all the example's maps: 800 MB

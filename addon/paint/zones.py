@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from ..core.errors import LikewiseError
-from ..core.layout.items import Zones
-from ..core.mapping.alignment import Alignment
-from .scene.paint_list import listed_images, offered_by_all, unticked
-from .scene.site import SceneFloor, Site
+from ...core.errors import LikewiseError
+from ...core.layout.items import Zones
+from ...core.mapping.alignment import Alignment
+from ..scene.site import SceneFloor, Site
+from .listing import listed_images, offered_by_all, unticked
 
 
 def painted_zones(site: Site, example: SceneFloor) -> Callable[[SceneFloor, Alignment], Zones] | None:
@@ -16,8 +16,8 @@ def painted_zones(site: Site, example: SceneFloor) -> Callable[[SceneFloor, Alig
     if all(held.name in skipped for held in offered_by_all(meshes, images)):
         return None
     # Imported late, so that an unpainted room does not wait for SciPy's optimiser.
-    from ..core.maps.transfer import Example, PaintedZones, Transfer, region_channels
-    from .scene.paint_reading import ExamplePaint
+    from ...core.maps.transfer import Example, PaintedZones, Transfer, region_channels
+    from .reading import ExamplePaint
 
     try:
         paint = ExamplePaint(site, example, images)

@@ -11,10 +11,10 @@ from ...core.errors import LikewiseError
 from ...core.floors.floor import Floor
 from ...core.mapping.outline import rotation
 from ...core.maps.sheet import Sheet
-from . import paint_records
-from .arrays import write
-from .paint_layers import Values, converted
-from .paint_list import KEPT, Map
+from ..scene.arrays import write
+from . import records
+from .layers import Values, converted
+from .listing import KEPT, Map
 
 UV_NAME = "Likewise"
 MOST_PIXELS = 4096**2
@@ -85,7 +85,7 @@ class Bake:
         earlier = {
             record["map"]: image
             for image in bpy.data.images
-            if not image.library and (record := paint_records.stored(image)).get("owner") == self._obj
+            if not image.library and (record := records.stored(image)).get("owner") == self._obj
         }
         notes: list[str] = []
         return {held: self._bake(held, earlier.get(held.name), undo, notes) for held in self._strokes}, notes
@@ -96,8 +96,8 @@ class Bake:
             image = self._new_image(held)
             undo.callback(bpy.data.images.remove, image)
         else:
-            undo.callback(_restore, image, tuple(image.size), _pixels(image), image[paint_records.PROPERTY].to_dict())
-            if paint_records.digest(held.name, _pixels(image)) not in paint_records.digests(image):
+            undo.callback(_restore, image, tuple(image.size), _pixels(image), image[records.PROPERTY].to_dict())
+            if records.digest(held.name, _pixels(image)) not in records.digests(image):
                 kept = _kept_copy(image)
                 undo.callback(bpy.data.images.remove, kept)
                 notes.append(f"The earlier image '{image.name}' is kept as '{kept.name}'.")
@@ -110,8 +110,8 @@ class Bake:
                 linear = colours[:, :3].clip(0, 1)
                 pixels[where, :3] = np.where(linear < LINEAR_BELOW, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
         _store(image, pixels)
-        written = [paint_records.digest(held.name, _pixels(image))]
-        paint_records.remember(image, set(paint_records.digests(image)), written, owner=self._obj, map=held.name)
+        written = [records.digest(held.name, _pixels(image))]
+        records.remember(image, set(records.digests(image)), written, owner=self._obj, map=held.name)
         return image
 
     def _new_image(self, held: Map) -> bpy.types.Image:
@@ -135,4 +135,4 @@ def _kept_copy(image: bpy.types.Image) -> bpy.types.Image:
 def _restore(image: bpy.types.Image, size: tuple[int, ...], pixels: Values, record: dict[str, object]) -> None:
     image.scale(*size)
     _store(image, pixels)
-    image[paint_records.PROPERTY] = record
+    image[records.PROPERTY] = record

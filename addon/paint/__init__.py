@@ -1,0 +1,1 @@
+"""Reads the example's paint, and writes it on targets."""
