@@ -21,7 +21,7 @@ from .scene.units import metres_per_unit
 from .settings.marks import KEYS
 
 GHOST = (0.3, 0.75, 1.0, 0.8)
-UNMOVED = 0.02  # m, or of an axis
+UNMOVED = 0.1  # m, or of an axis; smaller changes would only clutter the ghost
 MOST_GHOST_TRIANGLES = 60_000  # of one preview; beyond this, items are shown by their boxes alone
 LIGHT = np.array([0.3, -0.45, 0.84])  # the direction from which ghosts are lit
 

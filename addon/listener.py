@@ -26,7 +26,7 @@ class Listener:
         self.is_on = False
         self._timer = self._tick_in_viewport  # Blender knows a timer by identity, and each bound method is new
         self._handlers: dict[str, Callable[..., None]] = {
-            "depsgraph_update_post": lambda _, depsgraph: self.changed(depsgraph),
+            "depsgraph_update_post": self._updated,
             **dict.fromkeys(("undo_pre", "redo_pre", "frame_change_post"), self._restart),
             "load_pre": lambda *_: self.switch(False),
         }
@@ -57,6 +57,9 @@ class Listener:
     def wake(self) -> None:
         if self.is_on and not bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.register(self._timer)
+
+    def _updated(self, _scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+        self.changed(depsgraph)
 
     def _restart(self, *_: Any) -> None:
         self.forget()

@@ -7,6 +7,8 @@ import bpy
 from PIL import Image
 
 import likewise
+from likewise.addon.listener import viewports
+from likewise.addon.operators.example import look_at
 from likewise.addon.settings.style_results import shown
 
 from ..dev import ROOT
@@ -91,6 +93,8 @@ def main() -> None:
     try:
         sheet = compose(run_jobs(camera), camera.width)
         bpy.data.scenes.remove(empty)
+        for _, area in viewports():
+            look_at(area.spaces.active, list(bpy.data.collections["Lots"].objects), "MATERIAL")
         bpy.ops.wm.save_as_mainfile(filepath=str(OUTPUT / "demo.blend"), compress=True)
     finally:
         likewise.unregister()
