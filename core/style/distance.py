@@ -94,7 +94,7 @@ def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[fl
     partners = matches.partners[np.arange(len(shares)), grouping.choices]
     own = np.arange(len(shares)) - len(a.patches.areas) * matches.sides
     of_a, of_b = np.where(matches.sides, partners, own), np.where(matches.sides, own, partners)
-    savings = totals(labels, shares * (model.tolerance - grouping.distances) * grouping.matched)
+    savings = totals(labels, np.where(grouping.matched, shares * (model.tolerance - grouping.distances), 0))
     savings /= np.bincount(labels, matches.areas) ** SIZE_DISCOUNT
     again_a, again_b, regions = repeats(a.patches), repeats(b.patches), []
     for label in np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > 0)]:
