@@ -14,8 +14,8 @@ from likewise.core.library.tags import choose, tag_scores
 from likewise.core.style.training import train
 
 from .benchmarks.style import shape_distribution
-from .style_examples import from_sets
-from .style_files import describe_file, load, read_sets
+from .style.examples import from_sets
+from .style.files import describe_file, load, read_sets
 
 DOMAIN = "building"
 EXAMPLES = 3

@@ -15,9 +15,8 @@ from likewise.core.errors import LikewiseError
 from likewise.core.style.model import BUNDLED, StyleModel
 from likewise.core.style.training import INNER_FOLDS, Examples, train
 
-from . import style_checks as checks
-from . import style_evaluation as evaluation
-from .style_examples import (
+from .style import checks, evaluation
+from .style.examples import (
     GENERATED_STYLES,
     SetTriplets,
     from_sets,
@@ -26,7 +25,7 @@ from .style_examples import (
     with_copies,
     with_generated,
 )
-from .style_files import Member, describe_file, read_sets, read_triplets
+from .style.files import Member, describe_file, read_sets, read_triplets
 
 FEWEST_GENERATED = INNER_FOLDS + 1  # so that some inner fold holds two styles
 

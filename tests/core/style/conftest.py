@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from likewise.core.style.description import describe
-from tools.style_sets import Style, make_piece
+from tools.style.sets import Style, make_piece
 
 STYLES = {
     "plain": Style("straight", "none", 4, 0.02, 0.03, 0.1, 0, 0.0, 2),

@@ -11,7 +11,7 @@ from likewise.core.style.parts import measure_parts
 from likewise.core.style.probes import probe
 from likewise.core.style.samples import sample
 from likewise.core.style.surface import centroids, make_surface
-from tools.style_copies import disguised, subdivided
+from tools.style.copies import disguised, subdivided
 
 
 def hull(points):

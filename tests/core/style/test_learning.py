@@ -8,8 +8,8 @@ from likewise.core.style.embedding import fit_embedding
 from likewise.core.style.learning import personalise
 from likewise.core.style.model import StyleModel
 from tools import train_style
-from tools.style_examples import SetTriplets
-from tools.style_files import Member, read_triplets
+from tools.style.examples import SetTriplets
+from tools.style.files import Member, read_triplets
 
 
 def test_nothing_taught_changes_nothing():

@@ -12,10 +12,10 @@ from likewise.core.style.likelihood import Answers
 from likewise.core.style.model import StyleModel
 from likewise.core.style.training import Examples
 
-from .style_copies import disguised
-from .style_evaluation import Fold, distances
-from .style_examples import SetTriplets
-from .style_files import Member, load
+from .copies import disguised
+from .evaluation import Fold, distances
+from .examples import SetTriplets
+from .files import Member, load
 
 BEST = 12  # the matches that an artist is shown
 SHORTLISTS = (12, 24, 48)

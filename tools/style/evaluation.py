@@ -13,7 +13,7 @@ from likewise.core.style.model import StyleModel
 from likewise.core.style.summary import SECTIONS, SUMMARY_LENGTH
 from likewise.core.style.training import Examples, fit_elements, fit_whole, train
 
-from .style_examples import KINDS, SetTriplets
+from .examples import KINDS, SetTriplets
 
 BLOCKS = 5
 ORDER_SEED = 1  # of the groups before they are dealt into blocks

@@ -14,7 +14,7 @@ from likewise.core.library.files import SUFFIXES
 from likewise.core.style.description import Description, describe
 from likewise.core.tables import read_rows
 
-from .style_sets import Mesh
+from .sets import Mesh
 
 SET_COLUMNS = ("path", "family", "style_group", "domain", "function")
 TRIPLET_COLUMNS = ("query", "preferred", "other")

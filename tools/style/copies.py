@@ -7,7 +7,7 @@ from likewise.core.style.patches import turned
 from likewise.core.style.samples import sample
 from likewise.core.style.surface import make_surface
 
-from .style_sets import Mesh
+from .sets import Mesh
 
 # Each reworking's modifier, its settings, the least and most triangles that it suits, and the least `smoothness`.
 # Halving a mesh of a few hundred triangles, or melting a hard-edged one, gives another style, not the same one again.

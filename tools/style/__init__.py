@@ -1,0 +1,1 @@
+"""What training and measuring the style distance needs: reading meshes, making sets and copies, scoring."""
