@@ -7,12 +7,19 @@ import bpy
 from ...core.wording import counted
 from ..operators.layout import CHANGES
 from ..operators.marks import GROUPINGS, MARKS, ROLES
+from ..scene.units import metres_per_unit
 from ..settings.marks import GROUP, MARK, ROLE
 from ..settings.rooms import wish_of
 from .sidebar import SidebarPanel, paragraph
 from .viewport import draw_viewport_switches
 
 SHOWN = 6  # lines of one target's report
+NARROWEST_STOREY = 2.5  # m
+
+
+def _may_hold_rooms(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
+    """Whether an object selected alone is large enough to be more than a piece of furniture."""
+    return bool(sorted(obj.dimensions)[1] * metres_per_unit(scene) > NARROWEST_STOREY)
 
 
 class LayoutPanel(SidebarPanel):
@@ -24,15 +31,16 @@ class LayoutPanel(SidebarPanel):
         layout, active = self.layout, context.active_object
         example, picked, others = wish_of(context)
         box = layout.box().column(align=True)
-        if not example and (active is None or active.type not in ("MESH", "CURVE") or not active.select_get()):
+        is_floor = active and active.type in ("MESH", "CURVE") and active.select_get()
+        if not example and not (is_floor and (picked or others or _may_hold_rooms(active, context.scene))):
             paragraph(box, context, "Select the floors to furnish, then Shift-click the furnished floor.", "INFO")
         else:
             box.label(text=f"Example: {(example or active).name}", icon="PINNED")
             if targets := [*picked, *others]:
                 names = targets[0].name if len(targets) == 1 else counted(len(targets), "floor")
-                box.label(text=f"Targets: {names}", icon="MESH_PLANE")
+                box.label(text=f"Targets: {names}", icon="MESH_GRID")
             else:
-                paragraph(box, context, "Targets: its empty rooms. For other floors, select those first.", "MESH_PLANE")
+                paragraph(box, context, "Targets: its empty rooms. For other floors, select those first.", "MESH_GRID")
         button = layout.row()
         button.scale_y = 1.5
         button.operator("likewise.transfer_layout", icon="DUPLICATE")
