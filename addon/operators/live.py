@@ -4,7 +4,7 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
-from ..live import live
+from ..viewport.live import live
 from .job import NAVIGATION, Job
 
 OWN_STEP = "Follow Example"
@@ -49,8 +49,8 @@ class Follow(Job):
     _claimed: tuple[int, str] | None = None
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..following import follow_steps
         from ..scene.selection import object_mode
+        from ..viewport.following import follow_steps
 
         was_editing, live.problem = context.mode != "OBJECT", ""
         try:

@@ -27,7 +27,7 @@ class PickRooms(bpy.types.Operator):
         return context.mode == "OBJECT" and context.area is not None and context.area.type == "VIEW_3D"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ..picking import Picker
+        from ..viewport.picking import Picker
 
         context.window.cursor_set("WAIT")
         try:

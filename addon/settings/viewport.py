@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, PointerProperty
 
-from ..guides import guides
-from ..live import live
+from ..viewport.guides import guides
+from ..viewport.live import live
 
 
 def _set_heat_map(_: Any, on: bool) -> None:

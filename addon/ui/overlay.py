@@ -9,10 +9,10 @@ import gpu
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 
-from ..listener import viewports
+from ..viewport.listener import viewports
 
 if TYPE_CHECKING:
-    from ..drawing import Drawing
+    from ..viewport.drawing import Drawing
 
 FONT, FONT_SIZE = 0, 12
 

@@ -2,8 +2,8 @@
 
 import bpy
 
-from ..guides import guides
-from ..live import live
+from ..viewport.guides import guides
+from ..viewport.live import live
 from .sidebar import paragraph
 
 SHOWN = 3  # problems

@@ -8,7 +8,7 @@ import shapely
 from scenes import RECTANGLE, add_bedroom, add_box, add_floor, add_grid, census, copies_of, footprint, select
 
 import likewise
-from likewise.addon.picking import Picker
+from likewise.addon.viewport.picking import Picker
 from tools.buildings.model import HEIGHT, WINDOW, Hole, box, flat, joined, pose, sheets, walls_around
 from tools.buildings.scene import FLAT, add, add_flat, add_furniture
 

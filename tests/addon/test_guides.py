@@ -4,10 +4,10 @@ import pytest
 from scenes import add_box, add_floor, select
 
 import likewise
-from likewise.addon import diagram
-from likewise.addon.guides import guides
 from likewise.addon.ui import overlay
-from likewise.addon.understanding import Subject, understanding_steps
+from likewise.addon.viewport import diagram
+from likewise.addon.viewport.guides import guides
+from likewise.addon.viewport.understanding import Subject, understanding_steps
 from likewise.core.steps import finish
 
 L_SHAPE = (0, 0), (7, 0), (7, 3), (4, 3), (4, 6), (0, 6)

@@ -6,8 +6,8 @@ import pytest
 from scenes import add_box, add_floor, select
 
 import likewise
-from likewise.addon.following import Drag, Fingerprint, layouts_numbered
-from likewise.addon.live import live
+from likewise.addon.viewport.following import Drag, Fingerprint, layouts_numbered
+from likewise.addon.viewport.live import live
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import bpy
 
-from likewise.addon.guides import guides
-from likewise.addon.live import live
+from likewise.addon.viewport.guides import guides
+from likewise.addon.viewport.live import live
 from likewise.core.steps import finish
 
 from ..scenes import select

@@ -50,7 +50,7 @@ def first_minute(user: User) -> Action:
 
 def live(user: User) -> Action:
     """Copies follow a moved item and a dragged corner, in the edit's own undo step."""
-    mode = installed("addon.live").live
+    mode = installed("addon.viewport.live").live
 
     def followed() -> Action:
         yield from user.pause(0.5)

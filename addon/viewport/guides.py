@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from ..core.errors import LikewiseError
-from ..core.steps import Steps
+from ...core.errors import LikewiseError
+from ...core.steps import Steps
+from ..ui import overlay
 from .listener import DRAGS, Listener, is_running
-from .ui import overlay
 
 if TYPE_CHECKING:
     from .understanding import Subject

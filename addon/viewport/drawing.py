@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.arrays import Floats
-from ..core.floors.floor import Floor
-from ..core.layout.items import Item
-from ..core.mapping.outline import rotation
+from ...core.arrays import Floats
+from ...core.floors.floor import Floor
+from ...core.layout.items import Item
+from ...core.mapping.outline import rotation
 
 Colour = tuple[float, float, float, float]
 Coloured = tuple[NDArray[np.float32], NDArray[np.float32]]  # (n, 3) points and their (n, 4) colours

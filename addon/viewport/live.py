@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import bpy
 
-from ..core.errors import LikewiseError
+from ...core.errors import LikewiseError
+from ..ui import overlay
 from .listener import DRAGS, Listener, is_running
-from .ui import overlay
 
 if TYPE_CHECKING:
     from .following import Drag, Fingerprint, Fingerprints
@@ -81,8 +81,8 @@ class Live(Listener):
 
     def preview(self, context: bpy.types.Context) -> None:
         """Show a ghost on the stale target that is nearest to the middle of the view."""
+        from ..scene.records import read_facts
         from .following import Drag
-        from .scene.records import read_facts
 
         pivot = context.space_data.region_3d.view_location if context.space_data else (0, 0, 0)
         facts = read_facts(context.scene)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from ..core.arrays import Floats
-from ..core.floors.floor import Floor
-from ..core.layout.items import Item
-from ..core.mapping.alignment import Alignment
-from ..core.mapping.mapper import Mapper
+from ...core.arrays import Floats
+from ...core.floors.floor import Floor
+from ...core.layout.items import Item
+from ...core.mapping.alignment import Alignment
+from ...core.mapping.mapper import Mapper
 from .drawing import Colour, Drawing, base_of, on_ground
 
 EXAMPLE = (0.35, 1.0, 0.5, 1.0)

@@ -7,18 +7,18 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ..core.floors.architecture import REACH
-from ..core.floors.solids import merged, transformed
-from ..core.steps import Steps, finish
+from ...core.floors.architecture import REACH
+from ...core.floors.solids import merged, transformed
+from ...core.steps import Steps, finish
+from ..layout import Run, revise_steps
+from ..scene.arrays import read, read_matrices
+from ..scene.geometry import Geometry
+from ..scene.items import read_items
+from ..scene.records import Key, Record, read_records
+from ..scene.site import SceneFloor, Site, usable_targets
+from ..scene.units import metres_per_unit
+from ..settings.marks import KEYS
 from .drawing import Drawing, base_of
-from .layout import Run, revise_steps
-from .scene.arrays import read, read_matrices
-from .scene.geometry import Geometry
-from .scene.items import read_items
-from .scene.records import Key, Record, read_records
-from .scene.site import SceneFloor, Site, usable_targets
-from .scene.units import metres_per_unit
-from .settings.marks import KEYS
 
 GHOST = (0.3, 0.75, 1.0, 0.8)
 UNMOVED = 0.1  # m, or of an axis; smaller changes would only clutter the ghost

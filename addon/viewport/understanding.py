@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 import bpy
 import numpy as np
 
-from ..core.layout.planner import Planner
-from ..core.mapping.alignment import rank_alignments
-from ..core.steps import Progress, Steps
+from ...core.layout.planner import Planner
+from ...core.mapping.alignment import rank_alignments
+from ...core.steps import Progress, Steps
+from ..operators.layout import counted
+from ..scene.items import SceneItem, read_items
+from ..scene.records import Place, stored_alignment
+from ..scene.selection import example_and_targets
+from ..scene.site import FloorLike, Refusal, SceneFloor, Site
+from ..settings.rooms import wish_of
 from . import diagram
 from .drawing import Drawing, on_ground
-from .operators.layout import counted
-from .scene.items import SceneItem, read_items
-from .scene.records import Place, stored_alignment
-from .scene.selection import example_and_targets
-from .scene.site import FloorLike, Refusal, SceneFloor, Site
-from .settings.rooms import wish_of
 
 TITLE_GAP = 0.12  # of the example's depth
 MOST_LABELLED = 6  # targets; with more, the labels would hide the floors

@@ -4,16 +4,16 @@ import bpy
 import numpy as np
 import shapely
 
-from ..core.arrays import Floats
-from ..core.errors import LikewiseError
-from ..core.floors.floor import Floor
-from ..core.floors.uses import is_vacant
+from ...core.arrays import Floats
+from ...core.errors import LikewiseError
+from ...core.floors.floor import Floor
+from ...core.floors.uses import is_vacant
+from ..scene.places import SceneFloor
+from ..scene.site import Site
+from ..scene.storeys import all_floors
+from ..settings.rooms import picks_of, place_of, set_picks
 from . import diagram
 from .drawing import WHITE, Colour, Drawing, on_ground
-from .scene.places import SceneFloor
-from .scene.site import Site
-from .scene.storeys import all_floors
-from .settings.rooms import picks_of, place_of, set_picks
 
 UNPICKED: Colour = (0.8, 0.8, 0.8, 0.6)
 TINT = 0.25  # opacity of a room's fill
