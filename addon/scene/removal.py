@@ -8,9 +8,9 @@ import bpy
 from .duplicates import MADE
 from .records import held_objects
 
-# Blender visits every remaining object for each one that it removes: minutes, for 20,000 of 40,000. Beyond this many
+# Blender visits every object of the file for each one that it removes: a minute, for 20,000 of them. Beyond this many
 # visits the objects are only unlinked, and Blender drops them when the file is saved.
-MOST_VISITS = 25_000_000
+MOST_VISITS = 50_000_000
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def tidying(scene: bpy.types.Scene) -> Iterator[list[bpy.types.ID]]:
             matrix, obj.parent = obj.matrix_world.copy(), None
             obj.matrix_world = matrix
     objects = {data for data in gone if isinstance(data, bpy.types.Object)}
-    if len(objects) * (len(bpy.data.objects) - len(objects)) > MOST_VISITS:
+    if len(objects) * len(bpy.data.objects) > MOST_VISITS:
         for collection in (scene.collection, *bpy.data.collections):
             for obj in [obj for obj in collection.objects if obj in objects]:
                 collection.objects.unlink(obj)
