@@ -115,7 +115,7 @@ def clear_records(scene: bpy.types.Scene, layouts: Sequence[Record]) -> int:
 
 
 def revise_steps(
-    context: bpy.types.Context, layouts: Sequence[Record], change: Change | None = None, *, quick: bool = False
+    context: bpy.types.Context, layouts: Sequence[Record], change: Change | None = None
 ) -> Steps[list[LayoutResult]]:
     """Run recorded layouts of the first one's example again, each with the options that it was made with."""
     present = set(context.scene.objects)
@@ -126,7 +126,7 @@ def revise_steps(
     if any(record.example.owner != first.example.owner for record in layouts):
         raise LikewiseError("These layouts come from different examples. Revise those of one example at a time.")
     targets = [record.target for record in layouts]
-    return transfer_steps(context, first.example, targets, None, first.terrain, change, quick=quick)
+    return transfer_steps(context, first.example, targets, None, first.terrain, change)
 
 
 def transfer_steps(
@@ -136,8 +136,6 @@ def transfer_steps(
     options: Options | None,
     terrain: bpy.types.Object | None = None,
     change: Change | None = None,
-    *,
-    quick: bool = False,
 ) -> Steps[list[LayoutResult]]:
     """The whole job. Without `options`, each target keeps those of its last run."""
     site = Site(context, terrain)
@@ -155,7 +153,7 @@ def transfer_steps(
     jobs, count = {}, 0
     for index, floor in enumerate(usable):
         start, end = (0.1 + 0.8 * done / len(usable) for done in (index, index + 1))
-        jobs[floor] = yield from part_of(run.plan(floor, change, quick), start, end)
+        jobs[floor] = yield from part_of(run.plan(floor, change), start, end)
         count += 0 if jobs[floor].record.facts["instances"] else len(jobs[floor].plan.items)
         if count > MOST_COPIES:
             raise LikewiseError(_too_many(source, count))
@@ -191,7 +189,7 @@ class Run:
         self._planner = cache(lambda fill: Planner(example.floor, [item.item for item in items], fill=fill))
         self._zones = painted_zones(site, example)
 
-    def plan(self, target: SceneFloor, change: Change | None, quick: bool) -> Steps[Planned]:
+    def plan(self, target: SceneFloor, change: Change | None, *, quick: bool = False) -> Steps[Planned]:
         example = self._example
         record = self._site.record(example, target) or Record(example.place, target.place)
         record.example, record.target = example.place, target.place
