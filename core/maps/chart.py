@@ -10,6 +10,7 @@ from scipy.spatial import cKDTree
 from ..arrays import Bools, Floats, Ints
 from ..mapping.corners import arc_lengths, cross, points_along, turn_between
 from ..mapping.outline import Outline
+from ..mapping.view import left_of, unit
 
 MOST_CELLS = 150_000  # in the box of a raster, however little of it the floor fills
 LEAST_ROWS = 6  # across a thin floor
@@ -155,7 +156,7 @@ class Chart:
         """The middles of short pieces of the rings, and their inward normals."""
         lines = [shapely.get_coordinates(shapely.LineString(ring).segmentize(self._rim_step)) for ring in rings]
         middles = np.vstack([(line[1:] + line[:-1]) / 2 for line in lines])
-        return cKDTree(middles), left_of(np.vstack([np.diff(line, axis=0) for line in lines]))
+        return cKDTree(middles), unit(left_of(np.vstack([np.diff(line, axis=0) for line in lines])))
 
 
 def evenly_along(ring: Floats, count: int) -> Floats:
@@ -163,11 +164,6 @@ def evenly_along(ring: Floats, count: int) -> Floats:
     return points_along(ring, np.arange(count) * arc_lengths(ring)[-1] / count)
 
 
-def left_of(steps: Floats) -> Floats:
-    """The unit normals on the left of (n, 2) vectors."""
-    return steps[:, ::-1] * [-1, 1] / np.maximum(np.hypot(*steps.T), np.finfo(float).tiny)[:, None]
-
-
 def inward_along(samples: Floats) -> Floats:
     """The (n, 2) unit normals into the floor at (n, 2) samples round a ring."""
-    return left_of(np.roll(samples, -1, axis=0) - np.roll(samples, 1, axis=0))
+    return unit(left_of(np.roll(samples, -1, axis=0) - np.roll(samples, 1, axis=0)))
