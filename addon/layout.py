@@ -12,9 +12,9 @@ import bpy
 import numpy as np
 
 from ..core.errors import LikewiseError
-from ..core.layout.items import Target
 from ..core.layout.plan import Plan
 from ..core.layout.planner import Planner
+from ..core.layout.target import Target
 from ..core.mapping.alignment import Alignment, rank_alignments
 from ..core.steps import Progress, Steps, finish, part_of
 from ..core.wording import listed

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.errors import LikewiseError
+from ..core.geometry.mesh import compact
 from ..core.mapping.alignment import Alignment, rank_alignments
 from ..core.maps.sheet import Domain, Plot
 from ..core.maps.soft import SoftTransfer
@@ -249,6 +250,5 @@ def _points(plot: Plot, domain: Domain, spots: Domain) -> tuple[Floats, Values |
     if domain != "CORNER" or spots not in ("POINT", "FACE"):
         return plot.sheet.points(domain, elements), slice(None)
     owners = (plot.sheet.corners if spots == "POINT" else plot.sheet.faces)[elements]
-    used = np.zeros(plot.sheet.count(spots), bool)
-    used[owners] = True
-    return plot.sheet.points(spots, np.flatnonzero(used)), (np.cumsum(used, dtype=np.int32) - 1)[owners]
+    used, order = compact(owners, plot.sheet.count(spots))
+    return plot.sheet.points(spots, used), order

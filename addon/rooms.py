@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 
 from ..core.arrays import Floats
-from ..core.floors.floor import Opening
+from ..core.scene.floor import Opening
 from .scene.faces import selected_faces
 from .scene.places import Floors, SceneFloor
 from .scene.records import Place

@@ -16,7 +16,6 @@ import shapely
 from scipy.spatial import Delaunay
 
 from likewise.core.arrays import Floats
-from likewise.core.floors.floor import Floor
 from likewise.core.mapping.alignment import Alignment, rank_alignments
 from likewise.core.mapping.mapper import Mapper
 from likewise.core.maps.chart import Chart
@@ -24,6 +23,7 @@ from likewise.core.maps.paint import Layer, MeshSupport, channel_values
 from likewise.core.maps.painting import Painting
 from likewise.core.maps.soft import SoftTransfer
 from likewise.core.maps.transfer import Example, Transfer
+from likewise.core.scene.floor import Floor
 
 POINTS = 10_000
 LEAST_COVER = 0.01

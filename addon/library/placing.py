@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
+from ...core.geometry.transforms import pose
 from ...core.library.assets import Asset
-from ...core.library.pieces import pose
 from ..scene.records import sibling_copies
 from ..scene.selection import object_mode
 from ..scene.shapes import things_of

@@ -8,9 +8,9 @@ import shapely
 
 from ...core.arrays import Floats, Ints
 from ...core.errors import LikewiseError
-from ...core.floors.floor import Floor
-from ...core.mapping.outline import rotation
+from ...core.geometry.transforms import rotation
 from ...core.maps.sheet import Sheet
+from ...core.scene.floor import Floor
 from ..scene.arrays import write
 from . import records
 from .layers import Values, converted

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints
-from ...core.floors.solids import transformed
+from ...core.geometry.transforms import transformed
 from ...core.maps.sheet import Sheet
 from ..scene.arrays import read, read_positions, write
 from .listing import ATTRIBUTE_TYPES, Map

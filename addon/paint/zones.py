@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...core.errors import LikewiseError
-from ...core.layout.items import Zones
+from ...core.layout.target import Zones
 from ...core.mapping.alignment import Alignment
 from ..scene.site import SceneFloor, Site
 from .listing import listed_images, offered_by_all, unticked

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ...core.arrays import Floats
-from ...core.floors.solids import Mesh
+from ...core.geometry.mesh import Mesh
 
 
 def read(collection: Any, name: str, width: int = 1, dtype: DTypeLike = np.float32) -> NDArray[Any]:

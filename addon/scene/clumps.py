@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints
 from ...core.floors.solids import Clump
-from ...core.floors.surface import expand
+from ...core.geometry.indexing import expand
 from .arrays import read, write
 
 CLUMP = "likewise_clump"  # on such a mesh: a digest of its content, by which a rerun finds it again

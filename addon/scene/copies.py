@@ -56,11 +56,11 @@ class Revision:
         """Make the new objects, in no collection yet. Yields now and then."""
         items, motions = self._workshop.items, plan.motions.copy()
         motions[:, :3, 3] /= self._workshop.site.metres
-        kinds = Counter(items[index].item.kind for index in plan.items)
+        kinds = Counter(items[index].item.key for index in plan.items)
         scattered = []
         for count, (index, ordinal, motion) in enumerate(zip(plan.items, plan.ordinals.tolist(), motions, strict=True)):
             item = items[index]
-            if instances and kinds[item.item.kind] >= FEWEST_INSTANCES and not item.part:
+            if instances and kinds[item.item.key] >= FEWEST_INSTANCES and not item.part:
                 scattered.append((item, motion))
             else:
                 self._prepare_copy(item, Key(item.root, item.part, ordinal), motion)

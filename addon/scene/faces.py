@@ -7,8 +7,9 @@ import shapely
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.floors.ground import Ground, walkable
-from ...core.floors.solids import Mesh, transformed
-from ...core.floors.surface import Surface
+from ...core.geometry.mesh import Mesh
+from ...core.geometry.surface import Surface
+from ...core.geometry.transforms import transformed
 from .arrays import read
 from .records import Place
 from .units import metres_per_unit

@@ -5,8 +5,10 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
-from ...core.floors.ground import Ground, filled, walkable
-from ...core.floors.solids import Part, merged, transformed
+from ...core.floors.ground import Ground, walkable
+from ...core.geometry.mesh import MeshInstance, merged
+from ...core.geometry.polygons import filled_loops
+from ...core.geometry.transforms import transformed
 from .arrays import read, read_positions
 from .geometry import Geometry
 
@@ -42,13 +44,13 @@ def _check_finite(obj: bpy.types.Object, points: Floats) -> None:
         raise LikewiseError(f"'{obj.name}' has coordinates that are not numbers. Delete or reset those vertices.")
 
 
-def _fill_curve(obj: bpy.types.Object, geometry: Geometry) -> tuple[Part, ...]:
+def _fill_curve(obj: bpy.types.Object, geometry: Geometry) -> tuple[MeshInstance, ...]:
     """A filled curve's faces, or else the area inside its closed splines, which a bevel only dresses."""
     curve = obj.data
     if curve.dimensions == "2D" and curve.fill_mode != "NONE" and not curve.bevel_depth and not curve.bevel_object:
         faces = geometry.converted(obj)
         if len(faces.triangles):
-            return (Part(faces, geometry.matrix(obj)),)
+            return (MeshInstance(faces, geometry.matrix(obj)),)
     obj.update_from_editmode()
     line = curve.copy()
     line.dimensions, line.bevel_object = "3D", None
@@ -62,4 +64,4 @@ def _fill_curve(obj: bpy.types.Object, geometry: Geometry) -> tuple[Part, ...]:
     finally:
         bpy.data.batch_remove([holder, line])
     _check_finite(obj, ends)
-    return (Part(filled(ends), np.eye(4)),)
+    return (MeshInstance(filled_loops(ends), np.eye(4)),)

@@ -8,7 +8,9 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.floors.solids import Mesh, Part, Solid, merged, transformed
+from ...core.floors.solids import Solid
+from ...core.geometry.mesh import Mesh, MeshInstance, merged
+from ...core.geometry.transforms import transformed
 from ..settings.marks import GROUP
 from .arrays import read, read_matrices, read_mesh
 from .marks import read_marks
@@ -25,7 +27,7 @@ class Geometry:
         self._depsgraph = depsgraph
         self._scale = np.array([metres, metres, metres, 1.0])[:, None]
         self._meshes: dict[int, Mesh] = {}
-        self._instances: dict[bool, dict[bpy.types.Object, list[Part]]] = {}
+        self._instances: dict[bool, dict[bpy.types.Object, list[MeshInstance]]] = {}
 
     def scaled(self, matrices: Floats) -> Floats:
         return matrices * self._scale
@@ -33,12 +35,12 @@ class Geometry:
     def matrix(self, obj: bpy.types.Object) -> Floats:
         return self.scaled(np.array(obj.matrix_world, float))
 
-    def own_parts(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[Part, ...]:
+    def own_parts(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[MeshInstance, ...]:
         """A mesh object's own surface, without what it instances."""
         if obj.type != "MESH":
             return ()
         mesh = self.converted(obj) if obj.data.is_editmode else self._mesh(obj.evaluated_get(self._depsgraph).data)
-        return (Part(mesh, self.matrix(obj) if matrix is None else matrix),) if len(mesh.vertices) else ()
+        return (MeshInstance(mesh, self.matrix(obj) if matrix is None else matrix),) if len(mesh.vertices) else ()
 
     def converted(self, obj: bpy.types.Object) -> Mesh:
         """A curve, or a mesh that is being edited, as it is now, in its own coordinates."""
@@ -49,7 +51,7 @@ class Geometry:
         finally:
             evaluated.to_mesh_clear()
 
-    def parts(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[Part, ...]:
+    def parts(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[MeshInstance, ...]:
         """All that an object shows, without its children."""
         own = self.own_parts(obj, matrix)
         return (*own, *self._instanced(bool(own)).get(obj, ())) if _may_instance(obj) else own
@@ -64,10 +66,10 @@ class Geometry:
             self._meshes[key] = read_mesh(data)
         return self._meshes[key]
 
-    def _instanced(self, on_surfaces: bool) -> dict[bpy.types.Object, list[Part]]:
+    def _instanced(self, on_surfaces: bool) -> dict[bpy.types.Object, list[MeshInstance]]:
         """Instances by owner. Those scattered on a surface can be millions, so they are read apart, if at all."""
         if on_surfaces not in self._instances:
-            found: dict[bpy.types.Object, list[Part]] = defaultdict(list)
+            found: dict[bpy.types.Object, list[MeshInstance]] = defaultdict(list)
             wanted: dict[bpy.types.Object, bool] = {}
             for instance in self._depsgraph.object_instances:
                 if (owner := instance.parent) is None:
@@ -77,7 +79,7 @@ class Geometry:
                 if wanted[owner] and instance.object.type == "MESH":
                     parts, mesh = found[owner.original], self._mesh(instance.object.data)
                     if len(mesh.vertices):
-                        parts.append(Part(mesh, self.scaled(np.array(instance.matrix_world, float))))
+                        parts.append(MeshInstance(mesh, self.scaled(np.array(instance.matrix_world, float))))
                     wanted[owner] = len(parts) < MOST_INSTANCES
             self._instances[on_surfaces] = found
         return self._instances[on_surfaces]

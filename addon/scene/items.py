@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.floors.solids import Clump
-from ...core.layout.items import Item, Role
+from ...core.scene.item import ItemShape, Role
 from ..settings.marks import ROLE
 from .links import has_links, object_links
 from .site import SceneFloor, Site
@@ -16,7 +16,7 @@ from .site import SceneFloor, Site
 
 @dataclass(frozen=True, eq=False)
 class SceneItem:
-    item: Item
+    item: ItemShape
     objects: tuple[bpy.types.Object, ...]  # parents first
     part: str = ""  # tells apart the items that share one object
     clump: Clump | None = None  # if it is only a piece of its object

@@ -7,12 +7,12 @@ import numpy as np
 import shapely
 
 from ...core.errors import LikewiseError
-from ...core.floors.footprints import footprint
 from ...core.floors.ground import Ground
-from ...core.floors.masonry import grown
-from ...core.floors.parts import linked
 from ...core.floors.solids import Solid
 from ...core.floors.surroundings import Surroundings
+from ...core.geometry.graphs import connected
+from ...core.geometry.polygons import grown
+from ...core.scene.item import footprint
 from ..settings.rooms import FLOOR
 
 GAP = 0.06  # m between planks
@@ -77,7 +77,7 @@ class Patches:
         planks = self._around.each([solid, *(s for s in self._level_with(solid, np.inf) if s is not solid)])
         planks = {plank: item for plank, item in planks.items() if self._is_plank(plank)}
         shapes = [footprint(item) for item in planks.values()]
-        labels = linked(len(shapes), shapely.STRtree(shapes).query(shapes, "dwithin", GAP).T)
+        labels = connected(len(shapes), *shapely.STRtree(shapes).query(shapes, "dwithin", GAP))
         return [plank for plank, label in zip(planks, labels, strict=True) if label == labels[0]]
 
     def _join(self, one: Solid, other: Solid) -> bool:

@@ -11,9 +11,9 @@ import shapely
 
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
-from ...core.floors.floor import Floor
-from ...core.floors.solids import transformed
 from ...core.floors.survey import Survey
+from ...core.geometry.transforms import transformed
+from ...core.scene.floor import Floor
 from .faces import faces_at
 from .records import SUITE, Place
 

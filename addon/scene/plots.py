@@ -11,20 +11,21 @@ import shapely
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.floors.building import Building
-from ...core.floors.floor import Floor
 from ...core.floors.ground import Ground
-from ...core.floors.masonry import grown
-from ...core.floors.solids import Part, Solid, merged
-from ...core.floors.surface import LEVEL
+from ...core.floors.solids import Solid
 from ...core.floors.surroundings import Surroundings
 from ...core.floors.survey import Survey
+from ...core.geometry.mesh import MeshInstance, merged
+from ...core.geometry.polygons import grown, points_over
+from ...core.geometry.surface import LEVEL
+from ...core.scene.floor import Floor
 from .faces import ground_of_faces
 from .floors import read_ground
 from .geometry import Geometry
 from .patches import GAP, Patches
 from .places import SceneFloor
 from .records import SUITE, Place
-from .terrain import Terrain, Terrains, is_line, is_painted, probes_of
+from .terrain import Terrain, Terrains, is_line, is_painted
 
 
 @dataclass(eq=False)
@@ -114,7 +115,7 @@ class Plots:
             return ground_of_faces(place, merged(self._geometry.own_parts(place.owner)), solid.matrix)
         if len(members) == 1:
             return self._ground_of(place.owner), self._ground_of(place.owner).pieces
-        ground = Ground(merged(Part(self._ground_of(obj).mesh, np.eye(4)) for obj in members))
+        ground = Ground(merged(MeshInstance(self._ground_of(obj).mesh, np.eye(4)) for obj in members))
         closed = grown(grown(ground.shadow, GAP / 2), -GAP / 2).simplify(GAP / 20)
         return ground, sorted(shapely.get_parts(closed), key=lambda piece: (-round(piece.area, 2), piece.bounds))
 
@@ -149,7 +150,7 @@ class Plots:
 
     def _is_lot(self, members: dict[bpy.types.Object, Floats], floor: Floor, terrain: Terrain) -> bool:
         """With no example to go by, only bare outlines over slopes are lots. A house on a hill is not."""
-        is_sloped = np.ptp(terrain.surface.heights(probes_of(floor.polygon))) > 10 * LEVEL
+        is_sloped = np.ptp(terrain.surface.heights(points_over(floor.polygon))) > 10 * LEVEL
         is_sheet = all(self._solids[obj].high[2] - self._solids[obj].low[2] < LEVEL for obj in members)
         if not is_sloped or not is_sheet:
             return False

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import bpy
 import numpy as np
 
-from ...core.floors.solids import transformed
+from ...core.geometry.transforms import transformed
 from ...core.library.pieces import Piece
 from .geometry import Geometry
 

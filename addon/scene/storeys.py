@@ -7,8 +7,9 @@ import numpy as np
 
 from ...core.errors import LikewiseError
 from ...core.floors.ground import HEADROOM, STEP
-from ...core.floors.masonry import NARROWEST_ROOM, is_wider
+from ...core.floors.masonry import NARROWEST_ROOM
 from ...core.floors.solids import Solid
+from ...core.geometry.polygons import is_wider
 from .places import SceneFloor
 from .site import Site
 

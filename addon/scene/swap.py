@@ -12,7 +12,8 @@ from mathutils import Matrix, Vector
 
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
-from ...core.library.pieces import Piece, pose
+from ...core.geometry.transforms import pose
+from ...core.library.pieces import Piece
 from ...core.library.standing import Body, landing, likely_unit
 from ..settings.marks import KEYS
 from .duplicates import Duplicator, relink, rest_matrix

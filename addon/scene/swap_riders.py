@@ -7,7 +7,9 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.floors.solids import Solid, merged, transformed
+from ...core.floors.solids import Solid
+from ...core.geometry.mesh import merged
+from ...core.geometry.transforms import transformed
 from ...core.library.pieces import Piece
 from ...core.library.standing import HOVER, SUNK, Body
 from .geometry import Geometry, read_solids

@@ -6,11 +6,12 @@ import bpy
 import numpy as np
 import shapely
 
-from ...core.arrays import Floats
 from ...core.floors.ground import Ground, walkable
-from ...core.floors.solids import Solid, merged
-from ...core.floors.surface import Relief, Surface
+from ...core.floors.solids import Solid
 from ...core.floors.surroundings import Surroundings
+from ...core.geometry.mesh import merged
+from ...core.geometry.polygons import points_over
+from ...core.geometry.surface import Relief, Surface
 from ..paint.listing import listed_images, offered_maps
 from .geometry import Geometry
 
@@ -51,7 +52,7 @@ class Terrains:
     ) -> Terrain | None:
         """The mesh nearest in height of those that lie under all of a lot and reach beyond it."""
         low, high = np.reshape(polygon.bounds, (2, 2))
-        slack, probes, found = 0.02 * (high - low), probes_of(polygon), []
+        slack, probes, found = 0.02 * (high - low), points_over(polygon), []
         for solid in self._surroundings.around(low + slack, high - slack):
             obj = self._objects[solid]
             is_larger = (solid.high - solid.low)[:2].prod() > 1.05 * (high - low).prod()
@@ -67,7 +68,7 @@ class Terrains:
 
     def cover(self, terrain: Terrain, polygon: shapely.Polygon) -> float:
         """The share of a lot that a terrain lies under."""
-        probes, ground = probes_of(polygon), self.ground(terrain.obj)
+        probes, ground = points_over(polygon), self.ground(terrain.obj)
         if isinstance(terrain.surface, Relief):
             return float((terrain.surface.highest(probes)[0] >= 0).mean())
         return float(shapely.intersects_xy(ground.shadow, *probes.T).mean()) if ground else 0.0
@@ -85,11 +86,3 @@ class Terrains:
         on_lot = apart & (from_lot < ON_FLOOR) & (from_lot < from_terrain)
         on_terrain = apart & (from_terrain < ON_SLOPE) & (from_terrain < from_lot)
         return int(on_lot.sum()), int(on_terrain.sum())
-
-
-def probes_of(polygon: shapely.Polygon) -> Floats:
-    """A few (n, 2) points spread over a polygon."""
-    low, high = np.reshape(polygon.bounds, (2, 2))
-    points = low + (np.indices((7, 7)).reshape(2, -1).T + 0.5) / 7 * (high - low)
-    inside = points[shapely.contains_xy(polygon, *points.T)]
-    return np.concatenate([inside, shapely.get_coordinates(polygon.point_on_surface())])

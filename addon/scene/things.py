@@ -8,9 +8,10 @@ import shapely
 
 from ...core.arrays import Floats
 from ...core.floors.clumps import APART
-from ...core.floors.parts import TOUCH, linked
+from ...core.floors.parts import TOUCH
 from ...core.floors.solids import Solid
 from ...core.floors.things import ON_FLOOR, Thing, assembled, measured
+from ...core.geometry.graphs import connected
 from .site import Site
 from .storeys import all_floors
 
@@ -84,7 +85,7 @@ def _lifts(things: Sequence[Thing]) -> Floats:
     lows, highs = np.array([(thing.solids[0].low, thing.solids[0].high) for thing in things]).transpose(1, 0, 2)
     boxes = shapely.box(*(lows[:, :2] - TOUCH).T, *(highs[:, :2] + TOUCH).T)
     a, b = pairs = shapely.STRtree(boxes).query(boxes)
-    heaps = linked(len(things), pairs.T[(lows[a, 2] < highs[b, 2] + TOUCH) & (lows[b, 2] < highs[a, 2] + TOUCH)])
+    heaps = connected(len(things), *pairs[:, (lows[a, 2] < highs[b, 2] + TOUCH) & (lows[b, 2] < highs[a, 2] + TOUCH)])
     grounds = np.full(len(things), np.inf)
     np.minimum.at(grounds, heaps, lows[:, 2])
     return lows[:, 2] - grounds[heaps] - ON_FLOOR

@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 
 from ...core.arrays import Floats
-from ...core.floors.floor import Floor
-from ...core.layout.items import Item
 from ...core.mapping.alignment import Alignment
 from ...core.mapping.mapper import Mapper
+from ...core.scene.floor import Floor
+from ...core.scene.item import ItemShape
 from .drawing import Colour, Drawing, base_of, on_ground
 
 EXAMPLE = (0.35, 1.0, 0.5, 1.0)
@@ -43,12 +43,12 @@ def draw_floor(drawing: Drawing, floor: Floor, colour: Colour, *, labelled: bool
                 drawing.label(ends.mean(0) + np.array([0, 0, (opening.bottom + opening.top) / 2]), name, tint)
 
 
-def draw_items(drawing: Drawing, items: Sequence[Item], colour: Colour) -> None:
+def draw_items(drawing: Drawing, items: Sequence[ItemShape], colour: Colour) -> None:
     """Each item's box, at the height where it begins."""
     drawing.loops(np.reshape([base_of(item) for item in items], (-1, 4, 3)), colour, width=1.0)
 
 
-def draw_group(drawing: Drawing, floor: Floor, members: Sequence[Item]) -> None:
+def draw_group(drawing: Drawing, floor: Floor, members: Sequence[ItemShape]) -> None:
     hull = shapely.MultiPoint(np.concatenate([base_of(item)[:, :2] for item in members])).convex_hull
     drawing.lines(on_ground(floor, shapely.get_coordinates(hull.buffer(GROUP_MARGIN, quad_segs=3))), GROUP)
 

@@ -7,9 +7,9 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from ...core.arrays import Floats
-from ...core.floors.floor import Floor
-from ...core.layout.items import Item
-from ...core.mapping.outline import rotation
+from ...core.geometry.transforms import rotation
+from ...core.scene.floor import Floor
+from ...core.scene.item import ItemShape
 
 Colour = tuple[float, float, float, float]
 Coloured = tuple[NDArray[np.float32], NDArray[np.float32]]  # (n, 3) points and their (n, 4) colours
@@ -29,7 +29,7 @@ def on_ground(floor: Floor, points: Floats) -> Floats:
     return np.column_stack([points, floor.surface.heights(points)])
 
 
-def base_of(item: Item) -> Floats:
+def base_of(item: ItemShape) -> Floats:
     """The (4, 3) lower corners of an item's box."""
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * item.size / 2 @ rotation(item.angle).T + item.centre
     return np.column_stack([corners, np.full(4, item.bottom)])

@@ -8,7 +8,8 @@ import bpy
 import numpy as np
 
 from ...core.floors.architecture import REACH
-from ...core.floors.solids import merged, transformed
+from ...core.geometry.mesh import merged
+from ...core.geometry.transforms import transformed
 from ...core.steps import Steps, finish
 from ..layout import Run, revise_steps
 from ..scene.arrays import read, read_matrices

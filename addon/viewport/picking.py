@@ -6,8 +6,8 @@ import shapely
 
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
-from ...core.floors.floor import Floor
 from ...core.floors.uses import is_vacant
+from ...core.scene.floor import Floor
 from ..scene.places import SceneFloor
 from ..scene.site import Site
 from ..scene.storeys import all_floors

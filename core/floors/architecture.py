@@ -9,13 +9,12 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Floats
-from ..layout.items import Item
-from .floor import Floor, Opening
-from .footprints import footprint
+from ..geometry.surface import Surface
+from ..scene.floor import Floor, Opening
+from ..scene.item import ItemShape, footprint
 from .ground import HEADROOM
 from .openings import Aperture
 from .solids import Mark, Solid
-from .surface import Surface
 from .surroundings import Surroundings
 
 Verdict = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "FINISH", "CEILING"]
@@ -26,7 +25,7 @@ FINISH_HEIGHT = 0.08  # m
 TOUCH = 0.05  # m
 
 
-def opening_at(floor: Floor, item: Item, farthest: float = REACH) -> Opening | None:
+def opening_at(floor: Floor, item: ItemShape, farthest: float = REACH) -> Opening | None:
     """The stretch of the outline that a door, window, gate or street lies at; None if it belongs to another floor."""
     shape, boundary = footprint(item), floor.polygon.boundary
     gap = shape.distance(boundary)
@@ -84,7 +83,7 @@ class Architecture:
         self.surface: Surface = floor.surface
         self.ceiling = np.inf  # or the next floor
         self._highest = np.inf if floor.is_outdoors else known.height
-        self.blocks: list[Item] = []  # the architecture that may stand inside the outline
+        self.blocks: list[ItemShape] = []  # the architecture that may stand inside the outline
         self._decks: list[tuple[shapely.Geometry, float]] = []
         self._take_marks([solid for solid in near if solid not in known.walls])
         if floor.surface.is_level:
@@ -123,7 +122,7 @@ class Architecture:
             if marked[solid] == "OBSTACLE" or self._share(item) < COVERS:
                 self.blocks.append(item)
 
-    def _share(self, item: Item) -> float:
+    def _share(self, item: ItemShape) -> float:
         """How much of the floor lies within the hull of an item's lowest part."""
         return (footprint(item, base=True).convex_hull & self._floor.polygon).area / self._floor.polygon.area
 
@@ -173,7 +172,7 @@ class Architecture:
             if self._share(item) > COVERS and not is_rug and not self._is_scatter(solid, item):
                 self.verdicts[solid] = "WALL"
 
-    def _is_scatter(self, solid: Solid, item: Item) -> bool:
+    def _is_scatter(self, solid: Solid, item: ItemShape) -> bool:
         """Whether a wide mesh is many things. The separate pickets or panels of a fence all stand on the outline."""
         clumps = self._around.clumps(solid, item, self._floor.surface)
         points = shapely.points(np.reshape([clump.matrix[:2, 3] for clump in clumps], (-1, 2)))

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from ..geometry.surface import Relief, Surface
+from ..scene.floor import Floor
 from .architecture import COVERS, REACH, Enclosure, inherited_mark
-from .floor import Floor
 from .ground import HEADROOM, STEP
 from .rooms import Storey
 from .sections import HIGH, LOW
 from .solids import Solid
-from .surface import Relief, Surface
 from .surroundings import Surroundings
 from .things import Thing, clumps_among
 from .walls import FULL_HEIGHT, TALL, find_walls, has_long_lines

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .ground import twins
-from .parts import linked
-from .solids import Clump, Mesh, Part, Solid, merged, transformed
-from .surface import Surface
+from ..geometry.graphs import connected
+from ..geometry.indexing import members_of, renumbered
+from ..geometry.mesh import Mesh, MeshInstance, coincident, compact, components_of, merged
+from ..geometry.surface import Surface
+from ..geometry.transforms import transformed
+from .solids import Clump, Solid
 
 APART = 0.3  # m; pieces that lie closer, seen from above, are one clump
 MOST_CELLS = 1500  # across the raster on which they are found
@@ -29,13 +31,13 @@ def split_solid(solid: Solid, ground: Surface) -> list[Solid]:
 
 def _piece(solid: Solid, triangles: Ints) -> Solid:
     whole = solid.parts[0].mesh
-    used, corners = np.unique(whole.triangles[triangles], return_inverse=True)
+    used, corners = compact(whole.triangles[triangles], len(whole.vertices))
     points = transformed(solid.matrix, whole.vertices[used])
     low, high = points.min(0), points.max(0)
     matrix = solid.matrix.copy()
     matrix[:3, 3] = [*(low + high)[:2] / 2, low[2]]
     origin: Any = np.linalg.pinv(matrix[:3, :3]) @ (matrix[:3, 3] - solid.matrix[:3, 3])
-    part = Part(Mesh((whole.vertices[used] - origin).round(ALIKE) + 0.0, corners.reshape(-1, 3)), matrix)
+    part = MeshInstance(Mesh((whole.vertices[used] - origin).round(ALIKE) + 0.0, corners), matrix)
     return Solid(solid.name, matrix, low, high, lambda: (part,), clump=Clump(solid, triangles, origin))
 
 
@@ -48,9 +50,7 @@ def find_clumps(mesh: Mesh, ground: Surface) -> Ints | None:
         return None
     a, b, c = (mesh.vertices[corner] for corner in mesh.triangles.T)
     low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-    welded = twins(mesh.vertices)[mesh.triangles]
-    links = np.column_stack([np.tile(welded[:, 0], 2), welded[:, 1:].T.ravel()])
-    pieces = _renumbered(linked(len(mesh.vertices), links)[welded[:, 0]])
+    pieces = renumbered(components_of(coincident(mesh.vertices)[mesh.triangles], len(mesh.vertices)))
     if not pieces.any():
         return None
     low, high = _bounds(pieces, low, high)
@@ -60,16 +60,11 @@ def find_clumps(mesh: Mesh, ground: Surface) -> Ints | None:
             trees = _trees(low[members], high[members], ground)
             is_grove |= bool(trees.any())
             clumps[members] = np.where(trees > 0, clumps.max() + trees, clumps[members])
-    clumps = _without_crumbs(_renumbered(clumps), low, high)
+    clumps = _without_crumbs(renumbered(clumps), low, high)
     starts, ends = _bounds(clumps, low[:, :2], high[:, :2])
     if (ends - starts).max() > LARGEST * (ends.max(0) - starts.min(0)).max() and not is_grove:
         return None
-    return _renumbered(clumps[pieces]) if clumps.any() else None
-
-
-def members_of(labels: Ints) -> list[Ints]:
-    """The indices that bear each label from 0 up."""
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+    return renumbered(clumps[pieces]) if clumps.any() else None
 
 
 def _is_unbroken(mesh: Mesh, axis: int) -> bool:
@@ -77,12 +72,6 @@ def _is_unbroken(mesh: Mesh, axis: int) -> bool:
     a, b, c = mesh.vertices[:, axis][mesh.triangles.T]
     starts, ends = np.sort(np.minimum(np.minimum(a, b), c)), np.sort(np.maximum(np.maximum(a, b), c))
     return bool((starts[1:] - ends[:-1] < APART / 2).all())
-
-
-def _renumbered(labels: Ints) -> Ints:
-    """From 0, in order of first appearance."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
 
 
 def _bounds(labels: Ints, low: Floats, high: Floats) -> tuple[Floats, Floats]:
@@ -105,7 +94,7 @@ def _islands(low: Floats, high: Floats) -> Ints:
     steps = np.zeros((x1.max() + 1, y1.max() + 1), np.int32)
     for x, y, sign in ((x0, y0, 1), (x1, y0, -1), (x0, y1, -1), (x1, y1, 1)):
         np.add.at(steps, (x, y), sign)
-    return _renumbered(ndimage.label(steps.cumsum(0).cumsum(1) > 0)[0][x0, y0])
+    return renumbered(ndimage.label(steps.cumsum(0).cumsum(1) > 0)[0][x0, y0])
 
 
 def _trees(low: Floats, high: Floats, ground: Surface) -> Ints:
@@ -118,7 +107,7 @@ def _trees(low: Floats, high: Floats, ground: Surface) -> Ints:
     trunks = np.flatnonzero(is_rooted & (high[:, 2] > level + TRUNK))
     if len(trunks) < 2:
         return whole
-    stands = linked(len(trunks), cKDTree(centres[trunks]).query_pairs(CROWN, output_type="ndarray"))
+    stands = connected(len(trunks), *cKDTree(centres[trunks]).query_pairs(CROWN, output_type="ndarray").T)
     offsets, nearest = cKDTree(centres[trunks]).query(centres)
     trees = stands[nearest]
     undergrowth = is_rooted & (offsets > CROWN) & (high[:, 2] <= level + TRUNK)
@@ -142,4 +131,4 @@ def _without_crumbs(clumps: Ints, low: Floats, high: Floats) -> Ints:
     if len(real) in (0, len(starts)):
         return clumps
     centres = (starts + ends) / 2
-    return _renumbered(cKDTree(centres[real]).query(centres)[1][clumps])
+    return renumbered(cKDTree(centres[real]).query(centres)[1][clumps])

@@ -9,8 +9,8 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.segments import segments_of
 from .masonry import SKIN
-from .sections import straight_pieces
 
 BEVEL = 0.025  # m; shorter edges only round a corner
 THICKEST_END = 1.0  # m
@@ -94,7 +94,7 @@ def find_gaps(covered: shapely.Geometry) -> list[Gap]:
     ends = [end for ring in rings for end in _ends(shapely.get_coordinates(ring))]
     if not ends:
         return []
-    edges = straight_pieces(rings)
+    edges = segments_of(rings)
     tree = shapely.STRtree(shapely.linestrings(edges))
     tips, ways = np.array([end.corners.mean(0) for end in ends]), np.array([end.way for end in ends])
     gaps = []

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-import numpy as np
 import shapely
 
+from ..geometry.polygons import grown, is_wider, overlap
 from .sections import HIGH, LOW, MIDDLE, UPPER, Faces, Section
 
 SKIN = 0.01  # m added to each side of a face, which closes hairline gaps and gives a sheet a body
@@ -12,23 +12,6 @@ NARROWEST_ROOM = 0.7  # m
 THICKEST_WALL = 1.5  # m
 UNDER_TOP = 0.023  # m below the top of low walls, at which their lintels are cut
 WIDEST_RECESS = 2.5  # m; anything longer that juts out overhead is a cornice or a soffit
-
-
-def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
-    """Offset with corners kept sharp."""
-    with np.errstate(divide="ignore", invalid="ignore"):  # GEOS meets a spike without width, and copes
-        return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
-
-
-def shared(a: shapely.Geometry, b: shapely.Geometry) -> shapely.MultiPolygon:
-    """The area in both, without the lines along which they only touch, which later overlays cannot take."""
-    parts = shapely.get_parts(a & b)
-    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))
-
-
-def is_wider(shape: shapely.Geometry, width: float) -> bool:
-    """Whether the greater part of a shape is at least so wide."""
-    return bool(shape.area > width**2 and grown(grown(shape, -width / 2), width / 2).area > shape.area / 2)
 
 
 class Masonry:
@@ -55,7 +38,7 @@ class Masonry:
         rims = shapely.boundary(pieces)
         free = shapely.length(shapely.difference(rims, grown(standing, SKIN / 10)))
         spans = (free > 0.6 * shapely.length(rims)) | (free < WIDEST_RECESS)
-        return [shared(piece, overhead) for piece in grown(pieces[spans], SKIN / 5)]
+        return [overlap(piece, overhead) for piece in grown(pieces[spans], SKIN / 5)]
 
     @cached_property
     def covered(self) -> shapely.Geometry:

@@ -10,9 +10,9 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from ..layout.items import Item
-from .ground import plan_areas
-from .solids import Mesh, Part, merged, transformed
+from ..geometry.mesh import Mesh, MeshInstance, merged, plan_areas
+from ..geometry.transforms import transformed
+from ..scene.item import ItemShape
 
 UPRIGHT = 1e-3  # sine of a tilt that is only rounding
 BASE_SHARE = 0.1  # of a thing's height
@@ -29,7 +29,7 @@ class Body(NamedTuple):
 
     name: str
     matrix: Floats  # (4, 4) of its root, whose axes give its front
-    parts: tuple[Part, ...]  # may be empty, as for a light
+    parts: tuple[MeshInstance, ...]  # may be empty, as for a light
 
 
 def _turn(angles: Floats) -> Floats:
@@ -133,7 +133,7 @@ class Ruler:
         self._digests: dict[Mesh, bytes] = {}
         self._profiles: dict[tuple[bytes, int], Profile] = {}
 
-    def measure(self, bodies: Sequence[Body]) -> list[Item]:
+    def measure(self, bodies: Sequence[Body]) -> list[ItemShape]:
         if not bodies:
             return []
         frames = np.array([body.matrix for body in bodies])
@@ -144,11 +144,11 @@ class Ruler:
         for index, up in enumerate(np.abs(rises).argmax(1).tolist()):
             stance = (up + 1) * (1 if rises[index, up] > 0 else -1)
             alike[self._shape_key(bodies[index]), stance].append(index)
-        items: dict[int, Item] = {}
+        items: dict[int, ItemShape] = {}
         for (shape, stance), indices in alike.items():
             standing = _standing(stance)
             if (shape, stance) not in self._profiles:
-                own = [Part(mesh, standing.T @ matrix) for mesh, matrix in _own_parts(bodies[indices[0]])]
+                own = [MeshInstance(mesh, standing.T @ matrix) for mesh, matrix in _own_parts(bodies[indices[0]])]
                 mesh = merged(own) if own else Mesh(np.zeros((1, 3)), np.empty((0, 3), int))
                 self._profiles[shape, stance] = Profile(mesh)
             names = [bodies[index].name for index in indices]
@@ -167,11 +167,11 @@ class Ruler:
         return b"".join(self._digests[mesh] + (matrix.round(3) + 0.0).tobytes() for mesh, matrix in _own_parts(body))
 
 
-def _own_parts(body: Body) -> list[Part]:
+def _own_parts(body: Body) -> list[MeshInstance]:
     inverse = np.eye(4)
     inverse[:3, :3] = np.linalg.pinv(body.matrix[:3, :3])
     inverse[:3, 3] = -inverse[:3, :3] @ body.matrix[:3, 3]
-    return [Part(mesh, inverse @ matrix) for mesh, matrix in body.parts]
+    return [MeshInstance(mesh, inverse @ matrix) for mesh, matrix in body.parts]
 
 
 def _standing(stance: int) -> Floats:
@@ -183,7 +183,7 @@ def _standing(stance: int) -> Floats:
     return turn
 
 
-def _items(profile: Profile, kind: str, names: list[str], frames: Floats) -> list[Item]:
+def _items(profile: Profile, kind: str, names: list[str], frames: Floats) -> list[ItemShape]:
     """One item for each (4, 4) frame in which the profile stands."""
     normals = np.cross(frames[:, :3, 0], frames[:, :3, 1])
     ups = normals * (np.sign(normals[:, 2]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-30))[:, None]
@@ -207,7 +207,7 @@ def _items(profile: Profile, kind: str, names: list[str], frames: Floats) -> lis
     return [
         _tilted_item(profile, kind, name, frames[i], float(angles[i]), ups[i])
         if tilted[i]
-        else Item(
+        else ItemShape(
             name,
             kind,
             centres[i],
@@ -222,7 +222,7 @@ def _items(profile: Profile, kind: str, names: list[str], frames: Floats) -> lis
     ]
 
 
-def _tilted_item(profile: Profile, kind: str, name: str, frame: Floats, angle: float, up: Floats) -> Item:
+def _tilted_item(profile: Profile, kind: str, name: str, frame: Floats, angle: float, up: Floats) -> ItemShape:
     turn = _turn(np.array([angle]))[0]
     points = transformed(frame, profile.extremes)
     own = points[:, :2] @ turn
@@ -232,4 +232,4 @@ def _tilted_item(profile: Profile, kind: str, name: str, frame: Floats, angle: f
         foot = np.column_stack([profile.base, np.full(len(profile.base), profile.bottom)])
         base = shapely.Polygon(transformed(frame, foot)[:, :2] @ turn - middle)
     size, bottom, top = np.ptp(own, axis=0).clip(SMALLEST), float(points[:, 2].min()), float(points[:, 2].max())
-    return Item(name, kind, turn @ middle, angle, size, bottom, top, hull if hull.area else None, base, up)
+    return ItemShape(name, kind, turn @ middle, angle, size, bottom, top, hull if hull.area else None, base, up)

@@ -7,12 +7,13 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from ..layout.items import Item
+from ..geometry.polygons import grown
+from ..geometry.segments import segments_of
+from ..scene.floor import Opening
+from ..scene.item import ItemShape, footprint
 from .doorways import DOUBLE_DOOR, SLIT, Gap
-from .floor import Opening
-from .footprints import footprint
-from .masonry import SKIN, Masonry, grown
-from .sections import LOW, MIDDLE, straight_pieces
+from .masonry import SKIN, Masonry
+from .sections import LOW, MIDDLE
 
 FLUSH = 0.035  # m; a face set back no further is still the wall, and not a leaf or a pane in a reveal
 REVEAL = 0.4  # m behind a wall's face in which its door or window sits
@@ -47,7 +48,7 @@ class Aperture:
         ray = shapely.LineString(ends.mean(0) + np.outer([0, reach], self.inward))
         return replace(self.opening, ends=ends + (ray - polygon).length * self.inward)
 
-    def holds(self, item: Item, level: float, *, is_in_wall: bool) -> bool:
+    def holds(self, item: ItemShape, level: float, *, is_in_wall: bool) -> bool:
         """Whether a thing is the opening's frame, pane or leaf, shut or open."""
         (start, end), bottom, top = self.opening.ends, level + self.opening.bottom, level + self.opening.top
         width = float(np.hypot(*(end - start)))
@@ -104,7 +105,7 @@ def apertures_in(masonry: Masonry) -> list[Aperture]:
     return apertures
 
 
-def apertures_of(gap: Gap, fillers: Sequence[Item]) -> list[Aperture]:
+def apertures_of(gap: Gap, fillers: Sequence[ItemShape]) -> list[Aperture]:
     """Both faces of a bridged gap. A sill or a pane that stands in it makes it a window."""
     if gap.width < SLIT:
         return []
@@ -125,7 +126,7 @@ def _stretches(lines: shapely.Geometry) -> Floats:
     """(n, 2, 2) straight runs; a curved window becomes a few chords."""
     parts = shapely.get_parts(lines)
     joined = shapely.line_merge(shapely.multilinestrings(parts[shapely.length(parts) > 0]))
-    pieces = straight_pieces(joined.simplify(FLUSH))
+    pieces = segments_of(joined.simplify(FLUSH))
     return pieces[np.hypot(*(pieces[:, 1] - pieces[:, 0]).T) > NARROWEST]
 
 

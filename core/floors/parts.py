@@ -13,8 +13,10 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Floats, Ints
-from ..layout.items import Item
-from .solids import Part, merged, transformed
+from ..geometry.graphs import connected
+from ..geometry.mesh import MeshInstance, merged
+from ..geometry.transforms import transformed
+from ..scene.item import ItemShape
 
 TOUCH = 0.015  # m
 RUG = 0.04, 0.5  # m high at most, square metres at least
@@ -35,24 +37,13 @@ class Contact(NamedTuple):
     shared: float  # area of both boxes from above
 
 
-def join_parts(items: Sequence[Item], parts: Sequence[Sequence[Part]], stands: Bools) -> Ints:
+def join_parts(items: Sequence[ItemShape], parts: Sequence[Sequence[MeshInstance]], stands: Bools) -> Ints:
     """A label for each item, equal for those that make one thing. `stands` tells which reach the ground."""
     return _Assembly(items, parts, stands).labels() if len(items) > 1 else np.arange(len(items))
 
 
-def linked(count: int, links: Ints) -> Ints:
-    """Labels of the connected components of a graph with (n, 2) links."""
-    if not len(links):
-        return np.arange(count)
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
-
-    graph = coo_matrix((np.ones(len(links), bool), tuple(links.T)), (count, count))
-    return connected_components(graph, directed=False)[1]
-
-
 class _Assembly:
-    def __init__(self, items: Sequence[Item], parts: Sequence[Sequence[Part]], stands: Bools) -> None:
+    def __init__(self, items: Sequence[ItemShape], parts: Sequence[Sequence[MeshInstance]], stands: Bools) -> None:
         self.items, self.parts, self.stands = items, parts, stands
         self.sizes, self.centres = np.array([i.size for i in items]), np.array([i.centre for i in items])
         self.angles, self.bottoms, self.tops = np.array([(i.angle, i.bottom, i.top) for i in items]).T
@@ -68,7 +59,7 @@ class _Assembly:
 
     def labels(self) -> Ints:
         if not self.is_needy.any():
-            return linked(len(self.items), self._proxies)
+            return connected(len(self.items), *self._proxies.T)
         bodies = {p: body for p in self.contacts if self.is_panel[p] and (body := self._body(p)) is not None}
         trunks = set(self._trees[:, 0].tolist())
         posts = [
@@ -86,7 +77,9 @@ class _Assembly:
                 links += [(part, other) for other, _ in self.contacts[part] if self._is_foot(other, part)]
             elif part not in bodies:
                 links += [(part, holder) for holder in self._holders(part, part in held, loads)]
-        return linked(len(self.items), np.array([*links, *self._proxies.tolist(), *self._trees.tolist()]))
+        return connected(
+            len(self.items), *np.reshape([*links, *self._proxies.tolist(), *self._trees.tolist()], (-1, 2)).T
+        )
 
     @cached_property
     def _concentric(self) -> Ints:

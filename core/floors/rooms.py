@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..layout.items import Item
+from ..geometry.polygons import grown, is_wider, overlap
+from ..scene.floor import Floor
+from ..scene.item import ItemShape, footprint
 from .doorways import SMALLEST_ROOM, Gap, Span, doorways, find_gaps
-from .floor import Floor
-from .footprints import footprint
-from .masonry import NARROWEST_ROOM, SKIN, THICKEST_WALL, Masonry, grown, is_wider, shared
+from .masonry import NARROWEST_ROOM, SKIN, THICKEST_WALL, Masonry
 from .openings import FLUSH, HEAD, Aperture, apertures_in, apertures_of
 from .sections import STRAIGHT, Faces
 
@@ -40,10 +40,10 @@ class Walls:
 class Storey:
     """One floor between its walls. `loose` are the things around that might fill a gap."""
 
-    def __init__(self, floor: Floor, walls: Walls, loose: Collection[Item] = ()) -> None:
+    def __init__(self, floor: Floor, walls: Walls, loose: Collection[ItemShape] = ()) -> None:
         self._floor, self._masonry = floor, walls.masonry
         around = shapely.box(*floor.polygon.bounds).buffer(THICKEST_WALL, join_style="mitre")
-        covered = shared(walls.masonry.covered, around)
+        covered = overlap(walls.masonry.covered, around)
         gaps = [gap for gap in walls.gaps if gap.polygon.dwithin(floor.polygon, STAND_OFF)]
         fillers = _fillers(gaps, list(loose), floor.surface.level)
         has_lintels = any(aperture.is_door for aperture in walls.apertures)
@@ -74,7 +74,7 @@ class Storey:
         zones = shapely.buffer(lines, THICKEST_WALL / 2, cap_style="flat")
         a, b = shapely.STRtree(zones).query(zones, "intersects")
         passages = (
-            shapely.union_all([shapely.Polygon(), *map(shared, zones[a[a < b]], zones[b[a < b]])])
+            shapely.union_all([shapely.Polygon(), *map(overlap, zones[a[a < b]], zones[b[a < b]])])
             - self._masonry.standing
         )
         polygon = _largest(shapely.union_all([passages, *(room.polygon for room in rooms)]) & self._floor.polygon)
@@ -141,8 +141,8 @@ class Storey:
         built = shapely.union_all(
             [shapely.Polygon(), *grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN)]
         )
-        pieces = shared(grounds.polygon, built)
-        pieces = shapely.get_parts(shared(grown(grown(pieces, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2), pieces))
+        pieces = overlap(grounds.polygon, built)
+        pieces = shapely.get_parts(overlap(grown(grown(pieces, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2), pieces))
         porches = [
             piece.simplify(STRAIGHT)
             for piece in pieces
@@ -154,9 +154,9 @@ class Storey:
         return [*map(self._described, porches), self._described(rest, is_outdoors=True)]
 
 
-def _fillers(gaps: list[Gap], loose: list[Item], level: float) -> dict[Gap, list[Item]]:
+def _fillers(gaps: list[Gap], loose: list[ItemShape], level: float) -> dict[Gap, list[ItemShape]]:
     """The sills, lintels, panes and shut leaves in each gap, with their heights over the floor."""
-    fillers: dict[Gap, list[Item]] = {gap: [] for gap in gaps}
+    fillers: dict[Gap, list[ItemShape]] = {gap: [] for gap in gaps}
     if gaps and loose:
         zones = grown(np.array([gap.polygon for gap in gaps]), 2 * FLUSH)
         for index, zone in shapely.STRtree(zones).query(shapely.points([i.centre for i in loose]), "within").T:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..layout.items import Item
-from .floor import Floor
+from ..scene.floor import Floor
+from ..scene.item import ItemShape
 
 LONGEST = 2.05  # m; a bed, a sofa or a dining table
 PLAUSIBLE = 0.6, 4.5  # m, for the longest piece of furniture
@@ -15,7 +15,7 @@ FURNISHED = 0.06  # of a room is covered; a garden's boxy things cover less
 UNITS = 1000.0, 100.0, 10.0, 0.3048, 0.1, 0.0254, 0.01, 0.001  # metres a unit, by the usual mistakes
 
 
-def misfit(floor: Floor, items: Sequence[Item]) -> tuple[Item, float] | None:
+def misfit(floor: Floor, items: Sequence[ItemShape]) -> tuple[ItemShape, float] | None:
     """The piece of furniture that gives a wrong scale away, and the factor that would put it right."""
     if not floor.surface.is_level:
         return None
@@ -32,7 +32,7 @@ def misfit(floor: Floor, items: Sequence[Item]) -> tuple[Item, float] | None:
     return longest, next((unit for unit in UNITS if 0.85 < unit / factor < 1.2), float(f"{factor:.2g}"))
 
 
-def _is_low_furniture(item: Item, level: float) -> bool:
+def _is_low_furniture(item: ItemShape, level: float) -> bool:
     """By proportions alone: it stands, and is neither a rug, a hedge nor a tree."""
     height, length = item.top - item.bottom, item.size.max()
     is_boxy = item.base is None or item.base.area > 0.3 * item.size.prod()

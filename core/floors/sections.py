@@ -7,8 +7,9 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from .ground import plan_areas
-from .solids import Mesh, Part, transformed
+from ..geometry.mesh import Mesh, MeshInstance, plan_areas
+from ..geometry.segments import winding_numbers
+from ..geometry.transforms import transformed
 
 # The heights of the cuts are odd, so that no face lies in one.
 LOW = 0.213  # over skirting boards and thresholds, under window sills
@@ -30,7 +31,7 @@ class Faces:
         self._sections: dict[float, Section] = {}
 
     @classmethod
-    def of(cls, parts: Iterable[Part], level: float) -> "Faces":
+    def of(cls, parts: Iterable[MeshInstance], level: float) -> "Faces":
         corners = [np.empty((0, 3, 3))]
         for mesh, matrix in parts:
             vertices = transformed(matrix, mesh.vertices) - [0, 0, level]
@@ -100,14 +101,7 @@ class Section:
 
     def encloses(self, point: shapely.Point) -> bool:
         """Whether a point lies in the material of closed walls, by their winding number."""
-        (ax, ay), (bx, by) = (self.segments - [point.x, point.y]).transpose(1, 2, 0)
-        return bool(abs(np.arctan2(ax * by - ay * bx, ax * bx + ay * by).sum()) > np.pi)
-
-
-def straight_pieces(lines: shapely.Geometry) -> Floats:
-    """(n, 2, 2) segments of some line strings or rings."""
-    points, owners = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
-    return np.stack([points[:-1], points[1:]], 1)[owners[:-1] == owners[1:]]
+        return bool(winding_numbers(self.segments, shapely.get_coordinates(point))[0])
 
 
 def _cut(corners: Floats, axis: int, at: float) -> Floats:

@@ -1,38 +1,14 @@
 """A scene as plain geometry: one solid for each object. World coordinates, in metres."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from ..arrays import Floats, Ints
+from ..geometry.mesh import MeshInstance
 
 Mark = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "TRAVEL"]
-
-
-@dataclass(frozen=True, eq=False)
-class Mesh:
-    """Triangles in their own coordinates. Linked duplicates share one instance, so it can key a cache."""
-
-    vertices: Floats  # (n, 3)
-    triangles: Ints  # (m, 3)
-
-    @cached_property
-    def is_finite(self) -> bool:
-        return bool(np.isfinite(self.vertices).all())
-
-    @cached_property
-    def box(self) -> Floats:
-        """(8, 3) corners of the bounding box."""
-        ends = np.stack([self.vertices.min(0), self.vertices.max(0)])
-        return ends[np.indices((2, 2, 2)).reshape(3, 8).T, [0, 1, 2]]
-
-
-class Part(NamedTuple):
-    mesh: Mesh
-    matrix: Floats  # (4, 4) from the mesh to the world
 
 
 class Clump(NamedTuple):
@@ -51,7 +27,7 @@ class Solid:
     matrix: Floats  # (4, 4)
     low: Floats  # (3,) of a box around its geometry; its origin if it has none
     high: Floats
-    read: Callable[[], tuple[Part, ...]]  # called once, and only for solids that matter
+    read: Callable[[], tuple[MeshInstance, ...]]  # called once, and only for solids that matter
     hidden: bool = False  # then it has no parts, and travels only with a parent
     is_light: bool = False  # has no geometry, yet belongs to a layout
     mark: Mark | None = None  # the artist's word, which overrides every guess
@@ -61,7 +37,7 @@ class Solid:
     clump: Clump | None = None  # where it comes from, if it is only a piece of an object
 
     @cached_property
-    def parts(self) -> tuple[Part, ...]:
+    def parts(self) -> tuple[MeshInstance, ...]:
         """A mesh with coordinates that are not numbers counts as absent."""
         return () if self.hidden else tuple(part for part in self.read() if part.mesh.is_finite)
 
@@ -76,18 +52,3 @@ class Solid:
         for member in members:
             members += member.children
         return members
-
-
-def transformed(matrix: Floats, points: Floats) -> Floats:
-    """(n, 3) points under a (4, 4) matrix."""
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
-
-
-def merged(parts: Iterable[Part]) -> Mesh:
-    """All parts as one mesh in world coordinates."""
-    vertices, triangles, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
-    for mesh, matrix in parts:
-        vertices.append(transformed(matrix, mesh.vertices))
-        triangles.append(mesh.triangles + count)
-        count += len(mesh.vertices)
-    return Mesh(np.concatenate(vertices), np.concatenate(triangles))

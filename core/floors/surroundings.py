@@ -7,14 +7,16 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from ..layout.items import Item
+from ..geometry.mesh import Mesh, merged
+from ..geometry.shadows import shadow_of
+from ..geometry.surface import Surface
+from ..scene.item import ItemShape
 from .clumps import split_solid
-from .ground import HEADROOM, SAME_LEVEL, close_cracks, shadow_of
+from .ground import HEADROOM, SAME_LEVEL, close_cracks
 from .measure import Body, Ruler
 from .rooms import Walls
 from .sections import Faces
-from .solids import Mesh, Solid, merged
-from .surface import Surface
+from .solids import Solid
 
 SPREAD = 1.2  # m; a smaller mesh is never split into clumps
 FLAT = 0.08  # m; nor is a flatter one, such as the planks of a floor
@@ -47,7 +49,7 @@ class Surroundings:
         self.lows = np.reshape([solid.low for solid in self.solids], (-1, 3))
         self.highs = np.reshape([solid.high for solid in self.solids], (-1, 3))
         self.ruler = Ruler()
-        self._items: dict[tuple[Solid, ...], Item] = {}
+        self._items: dict[tuple[Solid, ...], ItemShape] = {}
         self._faces: dict[tuple[Solid, float], Faces] = {}
         self._decks: dict[tuple[Solid, float], Deck] = {}
         self._walls: dict[tuple[frozenset[Solid], float], Walls] = {}
@@ -65,7 +67,7 @@ class Surroundings:
         found = ((self.lows[:, :2] <= low) & (self.highs[:, :2] >= high)).all(1)
         return [self.solids[index] for index in np.flatnonzero(found)]
 
-    def measure(self, wholes: Iterable[Sequence[Solid]]) -> list[Item]:
+    def measure(self, wholes: Iterable[Sequence[Solid]]) -> list[ItemShape]:
         """One item for each list of solids, in the frame of the first."""
         keys = list(map(tuple, wholes))
         new = [key for key in keys if key not in self._items]
@@ -73,7 +75,7 @@ class Surroundings:
         self._items.update(zip(new, self.ruler.measure(bodies), strict=True))
         return [self._items[key] for key in keys]
 
-    def each(self, solids: Sequence[Solid]) -> dict[Solid, Item]:
+    def each(self, solids: Sequence[Solid]) -> dict[Solid, ItemShape]:
         """Each solid measured by itself."""
         return dict(zip(solids, self.measure(zip(solids, strict=True)), strict=True))
 
@@ -93,7 +95,7 @@ class Surroundings:
             self._walls[key] = Walls(Faces.joined([self.faces(solid, level) for solid in solids]))
         return self._walls[key]
 
-    def clumps(self, solid: Solid, item: Item, ground: Surface) -> list[Solid]:
+    def clumps(self, solid: Solid, item: ItemShape, ground: Surface) -> list[Solid]:
         """The separate things in one mesh; none if it is one thing, or if the artist has said what it is."""
         if solid not in self._clumps:
             is_spread = item.size.max() > SPREAD and item.top - item.bottom > FLAT

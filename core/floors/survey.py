@@ -8,11 +8,10 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Floats
-from ..layout.items import Item
+from ..scene.floor import Floor, Opening
+from ..scene.item import ItemShape, footprint
 from .architecture import REACH, Architecture, Verdict, opening_at
 from .building import Building
-from .floor import Floor, Opening
-from .footprints import footprint
 from .solids import Solid
 from .things import Thing, assembled, clumps_among, lifts, measured
 from .trim import is_trim
@@ -69,7 +68,7 @@ class Survey:
         return [ours[index] for index in np.lexsort(places.round(3).T)]
 
     @cached_property
-    def obstacles(self) -> tuple[Item, ...]:
+    def obstacles(self) -> tuple[ItemShape, ...]:
         """Whatever a new layout has to avoid here."""
         bottoms, tops = self._heights
         beside = ~self._are_ours & (tops > SUNK) & (bottoms < self._architecture.height)
@@ -168,7 +167,7 @@ class Survey:
         flat.sort(key=lambda item: floor.polygon.distance(footprint(item)))
         return [opening for item in flat if item.size.max() > VERGE and (opening := opening_at(floor, item, VERGE))][:1]
 
-    def _marked(self, kind: str) -> list[Item]:
+    def _marked(self, kind: str) -> list[ItemShape]:
         roots = [solid for solid, verdict in self._verdicts.items() if verdict == kind]
         roots = [solid for solid in roots if solid.parent is None or self._verdicts.get(solid.parent) != kind]
         return self._surroundings.measure([root.family() for root in roots])

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..layout.items import Item
-from .clumps import members_of
+from ..geometry.indexing import members_of
+from ..geometry.surface import Surface
+from ..scene.item import ItemShape
 from .parts import join_parts
 from .solids import Solid
-from .surface import Surface
 from .surroundings import Surroundings
 
 MOST_TWINS = 2  # a mesh that is used more often is an asset, and is not split into clumps
@@ -23,7 +23,7 @@ class Thing:
     """One item of a layout, and the solids that it is made of."""
 
     solids: tuple[Solid, ...]  # the largest part first, and parents before their children
-    item: Item
+    item: ItemShape
 
 
 def measured(wholes: Sequence[Sequence[Solid]], surroundings: Surroundings) -> list[Thing]:
@@ -32,8 +32,8 @@ def measured(wholes: Sequence[Sequence[Solid]], surroundings: Surroundings) -> l
 
 def clumps_among(things: Sequence[Thing], surroundings: Surroundings, ground: Surface) -> dict[Thing, list[Solid]]:
     """Those that are meshes of several things, with their clumps."""
-    uses = Counter(thing.item.kind for thing in things)
-    rare = (thing for thing in things if uses[thing.item.kind] <= MOST_TWINS)
+    uses = Counter(thing.item.key for thing in things)
+    rare = (thing for thing in things if uses[thing.item.key] <= MOST_TWINS)
     return {thing: clumps for thing in rare if (clumps := surroundings.clumps(thing.solids[0], thing.item, ground))}
 
 

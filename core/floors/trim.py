@@ -3,8 +3,8 @@
 import numpy as np
 import shapely
 
-from ..layout.items import Item
-from .floor import Floor, Opening
+from ..scene.floor import Floor, Opening
+from ..scene.item import ItemShape
 
 SKIRTING = 0.06, 0.25  # m thick and high at most
 BEAM = 0.45, 2.1  # m across at most, and above the floor at least
@@ -12,7 +12,7 @@ CASING = 0.16  # m wide at most, for an architrave or the overhang of a sill
 TOUCH = 0.03  # m
 
 
-def is_trim(item: Item, room: Floor) -> bool:
+def is_trim(item: ItemShape, room: Floor) -> bool:
     """Whether a thing in a walled room is cut to fit its walls or one of its openings."""
     width, length = sorted(item.size)
     if width > BEAM[0]:
@@ -32,7 +32,7 @@ def is_trim(item: Item, room: Floor) -> bool:
     return any(_edges(item, opening, bottom, top) for opening in (*room.doors, *room.windows))
 
 
-def _edges(item: Item, opening: Opening, bottom: float, top: float) -> bool:
+def _edges(item: ItemShape, opening: Opening, bottom: float, top: float) -> bool:
     """Whether a thing at a wall runs along the side, the head or the sill of an opening, or all round it."""
     (start, end), (width, length) = opening.ends, sorted(item.size)
     span = float(np.hypot(*(end - start)))

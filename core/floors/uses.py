@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from .floor import Floor
+from ..scene.floor import Floor
 from .survey import Survey
 
 CORRIDOR = 2.5, 3  # m wide at most, with so many doors at least

@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import shapely
 
-from ..layout.items import Item
-from .floor import Floor
-from .footprints import footprint
+from ..geometry.mesh import merged
+from ..geometry.segments import segments_of
+from ..scene.floor import Floor
+from ..scene.item import ItemShape, footprint
 from .masonry import Masonry
 from .measure import SMALLEST
-from .sections import HIGH, LOW, MIDDLE, Faces, straight_pieces
-from .solids import Solid, merged
+from .sections import HIGH, LOW, MIDDLE, Faces
+from .solids import Solid
 
 TALL = 1.9  # m; no lower thing is a wall, unless it runs all round the floor
 FULL_HEIGHT = 2.3  # m; hardly any furniture is higher
@@ -30,7 +31,7 @@ SHED = 25.0  # square metres; a smaller roofed building in the open is an item
 
 def find_walls(
     floor: Floor,
-    items: Mapping[Solid, Item],
+    items: Mapping[Solid, ItemShape],
     known: Sequence[Solid],
     faces_of: Callable[[Solid], Faces],
     ceiling: float,
@@ -48,9 +49,9 @@ def find_walls(
     winding = []
     for solid in upright:
         item = items[solid]
-        if item.size.min() >= THICKEST and item.size.max() > PILLAR and item.kind not in rejected:
+        if item.size.min() >= THICKEST and item.size.max() > PILLAR and item.key not in rejected:
             if not has_long_lines(faces_of(solid)):
-                rejected.add(item.kind)
+                rejected.add(item.key)
             elif _is_winding(faces_of(solid), item, floor):
                 winding.append(solid)
     outer = [s for s in slabs if _depth(floor, items[s]) < SMALLEST and _is_plain(faces_of(s), items[s])]
@@ -91,21 +92,21 @@ def find_walls(
     ]
 
 
-def _is_prism(item: Item) -> bool:
+def _is_prism(item: ItemShape) -> bool:
     """Whether it is about as wide at its foot as anywhere, as no tree or lamp is."""
     return (item.up is None or item.up[2] > PLUMB) and (item.base is None or item.base.length > item.size.sum())
 
 
-def _is_board(item: Item) -> bool:
+def _is_board(item: ItemShape) -> bool:
     return bool(SMALLEST < item.size.min() < THINNEST)
 
 
-def _may_be_furniture(item: Item) -> bool:
+def _may_be_furniture(item: ItemShape) -> bool:
     """A board, or a short slab as deep as a shelf, is a wall only if it reaches the very top."""
     return _is_board(item) or bool(item.size.min() > SHELF and item.size.max() < 2 * RUN)
 
 
-def _depth(floor: Floor, item: Item) -> float:
+def _depth(floor: Floor, item: ItemShape) -> float:
     """How far an item's centre lies inside the outline."""
     distance = floor.polygon.boundary.distance(shapely.Point(item.centre))
     return distance if shapely.contains_xy(floor.polygon, *item.centre) else -distance
@@ -133,11 +134,11 @@ def has_long_lines(faces: Faces) -> bool:
     return True
 
 
-def _covers(item: Item, floor: Floor) -> float:
+def _covers(item: ItemShape, floor: Floor) -> float:
     return (footprint(item).convex_hull & floor.polygon).area / floor.polygon.area
 
 
-def _is_winding(faces: Faces, item: Item, floor: Floor) -> bool:
+def _is_winding(faces: Faces, item: ItemShape, floor: Floor) -> bool:
     """Whether a mesh is thin walls with air between them, and not a block."""
     if _covers(item, floor) > 0.5:
         return True
@@ -147,7 +148,7 @@ def _is_winding(faces: Faces, item: Item, floor: Floor) -> bool:
     return bool(Masonry(faces).standing.area < 0.45 * foot.lines.convex_hull.area)
 
 
-def _is_building(solid: Solid, faces: Faces, item: Item, floor: Floor) -> bool:
+def _is_building(solid: Solid, faces: Faces, item: ItemShape, floor: Floor) -> bool:
     """Whether winding walls can be nothing else, as a shower, a folding screen or a garden shed can."""
     if _covers(item, floor) > 0.5:
         return True
@@ -166,7 +167,7 @@ def _is_building(solid: Solid, faces: Faces, item: Item, floor: Floor) -> bool:
     return bool(roof < item.size.prod() / 2)
 
 
-def _is_plain(faces: Faces, item: Item) -> bool:
+def _is_plain(faces: Faces, item: ItemShape) -> bool:
     """Whether both sides of a slab are whole at its foot or its top, as those of shelves or a ladder are not."""
     corners = shapely.get_coordinates(shapely.oriented_envelope(footprint(item)))
     first = int(np.hypot(*np.diff(corners[:3], axis=0).T).argmax())
@@ -177,16 +178,16 @@ def _is_plain(faces: Faces, item: Item) -> bool:
     )
 
 
-def _is_column(faces: Faces, item: Item) -> bool:
+def _is_column(faces: Faces, item: ItemShape) -> bool:
     areas = [faces.section(height).lines.convex_hull.area for height in (LOW, MIDDLE, _overhead(faces))]
     return bool(min(areas) > 0.3 * item.size.prod())
 
 
-def _lines_a_wall(item: Item, lines: shapely.STRtree, own: int) -> bool:
+def _lines_a_wall(item: ItemShape, lines: shapely.STRtree, own: int) -> bool:
     """Whether a slab stands with its back to a longer wall."""
     angle = item.angle + np.pi / 2 * item.size.argmax()
     zone = footprint(item).buffer(STAND_OFF, join_style="mitre")
     others = [lines.geometries[index] for index in lines.query(zone, "intersects") if index != own]
     others = [line for line in others if shapely.minimum_bounding_radius(line) > item.size.max() / 2 + TOUCH]
-    pieces = [piece for line in others for piece in straight_pieces(line & zone)]
+    pieces = [piece for line in others for piece in segments_of(line & zone)]
     return any(abs((end - start) @ [np.cos(angle), np.sin(angle)]) > 0.8 * item.size.max() for start, end in pieces)

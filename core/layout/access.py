@@ -6,11 +6,12 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Ints
-from ..floors.floor import Floor
-from .boxes import Boxes
+from ..geometry.boxes import Boxes
+from ..geometry.indexing import mask_of
+from ..scene.floor import Floor
+from .copies import Copies
 from .example import Example
 from .openings import door_zones
-from .plane import Copies, marked
 from .site import Site
 
 PATH_WIDTH = 0.5  # metres
@@ -57,7 +58,7 @@ class Access:
         example = self.example
         standing = self.pieces[~example.pieces.flat[self.pieces] & ~example.pieces.hanging[self.pieces]]
         solids = example.solids[np.isin(example.solid_pieces, self.pieces)]
-        return marked(len(example), standing[Paths(example.floor, solids[:0]).reach(example.boxes[standing], solids)])
+        return mask_of(len(example), standing[Paths(example.floor, solids[:0]).reach(example.boxes[standing], solids)])
 
 
 def _kept_off(solids: Boxes) -> shapely.Geometry:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Ints
+from ..geometry.indexing import stable_order
 from ..steps import Progress, Steps
 from .access import Access
+from .copies import Copies
 from .example import Example
 from .groups import Group
 from .guide import Guide
-from .plane import Copies, ranking
 from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
 from .site import Site
@@ -113,7 +114,7 @@ class Arranger:
                 relations.pieces[wanted[beam.poses[row, wanted] == ABSENT]],
                 frozenset(search.homeless),
             )
-            for row in ranking(beam.cost)
+            for row in stable_order(beam.cost)
         ]
 
     def _best_walked(self, site: Site, found: list[Arrangement]) -> Arrangement:

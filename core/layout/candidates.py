@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .plane import Copies, Motions, Points, Table, least_twist, sunflower, unit
+from ..geometry.indexing import Table
+from ..geometry.plane import Motions, Points, least_twist, sunflower, turns_along
+from .copies import Copies
 from .site import Site
 from .stance import AGAINST, PARALLEL
 
@@ -69,7 +71,7 @@ class Prospector:
             hub, away = partners.motion.points(hubs), same.points(self.pivot) - partners.motion.points(hubs)
             swings = np.concatenate([np.ones(len(PULLS)), np.repeat(SWINGS[1:], 2)])
             pulls = np.concatenate([PULLS, np.tile([0.1, 0.3], len(SWINGS) - 1)])
-            places = hub[:, None] + swings * (away[:, None] + unit(away)[:, None] * pulls)
+            places = hub[:, None] + swings * (away[:, None] + turns_along(away)[:, None] * pulls)
             turns = same.turn[:, None] * swings
             found.append(Candidates.loose(Motions.taking(self.pivot, places, turns, same.mirrored[:, None])))
         return Candidates.joined(found)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..geometry.plane import GOLDEN_ANGLE, Points
 from .guide import Guide
-from .plane import GOLDEN_ANGLE, Points
 
 WITNESSES = 1000  # points spread evenly over each floor
 QUANTILES = np.linspace(0, 1, 33)

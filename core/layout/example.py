@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..floors.floor import Floor
-from .boxes import Boxes, collides, gaps
+from ..geometry.boxes import Boxes, collides, gaps
+from ..geometry.indexing import mask_of, rows_of, stable_order
+from ..geometry.plane import Motions, Points, nearest
+from ..scene.floor import Floor
+from ..scene.item import ItemShape
+from .copies import Copies
 from .groups import ATTENDS, Group, faces, find_groups, find_links
-from .items import Item
 from .openings import window_zones
 from .pieces import PAVING_TOP, RUG_LAYER, Pieces
-from .plane import Copies, Motions, Points, marked, nearest, ranking, rows_of
 from .roles import FEATURE, MANY, ROW, SCATTER, Row, find_families, find_roles, is_touching
 from .stance import Stance, clear_of_walls, find_probes, find_stance
 from .walls import Walls
@@ -29,7 +31,7 @@ RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing piece of th
 class Example:
     """Columns have one row a piece. Geometry stays where it is in the example; `Motions` carry it to a target."""
 
-    def __init__(self, floor: Floor, items: Sequence[Item], fill: bool) -> None:
+    def __init__(self, floor: Floor, items: Sequence[ItemShape], fill: bool) -> None:
         self.floor, self.fill = floor, fill
         self.walls = Walls(floor)
         self.pieces = pieces = Pieces(items, floor.surface)
@@ -38,7 +40,7 @@ class Example:
         self.roles, rows = find_roles(pieces, self.families, stance, self.walls)
         self.rows = [row for row in rows if fill or len(row.pieces) > SHORT_ROW or not self._is_run(row, stance)]
         self.scattered = self.roles == SCATTER
-        self.lined = marked(len(pieces), [piece for row in self.rows for piece in row.pieces])
+        self.lined = mask_of(len(pieces), [piece for row in self.rows for piece in row.pieces])
 
         mingled = self._mingled()
         leafy = (self.scattered | (self.roles == ROW)) & (mingled | (pieces.boxes.high > TABLE_HEIGHT))
@@ -66,12 +68,12 @@ class Example:
         self.hosts = self._hosts()
         # A piece's back is its own +Y, unless the wall behind it says otherwise and it faces no host.
         self.backs: Points = np.where(self.stance.against & (self.hosts < 0), self.stance.side, 1j * self.boxes.axis)
-        self.mirrorable = marked(len(self), [piece for piece in sociable if self._can_mirror(piece)])
+        self.mirrorable = mask_of(len(self), [piece for piece in sociable if self._can_mirror(piece)])
         windows = window_zones(floor)
-        self.covers_window = marked(len(pieces), self.solid_pieces[collides(self.solids, windows)])
+        self.covers_window = mask_of(len(pieces), self.solid_pieces[collides(self.solids, windows)])
         middles = replace(windows, half=windows.half - np.minimum(CURTAIN_LAP, windows.half.real))
         thin = 2 * self.boxes.reach(self.stance.side) <= CURTAIN_DEPTH
-        self.curtains = thin & marked(len(pieces), self.solid_pieces[collides(self.solids, middles)])
+        self.curtains = thin & mask_of(len(pieces), self.solid_pieces[collides(self.solids, middles)])
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -103,7 +105,7 @@ class Example:
             return np.zeros(len(self), dtype=bool)
         boxes = self.pieces.boxes[planted]
         others = nearest(boxes.centre, boxes.centre, 2)[1][:, 1]
-        overlapping = marked(len(self), planted[gaps(boxes, boxes[others]) < -0.1 * np.abs(boxes.half)])
+        overlapping = mask_of(len(self), planted[gaps(boxes, boxes[others]) < -0.1 * np.abs(boxes.half)])
         counts = np.bincount(self.families)[self.families]
         shares = np.bincount(self.families, overlapping)[self.families] / counts
         return (shares >= MINGLED) & (self.roles != FEATURE) & (self.pieces.stemmed | (counts >= 2 * MANY))
@@ -131,7 +133,7 @@ class Example:
         repeats = np.bincount(self.families[leaders], minlength=len(self))[self.families[leaders]]
         sizes = np.array([len(group.members) for group in groups], dtype=int)
         bulk = np.bincount(self.families[leaders], sizes, minlength=len(self))[self.families[leaders]]
-        order = ranking(-np.array([self.importance[group.pieces].sum() for group in groups]))
+        order = stable_order(-np.array([self.importance[group.pieces].sum() for group in groups]))
         arranged, spread, room = [], [], MOST_ARRANGED
         for index in order:
             if sizes[index] <= room and (repeats[index] == 1 or bulk[index] <= MOST_ARRANGED / 2):

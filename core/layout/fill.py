@@ -3,11 +3,13 @@
 import numpy as np
 
 from ..arrays import Ints
-from .boxes import TOUCH, Boxes, near_pairs
+from ..geometry.boxes import SLACK, Boxes, near_pairs
+from ..geometry.indexing import mask_of, occurrences
+from ..geometry.plane import Motions, Points, as_points, as_xy, nearest
+from .copies import Copies
 from .example import Example
 from .grids import MOST_SAMPLES, Grid, SampledMap, within_margin
 from .guide import Guide
-from .plane import Copies, Motions, Points, as_points, as_xy, marked, nearest, occurrences
 
 PATCH_PLANTS = 9  # in a patch of average density: enough to show a pattern, few enough to follow the map
 LEAST_PATCHES = 16  # over the example, so that even a few plants keep to their part of it
@@ -70,9 +72,9 @@ def _patchwork(guide: Guide, centres: Points, mapped: SampledMap, draft: int) ->
 def _shared_out(chosen: Ints, centres: Points, families: Ints) -> Ints:
     """The same choice, but where a plant is repeated while a like one is passed over, that one takes a turn."""
     chosen = chosen.copy()
-    for family in np.unique(families[~marked(len(centres), chosen)]):
+    for family in np.unique(families[~mask_of(len(centres), chosen)]):
         while True:
-            unused = np.flatnonzero(~marked(len(centres), chosen) & (families == family))
+            unused = np.flatnonzero(~mask_of(len(centres), chosen) & (families == family))
             spare = np.flatnonzero((occurrences(chosen) > 0) & (families[chosen] == family))
             if not len(unused) or not len(spare):
                 break
@@ -86,7 +88,7 @@ def with_originals_first(example: Example, row: Ints, copies: Copies) -> Copies:
     copies = copies[np.arange(len(copies))]
     spare = list(np.flatnonzero(np.isin(copies.piece, row) & (copies.ordinal > 0)))
     for piece in np.setdiff1d(row, copies.piece):
-        twins = np.abs(example.boxes.half[copies.piece[spare]] - example.boxes.half[piece]) < TOUCH
+        twins = np.abs(example.boxes.half[copies.piece[spare]] - example.boxes.half[piece]) < SLACK
         if twins.any():
             rows = [spare.pop(twins.argmax())]
             box = example.boxes[copies.piece[rows]].moved(copies.motion[rows])

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import stable_order
+from ..geometry.plane import Points, as_xy, nearest
 from .guide import Guide
-from .plane import Points, as_xy, nearest, ranking
 
 ON_GRID = 0.12  # the share of its step by which a thing may stray from a grid
 MARGIN_SHARE, MOST_MARGIN = 0.7, 0.1  # of the example's margin, and of the floor's width
@@ -93,7 +94,7 @@ def straightened(guide: Guide, points: Points, places: Points) -> Points:
         nodes = grid.carried_on(guide, mapped, share * stretch)[1]
         if len(nodes) >= len(points):
             nodes = nodes[
-                ranking(nearest(nodes, nodes, 9)[0].sum(1))[: len(points)]
+                stable_order(nearest(nodes, nodes, 9)[0].sum(1))[: len(points)]
             ]  # trim the rim, so as to leave no holes
             return nodes[linear_sum_assignment(np.abs(places[:, None] - nodes) ** 2)[1]]
     return places

@@ -3,10 +3,12 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..floors.floor import Floor
-from ..floors.surface import Surface
+from ..geometry.plane import Motions, Points, as_xy
+from ..geometry.surface import Surface
+from ..geometry.transforms import turn_of
+from ..scene.floor import Floor
+from .copies import Copies
 from .example import Example
-from .plane import Copies, Motions, Points, as_xy
 
 NOTICEABLE_SLOPE = np.cos(np.radians(2))
 ALONG_GROUND = np.cos(np.radians(8))  # an item within this of the ground's normal, and nearer to it than to upright
@@ -31,8 +33,7 @@ def world_motions(example: Example, floor: Floor, copies: Copies) -> Floats:
 def plane_motions(matrices: Floats, centres: Floats) -> Motions:
     """What (n, 4, 4) motions do, seen from above, to things at (n, 3) points."""
     moved = np.einsum("nij,nj->ni", matrices[:, :2, :3], centres) + matrices[:, :2, 3]
-    angles = np.arctan2(matrices[:, 1, 0] - matrices[:, 0, 1], matrices[:, 0, 0] + matrices[:, 1, 1])
-    return Motions.taking(centres[:, :2] @ [1, 1j], moved @ [1, 1j], np.exp(1j * angles))
+    return Motions.taking(centres[:, :2] @ [1, 1j], moved @ [1, 1j], np.exp(1j * turn_of(matrices)))
 
 
 def _to_ceiling(example: Example, ceiling: float) -> Floats:

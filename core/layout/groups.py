@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .boxes import Boxes, gaps, near_pairs
+from ..geometry.boxes import Boxes, gaps, near_pairs
+from ..geometry.indexing import Table, mask_of
+from ..geometry.plane import Points, nearest
 from .pieces import Pieces
-from .plane import Points, Table, marked, nearest
 from .stance import PARALLEL, Stance
 
 # Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
@@ -78,14 +79,14 @@ def least_of_each(owners: Ints, values: Floats, among: Bools) -> Bools:
     """A mask of the row with the least value for each owner, among some rows."""
     rows = np.flatnonzero(among)
     rows = rows[np.lexsort([np.round(values[rows], 6), owners[rows]])]
-    return marked(len(owners), rows[np.unique(owners[rows], return_index=True)[1]])
+    return mask_of(len(owners), rows[np.unique(owners[rows], return_index=True)[1]])
 
 
 def find_links(pieces: Pieces, boxes: Boxes, stance: Stance, among: Ints) -> Links:
     """The links between some pieces: those the artist made, and those that nearness suggests."""
     named = [(int(pieces.of_item[i]), item.group) for i, item in enumerate(pieces.items) if item.group is not None]
     uses = Counter(name for _, name in set(named))
-    apart = marked(len(pieces), [piece for piece, name in named if uses[name] == 1])
+    apart = mask_of(len(pieces), [piece for piece, name in named if uses[name] == 1])
     names = np.full(len(pieces), -1)
     heads: dict[str, int] = {}
     for piece, name in sorted(named):

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..geometry.plane import Motions, Points, as_points, as_xy, nearest, turns_along
 from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
-from .plane import Copies, Motions, Points, as_points, as_xy, nearest, unit
+from .copies import Copies
 from .site import Site
 
 Method = Literal["forest", "box"]
@@ -65,7 +66,7 @@ class Guide:
             places = as_points(self._mapper.sketch(as_xy(points))) + (weights * departures[near]).sum(1)
         else:
             places = as_points(zones.forward(as_xy(points)))
-        motions = self._motions(points, walls.clamp(places), unit((weights * twists[near]).sum(1)))
+        motions = self._motions(points, walls.clamp(places), turns_along((weights * twists[near]).sum(1)))
         return motions, (weights * confidences[near]).sum(1)
 
     @cached_property

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..floors.floor import Floor, Opening
-from .boxes import Boxes
-from .plane import Points, as_points
+from ..geometry.boxes import Boxes
+from ..geometry.plane import Points, as_points
+from ..scene.floor import Floor, Opening
 
 DOOR_DEPTH = 0.61  # metres kept clear in front of a door, and a little for its frame
 DOOR_SWING = 0.95  # and the depth that is better left free, for the leaf and the way in

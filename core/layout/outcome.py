@@ -5,14 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import mask_of
 from ..wording import listed
 from .access import Access
+from .copies import Copies
 from .ground import AT_CEILING, world_motions
-from .items import Target
 from .plan import Plan
-from .plane import Copies, marked
 from .revision import Layout, edited
 from .site import Site
+from .target import Target
 
 MOST_SAG = 0.3  # metres; a back that is farther from its wall does not just span a curve
 REARRANGED = 0.3  # metres by which a member may leave its place in its group without a word
@@ -28,9 +29,9 @@ def plan_of(site: Site, layout: Layout, target: Target, access: Access | None) -
     made = _apply_edits(site, target, items, ordinals, motions)
     order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
 
-    settled = marked(len(pieces.items), [item for item, ordinal in (*target.pinned, *target.deleted) if not ordinal])
-    missing = ~marked(len(pieces.items), items[made]) & ~settled
-    reasons = _Reasons(site, layout, marked(len(example), np.append(copies.piece, decided[decided < len(example)])))
+    settled = mask_of(len(pieces.items), [item for item, ordinal in (*target.pinned, *target.deleted) if not ordinal])
+    missing = ~mask_of(len(pieces.items), items[made]) & ~settled
+    reasons = _Reasons(site, layout, mask_of(len(example), np.append(copies.piece, decided[decided < len(example)])))
     left_out = tuple((item, reasons.of(item)) for item in np.flatnonzero(missing).tolist())
     lost = example.importance[layout.left_out].sum() / max(example.importance.sum(), 1e-9)
     unease = layout.cost / (layout.cost + len(example)) if layout.cost else 0.0
@@ -60,7 +61,7 @@ class _Reasons:
 
     def __init__(self, site: Site, layout: Layout, accounted: Bools) -> None:
         self.site, self.example, self.homeless, self.accounted = site, site.example, layout.homeless, accounted
-        self.unplaced = marked(len(self.example), layout.left_out)
+        self.unplaced = mask_of(len(self.example), layout.left_out)
 
     def of(self, item: int) -> str:
         pieces = self.example.pieces

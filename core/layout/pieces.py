@@ -8,17 +8,16 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Ints
-from ..floors.surface import Surface
-from .boxes import TOUCH, Boxes, cover, gaps, near_pairs
-from .items import Item
-from .plane import Points, as_points, as_xy, marked, rows_of
+from ..geometry.boxes import Boxes, cover
+from ..geometry.indexing import mask_of, rows_of
+from ..geometry.plane import Points
+from ..geometry.surface import Surface
+from ..scene.dimensions import CLEAR_OF_GROUND
+from ..scene.item import ItemShape
+from ..scene.items.standing import base_boxes, has_stem, is_flat, is_tree, item_boxes
+from ..scene.items.supports import resting_pairs
 
-FLAT = 0.062  # metres; what is no higher is a rug, and what starts higher is off the ground
-SUNKEN = -0.1  # what starts deeper is a pond or a pit, however low its top
-CONTACT = 0.032  # a thing this close above another rests on it
 OVERHANG = 0.05  # a thing may stick out this far from its support without a box of its own
-NARROW = 0.35  # a base that covers less than this share of the footprint is a stem or a foot
-TREE_HEIGHT = 2.4  # a stem with a top higher than this has its crown above people and furniture
 LOPSIDED = 0.08  # the share of a footprint that may differ from its mirror image
 
 # Flat things get heights under the ground, where they meet only each other and the roots of plants.
@@ -28,47 +27,7 @@ PAVING_TOP = -1.0  # a flat obstacle reaches up to here, so that it stops even a
 _cover = lru_cache(maxsize=512)(cover)
 
 
-def item_boxes(items: Sequence[Item], surface: Surface) -> Boxes:
-    """The box around each item, with heights above the ground under it."""
-    centres = as_points([item.centre for item in items])
-    halves = as_points([item.size for item in items]) / 2
-    angles, bottoms, tops = np.reshape([(item.angle, item.bottom, item.top) for item in items], (-1, 3)).T
-    halves = np.maximum(halves.real, TOUCH) + 1j * np.maximum(halves.imag, TOUCH)
-    boxes = Boxes(centres, np.exp(1j * angles), halves, bottoms, tops)
-    ground = surface.heights(as_xy(centres))
-    low, high = bottoms - ground, np.maximum(tops - ground, bottoms - ground + 3 * TOUCH)
-    if not surface.is_level and len(items):
-        rises = surface.heights(as_xy(boxes.corners().ravel())).reshape(-1, 4) - ground[:, None]
-        tilted = np.array([item.up is not None for item in items])
-        lying = tilted & (high <= rises.max(1) + FLAT) & (low >= rises.min(1) + SUNKEN)
-        low, high = np.where(lying | (low <= rises.max(1)), 0.0, low), np.where(lying, FLAT / 2, high)
-    return replace(boxes, low=low, high=high)
-
-
-def is_flat(boxes: Boxes) -> Bools:
-    return (boxes.high <= FLAT) & (boxes.low > SUNKEN)
-
-
-def base_boxes(items: Sequence[Item], boxes: Boxes) -> Boxes:
-    """The box around the lowest part of each item."""
-    based = np.flatnonzero([item.base is not None and not item.base.is_empty for item in items])
-    bounds = shapely.bounds([items[i].base for i in based]).reshape(-1, 4)
-    least, most = as_points(bounds[:, :2]), as_points(bounds[:, 2:])
-    centres, halves = boxes.centre.copy(), boxes.half.copy()
-    centres[based] += boxes.axis[based] * (least + most) / 2
-    halves[based] = (most - least) / 2 + TOUCH * (1 + 1j)
-    return replace(boxes, centre=centres, half=halves)
-
-
-def has_stem(boxes: Boxes, bases: Boxes) -> Bools:
-    return (bases.area < NARROW * boxes.area) & (boxes.low <= FLAT)
-
-
-def is_tree(boxes: Boxes, bases: Boxes) -> Bools:
-    return has_stem(boxes, bases) & (boxes.high > TREE_HEIGHT)
-
-
-def solid_boxes(items: Sequence[Item], boxes: Boxes, bases: Boxes, by_base: Bools) -> tuple[Boxes, Ints]:
+def solid_boxes(items: Sequence[ItemShape], boxes: Boxes, bases: Boxes, by_base: Bools) -> tuple[Boxes, Ints]:
     """The boxes by which items collide, and the sorted index of the item of each."""
     flat = is_flat(boxes)
     solids = Boxes(
@@ -76,7 +35,7 @@ def solid_boxes(items: Sequence[Item], boxes: Boxes, bases: Boxes, by_base: Bool
         boxes.axis,
         np.where(by_base, bases.half, boxes.half),
         np.where(flat, RUG_LAYER[0], np.maximum(boxes.low, 0)),
-        np.where(flat, RUG_LAYER[1], np.maximum(boxes.high, FLAT)),
+        np.where(flat, RUG_LAYER[1], np.maximum(boxes.high, CLEAR_OF_GROUND)),
     )
     shaped = [i for i in np.flatnonzero(~by_base) if (shape := items[i].footprint) is not None and shape.area > 0]
     covers = {i: _cover(items[i].footprint) for i in shaped}
@@ -91,7 +50,7 @@ def solid_boxes(items: Sequence[Item], boxes: Boxes, bases: Boxes, by_base: Bool
     return solids, owners
 
 
-def obstacle_boxes(items: Sequence[Item], surface: Surface) -> Boxes:
+def obstacle_boxes(items: Sequence[ItemShape], surface: Surface) -> Boxes:
     """The boxes by which things that already stand on a target block it."""
     boxes = item_boxes(items, surface)
     bases = base_boxes(items, boxes)
@@ -102,11 +61,11 @@ def obstacle_boxes(items: Sequence[Item], surface: Surface) -> Boxes:
 class Pieces:
     """The things that the solver moves. Columns have one row a piece, unless they say otherwise."""
 
-    def __init__(self, items: Sequence[Item], surface: Surface) -> None:
+    def __init__(self, items: Sequence[ItemShape], surface: Surface) -> None:
         self.items = items
         self.item_boxes = item_boxes(items, surface)
         self.item_bases = base_boxes(items, self.item_boxes)
-        riders, supports = _resting_pairs(self.item_boxes)
+        riders, supports = resting_pairs(self.item_boxes)
         self.carrier = np.full(len(items), -1)  # for each item, the one that it rests on
         self.carrier[riders] = supports
         self.of_item, self.leader = self._stack(riders, supports)
@@ -114,7 +73,7 @@ class Pieces:
         self.boxes, self.bases = self.item_boxes[self.leader], self.item_bases[self.leader]
         np.maximum.at(self.boxes.high, self.of_item, self.item_boxes.high)
         self.flat = is_flat(self.boxes)
-        self.hanging = self.boxes.low > FLAT
+        self.hanging = self.boxes.low > CLEAR_OF_GROUND
         self.stemmed = has_stem(self.boxes, self.bases)
         self.trees = is_tree(self.boxes, self.bases)
 
@@ -128,7 +87,7 @@ class Pieces:
 
     def solids(self, by_base: Bools) -> tuple[Boxes, Ints]:
         """The boxes by which the pieces collide, and the sorted index of the piece of each."""
-        riding = np.flatnonzero(~marked(len(self.items), self.leader))
+        riding = np.flatnonzero(~mask_of(len(self.items), self.leader))
         below = self.boxes[self.of_item[riding]]
         beyond = np.array([below.offsets(corner) for corner in self.item_boxes[riding].corners().T])
         jutting = riding[np.maximum(beyond.real, beyond.imag).max(0) > OVERHANG]
@@ -169,17 +128,3 @@ class Pieces:
             np.minimum.at(labels, supports, labels[riders])
         ranks, of_item = np.unique(labels, return_inverse=True)
         return of_item, order[ranks]
-
-
-def _resting_pairs(boxes: Boxes) -> tuple[Ints, Ints]:
-    """Items that rest on or in another, and those others; an item's highest support comes last."""
-    raised = np.flatnonzero(boxes.low > FLAT)
-    i, j = near_pairs(boxes[raised], boxes, any_height=True)
-    i = raised[i]
-    above, below = boxes[i], boxes[j]
-    offsets = below.offsets(above.centre)
-    on_top = (np.abs(above.low - below.high) <= CONTACT) & (gaps(above, below) < -CONTACT)
-    within = (above.low <= below.high + CONTACT) & (np.maximum(offsets.real, offsets.imag) < 0)
-    rests = (below.low < above.low - 2 * TOUCH) & ~is_flat(below) & (on_top | (within & (above.area < below.area)))
-    order = np.lexsort([below.low[rests], on_top[rests]])
-    return i[rests][order], j[rests][order]

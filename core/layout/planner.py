@@ -7,20 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import LikewiseError
-from ..floors.floor import Floor
+from ..geometry.transforms import wrapped
 from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
-from ..mapping.outline import wrapped
+from ..scene.floor import Floor
+from ..scene.item import ItemShape, Role
 from ..steps import Progress, Steps, finish
 from .arrange import Arrangement, Arranger
+from .copies import Copies
 from .example import Example
 from .guide import Guide, Method
-from .items import Item, Role, Target
 from .outcome import plan_of
 from .plan import Plan
-from .plane import Copies
 from .planting import Planting
 from .revision import Layout, revised, with_edits
 from .site import Site
+from .target import Target
 from .variation import can_vary, varied
 
 MOST_ITEMS = 100_000
@@ -31,7 +32,9 @@ MOST_ALIGNMENTS = 8
 class Planner:
     """Studies the example once, then plans each target by itself."""
 
-    def __init__(self, floor: Floor, items: Sequence[Item], *, fill: bool = False, guide: Method = "forest") -> None:
+    def __init__(
+        self, floor: Floor, items: Sequence[ItemShape], *, fill: bool = False, guide: Method = "forest"
+    ) -> None:
         if len(items) > MOST_ITEMS:
             raise LikewiseError(
                 f"'{floor.name}' holds {len(items):,} items, and the limit is {MOST_ITEMS:,}. "
@@ -126,7 +129,7 @@ class Planner:
         return Layout(found.guide, Copies.joined([furniture, placed]), left_out, found.cost, found.homeless)
 
 
-def _check_numbers(items: Sequence[Item]) -> None:
+def _check_numbers(items: Sequence[ItemShape]) -> None:
     numbers = np.reshape([(*item.centre, *item.size, item.angle, item.bottom, item.top) for item in items], (-1, 7))
     for index in np.flatnonzero(~np.isfinite(numbers).all(1))[:1]:
         raise LikewiseError(

@@ -4,13 +4,14 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import LikewiseError
+from ..geometry.plane import Motions, least_twist, nearest
 from ..steps import Progress, Steps
+from .copies import Copies
 from .density import evened
 from .example import Example
 from .fill import filled, with_originals_first
 from .grids import straightened
 from .guide import Guide
-from .plane import Copies, Motions, least_twist, nearest
 from .roles import MANY
 from .rows import row_wishes
 from .site import Site

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .boxes import TOUCH, Boxes, clearances, collisions, gaps, near_pairs
+from ..geometry.boxes import SLACK, Boxes, clearances, collisions, gaps, near_pairs
+from ..geometry.indexing import mask_of, rows_of
+from ..geometry.plane import Points, least_twist
+from .copies import Copies
 from .example import Example
 from .groups import ATTENDS, facing_pairs
-from .plane import Copies, Points, least_twist, marked, rows_of
 from .stance import PARALLEL
 
 FRONT_ROOM, SIDE_ROOM, ELBOW_ROOM = 0.75, 0.5, 0.1  # metres: to use a piece, to walk round it, and beside a cupboard
@@ -105,7 +107,7 @@ class Relations:
         new_solids = self.example.solids_at(new.piece, new.motion)[0][i]
         old_solids = self.example.solids_at(old.piece, old.motion)[0][j]
         a, b = new_owners[i], old_owners[j]
-        colliding = gaps(new_solids, old_solids) < -TOUCH
+        colliding = gaps(new_solids, old_solids) < -SLACK
         lost = np.maximum(-np.minimum(clearances(new_halos[i], old_solids), clearances(old_halos[j], new_solids)), 0)
         rows = np.flatnonzero(colliding | (lost > 0))
         rows = rows[~self._as_one(new[a[rows]], old[b[rows]])]
@@ -114,8 +116,8 @@ class Relations:
     def _as_one(self, a: Copies, b: Copies) -> Bools:
         """Whether two copies stand to each other just as in the example, so that their overlap is the example's."""
         centres = self.example.centres[a.piece]
-        alike = (a.motion.mirrored == b.motion.mirrored) & (np.abs(a.motion.turn - b.motion.turn) < TOUCH)
-        return alike & (np.abs(a.motion.points(centres) - b.motion.points(centres)) < TOUCH)
+        alike = (a.motion.mirrored == b.motion.mirrored) & (np.abs(a.motion.turn - b.motion.turn) < SLACK)
+        return alike & (np.abs(a.motion.points(centres) - b.motion.points(centres)) < SLACK)
 
     def _halos(self) -> Boxes:
         """Each of the example's solids, grown on every side for as far as the floor was free there."""
@@ -127,7 +129,7 @@ class Relations:
         owners = np.concatenate([pieces, np.full(len(example.walls.edges), -1)])
         fronts = -example.backs[pieces]
         fronts = halos.axis * np.round(fronts * halos.axis.conj())
-        fronts = np.where(np.abs(np.abs(fronts) - 1) < TOUCH, fronts, -1j * halos.axis)
+        fronts = np.where(np.abs(np.abs(fronts) - 1) < SLACK, fronts, -1j * halos.axis)
         deep = 2 * halos.reach(fronts) > WALKED_ROUND
         beside = np.where(example.stance.beside[pieces] & ~deep, ELBOW_ROOM, SIDE_ROOM)
         crowns = example.pieces.boxes.reach(example.backs)[pieces] * example.by_base[pieces]
@@ -136,8 +138,8 @@ class Relations:
             depths = np.zeros(len(rows))
             for share in (0.3, 0.6, 1.0):
                 strips = halos.grown(sides, share * most).grown(-sides, -2 * halos.reach(sides))
-                i, j = collisions(replace(strips, half=strips.half - 2 * TOUCH * (1 + 1j)), others)
-                depths = np.where(marked(len(rows), i[owners[j] != pieces[i]]), depths, share * most)
+                i, j = collisions(replace(strips, half=strips.half - 2 * SLACK * (1 + 1j)), others)
+                depths = np.where(mask_of(len(rows), i[owners[j] != pieces[i]]), depths, share * most)
             halos = halos.grown(sides, depths)
         side = example.stance.side[pieces]
         sunk = 2 * np.maximum(example.solids[rows].reach(side) - example.indoors[rows].reach(side), 0)

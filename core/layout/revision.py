@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.boxes import collisions
+from ..geometry.indexing import mask_of
 from ..steps import Steps
 from .arrange import Arranger, Task
-from .boxes import collisions
+from .copies import Copies
 from .example import Example
 from .ground import plane_motions
 from .groups import TUCKED
 from .guide import Guide
-from .items import Target
-from .plane import Copies, marked
 from .site import Site
 from .spread import Wishes, settle
+from .target import Target
 
 FOLLOWER_SHARE = 0.4  # a piece of a group that is smaller than this share of the leader goes where the leader goes
 
@@ -78,7 +79,7 @@ def revised(site: Site, arranger: Arranger, layout: Layout, loosened: Bools, pin
     placed, lost = [copies[~loosened]], [left_out[slots[left_out] < 0]]
     orphans = np.isin(example.hosts[left_out], left_out) & (slots[left_out] >= 0)
     lost.append(left_out[orphans])
-    wanted = marked(len(example), np.concatenate([moving.piece, left_out[~orphans]]))
+    wanted = mask_of(len(example), np.concatenate([moving.piece, left_out[~orphans]]))
     order = [rest for group in arranger.order if (rest := group.only(wanted))]
     if order:
         furniture = (slots[standing.piece] >= 0) & (standing.ordinal == 0)
@@ -98,7 +99,7 @@ def revised(site: Site, arranger: Arranger, layout: Layout, loosened: Bools, pin
 
 def _handed_like(example: Example, pinned: Copies, copies: Copies) -> Copies:
     """Moved copies as mirrored as they were planned, so that a nightstand stays on its side of the bed."""
-    mirrored = marked(len(example), copies.piece[copies.motion.mirrored])[pinned.piece]
+    mirrored = mask_of(len(example), copies.piece[copies.motion.mirrored])[pinned.piece]
     motions = pinned.motion.with_mirroring(mirrored, example.centres[pinned.piece], example.backs[pinned.piece])
     return replace(pinned, motion=motions)
 
@@ -119,7 +120,7 @@ def _is_hit(example: Example, copies: Copies, pinned: Copies) -> Bools:
     i, j = collisions(solids, others)
     tucked = example.links[example.links.strength >= TUCKED]
     pairs = copies.piece[which[i]] * len(example) + pinned.piece[whose[j]]
-    return marked(len(copies), which[i][~np.isin(pairs, tucked.a * len(example) + tucked.b)])
+    return mask_of(len(copies), which[i][~np.isin(pairs, tucked.a * len(example) + tucked.b)])
 
 
 def _as_bodies(example: Example, copies: Copies) -> Wishes:

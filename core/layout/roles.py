@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import mask_of, stable_order
+from ..geometry.plane import Points, least_twist, nearest, turns_along
+from ..geometry.segments import Track
 from .groups import TOUCHING, faces, least_of_each, neighbours
 from .pieces import Pieces
-from .plane import Points, least_twist, marked, nearest, ranking, unit
 from .stance import PARALLEL, Stance
-from .walls import Track, Walls
+from .walls import Walls
 
 FEATURE, ROW, SCATTER = "FEATURE", "ROW", "SCATTER"
 MANY = 6  # so many like pieces are a planting, unless they are arranged like furniture
@@ -40,7 +42,7 @@ class Row:
 
 def find_families(pieces: Pieces) -> Ints:
     """A number that like pieces share: those of one kind, or one-offs of about the same size."""
-    _, kinds, counts = np.unique([pieces.items[i].kind for i in pieces.leader], return_inverse=True, return_counts=True)
+    _, kinds, counts = np.unique([pieces.items[i].key for i in pieces.leader], return_inverse=True, return_counts=True)
     boxes = pieces.boxes
     measures = np.column_stack([np.abs(boxes.half), np.maximum(boxes.high - boxes.low, 0.01)])
     sizes = np.round(np.log(measures) / np.log(SIZE_STEP))
@@ -65,12 +67,12 @@ def find_roles(pieces: Pieces, families: Ints, stance: Stance, walls: Walls) -> 
     told = np.flatnonzero(given == ROW)
     if len(told) > 1:
         rows += _told_rows(told, families, centres, walls)
-    in_row = marked(len(pieces), [piece for row in rows for piece in row.pieces])
+    in_row = mask_of(len(pieces), [piece for row in rows for piece in row.pieces])
     walled = stance.against & ~pieces.trees
     counts = np.bincount(families)[families]
     loose = open_to_guess & ~in_row & ~_mostly(families, walled | pieces.hanging | fitted)
     loose &= ~(walled | fitted) | (counts > CROWD)
-    one_offs = np.array([item.kind for item in leaders]) != np.array([leaders[first].kind for first in families])
+    one_offs = np.array([item.key for item in leaders]) != np.array([leaders[first].key for first in families])
     least = np.where(_mostly(families, one_offs) & ~pieces.stemmed, 2 * MANY, MANY)
     scattered = loose & (np.bincount(families, loose)[families] >= least)
     if (scattered & pieces.trees).any():  # the odd tree of another species is part of the wood, unless it towers
@@ -97,15 +99,15 @@ def _furniture(pieces: Pieces, families: Ints) -> tuple[Bools, Bools]:
     """
     i, j, gap = neighbours(pieces.boxes, np.flatnonzero(~pieces.trees & ~pieces.flat & ~pieces.hanging))
     square = least_twist(pieces.boxes.axis[i] * pieces.boxes.axis[j].conj()).real > PARALLEL
-    fitted = marked(len(pieces), i[square & (np.abs(gap) < TOUCHING) & ~pieces.stemmed[i]])
+    fitted = mask_of(len(pieces), i[square & (np.abs(gap) < TOUCHING) & ~pieces.stemmed[i]])
     a, b = pieces.boxes[i], pieces.boxes[j]
     closest = least_of_each(i, gap, (families[i] != families[j]) & (a.area < 1.2 * b.area))
     i, j, a, b = i[closest], j[closest], a[closest], b[closest]
     seats = np.zeros(len(pieces), dtype=bool)
     for front in (-1j, 1, 1j, -1):  # an asset may have been modelled facing any way
-        facing = marked(len(pieces), i[faces(a, front * a.axis, b)])
+        facing = mask_of(len(pieces), i[faces(a, front * a.axis, b)])
         seats |= facing & _mostly(families, facing)
-    return seats | marked(len(pieces), j[seats[i]]), fitted
+    return seats | mask_of(len(pieces), j[seats[i]]), fitted
 
 
 def _rows_among(members: Ints, centres: Points, walls: Walls) -> list[Row]:
@@ -123,7 +125,7 @@ def _edge_rows(members: Ints, centres: Points, walls: Walls, shortest: int) -> l
     band = distances <= offset * (1 + 2 * EVEN) + 0.01 * np.sqrt(polygon.area)
     if band.sum() < shortest or offset > EDGE_BAND * 4 * polygon.area / polygon.length:
         return []
-    ordered = members[band][ranking(ring.stations(centres[members[band]]))]
+    ordered = members[band][stable_order(ring.stations(centres[members[band]]))]
     steps = np.abs(np.roll(centres[ordered], -1) - centres[ordered])
     spacing = float(np.median(np.sort(steps)[:-1]))
     inner = centres[members[~band]]
@@ -157,7 +159,7 @@ def _free_rows(members: Ints, centres: Points, shortest: int) -> list[Row]:
     distances, near = nearest(points, points, 4)
     before, after = points[near[:, 1]] - points, points[near[:, 2]] - points
     inner = (-before * after.conj()).real > STRAIGHT * distances[:, 1] * distances[:, 2]
-    beyond = (unit(points[near[:, 3]] - points) * unit(after - before).conj()).real
+    beyond = (turns_along(points[near[:, 3]] - points) * turns_along(after - before).conj()).real
     alone = (distances[:, 3] >= ALONE * distances[:, 2]) | (np.abs(beyond) > IN_LINE)
     inner &= (distances[:, 2] <= UNEVEN * distances[:, 1]) & alone
     rows, taken = [], np.zeros(len(points), dtype=bool)
@@ -187,7 +189,7 @@ def _told_rows(members: Ints, families: Ints, centres: Points, walls: Walls) -> 
         offsets = centres[line] - centres[line].mean()
         along: Floats = (offsets * np.exp(-0.5j * np.angle((offsets**2).sum()))).real
         if np.ptp(along) > 0:
-            rows.append(_row(line[ranking(along)], centres, closed=False))
+            rows.append(_row(line[stable_order(along)], centres, closed=False))
     return rows
 
 

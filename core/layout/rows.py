@@ -6,11 +6,12 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from .boxes import TOUCH, Boxes, gaps
-from .plane import Copies, Motions, Points, unit
+from ..geometry.boxes import SLACK, Boxes, gaps
+from ..geometry.plane import Motions, Points, turns_along
+from ..geometry.segments import Track
+from .copies import Copies
 from .roles import Row, is_touching
 from .site import Site
-from .walls import Track
 
 BEND_TRIALS = 80
 STRAIGHT_ROW = 0.25  # a row whose pieces stray less than this share of their spacing from a line is straight
@@ -30,7 +31,7 @@ def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
         tangents = before.tangents(before.stations(centres))
         start, length = _stretch_of(track, places, row.closed, bool(flowed.mirrored[0]))
     else:
-        tangents = unit(np.gradient(centres))
+        tangents = turns_along(np.gradient(centres))
         track = _own_track(centres, places, row, flowed)
         start, length = 0.0, float(track.last[0])
     touching = is_touching(row, example.pieces)
@@ -47,7 +48,7 @@ def row_wishes(site: Site, row: Row, flowed: Motions) -> Copies:
         depth = example.boxes[row.pieces[:1]].reach(1j * tangents[0])[0]
         offsets = _fanned(offsets, poses, complex(row.spacing / 2, depth))
         if row.closed and example.fill:
-            offsets = offsets[offsets <= max(abs(length) - row.spacing + TOUCH, 0)]
+            offsets = offsets[offsets <= max(abs(length) - row.spacing + SLACK, 0)]
     ordinals, members = np.divmod(np.arange(len(offsets)), len(centres))
     places, along = poses(offsets)
     if np.abs(example.boxes.axis[row.pieces].mean()) > 0.99 and np.abs(tangents.mean()) < 0.9:
@@ -64,7 +65,7 @@ def _fanned(offsets: Floats, poses: Callable[[Floats], tuple[Points, Points]], h
     offsets, done = offsets.copy(), 1
     while done < len(offsets):
         boxes = _boxes(*poses(offsets[done - 1 :]), half)
-        clashes = np.flatnonzero(gaps(boxes[:-1], boxes[1:]) < -TOUCH)
+        clashes = np.flatnonzero(gaps(boxes[:-1], boxes[1:]) < -SLACK)
         if not len(clashes):
             break
         first = done + clashes[0]
@@ -120,7 +121,7 @@ def _own_track(centres: Points, places: Points, row: Row, flowed: Motions) -> Tr
         ring = places.mean() + shape * (fit if abs(fit) > 0.1 else 1)
         return Track([np.append(ring, ring[0])])
     shares = np.linspace(-1, 1, len(centres))
-    strays = ((centres - centres[0]) * unit(centres[-1:] - centres[0]).conj()).imag
+    strays = ((centres - centres[0]) * turns_along(centres[-1:] - centres[0]).conj()).imag
     if np.abs(strays).max() < STRAIGHT_ROW * row.spacing:
         basis = np.vander(shares, 2)
     else:

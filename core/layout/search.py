@@ -11,12 +11,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..geometry.boxes import Boxes, gaps, near_pairs
+from ..geometry.indexing import Table, occurrences, stable_order
+from ..geometry.plane import Motions
 from .access import Access, Paths
-from .boxes import Boxes, gaps, near_pairs
 from .candidates import Candidates, Prospector, cells
+from .copies import Copies
 from .groups import Group
 from .openings import DOOR_SWING, door_zones
-from .plane import Copies, Motions, Table, occurrences, ranking
 from .relations import CRAMPED_WEIGHT, Relations
 from .site import Site
 
@@ -138,7 +140,7 @@ class Search:
         return parents, chosen
 
     def _best(self, beam: Beam) -> Beam:
-        beam = beam[ranking(beam.cost)]
+        beam = beam[stable_order(beam.cost)]
         return beam[occurrences(beam.guide) < self.effort.width]
 
     def _candidates(self, group: Group, old: Copies) -> tuple[Candidates, Floats]:
@@ -218,7 +220,7 @@ def _each(group: Group, motions: Motions) -> Copies:
 
 def _cheapest(costs: Floats, count: int) -> Ints:
     """The columns that are among the cheapest of any row."""
-    return np.unique(ranking(costs)[:, :count])
+    return np.unique(stable_order(costs)[:, :count])
 
 
 def _intrusions(boxes: Boxes, others: Boxes) -> Floats:

@@ -6,13 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .boxes import Boxes, collides
+from ..geometry.boxes import Boxes, collides
+from ..geometry.indexing import mask_of, rows_of
+from ..geometry.plane import Motions, Points, as_xy
+from .copies import Copies
 from .example import Example
-from .items import Target
 from .openings import door_zones, panes, window_zones
 from .pieces import obstacle_boxes
-from .plane import Copies, Motions, Points, as_xy, marked, rows_of
-from .stance import AGAINST, BESIDE, SLACK
+from .stance import AGAINST, BESIDE, GAP_PLAY
+from .target import Target
 from .walls import Walls
 
 HOLLOW_COST = 2.0  # of a back that spans a hollow wall, where a straight one may be had
@@ -68,7 +70,7 @@ class Site:
         pieces, motions = copies.piece, copies.motion
         solids, which = self.example.solids_at(pieces, motions)
         covering = collides(solids, self.windows) & ~self.example.covers_window[pieces[which]]
-        disturbed = marked(len(pieces), which[covering | collides(solids, self.obstacles)])
+        disturbed = mask_of(len(pieces), which[covering | collides(solids, self.obstacles)])
         if self.walls.closed is not self.walls.edges:
             disturbed |= np.isinf(self.wall_costs(pieces, motions, np.zeros(len(pieces))))
         return disturbed
@@ -83,8 +85,8 @@ class Site:
         elif self.walls.closed is not self.walls.edges:
             gaps[probes.firm] = self.walls.closed.nearest(points[probes.firm])[0]
         growth = np.where(probes.gap <= AGAINST, np.maximum(gaps - probes.gap, 0), np.abs(gaps - probes.gap))
-        costs = probes.weight * np.minimum(growth, BESIDE) + HOLLOW_COST * (probes.firm & (growth > SLACK))
-        costs[probes.firm & (growth > SLACK + sags[which])] = np.inf
+        costs = probes.weight * np.minimum(growth, BESIDE) + HOLLOW_COST * (probes.firm & (growth > GAP_PLAY))
+        costs[probes.firm & (growth > GAP_PLAY + sags[which])] = np.inf
         return np.bincount(which, costs, len(pieces)).astype(float)
 
     def _repeats(self, pieces: Ints, motions: Motions, other: Copies) -> Bools:
@@ -97,7 +99,7 @@ class Site:
         boxes = self.example.indoors[rows].moved(motions[which])
         outside = collides(boxes, self.walls.edges.boxes)
         outside[~outside] = ~self.walls.contains(boxes.centre[~outside])
-        return ~marked(len(pieces), which[outside])
+        return ~mask_of(len(pieces), which[outside])
 
     def _is_unblocked(self, pieces: Ints, motions: Motions) -> Bools:
         solids, which = self.example.solids_at(pieces, motions)
@@ -106,7 +108,7 @@ class Site:
             covering = collides(solids, self.windows)
             covering |= self.example.pieces.hanging[pieces[which]] & collides(solids, self.panes)
             blocked |= covering & ~self.example.curtains[pieces[which]]
-        return ~marked(len(pieces), which[blocked])
+        return ~mask_of(len(pieces), which[blocked])
 
     def _is_in_zone(self, pieces: Ints, motions: Motions) -> Bools:
         if self.zones is None or not len(pieces):

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.boxes import SLACK, Boxes, collisions
+from ..geometry.indexing import Table, mask_of, occurrences, rows_of, stable_order
+from ..geometry.plane import GOLDEN_ANGLE, Motions, Points, nearest, turns_along
 from ..steps import Progress, Steps
-from .boxes import TOUCH, Boxes, collisions
-from .plane import GOLDEN_ANGLE, Copies, Motions, Points, Table, marked, nearest, occurrences, ranking, rows_of, unit
+from .copies import Copies
 from .site import Site
 
 RELAXATIONS = 8
@@ -57,7 +59,7 @@ def relax(site: Site, copies: Copies, standing: Copies, spacings: Floats, margin
             wanted *= near != np.arange(len(points))[:, None]
             yield Progress(f"Planting {site.floor.name}", 0.5)
         offsets = points[:, None] - crowd[near]
-        pushes = (unit(offsets + TOUCH * ways_out[:, None]) * np.maximum(wanted - np.abs(offsets), 0)).sum(1) / 2
+        pushes = (turns_along(offsets + SLACK * ways_out[:, None]) * np.maximum(wanted - np.abs(offsets), 0)).sum(1) / 2
         if not pushes.any():
             break
         points = site.walls.inset(points + pushes, margins)
@@ -83,9 +85,9 @@ def settle(site: Site, wishes: Wishes, rounds: int = ROUNDS) -> Steps[tuple[Copi
         rows, trial = rows_of(wishes.body, bodies)
         tried = replace(copies[rows], motion=copies.motion[rows].then(moves[trial]))
         failing = np.isinf(site.costs(tried.piece, tried.motion, sags[trial]))
-        fitting = np.flatnonzero(~marked(len(bodies), trial[failing]))
+        fitting = np.flatnonzero(~mask_of(len(bodies), trial[failing]))
         chosen = fitting[np.unique(bodies[fitting], return_index=True)[1]]
-        kept = marked(len(bodies), chosen[_unpiled(site, tried[np.searchsorted(trial, chosen)])])[trial]
+        kept = mask_of(len(bodies), chosen[_unpiled(site, tried[np.searchsorted(trial, chosen)])])[trial]
         tried, owners = tried[kept], bodies[trial[kept]]
         solids, which = example.solids_at(tried.piece, tried.motion)
         won = _first_come(solids, owners[which], len(leaders))[owners]
@@ -109,7 +111,7 @@ def _trials(site: Site, leaders: Copies, round_: int, count: int) -> tuple[Motio
         anywhere = site.lattice(1 / 80)
         goals = anywhere[np.random.default_rng(round_).integers(len(anywhere), size=len(index))]
         goals = goals + sizes * site.heading * np.exp(1j * GOLDEN_ANGLE * index)
-        goals = goals[(ranking(np.abs(goals - places).reshape(-1, count)) + index[::count, None]).ravel()]
+        goals = goals[(stable_order(np.abs(goals - places).reshape(-1, count)) + index[::count, None]).ravel()]
     moves, sags = Motions.taking(places, goals), np.zeros(len(index))
     walled = np.flatnonzero(example.stance.against[leaders.piece])
     if len(walled):

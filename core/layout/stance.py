@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .boxes import TOUCH, Boxes
-from .plane import Points, Table
+from ..geometry.boxes import SLACK, Boxes
+from ..geometry.indexing import Table
+from ..geometry.plane import Points
 from .walls import Walls
 
 AGAINST = 0.132  # metres; a side this close to a wall stands against it, skirting boards and radiator pipes allowed for
@@ -14,7 +15,7 @@ BESIDE = 0.412  # and one this close was placed with an eye on the wall
 FACING = np.cos(np.radians(40))  # a side that is turned further from a wall does not face it
 PARALLEL = np.cos(np.radians(5))  # a smaller angle to the wall is kept as it is
 THIN_END = 0.25  # a side shorter than this share of the next is an end, such as a picture's
-SLACK = 0.02  # by which a gap to the wall may grow
+GAP_PLAY = 0.02  # by which a gap to the wall may grow
 SIDES = np.array([1j, 1, -1j, -1])  # outward normals in a piece's own frame, its back first
 
 # Costs for each metre by which a gap changes, up to BESIDE.
@@ -84,11 +85,11 @@ def _side_gaps(middles: Points, sides: Points, depths: Floats, walls: Walls) -> 
     agreement = (normals * facing.conj()).real
     signed = np.where(walls.contains(points), distances, -distances)
     # Where the nearest wall is another one, or the end of one, look straight ahead.
-    ahead = (distances <= AGAINST) & (distances < np.roll(depths, 1, axis=1).ravel() - TOUCH) & (agreement > -FACING)
+    ahead = (distances <= AGAINST) & (distances < np.roll(depths, 1, axis=1).ravel() - SLACK) & (agreement > -FACING)
     found = (agreement > FACING) | (ahead & (np.abs(agreement) > np.sin(np.arccos(FACING)) / 2))
-    found |= ahead & ~walls.contains(points + facing * (distances + SLACK))
+    found |= ahead & ~walls.contains(points + facing * (distances + GAP_PLAY))
     side_gaps = np.where(found & (signed <= BESIDE) & (signed > -2 * depths.ravel() - AGAINST), signed, np.inf)
-    walled = walls.closed.nearest(points)[0] < distances + SLACK if len(walls.closed) else np.zeros_like(found)
+    walled = walls.closed.nearest(points)[0] < distances + GAP_PLAY if len(walls.closed) else np.zeros_like(found)
     normals = np.where(agreement > PARALLEL, normals, facing)
     return side_gaps.reshape(-1, 4), normals.reshape(-1, 4), walled.reshape(-1, 4)
 
@@ -114,6 +115,6 @@ def clear_of_walls(solids: Boxes, stance: Stance) -> Boxes:
     """The boxes less what is sunk into the wall behind them, which may sink into the next wall too."""
     sunk = ((solids.centre - stance.foot) * stance.normal.conj()).real + solids.reach(stance.normal)
     sunk = np.where(stance.beside, np.maximum(sunk, 0), 0)
-    cut = np.minimum(sunk, 2 * solids.reach(stance.side) - TOUCH)
+    cut = np.minimum(sunk, 2 * solids.reach(stance.side) - SLACK)
     solids = solids.grown(stance.side, -cut)
     return replace(solids, centre=solids.centre - stance.side * (sunk - cut))

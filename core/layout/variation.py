@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Ints
+from ..geometry.plane import Motions, as_xy, nearest
+from .copies import Copies
 from .example import TABLE_HEIGHT, Example
 from .grids import Grid
-from .plane import Copies, Motions, as_xy, nearest
 from .site import Site
 
 LIKE_SIZE = 1.5  # plants of different kinds trade places if width and height agree to this factor

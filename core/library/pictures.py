@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..floors.surface import expand
+from ..geometry.indexing import expand
 from .sketch import Sketch
 
 TURN, TILT = np.radians(32), np.radians(22)  # from the front right, a little above

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import LikewiseError
-from ..floors.solids import Mesh, Part, merged
+from ..geometry.mesh import Mesh, MeshInstance, compact, merged
+from ..geometry.transforms import pose
 
 DIGITS = 4  # kept of each part's placement, so that rounding errors do not tell copies apart
 MOST_TRIANGLES = 12_000_000  # about 2 GB while it is described
@@ -20,20 +21,14 @@ def facing(matrix: Floats) -> float:
     return float(np.arctan2(-y[0], y[1]) if np.hypot(*y) > LEVEL else np.arctan2(x[1], x[0]))
 
 
-def pose(position: Floats, turn: float = 0.0, scale: float = 1.0) -> Floats:
-    """(4, 4): scale, turn about Z, then move."""
-    cos, sin = scale * np.cos(turn), scale * np.sin(turn)
-    return np.array([[cos, -sin, 0, position[0]], [sin, cos, 0, position[1]], [0, 0, scale, position[2]], [0, 0, 0, 1]])
-
-
 @dataclass(frozen=True)
 class Piece:
     name: str
-    parts: tuple[Part, ...]  # in the frame
+    parts: tuple[MeshInstance, ...]  # in the frame
     frame: Floats  # (4, 4) to the world: upright, unmirrored, with one scale
 
     @classmethod
-    def of(cls, name: str, parts: Sequence[Part], root: Floats) -> "Piece":
+    def of(cls, name: str, parts: Sequence[MeshInstance], root: Floats) -> "Piece":
         """`parts` in the world, and the world matrix of the piece's root."""
         if sum(len(part.mesh.triangles) for part in parts) > MOST_TRIANGLES:
             raise LikewiseError(f"'{name}' has more than {MOST_TRIANGLES:,} triangles. Use a lighter version of it.")
@@ -57,18 +52,17 @@ class Piece:
         whole = merged(self.parts)
         if not len(whole.triangles):
             raise LikewiseError(f"'{self.name}' has no faces. Choose an object with a surface.")
-        used = np.zeros(len(whole.vertices), bool)
-        used[whole.triangles] = True
+        used, triangles = compact(whole.triangles, len(whole.vertices))
         vertices = whole.vertices[used]
         if not (np.isfinite(vertices).all() and np.ptp(vertices, axis=0).any()):
             raise LikewiseError(f"'{self.name}' has no size, or vertices that are not numbers. Mend its mesh.")
-        return Mesh(vertices, (np.cumsum(used, dtype=np.int32) - 1)[whole.triangles])
+        return Mesh(vertices, triangles)
 
 
-def _rounded(mesh: Mesh, matrix: Floats) -> Part:
+def _rounded(mesh: Mesh, matrix: Floats) -> MeshInstance:
     stretch = np.abs(matrix[:3, :3]).max()
     rounded = np.eye(4)
     for columns, magnitude in ((slice(3), stretch), (3, stretch * np.ptp(mesh.box, axis=0).max())):
         digits = DIGITS - int(np.floor(np.log10(2 * magnitude))) if 0 < magnitude < np.inf else DIGITS
         rounded[:3, columns] = matrix[:3, columns].round(digits) + 0.0  # adding zero makes -0 into 0
-    return Part(mesh, rounded)
+    return MeshInstance(mesh, rounded)

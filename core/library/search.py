@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..geometry.vectors import squared_distances
 from ..steps import Progress, Steps
 from ..style.distance import distance
 from ..style.model import StyleModel
@@ -49,8 +50,7 @@ class Match:
 
 def vector_distances(a: Floats, b: Floats) -> Floats:
     """(n, m) between vectors (n, k) and (m, k)."""
-    squares = np.einsum("ij,ij->i", a, a)[:, None] + np.einsum("ij,ij->i", b, b) - 2 * a @ b.T
-    return np.sqrt(np.maximum(squares, 0))
+    return np.sqrt(squared_distances(a, b))
 
 
 def distinct(pool: Pool) -> Pool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import LikewiseError
-from ..floors.solids import Mesh
+from ..geometry.mesh import Mesh
 from ..style.description import SUMMARY_LENGTH, Description, describe
 from ..style.model import StyleModel
 from .assets import Asset

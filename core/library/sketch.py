@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import LikewiseError
+from ..geometry.mesh import compact, weld
 
 MOST_TRIANGLES = 8000  # about one for each pixel that a thumbnail covers
 STEPS = 2**16 - 1  # coordinates are stored in 16 bits
@@ -38,18 +39,17 @@ class Sketch(NamedTuple):
 def sketch(vertices: Floats, triangles: Ints) -> Sketch:
     """Weld a mesh, on ever coarser grids until it is light enough."""
     grid = STEPS if len(triangles) <= MOST_TRIANGLES else FIRST_GRID
-    light = _weld(vertices, triangles, grid)
+    light = _coarsened(vertices, triangles, grid)
     while len(light.triangles) > MOST_TRIANGLES:
         grid = int(min(grid, FIRST_GRID) * 0.95 * (MOST_TRIANGLES / len(light.triangles)) ** 0.4)
-        light = _weld(*light, grid)
+        light = _coarsened(*light, grid)
     # Specks far apart, such as scattered leaves, collapse altogether. A sample of them is the better likeness.
     return light if len(light.triangles) else _used(vertices, triangles[:: len(triangles) // MOST_TRIANGLES + 1])
 
 
-def _weld(vertices: Floats, triangles: Ints, grid: int) -> Sketch:
+def _coarsened(vertices: Floats, triangles: Ints, grid: int) -> Sketch:
     """Merge the vertices of each grid cell at their mean, and drop the triangles that collapse or repeat."""
-    cells = np.rint((vertices - vertices.min(0)) * (grid / np.ptp(vertices, axis=0).max())).astype(np.int64)
-    _, merged = np.unique(np.ravel_multi_index(tuple(cells.T), (grid + 1,) * 3), return_inverse=True)
+    merged = weld(np.rint((vertices - vertices.min(0)) * (grid / np.ptp(vertices, axis=0).max())))
     means = np.column_stack([np.bincount(merged, axis) for axis in vertices.T]) / np.bincount(merged)[:, None]
     faces = merged[triangles]
     faces = faces[(faces != np.roll(faces, 1, axis=1)).all(1)]
@@ -58,5 +58,5 @@ def _weld(vertices: Floats, triangles: Ints, grid: int) -> Sketch:
 
 
 def _used(vertices: Floats, triangles: Ints) -> Sketch:
-    used, renumbered = np.unique(triangles, return_inverse=True)
-    return Sketch(vertices[used], renumbered.reshape(-1, 3))
+    used, renumbered = compact(triangles, len(vertices))
+    return Sketch(vertices[used], renumbered)

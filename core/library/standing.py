@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..floors.solids import Mesh
-from ..floors.surface import barycentric
-from .pieces import Piece, pose
+from ..geometry.locator import barycentric
+from ..geometry.mesh import Mesh
+from ..geometry.transforms import pose
+from .pieces import Piece
 
 HOVER, SUNK = 0.03, 0.06  # how far above or into its support an artist leaves a thing
 LEVEL = np.cos(np.radians(35))  # things stand on faces no steeper than this

@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from .outline import QUARTER, Outline, rotation, wrapped
+from ..geometry.transforms import QUARTER, rotation, wrapped
+from .outline import Outline
 
 EXACT = 2e-4  # outlines this close, as a share of their size, are the same floor
 EXACT_DOOR = 0.01  # and so are their doors, which are found less precisely

@@ -10,7 +10,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .rim import Rim, corner_shifts, corner_weights, rim_shifts, squared_distances
+from ..geometry.vectors import squared_distances
+from .rim import Rim, corner_shifts, corner_weights, rim_shifts
 from .surroundings import surroundings
 from .transport import Transport, slice_map
 from .view import View

@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..geometry.transforms import rotation
 from .alignment import Alignment, rank_alignments
 from .cues import Cues, Pairs, least, pair_up, shortlist
 from .inputs import as_outline, as_points
@@ -21,7 +22,7 @@ from .model import (
     guessed_likelihoods,
     load_model,
 )
-from .outline import Outline, rotation
+from .outline import Outline
 from .turns import WallField, turns_between
 from .view import view_of
 

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.transforms import QUARTER, rotation, wrapped
 from .corners import simplified, split_at_corners
 
 # Lengths, as shares of the outline's size, which does not change when it is turned.
@@ -23,18 +24,6 @@ WALL_SPREAD = np.radians(3)  # walls this nearly parallel or square run the same
 RIVAL_SHARE = 0.5  # a second direction counts if it has this share of the first one's walls
 LEAST_SUPPORT = 0.26  # an outline is round if no direction has this share of its walls (a 16-gon has a quarter)
 ROUND = 0.01  # and they lean toward none by more than this
-QUARTER = np.pi / 2
-
-
-def rotation(angle: float) -> Floats:
-    """The (2, 2) matrix that turns column vectors anticlockwise."""
-    cos, sin = np.cos(angle), np.sin(angle)
-    return np.array([[cos, -sin], [sin, cos]])
-
-
-def wrapped(angles: Floats | float, period: float = 2 * np.pi) -> Floats:
-    """The equal angles nearest to zero."""
-    return np.asarray(angles - period * np.round(np.divide(angles, period)))
 
 
 @dataclass(frozen=True, eq=False)

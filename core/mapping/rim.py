@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..arrays import Floats
+from ..geometry.vectors import left_of, squared_distances, unit
 from .corners import arc_lengths, points_along
 from .transport import Transport
-from .view import View, left_of, unit
+from .view import View
 
 SAMPLES = 72
 REACH = 0.11  # the wall's direction and bend are measured this far to either side
@@ -21,11 +22,6 @@ CORNER_SPREAD = 0.03  # squared distance within which corners attract each other
 CORNER_BEND_WEIGHT = 0.1
 UNMATCHED_CORNER = 0.02  # the odds that a corner has no counterpart
 CORNER_REACH = 0.2  # how far a corner drags its surroundings
-
-
-def squared_distances(a: Floats, b: Floats) -> Floats:
-    """The (n, m) squared distances between (n, d) and (m, d) points of about unit size."""
-    return np.maximum((a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T, 0)
 
 
 class Rim:

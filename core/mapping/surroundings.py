@@ -4,7 +4,8 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats, Ints
-from .rim import Rim, corner_weights, squared_distances
+from ..geometry.vectors import squared_distances
+from .rim import Rim, corner_weights
 from .view import View
 
 CORNER_NEAR = 0.08  # all reaches are shares of the diagonal

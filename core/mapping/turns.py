@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats
-from .outline import QUARTER, wrapped
-from .rim import squared_distances
+from ..geometry.transforms import QUARTER, wrapped
+from ..geometry.vectors import squared_distances
 from .view import View, row_along
 
 SAMPLES = 256

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.vectors import left_of, unit
 from .corners import arc_lengths, points_along, simplified, turn_between
 from .outline import Outline
 
@@ -21,16 +22,6 @@ CANDIDATES = 700  # about this many places are tried inside, and a row along the
 MOST_CANDIDATE_CELLS = 96
 WALL_ROW = 0.004  # how far that row stands from the walls
 MOST_IN_WALL_ROW = 200
-
-
-def unit(vectors: Floats) -> Floats:
-    """(..., 2) vectors scaled to length one; zero stays zero."""
-    return vectors / np.maximum(np.hypot(vectors[..., 0], vectors[..., 1]), 1e-30)[..., None]
-
-
-def left_of(vectors: Floats) -> Floats:
-    """(..., 2) vectors turned by a quarter, anticlockwise."""
-    return vectors[..., ::-1] * [-1, 1]
 
 
 def bell(positions: Floats, sigma: float) -> Floats:

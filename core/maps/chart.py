@@ -8,9 +8,9 @@ import shapely
 from scipy.spatial import cKDTree
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.vectors import left_of, unit
 from ..mapping.corners import arc_lengths, cross, points_along, turn_between
 from ..mapping.outline import Outline
-from ..mapping.view import left_of, unit
 
 MOST_CELLS = 150_000  # in the box of a raster, however little of it the floor fills
 LEAST_ROWS = 6  # across a thin floor

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..mapping.outline import wrapped
+from ..geometry.transforms import wrapped
 from .chart import Chart, Corner
 from .motifs import SOFT_TAIL, Stamp
 from .paint import Channel

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
-from ..floors.floor import Floor
-from ..floors.locator import Locator
-from ..mapping.outline import rotation
+from ..geometry.locator import Locator
+from ..geometry.transforms import rotation
+from ..scene.floor import Floor
 from .chart import Chart
 from .paint import Canvas, Channel, Layer, Reading, channel_labels
 

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats, Ints
-from ..mapping.outline import rotation
+from ..geometry.transforms import rotation
 from .sheet import MOST_OF, Plot
 
 # Widths of faces, as shares of the square root of their floor's area.

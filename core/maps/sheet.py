@@ -9,8 +9,9 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Floats, Ints
-from ..floors.floor import Floor
-from ..floors.surface import LEVEL, expand
+from ..geometry.indexing import expand
+from ..geometry.surface import LEVEL
+from ..scene.floor import Floor
 
 Domain = Literal["POINT", "EDGE", "FACE", "CORNER"]
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats
-from ..floors.floor import Floor
 from ..mapping.alignment import Alignment
+from ..scene.floor import Floor
 from .chart import Chart
 from .paint import channel_values, combined
 from .painting import Painting

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
-from ..floors.floor import Floor
 from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
+from ..scene.floor import Floor
 from .borders import PROJECTIONS, Border, find_border
 from .chart import Chart
 from .fields import Fields

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.vectors import dot, length, squared_distances
 from .curves import BORDER, NONE, RIDGE, VALLEY
 from .patches import GRID, HISTOGRAMS, STEPS, Patches, turned
-from .vectors import dot, length
 
 # The family of each elementary distance, in the order that `compare` returns them.
 ELEMENTARY = (
@@ -82,18 +82,13 @@ def _moved(stored: Ints, symmetries: Floats) -> Floats:
     return (vectors @ symmetries.transpose(0, 2, 1).copy()).reshape(len(stored), -1, 6)
 
 
-def _squared_spans(a: Floats, b: Floats) -> Floats:
-    """(n, k, k) between two sets of k points. Exact, since the coordinates are small whole numbers."""
-    return dot(a, a)[:, :, None] + dot(b, b)[:, None] - 2 * a @ b.transpose(0, 2, 1).copy()
-
-
 def _nearest(spans: Floats, others: Floats) -> Floats:
     return others[np.arange(len(others))[:, None], spans.argmin(axis=2)]
 
 
 def _surface_distances(a: Floats, b: Floats) -> list[Floats]:
     """The mean gap in position, and in normal, from each point of either patch to the nearest of the other."""
-    spans = _squared_spans(a, b)
+    spans = squared_distances(a, b)
     gaps = np.concatenate([a - _nearest(spans, b), b - _nearest(spans.transpose(0, 2, 1), a)], axis=1) / STEPS
     return [length(gaps[..., :3]).mean(axis=1), length(gaps[..., 3:]).mean(axis=1)]
 
@@ -103,7 +98,7 @@ def _curve_distances(stored_a: Ints, stored_b: Ints, symmetries: Floats) -> list
     a, b = stored_a[..., :6].astype(np.float32), _moved(stored_b, symmetries)
     kinds_a, kinds_b = stored_a[..., 6], stored_b[..., 6]
     kinds = np.concatenate([kinds_a, kinds_b], axis=1)
-    spans = _squared_spans(a[..., :3], b[..., :3])
+    spans = squared_distances(a[..., :3], b[..., :3])
     alike = _curve_gaps(a, b, spans + FAR * (kinds_a[:, :, None] != kinds_b[:, None]))
     mixed = _curve_gaps(a, b, spans + FAR * ((kinds_a[:, :1] == NONE) != (kinds_b[:, :1] == NONE))[..., None])
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..geometry.indexing import spread_evenly
+from ..geometry.vectors import unit
 from .facets import Edges, Facets, coarsening
-from .vectors import spread_evenly, unit
 
 CURVE_SAMPLES = 3072
 NONE, RIDGE, VALLEY, BORDER = range(4)

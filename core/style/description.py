@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats
 from ..errors import LikewiseError
+from .clean_mesh import clean_mesh
 from .curves import sample_curves
 from .facets import find_facets
 from .parts import measure_parts
@@ -18,7 +19,6 @@ from .probes import probe
 from .samples import sample
 from .segments import segment
 from .summary import SUMMARY_LENGTH, summarise
-from .surface import make_surface
 
 __all__ = ["DESCRIPTION_VERSION", "SUMMARY_LENGTH", "Description", "describe"]
 
@@ -64,7 +64,7 @@ class Description:
 
 def describe(vertices: ArrayLike, triangles: ArrayLike) -> Description:
     """Describe a mesh: vertices (n, 3) with Z up, in any unit, and triangles (m, 3)."""
-    surface = make_surface(vertices, triangles)
+    surface = clean_mesh(vertices, triangles)
     samples = sample(surface)
     facets, edges, creases = find_facets(surface, samples)
     probes = probe(samples)

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats
 from ..errors import LikewiseError
+from ..geometry.graphs import connected
+from ..geometry.indexing import totals
 from .description import Description, describe
 from .elements import element_distances, group, salient_shares
 from .matching import match, repeats
 from .model import StyleModel
-from .surface import components
-from .vectors import totals
 
 MOST_ELEMENTS = 6  # as many as can be told apart by colour
 ONE_ALIGNMENT = 0.5  # neighbours that agree this well belong to one element
@@ -90,7 +90,7 @@ def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[fl
     matches = match(a.patches, b.patches)
     grouping, shares = group(matches, model), salient_shares(matches, model.saliency)
     joined = matches.links[grouping.matched[matches.links].all(axis=1) & (grouping.agreement > ONE_ALIGNMENT)]
-    labels = components(len(shares), *joined.T)
+    labels = connected(len(shares), *joined.T)
     partners = matches.partners[np.arange(len(shares)), grouping.choices]
     own = np.arange(len(shares)) - len(a.patches.areas) * matches.sides
     of_a, of_b = np.where(matches.sides, partners, own), np.where(matches.sides, own, partners)

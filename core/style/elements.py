@@ -8,9 +8,10 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from scipy.special import expit
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import totals
+from ..geometry.vectors import TINY
 from .matching import Matches
 from .model import StyleModel
-from .vectors import TINY, totals
 
 COHESION = 0.15  # of the tolerance: the price of parting two neighbours that one alignment serves
 RESOLUTION = 1000  # SciPy's max-flow takes whole numbers: so many stand for the tolerance

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.graphs import connected
+from ..geometry.indexing import means, totals
+from ..geometry.vectors import TINY, dot, length, unit
+from .clean_mesh import CleanMesh, centroids
 from .samples import Samples
-from .surface import Surface, centroids, components
-from .vectors import TINY, dot, length, means, totals, unit
 
 FLAT = np.radians(0.7)  # a smaller bend is rounding error, or too slight to see
 HAIRLINE = 2e-4  # radii; a narrower facet is a leftover of a boolean or of rounding, and fades from view
@@ -60,12 +62,12 @@ def coarsening(bends: Floats) -> Floats:
     return np.where(np.abs(bends) < FLAT / 2, 1, np.maximum(GENTLE / (np.abs(bends) + TINY), 1))
 
 
-def find_facets(surface: Surface, samples: Samples) -> tuple[Facets, Edges, Creases]:
+def find_facets(surface: CleanMesh, samples: Samples) -> tuple[Facets, Edges, Creases]:
     left, right = surface.hinges.T // 3
     turns = surface.normals.take(right, axis=0) - surface.normals.take(left, axis=0)
     chords = length(turns)
     flat = chords < FLAT
-    labels = components(len(surface.areas), left[flat], right[flat])
+    labels = connected(len(surface.areas), left[flat], right[flat])
     count = int(labels.max()) + 1
     bent = np.flatnonzero(~flat & (labels.take(left) != labels.take(right)))
     left, right, middles = left.take(bent), right.take(bent), centroids(surface.corners)
@@ -89,7 +91,7 @@ def find_facets(surface: Surface, samples: Samples) -> tuple[Facets, Edges, Crea
     return Facets(areas, normals, perimeters, widths, sides, parts, seen), edges, creases
 
 
-def _feature_edges(surface: Surface, labels: Ints, hinges: Ints, bends: Floats) -> Edges:
+def _feature_edges(surface: CleanMesh, labels: Ints, hinges: Ints, bends: Floats) -> Edges:
     halves = np.concatenate([hinges, np.repeat(surface.borders[:, None], 2, axis=1)])
     corners, own = surface.corners.reshape(-1, 3), halves[:, 0]
     starts = corners.take(own, axis=0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .vectors import TINY
+from ..geometry.vectors import TINY
 
 
 class Axis(NamedTuple):

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ..arrays import Floats, Ints
+from ..geometry.vectors import dot, length, unit
 from .description import Description
 from .elements import element_distances, group
 from .likelihood import ITERATIONS, Answers, fit_weights, parameters
 from .matching import Matches, match
 from .model import StyleModel
-from .vectors import dot, length, unit
 
 # How many answers' worth of evidence it takes to move away from the starting model.
 WEIGHT_STIFFNESS = 20.0

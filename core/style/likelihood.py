@@ -8,10 +8,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import totals
 from .elements import group, salient_shares
 from .matching import Matches
 from .model import StyleModel
-from .vectors import totals
 
 ITERATIONS = 40
 Loss = Callable[[Floats], tuple[float, Floats]]  # a value and its gradient

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.vectors import dot
 from .alignment import compare
 from .patches import HISTOGRAMS, Patches
-from .vectors import dot
 
 CANDIDATES = 2  # for each patch; only these are aligned
 # Weights of the cheap distance. The 13 curvature measures say much the same, so each counts little.

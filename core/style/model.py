@@ -13,10 +13,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import LikewiseError
+from ..geometry.vectors import dot, unit
 from .alignment import ELEMENTARY
 from .description import DESCRIPTION_VERSION, SUMMARY_LENGTH
 from .patches import TRAITS
-from .vectors import dot, unit
 
 BUNDLED = Path(__file__).parents[2] / "pretrained" / "style.npz"
 MODEL_VERSION = 1

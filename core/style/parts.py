@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..geometry.indexing import means, totals
+from ..geometry.vectors import dot
+from .clean_mesh import CleanMesh, centroids
 from .facets import Facets
-from .surface import Surface, centroids
-from .vectors import dot, means, totals
 
 THINNEST = 1e-3  # radii; a sheet has this thickness
 
@@ -21,7 +22,7 @@ class Parts:
     visibility: Floats
 
 
-def measure_parts(surface: Surface, facets: Facets) -> Parts:
+def measure_parts(surface: CleanMesh, facets: Facets) -> Parts:
     count = int(surface.parts.max()) + 1
     middles = centroids(surface.corners)
     offsets = means(surface.parts, middles, surface.areas, count).astype(np.float32).take(surface.parts, axis=0)

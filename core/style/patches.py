@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import sums
+from ..geometry.vectors import length
 from .curves import NONE, Curves
 from .histograms import Axis, linear, logarithmic, proportions, tally
 from .probes import Probes
 from .saliency import POINT_TRAITS, point_traits
-from .segments import Segments
-from .vectors import length, sums
+from .segments import Segmentation
 
 BINS = 8
 CURVATURE_MEASURES = 13
@@ -56,7 +57,7 @@ def turned(vectors: Floats, angles: Floats) -> Floats:
     return np.stack(np.broadcast_arrays(cosine * x - sine * y, sine * x + cosine * y, z), axis=-1)
 
 
-def describe_patches(probes: Probes, curves: Curves, segments: Segments, cells: Ints) -> Patches:
+def describe_patches(probes: Probes, curves: Curves, segments: Segmentation, cells: Ints) -> Patches:
     """`cells` (n,) holds the cell of each probe."""
     count = len(segments.members)
     # Each probe and curve sample appears once for every scale.

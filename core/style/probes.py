@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
+from ..geometry.vectors import TINY, dot, unit
 from .samples import Samples
-from .vectors import TINY, dot, unit
 
 PROBES = 1536
 NEIGHBOURS = 16

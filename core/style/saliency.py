@@ -7,8 +7,8 @@ from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats
+from ..geometry.vectors import length
 from .probes import Probes
-from .vectors import length
 
 POINT_TRAITS = ("height", "radius", "reach", "remoteness", "exposure", "fine bend", "coarse bend", "distinctness")
 LANDMARKS = 12  # mean geodesic distance is estimated from this many points

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .surface import Surface
-from .vectors import TINY, bounding_cube, spread_evenly
+from ..geometry.indexing import spread_evenly
+from ..geometry.vectors import TINY, bounding_cube
+from .clean_mesh import CleanMesh
 
 SAMPLES = 32_768
 VIEW_AXES = 12  # each is looked along from both ends
@@ -43,7 +44,7 @@ class Samples:
         return np.convolve(np.pad(self.visibility, (3, 3), "edge"), np.full(6, 1 / 6), "valid")[after]
 
 
-def sample(surface: Surface) -> Samples:
+def sample(surface: CleanMesh) -> Samples:
     """Stratified samples stand in for the paper's Poisson discs: as even, and far quicker."""
     triangles = spread_evenly(surface.areas, SAMPLES)
     square = (np.arange(SAMPLES)[:, None] * R2 % 1).astype(np.float32)

@@ -8,8 +8,8 @@ from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist, squareform
 
 from ..arrays import Bools, Floats, Ints
+from ..geometry.vectors import dot
 from .probes import Probes
-from .vectors import dot
 
 PATCH_COUNTS = (5, 12, 30)  # at most, from coarse to fine
 SEED_STEP = 3  # every third probe is clustered; all else joins the nearest of those
@@ -20,7 +20,7 @@ TOUCHING = 5  # patches touch where a seed of one is among so many nearest to a 
 
 
 @dataclass(frozen=True)
-class Segments:
+class Segmentation:
     """The finest patches are called cells; every patch is a union of cells."""
 
     seeds: cKDTree
@@ -33,7 +33,7 @@ class Segments:
         return self.cell_of_seed[self.seeds.query(np.c_[points, FACING_REACH * normals])[1]]
 
 
-def segment(probes: Probes, part_of_triangle: Ints) -> Segments:
+def segment(probes: Probes, part_of_triangle: Ints) -> Segmentation:
     points, normals = probes.points[::SEED_STEP], probes.normals[::SEED_STEP]
     parts = part_of_triangle[probes.triangles[::SEED_STEP]]
     spans = cdist(points, points)
@@ -53,4 +53,4 @@ def segment(probes: Probes, part_of_triangle: Ints) -> Segments:
         touching[offset + level[:, None], offset + level[nearest]] = True
     links = np.argwhere(np.triu(touching | touching.T, 1))
     seeds = cKDTree(np.c_[points, FACING_REACH * normals])
-    return Segments(seeds, labels[-1], np.concatenate(members), np.repeat(np.arange(len(counts)), counts), links)
+    return Segmentation(seeds, labels[-1], np.concatenate(members), np.repeat(np.arange(len(counts)), counts), links)

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats
+from ..geometry.indexing import means, thinned
+from ..geometry.vectors import TINY, dot, unit
 from .facets import Creases, Facets, coarsening
 from .histograms import linear, logarithmic, root_histogram
 from .parts import Parts
 from .probes import Probes
-from .vectors import TINY, dot, means, thinned, unit
 
 # How many numbers each source gives, in the order of the summary.
 SECTIONS = {"creases": 760, "facets": 290, "surface": 66, "amounts": 22}

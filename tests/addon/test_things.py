@@ -8,7 +8,7 @@ from scenes import L_SHAPE, RECTANGLE, add_bedroom, add_box, add_floor, census, 
 
 import likewise
 from likewise.addon.scene.things import whole_thing, whole_things
-from likewise.core.floors.solids import Part, merged
+from likewise.core.geometry.mesh import MeshInstance, merged
 from tools.buildings.model import bed, box, chair, joined, pose, table, tree
 from tools.buildings.scene import add, add_flat, add_furniture, add_parts
 
@@ -54,7 +54,7 @@ def test_split_takes_a_wrong_guess_apart():
 
 def add_wood():
     places = [(2, 2), (4.6, 2.4), (18, 3), (10, 8), (2.5, 12), (17.5, 12.5)]
-    wood = add("Wood", merged(Part(joined(tree(3, 4 + i / 3)), pose(*at)) for i, at in enumerate(places)))
+    wood = add("Wood", merged(MeshInstance(joined(tree(3, 4 + i / 3)), pose(*at)) for i, at in enumerate(places)))
     wood.data.materials.append(bpy.data.materials.new("Bark"))
     wood.data.materials.append(bpy.data.materials.new("Leaves"))
     wood.data.uv_layers.new(name="Atlas")

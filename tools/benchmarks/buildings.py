@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 
 import likewise
-from likewise.core.floors.solids import Part, merged
+from likewise.core.geometry.mesh import MeshInstance, merged
 
 from ..buildings import model
 from ..buildings.scene import add, add_parts, bedroom
@@ -53,7 +53,7 @@ def time_park(report: Report, count: int, kind: str) -> None:
     floor = add("Park", model.flat(shapely.box(0, 0, *[2.8 * (side + 1)] * 2), 0))
     if kind == "in one mesh":
         tree = model.joined(model.tree())
-        add("Trees", merged(Part(tree, model.pose(*at)) for at in places))
+        add("Trees", merged(MeshInstance(tree, model.pose(*at)) for at in places))
     else:
         for mesh in model.tree() if kind == "in two parts" else [model.joined(model.tree())]:
             first = add("Tree", mesh, model.pose(*places[0]))

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from likewise.core.floors.floor import Floor
-from likewise.core.layout.items import Target
 from likewise.core.layout.planner import Planner
+from likewise.core.layout.target import Target
+from likewise.core.scene.floor import Floor
 
 from ..layouts.audit import Audit, moved
 from ..layouts.samples import bedroom, ell, garden, random_floor, terrain, wood

@@ -15,9 +15,9 @@ import numpy as np
 
 import likewise
 from likewise.addon.scene.site import Site
-from likewise.core.floors.floor import Floor
-from likewise.core.floors.solids import Mesh
-from likewise.core.layout.items import Item
+from likewise.core.geometry.mesh import Mesh
+from likewise.core.scene.floor import Floor
+from likewise.core.scene.item import ItemShape
 
 from ..layouts.audit import Audit
 from ..layouts.study import draw_pairs, measure, scene_of
@@ -28,7 +28,7 @@ from .scene import add, add_parts
 ROOMS_A_BUILDING = 6
 
 
-def parts_of(item: Item) -> list[Mesh]:
+def parts_of(item: ItemShape) -> list[Mesh]:
     width, depth = item.size
     if item.top < 0.05:
         return [model.box((-width / 2, width / 2), (-depth / 2, depth / 2), (0, item.top))]
@@ -46,7 +46,7 @@ def put_up(building: Building) -> bpy.types.Object:
     return add("Floor", model.flat(building.floor, 0))
 
 
-def furnish(room: Placed, items: Sequence[Item]) -> list[list[bpy.types.Object]]:
+def furnish(room: Placed, items: Sequence[ItemShape]) -> list[list[bpy.types.Object]]:
     return [
         add_parts(item.name, parts_of(item), room.matrix @ model.pose(item.centre[0], item.centre[1], item.angle))
         for item in items
@@ -73,7 +73,9 @@ def layout_of(floor: Floor) -> Layout:
     return {"outline": floor.polygon.exterior.coords, "openings": doors}
 
 
-def is_clean_in_a_building(example: Floor, items: list[Item], target: Floor, others: list[Layout], seed: int) -> bool:
+def is_clean_in_a_building(
+    example: Floor, items: list[ItemShape], target: Floor, others: list[Layout], seed: int
+) -> bool:
     """Whether all is placed without a fault, judged on the true outlines and the true pieces of furniture."""
     building = build([layout_of(example), *others, layout_of(target)], seed)
     floor, (source, *_, end) = put_up(building), building.rooms

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from likewise.core.arrays import Floats
-from likewise.core.floors.sections import straight_pieces
-from likewise.core.floors.solids import Mesh, Part, merged
+from likewise.core.geometry.mesh import Mesh, MeshInstance, merged
+from likewise.core.geometry.segments import segments_of
 
 HEIGHT = 2.6  # m, of walls
 DOOR, WINDOW = (0.0, 2.05), (0.9, 2.1)  # bottom and top
@@ -25,7 +25,7 @@ class Hole(NamedTuple):
 
 
 def joined(meshes: Iterable[Mesh]) -> Mesh:
-    return merged(Part(mesh, np.eye(4)) for mesh in meshes)
+    return merged(MeshInstance(mesh, np.eye(4)) for mesh in meshes)
 
 
 def _soup(corners: Floats) -> Mesh:
@@ -49,7 +49,7 @@ def prism(area: shapely.Geometry, bottom: float, top: float) -> Mesh:
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
     under = flat(area, bottom)
     return joined(
-        [sheets(straight_pieces(rings), bottom, top), flat(area, top), Mesh(under.vertices, under.triangles[:, ::-1])]
+        [sheets(segments_of(rings), bottom, top), flat(area, top), Mesh(under.vertices, under.triangles[:, ::-1])]
     )
 
 

@@ -10,8 +10,9 @@ import numpy as np
 import shapely
 
 from likewise.core.arrays import Floats
-from likewise.core.floors.floor import Floor
-from likewise.core.floors.solids import Mesh, transformed
+from likewise.core.geometry.mesh import Mesh
+from likewise.core.geometry.transforms import transformed
+from likewise.core.scene.floor import Floor
 
 from .model import DOOR, HEIGHT, WINDOW, Hole, joined, pose, walls_around
 

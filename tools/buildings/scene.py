@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from likewise.addon.scene.arrays import write
 from likewise.core.arrays import Floats
-from likewise.core.floors.solids import Mesh
+from likewise.core.geometry.mesh import Mesh
 
 from ..scenes import add_object
 from .model import DOOR, WINDOW, Hole, bed, cabinet, chair, flat, pose, table, walls_around

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from likewise.core.arrays import Floats
-from likewise.core.floors.floor import Floor
-from likewise.core.layout.items import Item
 from likewise.core.layout.plan import Plan
+from likewise.core.scene.floor import Floor
+from likewise.core.scene.item import ItemShape
 
 SLIVER = 0.02  # the share of a footprint by which an overlap may grow
 ON_WALL, WALL_PLAY = 0.12, 0.03  # metres
@@ -22,12 +22,12 @@ def moved(points: Floats, motion: Floats) -> Floats:
     return points @ motion[:2, :2].T + motion[:2, 3]
 
 
-def in_world(item: Item, local: Floats) -> Floats:
+def in_world(item: ItemShape, local: Floats) -> Floats:
     cos, sin = np.cos(item.angle), np.sin(item.angle)
     return local @ np.array([[cos, sin], [-sin, cos]]) + item.centre
 
 
-def outline_of(item: Item, motion: Floats | None = None) -> shapely.Polygon:
+def outline_of(item: ItemShape, motion: Floats | None = None) -> shapely.Polygon:
     """What an item covers, or a tree's trunk; with a motion, what its copy does."""
     shape = item.base if item.base and item.top - item.bottom > TREE else item.footprint
     shape = shape or shapely.box(*-item.size / 2, *item.size / 2)
@@ -37,7 +37,7 @@ def outline_of(item: Item, motion: Floats | None = None) -> shapely.Polygon:
 class Audit:
     """Arrays have one row for each copy of the plan. Floors are taken to be level."""
 
-    def __init__(self, example: Floor, items: Sequence[Item], target: Floor, plan: Plan) -> None:
+    def __init__(self, example: Floor, items: Sequence[ItemShape], target: Floor, plan: Plan) -> None:
         self.example, self.target, self.plan = example, target, plan
         self.items = [items[index] for index in plan.items]
         self.before: Any = np.array([outline_of(item) for item in self.items])

@@ -7,25 +7,25 @@ import numpy as np
 import shapely
 
 from likewise.core.arrays import Floats
-from likewise.core.floors.floor import Floor, Opening
-from likewise.core.floors.solids import Mesh
-from likewise.core.floors.surface import Surface, surface_of
-from likewise.core.layout.items import Item
+from likewise.core.geometry.mesh import Mesh
+from likewise.core.geometry.surface import Surface, surface_of
+from likewise.core.scene.floor import Floor, Opening
+from likewise.core.scene.item import ItemShape
 
 TRUNK = shapely.box(-0.15, -0.15, 0.15, 0.15)
-Scene = tuple[Floor, list[Item]]
+Scene = tuple[Floor, list[ItemShape]]
 
 
-def thing(name: str, centre: Any, size: Any, top: float = 0.8, degrees: float = 0.0, **more: Any) -> Item:
-    """An item whose kind is the first word of its name. At 0 degrees its back is towards +Y."""
-    more.setdefault("kind", name.split()[0])
+def thing(name: str, centre: Any, size: Any, top: float = 0.8, degrees: float = 0.0, **more: Any) -> ItemShape:
+    """An item whose shape key is the first word of its name. At 0 degrees its back is towards +Y."""
+    more.setdefault("key", name.split()[0])
     more.setdefault("bottom", 0.0)
-    return Item(
+    return ItemShape(
         name, centre=np.array(centre, float), angle=np.radians(degrees), size=np.array(size, float), top=top, **more
     )
 
 
-def tree(name: str, centre: Any, crown: float = 4.0, top: float = 6.0, **more: Any) -> Item:
+def tree(name: str, centre: Any, crown: float = 4.0, top: float = 6.0, **more: Any) -> ItemShape:
     return thing(name, centre, (crown, crown), top, base=TRUNK, **more)
 
 
@@ -64,7 +64,7 @@ def bedroom() -> Scene:
     ]
 
 
-def dining_set(x: float, y: float, name: str = "") -> list[Item]:
+def dining_set(x: float, y: float, name: str = "") -> list[ItemShape]:
     seats = [(dx, dy) for dx in (-0.4, 0.4) for dy in (-0.55, 0.55)]
     chairs = [
         thing(f"chair {name}{i}", (x + dx, y + dy), (0.45, 0.45), 0.9, 180 * (dy < 0))

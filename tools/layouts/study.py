@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from likewise.core.floors.floor import Floor
 from likewise.core.layout.guide import Method
-from likewise.core.layout.items import Target
 from likewise.core.layout.planner import Planner
+from likewise.core.layout.target import Target
+from likewise.core.scene.floor import Floor
 
 from .audit import Audit
 from .samples import Scene, door, thing

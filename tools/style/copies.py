@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from likewise.core.style.clean_mesh import clean_mesh
 from likewise.core.style.facets import find_facets
 from likewise.core.style.patches import turned
 from likewise.core.style.samples import sample
-from likewise.core.style.surface import make_surface
 
 from .sets import Mesh
 
@@ -36,7 +36,7 @@ def disguised(mesh: Mesh, rng: np.random.Generator) -> Mesh:
 
 def smoothness(mesh: Mesh) -> float:
     """The share of the creases' length that bends by less than 30 degrees."""
-    surface = make_surface(*mesh)
+    surface = clean_mesh(*mesh)
     creases = find_facets(surface, sample(surface))[2]
     return float(creases.lengths @ (np.abs(creases.bends) < np.radians(30)) / (creases.lengths.sum() + 1e-9))
 

@@ -7,11 +7,12 @@ import numpy as np
 from scipy.special import erf
 
 from ...arrays import Floats
+from ...geometry.transforms import wrapped
+from ...geometry.vectors import left_of, unit
 from ..corners import arc_lengths, cross, turn_between
 from ..model import SIGMA
-from ..outline import Outline, wrapped
+from ..outline import Outline
 from ..surroundings import nearest_on_segments
-from ..view import left_of, unit
 
 NAMES = (
     "bounding box normalised x",

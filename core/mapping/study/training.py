@@ -7,6 +7,7 @@ from scipy.special import softmax
 from sklearn.ensemble import RandomForestRegressor
 
 from ...arrays import Floats
+from ...geometry.transforms import QUARTER, rotation
 from ..cues import Cues, Pairs, least, pair_up, shortlist
 from ..forest import Forest
 from ..model import (
@@ -21,7 +22,6 @@ from ..model import (
     guess_terms,
     guessed_likelihoods,
 )
-from ..outline import QUARTER, rotation
 from ..view import view_of
 from .answers import Task
 from .truth import kernels

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import shapely
 
-from likewise.core.floors.ground import filled, walkable
-from likewise.core.floors.solids import Mesh, Part, merged
+from likewise.core.floors.ground import walkable
+from likewise.core.geometry.mesh import Mesh, MeshInstance, merged
+from likewise.core.geometry.polygons import filled_loops
 
 SEEDS = range(12)
 
@@ -23,7 +24,7 @@ def soup(shape, height=0.0, flipped=False):
 
 
 def joined(*meshes):
-    return merged(Part(mesh, np.eye(4)) for mesh in meshes)
+    return merged(MeshInstance(mesh, np.eye(4)) for mesh in meshes)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -71,5 +72,5 @@ def test_a_loop_inside_a_loop_is_a_hole_and_a_crossed_loop_is_two_pieces():
         return np.concatenate([np.stack([ring, np.roll(ring, 1, 0)], 1) for ring in rings])
 
     square = np.array([(0.0, 0), (4, 0), (4, 4), (0, 4)])
-    assert walkable(filled(lines(square, square / 4 + 1))).pieces[0].area == pytest.approx(15)
-    assert [round(piece.area) for piece in walkable(filled(lines(square[[0, 1, 3, 2]]))).pieces] == [4, 4]
+    assert walkable(filled_loops(lines(square, square / 4 + 1))).pieces[0].area == pytest.approx(15)
+    assert [round(piece.area) for piece in walkable(filled_loops(lines(square[[0, 1, 3, 2]]))).pieces] == [4, 4]

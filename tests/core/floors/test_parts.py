@@ -5,8 +5,8 @@ import shapely
 from likewise.core.floors.clumps import find_clumps
 from likewise.core.floors.measure import Body, Ruler
 from likewise.core.floors.parts import join_parts
-from likewise.core.floors.solids import Part, merged
-from likewise.core.floors.surface import Surface
+from likewise.core.geometry.mesh import MeshInstance, merged
+from likewise.core.geometry.surface import Surface
 from tools.buildings.model import bed, box, cabinet, chair, joined, pose, prism, sofa, table, tree
 
 
@@ -14,7 +14,7 @@ def assert_recovered(*things, seed=0):
     """Each thing is (meshes, pose). They are turned as a whole, and their parts shuffled."""
     random = np.random.default_rng(seed)
     turn = pose(3, -2, random.uniform(0, 6.3))
-    parts = [(number, Part(mesh, turn @ at)) for number, (meshes, at) in enumerate(things) for mesh in meshes]
+    parts = [(number, MeshInstance(mesh, turn @ at)) for number, (meshes, at) in enumerate(things) for mesh in meshes]
     parts = [parts[index] for index in random.permutation(len(parts))]
     items = Ruler().measure([Body("", part.matrix, (part,)) for _, part in parts])
     labels = join_parts(items, [(part,) for _, part in parts], np.array([item.bottom < 0.05 for item in items]))
@@ -78,7 +78,7 @@ def test_trees_whose_crowns_touch_and_a_bench_under_them():
 
 
 def clumps_of(things):
-    mesh = merged(Part(joined(meshes), at) for meshes, at in things)
+    mesh = merged(MeshInstance(joined(meshes), at) for meshes, at in things)
     truth = np.repeat(np.arange(len(things)), [len(joined(meshes).triangles) for meshes, _ in things])
     return find_clumps(mesh, Surface()), truth
 

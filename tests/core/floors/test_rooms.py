@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 import shapely
 
-from likewise.core.floors.floor import Floor
-from likewise.core.floors.masonry import shared
 from likewise.core.floors.rooms import Storey, Walls
 from likewise.core.floors.sections import Faces
-from likewise.core.floors.solids import Mesh, Part, transformed
+from likewise.core.geometry.mesh import Mesh, MeshInstance
+from likewise.core.geometry.polygons import overlap
+from likewise.core.geometry.transforms import transformed
+from likewise.core.scene.floor import Floor
 from tools.buildings.model import HEIGHT, WINDOW, Hole, box, joined, pose, prism, sheets, subdivided, walls_around
 
 PLOT = shapely.box(-5, -5, 15, 10)
@@ -16,11 +17,11 @@ LEFT, RIGHT = shapely.box(0, 0, 4, 3), shapely.box(4.2, 0, 7, 3)
 
 
 def rooms_of(walls, floor=PLOT, outdoors=False):
-    rooms = Storey(Floor("Floor", floor), Walls(Faces.of([Part(walls, np.eye(4))], 0))).rooms
+    rooms = Storey(Floor("Floor", floor), Walls(Faces.of([MeshInstance(walls, np.eye(4))], 0))).rooms
     return [room for room in rooms if room.is_outdoors == outdoors]
 
 
-def overlap(a, b):
+def agreement(a, b):
     return (a & b).area / (a | b).area
 
 
@@ -36,7 +37,7 @@ def flat_of_two(door_top=2.05, thickness=0.2):
 @pytest.mark.parametrize("door_top", [2.05, 2.45, HEIGHT])
 def test_doorways_are_bridged_with_or_without_a_lintel(door_top):
     left, right = rooms_of(flat_of_two(door_top))
-    assert overlap(left.polygon, LEFT) > 0.998 and overlap(right.polygon, RIGHT) > 0.998
+    assert agreement(left.polygon, LEFT) > 0.998 and agreement(right.polygon, RIGHT) > 0.998
     assert np.allclose(spans(left.doors), [(1, 0, 2, 0), (4, 1, 4, 1.9)], atol=0.02)
     assert np.allclose(spans(right.doors), [(4.2, 1, 4.2, 1.9)], atol=0.02)
     assert np.allclose(spans(right.windows), [(5, 3, 6.5, 3)], atol=0.02)
@@ -60,7 +61,7 @@ def test_rooms_do_not_depend_on_place_winding_or_tessellation(seed, door_top):
 
     found = rooms_of(Mesh(transformed(matrix, mesh.vertices + jitter), triangles), moved(PLOT))
     left, right = sorted(found, key=lambda room: -room.polygon.area)
-    assert overlap(left.polygon, moved(LEFT)) > 0.995 and overlap(right.polygon, moved(RIGHT)) > 0.995
+    assert agreement(left.polygon, moved(LEFT)) > 0.995 and agreement(right.polygon, moved(RIGHT)) > 0.995
     assert [(len(room.doors), len(room.windows)) for room in (left, right)] == [(2, 0), (1, 1)]
 
 
@@ -71,7 +72,7 @@ def test_walls_without_thickness(lintel):
     walls = [sheets(np.array(lines, float), 0, HEIGHT)]
     walls += [sheets(np.array([[[4, 1], [4, 1.9]]]), 2, HEIGHT)] * lintel
     left, right = rooms_of(joined(walls), shapely.box(0, 0, 7, 3))
-    assert overlap(left.polygon, LEFT) > 0.998 and overlap(right.polygon, shapely.box(4, 0, 7, 3)) > 0.998
+    assert agreement(left.polygon, LEFT) > 0.998 and agreement(right.polygon, shapely.box(4, 0, 7, 3)) > 0.998
     assert np.allclose(spans(left.doors + right.doors), [(4, 1, 4, 1.9)] * 2, atol=0.02)
 
 
@@ -95,31 +96,31 @@ def test_pillars_are_holes_and_a_screen_parts_nothing():
 
 def test_the_inside_of_a_thick_wall_is_no_room():
     (room,) = rooms_of(walls_around([LEFT], [Hole((1, 0), (2.2, 0)), Hole((1, 3), (2.5, 3), *WINDOW)], 1.1))
-    assert overlap(room.polygon, LEFT) > 0.998 and len(room.doors) == len(room.windows) == 1
+    assert agreement(room.polygon, LEFT) > 0.998 and len(room.doors) == len(room.windows) == 1
 
 
 def test_a_leaf_and_a_pane_in_the_wall_mesh_leave_their_openings():
     fitted = [box((4.08, 4.12), (1, 1.9), (0, 2.05)), box((5, 6.5), (3.09, 3.11), WINDOW)]
     _, right = rooms_of(joined([flat_of_two(), *fitted]))
-    assert overlap(right.polygon, RIGHT) > 0.998 and len(right.doors) == len(right.windows) == 1
+    assert agreement(right.polygon, RIGHT) > 0.998 and len(right.doors) == len(right.windows) == 1
 
 
 def test_skirting_wainscot_and_cornice_are_no_openings():
     trim = [prism(LEFT - LEFT.buffer(-0.06), 0, 0.9), prism(LEFT - LEFT.buffer(-0.2), 2.3, HEIGHT)]
     (room,) = rooms_of(joined([walls_around([LEFT], [], 0.2), *trim]))
-    assert overlap(room.polygon, LEFT.buffer(-0.06)) > 0.99 and not room.doors and not room.windows
+    assert agreement(room.polygon, LEFT.buffer(-0.06)) > 0.99 and not room.doors and not room.windows
 
 
 def test_two_walls_leave_two_open_sides():
     (room,) = rooms_of(sheets(np.array([[[0, 0], [0, 3]], [[0, 3], [4, 3]]], float), 0, HEIGHT), LEFT)
-    assert overlap(room.polygon, LEFT) > 0.999
+    assert agreement(room.polygon, LEFT) > 0.999
     assert room.open_sides.hausdorff_distance(shapely.LineString([(0, 0), (4, 0), (4, 3)])) < 0.08
 
 
 def test_a_round_room():
     disc = shapely.Point(3, 3).buffer(3)
     (room,) = rooms_of(walls_around([disc], [Hole((2.5, 0.04), (3.5, 0.04))], 0.2))
-    assert overlap(room.polygon, disc) > 0.995
+    assert agreement(room.polygon, disc) > 0.995
     assert sum(shapely.LineString(door.ends).length for door in room.doors) == pytest.approx(1, abs=0.15)
 
 
@@ -134,4 +135,4 @@ def test_a_floor_that_is_all_under_walls_has_no_rooms():
 
 def test_shapes_that_also_touch_along_a_line_share_only_their_area():
     other = shapely.box(1, 1, 2, 2) | shapely.box(4, 0, 5, 3)
-    assert shared(LEFT, other).equals(shapely.box(1, 1, 2, 2))
+    assert overlap(LEFT, other).equals(shapely.box(1, 1, 2, 2))

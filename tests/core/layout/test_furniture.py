@@ -5,12 +5,12 @@ import pytest
 import shapely
 
 from likewise.core.errors import LikewiseError
-from likewise.core.floors.floor import Floor
-from likewise.core.floors.surface import Surface
+from likewise.core.geometry.surface import Surface
 from likewise.core.layout import planner as planner_module
-from likewise.core.layout.items import Target
 from likewise.core.layout.planner import Planner
+from likewise.core.layout.target import Target
 from likewise.core.mapping.alignment import Alignment
+from likewise.core.scene.floor import Floor
 from tools.layouts.audit import Audit, moved, outline_of
 from tools.layouts.samples import bedroom, dining_set, door, random_floor, room, thing, window
 

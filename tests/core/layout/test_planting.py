@@ -6,9 +6,9 @@ import shapely
 from scipy.spatial import KDTree
 
 from likewise.core.errors import LikewiseError
-from likewise.core.floors.floor import Floor
-from likewise.core.layout.items import Target
 from likewise.core.layout.planner import Planner
+from likewise.core.layout.target import Target
+from likewise.core.scene.floor import Floor
 from tools.layouts.audit import Audit, moved, outline_of
 from tools.layouts.samples import ell, garden, random_floor, terrain, thing, tree, wood
 
@@ -22,7 +22,7 @@ def planner():
 
 def places(plan, kind=None, items=ITEMS):
     pairs = zip(plan.items, plan.motions, strict=True)
-    return np.array([moved(items[i].centre, motion) for i, motion in pairs if kind in (None, items[i].kind)])
+    return np.array([moved(items[i].centre, motion) for i, motion in pairs if kind in (None, items[i].key)])
 
 
 def spacings(points):
@@ -31,8 +31,8 @@ def spacings(points):
 
 def test_roles_are_guessed_and_can_be_set(planner):
     roles = {"poplar": "ROW", "hedge": "ROW", "oak": "SCATTER", "shrub": "SCATTER"}
-    assert planner.roles == [roles.get(item.kind, "FEATURE") for item in ITEMS]
-    told = [replace(item, role="FEATURE") if item.kind == "oak" else item for item in ITEMS]
+    assert planner.roles == [roles.get(item.key, "FEATURE") for item in ITEMS]
+    told = [replace(item, role="FEATURE") if item.key == "oak" else item for item in ITEMS]
     plan = Planner(FLOOR, told, fill=True).plan(Target(Floor("Lot", shapely.box(0, 0, 60, 45))))
     assert len(places(plan, "oak")) == 20 and len(places(plan, "shrub")) > 60
 
@@ -94,13 +94,13 @@ def test_a_seed_varies_plants_and_nothing_else(planner):
     plans = [planner.plan(Target(FLOOR, seed=seed)) for seed in (0, 1, 1, 2)]
     assert np.allclose(plans[0].motions, np.eye(4)) and np.array_equal(plans[1].motions, plans[2].motions)
     changed = ~np.isclose(plans[1].motions, plans[3].motions).all((1, 2))
-    assert {ITEMS[index].kind for index in np.flatnonzero(changed)} == {"oak", "shrub", "poplar"}
+    assert {ITEMS[index].key for index in np.flatnonzero(changed)} == {"oak", "shrub", "poplar"}
     assert KDTree(places(plans[0], "oak")).query(places(plans[1], "oak"))[0].max() < 0.01
     assert not np.allclose(places(plans[0], "oak"), places(plans[1], "oak"))
 
 
 def test_a_moved_tree_displaces_only_the_one_it_lands_on(planner):
-    first, second = [index for index, item in enumerate(ITEMS) if item.kind == "oak"][:2]
+    first, second = [index for index, item in enumerate(ITEMS) if item.key == "oak"][:2]
     motion = np.eye(4)
     motion[:2, 3] = ITEMS[second].centre - ITEMS[first].centre
     plan = planner.plan(Target(FLOOR, pinned={(first, 0): motion}))

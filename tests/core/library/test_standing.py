@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from likewise.core.floors.solids import Mesh, Part, merged
-from likewise.core.library.pieces import Piece, facing, pose
+from likewise.core.geometry.mesh import Mesh, MeshInstance, merged
+from likewise.core.geometry.transforms import pose
+from likewise.core.library.pieces import Piece, facing
 from likewise.core.library.shapes import digest
 from likewise.core.library.standing import Body, landing, likely_unit
 
@@ -12,7 +13,7 @@ CUBE = Mesh(CORNERS, QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
 
 
 def boxes(*pairs):
-    return [Part(CUBE, pose(np.array(at, float)) @ np.diag([*size, 1.0])) for size, at in pairs]
+    return [MeshInstance(CUBE, pose(np.array(at, float)) @ np.diag([*size, 1.0])) for size, at in pairs]
 
 
 def body(*pairs):
@@ -34,7 +35,7 @@ def test_a_moved_turned_and_scaled_copy_has_the_same_digest(seed):
     rng = np.random.default_rng(seed)
     parts = boxes(((1, 0.5, 0.25), (0, 0, 0)), ((0.125, 0.125, 1), (0.25, 0, 0.25)))
     motion = pose(rng.uniform(-20, 20, 3), rng.uniform(-np.pi, np.pi), rng.uniform(0.5, 3))
-    moved = [Part(mesh, (motion @ at).astype(np.float32).astype(float)) for mesh, at in parts]
+    moved = [MeshInstance(mesh, (motion @ at).astype(np.float32).astype(float)) for mesh, at in parts]
     original, copy = Piece.of("a", parts, np.eye(4)), Piece.of("b", moved, motion)
     assert digest(copy.mesh()) == digest(original.mesh()) and copy.key == original.key
 

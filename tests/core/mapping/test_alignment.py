@@ -3,8 +3,9 @@ import pytest
 import shapely
 from outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated
 
+from likewise.core.geometry.transforms import rotation
 from likewise.core.mapping.alignment import Alignment, rank_alignments
-from likewise.core.mapping.outline import Outline, rotation
+from likewise.core.mapping.outline import Outline
 
 SOUTH_DOOR = np.array([[[0.5, 0], [1.4, 0]]])
 

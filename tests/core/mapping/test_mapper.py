@@ -8,10 +8,11 @@ import shapely
 from outlines import DISC, ELL, ROOM, YARD, lot, moved, points_in, retessellated, star
 
 from likewise import LikewiseError, map_points
+from likewise.core.geometry.transforms import rotation
 from likewise.core.mapping.alignment import Alignment
 from likewise.core.mapping.mapper import Mapper
 from likewise.core.mapping.model import BUNDLED, FORMAT, load_model
-from likewise.core.mapping.outline import Outline, rotation
+from likewise.core.mapping.outline import Outline
 
 ANGLES = np.linspace(0, 2 * np.pi, 5000, endpoint=False)
 AWKWARD = {

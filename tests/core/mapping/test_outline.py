@@ -3,7 +3,8 @@ import pytest
 import shapely
 from outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated, star
 
-from likewise.core.mapping.outline import Outline, rotation, wrapped
+from likewise.core.geometry.transforms import rotation, wrapped
+from likewise.core.mapping.outline import Outline
 
 
 def assert_same_points(found, expected, tolerance=1e-6):

@@ -3,7 +3,7 @@ import pytest
 from painted import RECTANGLE, pond, triangulated, wear
 from scipy.spatial import Delaunay
 
-from likewise.core.floors.locator import Locator
+from likewise.core.geometry.locator import Locator
 from likewise.core.maps.paint import Canvas, Layer, MeshSupport
 from likewise.core.maps.spline import Lattice
 

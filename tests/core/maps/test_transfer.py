@@ -20,12 +20,12 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 from shapely import affinity
 
-from likewise.core.floors.floor import Floor
 from likewise.core.mapping.alignment import Alignment, rank_alignments
 from likewise.core.maps.paint import Layer, MeshSupport
 from likewise.core.maps.painting import Painting
 from likewise.core.maps.soft import SoftTransfer
 from likewise.core.maps.transfer import Example, PaintedZones, Transfer
+from likewise.core.scene.floor import Floor
 
 each_shape = pytest.mark.parametrize("target", SHAPES.values(), ids=SHAPES)
 

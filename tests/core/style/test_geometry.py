@@ -5,12 +5,12 @@ import pytest
 from scipy.spatial import ConvexHull
 
 from likewise.core.style.alignment import ELEMENTARY, compare
+from likewise.core.style.clean_mesh import centroids, clean_mesh
 from likewise.core.style.description import describe
 from likewise.core.style.facets import find_facets
 from likewise.core.style.parts import measure_parts
 from likewise.core.style.probes import probe
 from likewise.core.style.samples import sample
-from likewise.core.style.surface import centroids, make_surface
 from tools.style.copies import disguised, subdivided
 
 
@@ -34,7 +34,7 @@ def joined(*meshes):
 
 
 def facets_of(mesh):
-    surface = make_surface(*mesh)
+    surface = clean_mesh(*mesh)
     return surface, *find_facets(surface, sample(surface))
 
 
@@ -69,18 +69,18 @@ def test_a_one_sided_strip_has_gentle_creases_however_it_is_wound():
 
 
 def test_what_is_shut_inside_is_hardly_sampled():
-    surface = make_surface(*joined(box(), box((0.6, 0.6, 0.6))))
+    surface = clean_mesh(*joined(box(), box((0.6, 0.6, 0.6))))
     points = sample(surface).visible(1000).points * surface.radius
     assert np.mean(np.abs(points).max(axis=1) < 0.4) < 0.03
 
 
 def test_diameter_is_the_thickness_of_a_slab():
-    surface = make_surface(*box((2, 2, 0.1)))
+    surface = clean_mesh(*box((2, 2, 0.1)))
     assert np.median(probe(sample(surface)).diameters) * surface.radius == pytest.approx(0.1, rel=0.01)
 
 
 def test_a_cylinder_curves_one_way():
-    probes = probe(sample(make_surface(*prism(96))))
+    probes = probe(sample(clean_mesh(*prism(96))))
     high, low = np.median(probes.curvatures[1, np.abs(probes.normals[:, 2]) < 0.1], axis=0)
     assert high > 0.1 and abs(low) < 0.01
 

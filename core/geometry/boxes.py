@@ -1,4 +1,4 @@
-"""Upright oriented boxes: the one shape in which furniture, walls, doors and obstacles meet."""
+"""Upright oriented boxes: how far apart they are, and which collide."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 
 from ..arrays import Bools, Floats, Ints
-from .plane import FEW_PAIRS, Motions, Points, Table, as_points, as_xy, marked, unit
+from .indexing import Table, mask_of
+from .plane import FEW_PAIRS, Motions, Points, as_points, as_xy, turns_along
 
-TOUCH = 1e-3  # metres by which boxes may overlap and still only touch; about single precision at 5 km
+SLACK = 1e-3  # metres by which boxes may overlap and still only touch; about single precision at 5 km
 SNUG, PLUMP = 0.7, 0.93  # one box stands for a shape that fills these shares of it and of its hull, like a disc
 MOST_CUTS = 3  # a shape is covered by at most 2**3 boxes
 CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
@@ -27,7 +28,7 @@ class Boxes(Table):
     def along(cls, starts: Points, ends: Points, reach: float = 0.0, low: Any = -np.inf, high: Any = np.inf) -> "Boxes":
         """Boxes that reach to both sides of line segments."""
         zeros, steps = np.zeros(len(starts)), ends - starts
-        return cls((starts + ends) / 2, unit(steps), np.abs(steps) / 2 + 1j * reach, zeros + low, zeros + high)
+        return cls((starts + ends) / 2, turns_along(steps), np.abs(steps) / 2 + 1j * reach, zeros + low, zeros + high)
 
     @property
     def area(self) -> Floats:
@@ -93,20 +94,20 @@ def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = Fal
         i, j = shapely.STRtree(b.envelopes(0.0)).query(a.envelopes(reach))
     if any_height:
         return i, j
-    level = (a.low[i] < b.high[j] - TOUCH) & (b.low[j] < a.high[i] - TOUCH)
+    level = (a.low[i] < b.high[j] - SLACK) & (b.low[j] < a.high[i] - SLACK)
     return i[level], j[level]
 
 
 def collisions(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
     """Indices into `a` and `b` of the pairs that overlap."""
     i, j = near_pairs(a, b)
-    overlap = gaps(a[i], b[j]) < -TOUCH
+    overlap = gaps(a[i], b[j]) < -SLACK
     return i[overlap], j[overlap]
 
 
 def collides(a: Boxes, b: Boxes) -> Bools:
     """Which of `a` overlap any of `b`."""
-    return marked(len(a), collisions(a, b)[0])
+    return mask_of(len(a), collisions(a, b)[0])
 
 
 def cover(shape: shapely.Geometry, cuts: int = MOST_CUTS) -> tuple[Points, Points]:
@@ -117,8 +118,8 @@ def cover(shape: shapely.Geometry, cuts: int = MOST_CUTS) -> tuple[Points, Point
     shares, vertices = np.linspace(0, 1, 9)[1:-1], shapely.get_coordinates(shape)[:16]
     xs = np.concatenate([x0 + shares * (x1 - x0), vertices[:, 0]])
     ys = np.concatenate([y0 + shares * (y1 - y0), vertices[:, 1]])
-    windows = [((x0, y0, x, y1), (x, y0, x1, y1)) for x in xs if x0 + TOUCH < x < x1 - TOUCH]
-    windows += [((x0, y0, x1, y), (x0, y, x1, y1)) for y in ys if y0 + TOUCH < y < y1 - TOUCH]
+    windows = [((x0, y0, x, y1), (x, y0, x1, y1)) for x in xs if x0 + SLACK < x < x1 - SLACK]
+    windows += [((x0, y0, x1, y), (x0, y, x1, y1)) for y in ys if y0 + SLACK < y < y1 - SLACK]
     halves = [[shapely.clip_by_rect(shape, *window) for window in pair] for pair in windows]
     best = min(halves, key=lambda pair: sum(half.envelope.area for half in pair), default=[shape])
     covers = [cover(half, cuts - 1) for half in best if not half.is_empty] or [cover(shape, 0)]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from likewise.core.layout.boxes import Boxes, collisions, cover, gaps
-from likewise.core.layout.plane import Motions, nearest
+from likewise.core.geometry.boxes import Boxes, collisions, cover, gaps
+from likewise.core.geometry.plane import Motions, nearest
 
 
 def points(random, count, extent):

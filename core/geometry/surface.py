@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .locator import Locator
-from .solids import Mesh
+from .locator import Locator, barycentric
+from .mesh import Mesh, normals_of
 
 LEVEL = 0.002  # m; ground that varies less than this is level
 
@@ -46,8 +46,7 @@ class Relief(Surface):
         return self._under(points)[1]
 
     def normals(self, points: Floats) -> Floats:
-        a, b, c = self.mesh.vertices[self.mesh.triangles[self._under(points)[0]]].transpose(1, 0, 2)
-        normals = np.cross(b - a, c - a)
+        normals = normals_of(self.mesh.vertices[self.mesh.triangles[self._under(points)[0]]])
         return normals * (np.sign(normals[:, 2]) / np.linalg.norm(normals, axis=1))[:, None]
 
     def highest(self, points: Floats) -> tuple[Ints, Floats]:
@@ -84,17 +83,3 @@ def surface_of(mesh: Mesh) -> Surface:
     used[mesh.triangles] = True
     heights = mesh.vertices[used, 2]
     return Surface(float(heights.max())) if np.ptp(heights) < LEVEL else Relief(float(heights.mean()), mesh=mesh)
-
-
-def barycentric(corners: Floats, points: Floats) -> Floats:
-    """(n, 3) weights of (n, 2) points in (n, 3, 2 or 3) triangles, seen from above."""
-    x, y = corners[..., 0] - points[:, :1], corners[..., 1] - points[:, 1:]
-    areas = x[:, [1, 2, 0]] * y[:, [2, 0, 1]] - x[:, [2, 0, 1]] * y[:, [1, 2, 0]]
-    totals = areas.sum(1, keepdims=True)
-    return np.divide(areas, totals, out=np.full_like(areas, np.nan), where=totals != 0)
-
-
-def expand(counts: Ints) -> tuple[Ints, Ints]:
-    """For runs of these lengths laid end to end: each element's run, and its place in that run."""
-    runs = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    return runs, np.arange(len(runs), dtype=np.int32) - (np.cumsum(counts) - counts).astype(np.int32)[runs]

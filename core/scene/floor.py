@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.surface import Surface
 from ..mapping.outline import Outline
-from .surface import Surface
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .indexing import expand
 
 Weights = tuple[Floats, Floats, Floats]  # of a triangle's three corners, for each of n points
 
-SLACK = 1e-4  # a point this far outside a triangle, in barycentric terms, is inside it
+MARGIN = 1e-4  # a point this far outside a triangle, in barycentric terms, is inside it
 LEAST_CELLS = 16_384  # so that a few long slivers do not all share every cell
 MOST_ENTRIES = 4_000_000  # beyond this, and beyond 8 a triangle, slivers make the grid coarser
 LARGE = 16  # a triangle whose box covers more cells is listed only in those that it touches
@@ -47,7 +48,7 @@ class Locator:
         found, weights = np.empty(len(points), np.int32), np.empty((len(points), 3))
         for start in range(0, len(points), BATCH):
             batch = slice(start, start + BATCH)
-            found[batch], _ = self._best(points[batch], _inside, enough=-SLACK)
+            found[batch], _ = self._best(points[batch], _inside, enough=-MARGIN)
             raw = np.where(found[batch] >= 0, self._barycentric(found[batch], *points[batch].T), 1).clip(0)
             weights[batch] = (raw / raw.sum(0)).T
         return found, weights
@@ -57,7 +58,7 @@ class Locator:
 
         def height(triangles: Ints, weights: Weights) -> Floats:
             found = (heights.take(self._triangles.take(triangles, axis=0).T) * weights).sum(0)
-            return np.where(_inside(triangles, weights) >= -SLACK, found, -np.inf)
+            return np.where(_inside(triangles, weights) >= -MARGIN, found, -np.inf)
 
         return self._best(points, height, enough=np.inf)
 
@@ -87,11 +88,7 @@ class Locator:
     def _barycentric(self, triangles: Ints, x: Floats, y: Floats) -> Weights:
         """The three weights of each point in its triangle; NaN if that has no area."""
         corners = self._triangles.take(triangles, axis=0).T
-        (ax, bx, cx), (ay, by, cy) = self._x.take(corners) - x, self._y.take(corners) - y
-        a, b, c = bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx
-        area = a + b + c
-        area[area == 0] = np.nan
-        return a / area, b / area, c / area
+        return _weights_of_origin(self._x.take(corners) - x, self._y.take(corners) - y)
 
     def _list_triangles(self, column: Ints, row: Ints, columns: Ints, counts: Ints) -> None:
         """Sort the triangles into the cells of their boxes, given by first column and row, width and cell count."""
@@ -99,10 +96,9 @@ class Locator:
         cuts = np.unique([0, *np.searchsorted(ends, np.arange(BATCH, ends[-1], BATCH)), len(ends)])
         keys = []
         for first, last in pairwise(cuts):
-            owner = np.repeat(np.arange(first, last), counts[first:last])
-            up, along = np.divmod(
-                np.arange(len(owner)) + ends[first] - counts[first] - ends[owner] + counts[owner], columns[owner]
-            )
+            runs, places = expand(counts[first:last])
+            owner = runs.astype(np.int64) + first
+            up, along = np.divmod(places.astype(np.int64), columns[owner])
             i, j = column[owner] + along, row[owner] + up
             kept = counts[owner] <= LARGE
             kept[~kept] = self._touches(owner[~kept], i[~kept], j[~kept])
@@ -117,7 +113,21 @@ class Locator:
         """Whether no edge of each triangle has the whole of its cell on the outer side."""
         x, y = self._low[0] + i * self._cell, self._low[1] + j * self._cell
         corners = [self._barycentric(triangles, x + dx, y + dy) for dx in (0, self._cell) for dy in (0, self._cell)]
-        return (np.max(corners, axis=0) >= -SLACK).all(0)
+        return (np.max(corners, axis=0) >= -MARGIN).all(0)
+
+
+def barycentric(corners: Floats, points: Floats) -> Floats:
+    """(n, 3) weights of (n, 2) points in (n, 3, 2 or 3) triangles, seen from above; NaN where one has no area."""
+    return np.column_stack(_weights_of_origin(corners[..., 0].T - points[:, 0], corners[..., 1].T - points[:, 1]))
+
+
+def _weights_of_origin(x: Floats, y: Floats) -> Weights:
+    """Of the point (0, 0) in triangles whose corners have these (3, n) coordinates."""
+    (ax, bx, cx), (ay, by, cy) = x, y
+    a, b, c = bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx
+    area = a + b + c
+    area[area == 0] = np.nan
+    return a / area, b / area, c / area
 
 
 def _inside(triangles: Ints, weights: Weights) -> Floats:

@@ -2,34 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
-
-import shapely
+from typing import Protocol
 
 from ..arrays import Floats, Ints
-from ..floors.floor import Floor
 from ..mapping.alignment import Alignment
-
-Role = Literal["FEATURE", "ROW", "SCATTER"]
-
-
-@dataclass(frozen=True, eq=False)
-class Item:
-    """One rigid thing: an object with its children, an instance, or loose parts that make one piece."""
-
-    name: str
-    kind: str  # equal for like items, such as linked duplicates of one tree
-    centre: Floats  # (2,) of the oriented box around the footprint
-    angle: float  # of the item's own X axis; its front is its own -Y
-    size: Floats  # (2,) along its own X and Y
-    bottom: float  # world height of its lowest point
-    top: float
-    # The next three are in the item's own frame: relative to `centre`, turned by `-angle`. Like items share them.
-    footprint: shapely.Polygon | None = None  # the true shape from above; None where that is the box
-    base: shapely.Polygon | None = None  # what its lowest part covers: a trunk, a lamp's foot; None if the footprint
-    up: Floats | None = None  # (3,) its own Z axis; None if upright
-    group: str | None = None  # set by the artist: equal names are joined, and a name of its own keeps an item apart
-    role: Role | None = None  # set by the artist; None leaves it to the guess
+from ..scene.floor import Floor
+from ..scene.item import ItemShape
 
 
 class Zones(Protocol):
@@ -50,7 +28,7 @@ class Target:
     """A floor to furnish, and what the artist has decided about it. A copy is (index of its item, ordinal)."""
 
     floor: Floor
-    obstacles: tuple[Item, ...] = ()
+    obstacles: tuple[ItemShape, ...] = ()
     pinned: Mapping[tuple[int, int], Floats] = field(default_factory=dict)  # copies moved by hand: (4, 4) motions
     deleted: frozenset[tuple[int, int]] = frozenset()  # copies that stay away
     alignment: Alignment | None = None  # None lets the solver choose

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import LikewiseError
-from .vectors import bounding_cube, dot, length, means, unit
+from ..geometry.graphs import connected
+from ..geometry.indexing import means
+from ..geometry.mesh import compact, weld
+from ..geometry.vectors import bounding_cube, dot, length, unit
 
 WELD = 2.0**-16  # of the mesh's extent: well above float32 rounding, well below any modelled detail
 SLIVER = 1e-7  # a triangle lower than this, in extents, has no normal to speak of
@@ -17,7 +20,7 @@ NO_SURFACE = "The mesh has no surface. Choose a mesh with faces."
 
 
 @dataclass(frozen=True)
-class Surface:
+class CleanMesh:
     """Centred on its centroid, in units of its root-mean-square radius.
 
     Half-edge `3 * t + k` runs from corner `k` of triangle `t` to the next corner.
@@ -33,7 +36,7 @@ class Surface:
     radius: float  # in the mesh's own units
 
 
-def make_surface(vertices: ArrayLike, triangles: ArrayLike) -> Surface:
+def clean_mesh(vertices: ArrayLike, triangles: ArrayLike) -> CleanMesh:
     points, faces = _checked(vertices, triangles)
     low, extent = bounding_cube(points)
     if not 0 < extent < np.inf:
@@ -62,7 +65,7 @@ def make_surface(vertices: ArrayLike, triangles: ArrayLike) -> Surface:
     hinges = hinges[(signs[hinges[:, 0] // 3] != signs[hinges[:, 1] // 3]) == opposed]
     normals *= signs[:, None]
     normals *= _outward(middles, normals, areas, parts)[parts, None]
-    return Surface(
+    return CleanMesh(
         corners,
         normals,
         areas / radius**2,
@@ -78,12 +81,6 @@ def centroids(corners: Floats) -> Floats:
     return (corners[:, 0] + corners[:, 1] + corners[:, 2]) / 3
 
 
-def components(count: int, first: Ints, second: Ints) -> Ints:
-    """Label `count` nodes by connected component, given the two ends of each link."""
-    links = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
-    return connected_components(links, directed=False)[1]
-
-
 def _checked(vertices: ArrayLike, triangles: ArrayLike) -> tuple[Floats, Ints]:
     """The vertices that triangles use, and the triangles renumbered to suit."""
     malformed = "The mesh must be vertices of shape (n, 3) and triangles of shape (m, 3) that index them."
@@ -97,10 +94,8 @@ def _checked(vertices: ArrayLike, triangles: ArrayLike) -> tuple[Floats, Ints]:
         raise LikewiseError(malformed)
     if faces.min() < 0 or faces.max() >= len(points):
         raise LikewiseError(malformed)
-    used = np.zeros(len(points), bool)
-    used[faces] = True
-    if not used.all():
-        points, faces = points[used], (np.cumsum(used) - 1)[faces]
+    used, faces = compact(faces, len(points))
+    points = points.take(used, axis=0)
     if not np.isfinite(points).all():
         raise LikewiseError("The mesh has vertices at infinite or undefined positions. Delete or move them.")
     return points, faces
@@ -109,9 +104,8 @@ def _checked(vertices: ArrayLike, triangles: ArrayLike) -> tuple[Floats, Ints]:
 def _welded(points: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """Merge coincident points of the unit cube, then drop collapsed and repeated triangles."""
     for shift in (0.21, 0.71):  # the second grid joins what a wall of the first has parted
-        cells = (points / WELD + shift).astype(np.int64)
-        keys, merged = np.unique(cells[:, 0] << 40 | cells[:, 1] << 20 | cells[:, 2], return_inverse=True)
-        kept = np.empty(len(keys), np.int64)
+        merged = weld(points / WELD + shift)
+        kept = np.empty(merged.max() + 1, np.int64)
         kept[merged] = np.arange(len(merged))
         points, faces = points.take(kept, axis=0), merged.take(faces)
     a, b, c = faces.T
@@ -154,10 +148,10 @@ def _wound_alike(hinges: Ints, opposed: Bools, normals: Floats) -> tuple[Ints, F
 
 def _sides(count: int, left: Ints, right: Ints, opposed: Bools) -> tuple[Ints, Ints]:
     """Label the front and the back of each triangle by the connected side of the surface that it lies on."""
-    islands = components(count, left[~opposed], right[~opposed])
+    islands = connected(count, left[~opposed], right[~opposed])
     # Across an opposed hinge, the front of one island continues as the back of the other.
     count, left, right = int(islands.max()) + 1, islands[left[opposed]], islands[right[opposed]]
-    front, back = components(2 * count, np.r_[left, left + count], np.r_[right + count, right]).reshape(2, -1)
+    front, back = connected(2 * count, np.r_[left, left + count], np.r_[right + count, right]).reshape(2, -1)
     return front[islands], back[islands]
 
 

@@ -1,0 +1,1 @@
+"""Meshes, boxes, polygons and graphs: what knows nothing of rooms."""

@@ -1,0 +1,96 @@
+"""Triangle meshes, and the few things that are done to them everywhere."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .graphs import connected
+from .transforms import transformed
+
+PRECISION = 1e-6  # of a mesh's size; Blender's coordinates have seven digits
+CELL_BITS = 21  # for each axis of the grid on which points are welded
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles in their own coordinates. Linked duplicates share one instance, so it can key a cache."""
+
+    vertices: Floats  # (n, 3)
+    triangles: Ints  # (m, 3)
+
+    @cached_property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.vertices).all())
+
+    @cached_property
+    def box(self) -> Floats:
+        """(8, 3) corners of the bounding box."""
+        ends = np.stack([self.vertices.min(0), self.vertices.max(0)])
+        return ends[np.indices((2, 2, 2)).reshape(3, 8).T, [0, 1, 2]]
+
+
+class MeshInstance(NamedTuple):
+    """A mesh at one place in the world."""
+
+    mesh: Mesh
+    matrix: Floats  # (4, 4) from the mesh to the world
+
+
+def merged(instances: Iterable[MeshInstance]) -> Mesh:
+    """All instances as one mesh in world coordinates."""
+    vertices, triangles, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
+    for mesh, matrix in instances:
+        vertices.append(transformed(matrix, mesh.vertices))
+        triangles.append(mesh.triangles + count)
+        count += len(mesh.vertices)
+    return Mesh(np.concatenate(vertices), np.concatenate(triangles))
+
+
+def compact(indices: Ints, count: int) -> tuple[Ints, Ints]:
+    """Which of `count` elements some indices use, in order, and the same indices into only those."""
+    if indices.size < count // 16:  # sorting a few is quicker than passing over all
+        used, renumbered = np.unique(indices, return_inverse=True)
+        return used, renumbered.reshape(indices.shape).astype(indices.dtype)
+    is_used = np.zeros(count, bool)
+    is_used[indices] = True
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=indices.dtype) - 1)[indices]
+
+
+def weld(cells: Floats) -> Ints:
+    """A label from 0 for each of (n, d) points, equal for those in one cell of a grid. Their unit is the cell."""
+    keys = np.zeros(len(cells), np.int64)
+    for column in cells.astype(np.int64).T:
+        keys = keys << CELL_BITS | column
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def coincident(points: Floats) -> Ints:
+    """For each of (n, d) points, the first of those at the same place."""
+    labels = weld(np.round((points - points.min(0)) / (PRECISION * np.ptp(points, axis=0).max())))
+    firsts = np.empty(labels.max() + 1, int)
+    firsts[labels[::-1]] = np.arange(len(labels))[::-1]
+    return firsts[labels]
+
+
+def components_of(triangles: Ints, count: int) -> Ints:
+    """A label for each of (m, 3) triangles on `count` vertices, equal for those that vertices connect."""
+    return connected(count, np.tile(triangles[:, 0], 2), triangles[:, 1:].T.ravel())[triangles[:, 0]]
+
+
+def normals_of(corners: Floats) -> Floats:
+    """The (m, 3) normals of (m, 3, 3) triangles, each as long as twice its triangle's area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def plan_areas(mesh: Mesh) -> tuple[Floats, Floats]:
+    """Each triangle's signed area from above, and how steeply its normal rises, from 0 to 1."""
+    x, y, z = (np.ascontiguousarray(axis, np.float32) for axis in (mesh.vertices - mesh.vertices[:1]).T)
+    a, b, c = np.ascontiguousarray(mesh.triangles.T)
+    (ux, vx), (uy, vy), (uz, vz) = ((axis[b] - axis[a], axis[c] - axis[a]) for axis in (x, y, z))
+    up = ux * vy - uy * vx
+    length = np.hypot(np.hypot(uy * vz - uz * vy, uz * vx - ux * vz), up)
+    return up / 2, np.abs(up) / np.maximum(length, np.finfo(np.float32).tiny)

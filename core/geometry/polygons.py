@@ -1,0 +1,55 @@
+"""What shapely leaves to its user."""
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats
+from .mesh import Mesh
+
+
+def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
+    """Offset with corners kept sharp."""
+    with np.errstate(divide="ignore", invalid="ignore"):  # GEOS meets a spike without width, and copes
+        return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
+
+
+def overlap(a: shapely.Geometry, b: shapely.Geometry) -> shapely.MultiPolygon:
+    """The area in both, without the lines along which they only touch, which later overlays cannot take."""
+    parts = shapely.get_parts(a & b)
+    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))
+
+
+def is_wider(shape: shapely.Geometry, width: float) -> bool:
+    """Whether the greater part of a shape is at least so wide."""
+    return bool(shape.area > width**2 and grown(grown(shape, -width / 2), width / 2).area > shape.area / 2)
+
+
+def largest_polygon(shape: shapely.Geometry) -> shapely.Polygon:
+    return max(shapely.get_parts(shape), key=shapely.area)
+
+
+def hull_of(points: Floats) -> shapely.Geometry:
+    """The convex hull of (n, 2) points. A line through them is far quicker to make than a point for each."""
+    return shapely.convex_hull(shapely.linestrings(np.concatenate([points, points[:1]])))
+
+
+def widest_circle(polygon: shapely.Geometry, tolerance: float) -> tuple[Floats, float]:
+    """The (2,) centre and the diameter of the largest circle inside a polygon."""
+    radius = shapely.maximum_inscribed_circle(polygon, tolerance)
+    return np.array(radius.coords[0]), 2 * radius.length
+
+
+def points_over(polygon: shapely.Polygon) -> Floats:
+    """A few (n, 2) points spread over a polygon."""
+    low, high = np.reshape(polygon.bounds, (2, 2))
+    points = low + (np.indices((7, 7)).reshape(2, -1).T + 0.5) / 7 * (high - low)
+    inside = points[shapely.contains_xy(polygon, *points.T)]
+    return np.concatenate([inside, shapely.get_coordinates(polygon.point_on_surface())])
+
+
+def filled_loops(lines: Floats) -> Mesh:
+    """Triangles that fill the closed loops among (n, 2, 3) segments. A loop inside another is a hole."""
+    area = shapely.build_area(shapely.node(shapely.multilinestrings(shapely.linestrings(lines))))
+    rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(area), include_z=True)
+    corners = rings.reshape(-1, 4, 3)[:, :3].reshape(-1, 3)
+    return Mesh(corners, np.arange(len(corners)).reshape(-1, 3))

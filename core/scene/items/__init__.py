@@ -1,0 +1,1 @@
+"""Which objects are one item, how large it is, and what it stands on."""
