@@ -11,11 +11,11 @@ import numpy as np
 
 from likewise.core.library.search import vector_distances
 from likewise.core.library.tags import choose, tag_scores
-from likewise.core.style.training import train
 
 from .benchmarks.style import shape_distribution
-from .style.examples import from_sets
-from .style.files import describe_file, load, read_sets
+from .train.style.files import describe_file, load, read_sets
+from .train.style.training import train
+from .train.style.training_data import from_sets
 
 DOMAIN = "building"
 EXAMPLES = 3

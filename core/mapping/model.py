@@ -85,24 +85,11 @@ class Model:
     guess: Guess
     forest: Forest
 
-    def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            np.savez_compressed(
-                file,
-                format=FORMAT,
-                cues=list(CUES),
-                scales=self.guess.scales,
-                weights=self.guess.weights,
-                features=self.forest.features.astype(np.uint8),
-                thresholds=self.forest.thresholds,
-                values=self.forest.values,
-            )
-
 
 @cache
 def load_model(path: Path = BUNDLED) -> Model:
-    """The model in a file that `Model.save` wrote."""
-    remedy = "Install Likewise again, or retrain it with tools/train_points.py."
+    """The model in a file that training wrote."""
+    remedy = "Install Likewise again, or retrain it with tools/train/points."
     damaged = LikewiseError(f"The point model {path} is missing or damaged. {remedy}")
     try:
         with path.open("rb") as stream, np.load(stream) as file:

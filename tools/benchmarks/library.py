@@ -34,8 +34,8 @@ Named = tuple[str, np.ndarray, np.ndarray]
 
 def meshes(seed: int) -> Iterator[Named]:
     """Endless, and all different. Each is about a metre across."""
-    from ..style.files import load, read_sets
-    from ..style.sets import FUNCTIONS, Style, make_piece
+    from ..train.style.files import load, read_sets
+    from ..train.style.sets import FUNCTIONS, Style, make_piece
 
     rng, folder = np.random.default_rng(seed), os.environ.get("LIKEWISE_MESHES")
     members = read_sets(Path(folder)) if folder else []

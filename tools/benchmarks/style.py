@@ -7,8 +7,8 @@ from likewise.core.style.distance import distance_matrix, explain
 from likewise.core.style.learning import personalise
 from likewise.core.style.model import StyleModel
 
-from ..style.copies import subdivided
-from ..style.sets import FUNCTIONS, Mesh, Style, make_piece
+from ..train.style.copies import subdivided
+from ..train.style.sets import FUNCTIONS, Mesh, Style, make_piece
 from .report import Report
 
 

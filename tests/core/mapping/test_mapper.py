@@ -161,6 +161,6 @@ def test_a_damaged_or_newer_model_is_explained(tmp_path):
 def test_mapping_imports_no_training_code():
     script = (
         "import sys, likewise; likewise.map_points([(0, 0), (2, 0), (0, 2)], [(0, 0), (3, 0), (3, 3), (0, 2)], (1, 0));"
-        "print([name for name in ('sklearn', 'scipy', 'bpy', 'likewise.core.mapping.study') if name in sys.modules])"
+        "print([name for name in ('sklearn', 'scipy', 'bpy', 'tools.train') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -11,7 +11,7 @@ from likewise.core.style.facets import find_facets
 from likewise.core.style.parts import measure_parts
 from likewise.core.style.probes import probe
 from likewise.core.style.samples import sample
-from tools.style.copies import disguised, subdivided
+from tools.train.style.copies import disguised, subdivided
 
 
 def hull(points):

@@ -8,11 +8,11 @@ import numpy as np
 
 from likewise.core.arrays import Ints
 from likewise.core.style.description import Description, describe
-from likewise.core.style.training import Examples
 
 from .copies import REWORKINGS, reworked
 from .files import Member, describe_file, load
 from .sets import FUNCTIONS, Style, make_piece
+from .training import Examples
 
 SET_CONFIDENCE = 0.97  # that a mesh's own set suits it better than another style does
 GENERATED_STYLES = 24

@@ -11,9 +11,9 @@ from likewise.core.style.alignment import ELEMENTARY
 from likewise.core.style.likelihood import Answers
 from likewise.core.style.model import StyleModel
 from likewise.core.style.summary import SECTIONS, SUMMARY_LENGTH
-from likewise.core.style.training import Examples, fit_elements, fit_whole, train
 
-from .examples import KINDS, SetTriplets
+from .training import Examples, fit_elements, fit_whole, train
+from .training_data import KINDS, SetTriplets
 
 BLOCKS = 5
 ORDER_SEED = 1  # of the groups before they are dealt into blocks

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from ...arrays import Floats
+from likewise.core.arrays import Floats
+
 from .answers import Task
 from .truth import kernels
 

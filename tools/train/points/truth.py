@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from sklearn.mixture import GaussianMixture
 
-from ...arrays import Floats
+from likewise.core.arrays import Floats
 
 MOST_CLUSTERS = 5
 

@@ -6,7 +6,7 @@ why it carries over to unseen styles where a discriminative fit does not.
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from likewise.core.arrays import Floats, Ints
 
 DIMENSIONS = 256
 SHRINKAGE = 0.002  # of the total nuisance variance: directions that vary less than this are left alone

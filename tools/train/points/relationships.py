@@ -6,13 +6,13 @@ Lengths are shares of the bounding box's diagonal. A shape without corners has n
 import numpy as np
 from scipy.special import erf
 
-from ...arrays import Floats
-from ...geometry.transforms import wrapped
-from ...geometry.vectors import left_of, unit
-from ..corners import arc_lengths, cross, turn_between
-from ..model import SIGMA
-from ..outline import Outline
-from ..surroundings import nearest_on_segments
+from likewise.core.arrays import Floats
+from likewise.core.geometry.transforms import wrapped
+from likewise.core.geometry.vectors import left_of, unit
+from likewise.core.mapping.corners import arc_lengths, cross, turn_between
+from likewise.core.mapping.model import SIGMA
+from likewise.core.mapping.outline import Outline
+from likewise.core.mapping.surroundings import nearest_on_segments
 
 NAMES = (
     "bounding box normalised x",

@@ -13,10 +13,11 @@ import numpy as np
 
 from likewise.core.errors import LikewiseError
 from likewise.core.style.model import BUNDLED, StyleModel
-from likewise.core.style.training import INNER_FOLDS, Examples, train
 
-from .style import checks, evaluation
-from .style.examples import (
+from . import checks, evaluation
+from .files import Member, describe_file, read_sets, read_triplets
+from .training import INNER_FOLDS, Examples, train
+from .training_data import (
     GENERATED_STYLES,
     SetTriplets,
     from_sets,
@@ -25,7 +26,6 @@ from .style.examples import (
     with_copies,
     with_generated,
 )
-from .style.files import Member, describe_file, read_sets, read_triplets
 
 FEWEST_GENERATED = INNER_FOLDS + 1  # so that some inner fold holds two styles
 

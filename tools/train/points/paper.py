@@ -8,9 +8,10 @@ import shapely
 from scipy.optimize import nnls
 from sklearn.ensemble import RandomForestRegressor
 
-from ...arrays import Floats
-from ..model import SIGMA
-from ..outline import Outline
+from likewise.core.arrays import Floats
+from likewise.core.mapping.model import SIGMA
+from likewise.core.mapping.outline import Outline
+
 from .answers import Task
 from .relationships import relationships, similarities
 from .truth import Mixture, fit_mixture

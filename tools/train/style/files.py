@@ -12,8 +12,8 @@ import numpy as np
 from likewise.core.errors import LikewiseError
 from likewise.core.library.files import SUFFIXES
 from likewise.core.style.description import Description, describe
-from likewise.core.tables import read_rows
 
+from ..tables import read_rows
 from .sets import Mesh
 
 SET_COLUMNS = ("path", "family", "style_group", "domain", "function")

@@ -10,12 +10,12 @@ from likewise.core.style.distance import distance
 from likewise.core.style.learning import personalise
 from likewise.core.style.likelihood import Answers
 from likewise.core.style.model import StyleModel
-from likewise.core.style.training import Examples
 
 from .copies import disguised
 from .evaluation import Fold, distances
-from .examples import SetTriplets
 from .files import Member, load
+from .training import Examples
+from .training_data import SetTriplets
 
 BEST = 12  # the matches that an artist is shown
 SHORTLISTS = (12, 24, 48)

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from ...arrays import Floats
-from ...errors import LikewiseError
-from ...tables import read_rows, read_text
-from ..inputs import as_outline
-from ..outline import Outline
+from likewise.core.arrays import Floats
+from likewise.core.errors import LikewiseError
+from likewise.core.mapping.inputs import as_outline
+from likewise.core.mapping.outline import Outline
 
+from ..tables import read_rows, read_text
+
+STUDY = Path(__file__).parents[3] / "data" / "points"
 NAMES = ("source", "target")
 NUMBERS = ("query_x", "query_y", "answer_x", "answer_y")
 STRAY = 0.1  # a point farther than this share of the diagonal from its shape is a mistake, not a slip of the hand

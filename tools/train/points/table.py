@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ...arrays import Floats
-from ...errors import LikewiseError
-from ..alignment import Alignment
-from ..mapper import Mapper
-from ..model import SIGMA, Model
+from likewise.core.arrays import Floats
+from likewise.core.errors import LikewiseError
+from likewise.core.mapping.alignment import Alignment
+from likewise.core.mapping.mapper import Mapper
+from likewise.core.mapping.model import SIGMA, Model
+
 from . import paper, training
 from .answers import Task
 from .relationships import NAMES, relationships

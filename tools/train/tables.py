@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .errors import LikewiseError
+from likewise.core.errors import LikewiseError
 
 
 def read_text(path: Path) -> str:

@@ -11,22 +11,22 @@ from likewise.core.mapping.alignment import Alignment
 from likewise.core.mapping.mapper import Mapper
 from likewise.core.mapping.model import load_model
 from likewise.core.mapping.outline import Outline
-from likewise.core.mapping.study import paper, statistics, table, training
-from likewise.core.mapping.study.answers import read_study
-from likewise.core.mapping.study.relationships import relationships, similarities
-from likewise.core.mapping.study.truth import fit_mixture
-from tools import train_points
+from tools.train.points import paper, statistics, table, training
+from tools.train.points.__main__ import main
+from tools.train.points.answers import STUDY, read_study
+from tools.train.points.relationships import relationships, similarities
+from tools.train.points.truth import fit_mixture
 
 HEADER = "source,target,query_x,query_y,labeller,answer_x,answer_y\n"
 
 
 @pytest.fixture(scope="module")
 def tasks():
-    return read_study(train_points.STUDY)
+    return read_study(STUDY)
 
 
 def study_with(folder, text):
-    shutil.copy(train_points.STUDY / "shapes.json", folder)
+    shutil.copy(STUDY / "shapes.json", folder)
     (folder / "answers.csv").write_text(text, encoding="utf-8")
     return folder
 
@@ -95,10 +95,10 @@ def test_the_plain_arrays_predict_what_scikit_learn_does():
 def test_training_repeats_and_beats_the_bounding_box_on_unseen_shapes(tmp_path, tasks):
     trained, tested = statistics.folds(tasks)[0]
     names = {tasks[index].names for index in trained[::4]}
-    rows = (train_points.STUDY / "answers.csv").read_text().splitlines(keepends=True)
+    rows = (STUDY / "answers.csv").read_text().splitlines(keepends=True)
     rows = [row for row in rows if tuple(row.split(",")[:2]) in names]
     for name, order in (("first", rows), ("second", rows[::-1])):
-        train_points.main([str(study_with(tmp_path, HEADER + "".join(order))), "--output", str(tmp_path / name)])
+        main([str(study_with(tmp_path, HEADER + "".join(order))), "--output", str(tmp_path / name)])
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     errors = np.zeros(2)
     for task in (tasks[index] for index in tested):

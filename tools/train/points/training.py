@@ -1,17 +1,19 @@
 """Fits the model that Likewise ships."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.ensemble import RandomForestRegressor
 
-from ...arrays import Floats
-from ...geometry.transforms import QUARTER, rotation
-from ..cues import Cues, Pairs, least, pair_up, shortlist
-from ..forest import Forest
-from ..model import (
+from likewise.core.arrays import Floats
+from likewise.core.geometry.transforms import QUARTER, rotation
+from likewise.core.mapping.cues import CUES, Cues, Pairs, least, pair_up, shortlist
+from likewise.core.mapping.forest import Forest
+from likewise.core.mapping.model import (
     FINALISTS,
+    FORMAT,
     SHORTLIST,
     SIGMA,
     Guess,
@@ -22,7 +24,8 @@ from ..model import (
     guess_terms,
     guessed_likelihoods,
 )
-from ..view import view_of
+from likewise.core.mapping.view import view_of
+
 from .answers import Task
 from .truth import kernels
 
@@ -86,6 +89,21 @@ def train(lessons: list[Lesson], seed: int = 0) -> Model:
         random_state=seed,
     )
     return Model(guess, as_arrays(regressor.fit(features.T, lesson.likelihoods[rated])))
+
+
+def save_model(model: Model, path: Path) -> None:
+    """Write the file that `load_model` reads."""
+    with path.open("wb") as file:
+        np.savez_compressed(
+            file,
+            format=FORMAT,
+            cues=list(CUES),
+            scales=model.guess.scales,
+            weights=model.guess.weights,
+            features=model.forest.features.astype(np.uint8),
+            thresholds=model.forest.thresholds,
+            values=model.forest.values,
+        )
 
 
 def _joined(lessons: list[Lesson]) -> Lesson:

@@ -8,10 +8,10 @@ import numpy as np
 
 from likewise.core.errors import LikewiseError
 from likewise.core.mapping.model import BUNDLED
-from likewise.core.mapping.study import table, training
-from likewise.core.mapping.study.answers import Task, read_study
 
-STUDY = Path(__file__).parents[1] / "data" / "points"
+from . import table, training
+from .answers import STUDY, Task, read_study
+
 FORMATS = (".3f", ".4f", ".3f", ".2e")  # of table.MEASURES
 
 
@@ -28,7 +28,7 @@ def print_table(tasks: list[Task]) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m tools.train_points", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.train.points", description=__doc__)
     parser.add_argument("study", nargs="?", type=Path, default=STUDY, help="a folder like data/points, the default")
     parser.add_argument("--output", type=Path, default=BUNDLED, help="by default pretrained/points.npz")
     parser.add_argument("--table", action="store_true", help="cross-validate every method, and write no model")
@@ -40,7 +40,8 @@ def main(arguments: list[str] | None = None) -> None:
         if options.table:
             print_table(tasks)
         else:
-            training.train([training.prepare(task) for task in tasks]).save(options.output)
+            model = training.train([training.prepare(task) for task in tasks])
+            training.save_model(model, options.output)
             print(f"Wrote {options.output}")
     except (LikewiseError, OSError) as error:
         sys.exit(str(error))

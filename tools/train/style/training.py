@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from ..arrays import Bools, Floats, Ints
-from .alignment import ELEMENTARY
-from .description import Description
-from .elements import element_distances, group
+from likewise.core.arrays import Bools, Floats, Ints
+from likewise.core.style.alignment import ELEMENTARY
+from likewise.core.style.description import Description
+from likewise.core.style.elements import element_distances, group
+from likewise.core.style.likelihood import Answers, fit_weights
+from likewise.core.style.matching import Matches, match
+from likewise.core.style.model import StyleModel
+from likewise.core.style.patches import TRAITS
+
 from .embedding import fit_embedding
-from .likelihood import Answers, fit_weights
-from .matching import Matches, match
-from .model import StyleModel
-from .patches import TRAITS
 
 DRAWN_TRIPLETS = 2000  # plenty for 47 weights
 ROUNDS = 2  # of grouping, then fitting

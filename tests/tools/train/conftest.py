@@ -1,0 +1,1 @@
+from furniture_sets import described, pieces  # noqa: F401

@@ -1,1 +1,0 @@
-"""What training and measuring the style distance needs: reading meshes, making sets and copies, scoring."""

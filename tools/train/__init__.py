@@ -1,0 +1,1 @@
+"""Trains and measures the models in pretrained/. None of this is shipped."""

@@ -1,0 +1,1 @@
+"""Learns from a study of mapped points, and measures what was learned."""

@@ -1,0 +1,1 @@
+"""Trains the style distance, and measures it on styles that it has not seen."""
