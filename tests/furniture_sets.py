@@ -4,22 +4,26 @@ import numpy as np
 import pytest
 
 from likewise.core.style.description import describe
-from tools.train.style.sets import Style, make_piece
+from tools.train.style.sets import FurnitureStyle, make_furniture
 
 STYLES = {
-    "plain": Style("straight", "none", 4, 0.02, 0.03, 0.1, 0, 0.0, 2),
-    "turned": Style("turned", "knobs", 16, 0.025, 0.025, 0.35, 3, 0.0, 4),
-    "chunky": Style("tapered", "slats", 6, 0.045, 0.07, 0.2, 1, 0.15, 3),
+    "plain": FurnitureStyle("straight", "none", 4, 0.02, 0.03, 0.1, 0, 0.0, 2),
+    "turned": FurnitureStyle("turned", "knobs", 16, 0.025, 0.025, 0.35, 3, 0.0, 4),
+    "chunky": FurnitureStyle("tapered", "slats", 6, 0.045, 0.07, 0.2, 1, 0.15, 3),
 }
 
 
 @pytest.fixture(scope="session")
-def pieces():
+def furniture():
     rng = np.random.default_rng(3)
-    jobs = ("chair", "table", "cabinet")
-    return {(name, job): make_piece(style, job, rng) for name, style in STYLES.items() for job in jobs}
+    functions = ("chair", "table", "cabinet")
+    return {
+        (name, function): make_furniture(style, function, rng)
+        for name, style in STYLES.items()
+        for function in functions
+    }
 
 
 @pytest.fixture(scope="session")
-def described(pieces):
-    return {key: describe(*mesh) for key, mesh in pieces.items()}
+def described(furniture):
+    return {key: describe(*mesh) for key, mesh in furniture.items()}

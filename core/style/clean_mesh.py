@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import LikewiseError
 from ..geometry.graphs import connected
 from ..geometry.indexing import means
-from ..geometry.mesh import compact, weld
+from ..geometry.mesh import compact, normals_of, weld
 from ..geometry.vectors import bounding_cube, dot, length, unit
 
 WELD = 2.0**-16  # of the mesh's extent: well above float32 rounding, well below any modelled detail
@@ -29,7 +29,7 @@ class CleanMesh:
     corners: Floats  # (m, 3, 3)
     normals: Floats  # (m, 3) outward, whatever the order of the corners
     areas: Floats  # (m,)
-    parts: Ints  # (m,) the connected piece that each triangle belongs to
+    components: Ints  # (m,) the connected component that each triangle belongs to
     hinges: Ints  # (h, 2) the half-edges of each edge between exactly two triangles
     borders: Ints  # (b,) half-edges with no triangle across
     centre: Floats  # (3,) in the mesh's own coordinates
@@ -43,10 +43,9 @@ def clean_mesh(vertices: ArrayLike, triangles: ArrayLike) -> CleanMesh:
         raise LikewiseError(NO_SURFACE)
     points, faces = _welded((points - low) / extent, faces)
     corners = points.astype(np.float32).take(faces, axis=0)
-    first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-    normals = np.cross(first, second)
+    normals = normals_of(corners)
     areas = length(normals) / 2
-    solid = areas > SLIVER * np.maximum(length(first), length(second))
+    solid = areas > SLIVER * np.maximum(length(corners[:, 1] - corners[:, 0]), length(corners[:, 2] - corners[:, 0]))
     if not solid.any():
         raise LikewiseError(NO_SURFACE)
     if not solid.all():
@@ -61,15 +60,15 @@ def clean_mesh(vertices: ArrayLike, triangles: ArrayLike) -> CleanMesh:
 
     hinges, borders = _edges(faces)
     opposed, normals = faces.take(hinges[:, 0]) == faces.take(hinges[:, 1]), unit(normals)
-    parts, signs = _wound_alike(hinges, opposed, normals)
+    components, signs = _wound_alike(hinges, opposed, normals)
     hinges = hinges[(signs[hinges[:, 0] // 3] != signs[hinges[:, 1] // 3]) == opposed]
     normals *= signs[:, None]
-    normals *= _outward(middles, normals, areas, parts)[parts, None]
+    normals *= _outward(middles, normals, areas, components)[components, None]
     return CleanMesh(
         corners,
         normals,
         areas / radius**2,
-        parts,
+        components,
         hinges,
         borders,
         low + extent * centre.astype(float),
@@ -129,37 +128,38 @@ def _edges(faces: Ints) -> tuple[Ints, Ints]:
 
 
 def _wound_alike(hinges: Ints, opposed: Bools, normals: Floats) -> tuple[Ints, Floats]:
-    """Each triangle's part, and the sign that makes its normal agree with the rest of that part.
+    """Each triangle's component, and the sign that makes its normal agree with the rest of that component.
 
     `opposed` marks the hinges whose two triangles are wound opposite ways.
     """
     left, right = hinges.T // 3
     front, back = _sides(len(normals), left, right, opposed)
     if (front == back).any():
-        # A stray face has made a part one-sided. Trust its flattest hinges, since such faults are sharp folds.
+        # A stray face has made a component one-sided. Trust its flattest hinges: such faults are sharp folds.
         sharpness = 2 - dot(normals[left], normals[right]) * np.where(opposed, -1, 1)
         order = np.argsort(sharpness, kind="stable")
         ranks = coo_array((np.arange(len(order)) + 1.0, (left[order], right[order])), shape=(len(normals),) * 2)
         tree = order[minimum_spanning_tree(ranks).data.astype(int) - 1]
         front, back = _sides(len(normals), left[tree], right[tree], opposed[tree])
-    lowest = np.minimum(front, back)
-    return (np.cumsum(np.bincount(lowest) > 0) - 1)[lowest], np.where(front < back, 1, -1).astype(np.float32)
+    lowest = np.minimum(front, back).astype(np.intp)
+    _, components = compact(lowest, int(lowest.max()) + 1)
+    return components, np.where(front < back, 1, -1).astype(np.float32)
 
 
 def _sides(count: int, left: Ints, right: Ints, opposed: Bools) -> tuple[Ints, Ints]:
     """Label the front and the back of each triangle by the connected side of the surface that it lies on."""
-    islands = connected(count, left[~opposed], right[~opposed])
-    # Across an opposed hinge, the front of one island continues as the back of the other.
-    count, left, right = int(islands.max()) + 1, islands[left[opposed]], islands[right[opposed]]
+    blocks = connected(count, left[~opposed], right[~opposed])
+    # Across an opposed hinge, the front of one block of triangles continues as the back of the other.
+    count, left, right = int(blocks.max()) + 1, blocks[left[opposed]], blocks[right[opposed]]
     front, back = connected(2 * count, np.r_[left, left + count], np.r_[right + count, right]).reshape(2, -1)
-    return front[islands], back[islands]
+    return front[blocks], back[blocks]
 
 
-def _outward(middles: Floats, normals: Floats, areas: Floats, parts: Ints) -> Floats:
-    """For each part, the sign that gives it a positive volume. A flat part faces away from the mesh's centre, or up."""
-    count = int(parts.max()) + 1
-    centres = means(parts, middles, areas, count)
-    facing = means(parts, normals, areas, count)
+def _outward(middles: Floats, normals: Floats, areas: Floats, components: Ints) -> Floats:
+    """The sign that gives each component a positive volume. A flat one faces away from the mesh's centre, or up."""
+    count = int(components.max()) + 1
+    centres = means(components, middles, areas, count)
+    facing = means(components, normals, areas, count)
     viewpoints = centres * 0.999 - [0, 0, 1e-5]
-    volumes = means(parts, dot(middles, normals)[:, None], areas, count)[:, 0] - dot(viewpoints, facing)
+    volumes = means(components, dot(middles, normals)[:, None], areas, count)[:, 0] - dot(viewpoints, facing)
     return np.where(volumes < 0, -1, 1).astype(np.float32)

@@ -22,7 +22,7 @@ class Curves:
     normals: Floats  # (n, 3)
     bends: Floats  # radians, coarsened
     widths: Floats  # (n, 2) of the facets on either side, coarsened, the narrower first
-    kinds: Ints
+    types: Ints
 
 
 def sample_curves(edges: Edges, facets: Facets) -> Curves:
@@ -37,5 +37,5 @@ def sample_curves(edges: Edges, facets: Facets) -> Curves:
         normals=unit(facets.normals[sides].sum(axis=1)),
         bends=bends * coarsening(bends),
         widths=np.sort(facets.widths[sides], axis=1) * coarsening(bends)[:, None],
-        kinds=np.select([bends > SHARP, bends < -SHARP, bends == 0], [RIDGE, VALLEY, BORDER], NONE),
+        types=np.select([bends > SHARP, bends < -SHARP, bends == 0], [RIDGE, VALLEY, BORDER], NONE),
     )

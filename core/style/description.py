@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from ..arrays import Floats
 from ..errors import LikewiseError
 from .clean_mesh import clean_mesh
+from .components import measure_components
 from .curves import sample_curves
 from .facets import find_facets
-from .parts import measure_parts
 from .patches import Patches, describe_patches
 from .probes import probe
 from .samples import sample
-from .segments import segment
+from .segmentation import segment
 from .summary import SUMMARY_LENGTH, summarise
 
 __all__ = ["DESCRIPTION_VERSION", "SUMMARY_LENGTH", "Description", "describe"]
@@ -49,11 +49,11 @@ class Description:
     def from_bytes(cls, data: bytes) -> "Description":
         try:
             header, _, body = zlib.decompress(data).partition(b"\n")
-            version, layout = json.loads(header)
+            version, formats = json.loads(header)
             if version == DESCRIPTION_VERSION:
                 arrays, offset = [], 0
-                for kind, shape in layout:
-                    arrays.append(np.frombuffer(body, kind, prod(shape), offset).reshape(shape).copy())
+                for dtype, shape in formats:
+                    arrays.append(np.frombuffer(body, dtype, prod(shape), offset).reshape(shape).copy())
                     offset += arrays[-1].nbytes
                 summary, samples, cells, placement, *patches = arrays
                 return cls(summary, Patches(*patches), samples, cells, placement)
@@ -64,16 +64,16 @@ class Description:
 
 def describe(vertices: ArrayLike, triangles: ArrayLike) -> Description:
     """Describe a mesh: vertices (n, 3) with Z up, in any unit, and triangles (m, 3)."""
-    surface = clean_mesh(vertices, triangles)
-    samples = sample(surface)
-    facets, edges, creases = find_facets(surface, samples)
+    mesh = clean_mesh(vertices, triangles)
+    samples = sample(mesh)
+    facets, edges, creases = find_facets(mesh, samples)
     probes = probe(samples)
-    segments = segment(probes, surface.parts)
-    cells = segments.cells_at(probes.points, probes.normals)
+    segmentation = segment(probes, mesh.components)
+    cells = segmentation.cells_at(probes.points, probes.normals)
     return Description(
-        summary=summarise(facets, creases, measure_parts(surface, facets), probes),
-        patches=describe_patches(probes, sample_curves(edges, facets), segments, cells),
+        summary=summarise(facets, creases, measure_components(mesh, facets), probes),
+        patches=describe_patches(probes, sample_curves(edges, facets), segmentation, cells),
         samples=probes.points.astype(np.float16),
         cells=cells.astype(np.uint8),
-        placement=np.append(surface.centre, surface.radius),
+        placement=np.append(mesh.centre, mesh.radius),
     )

@@ -15,7 +15,7 @@ from .elements import element_distances, group, salient_shares
 from .matching import match, repeats
 from .model import StyleModel
 
-MOST_ELEMENTS = 6  # as many as can be told apart by colour
+MOST_EXPLAINED = 6  # elements in an explanation: as many as can be told apart by colour
 ONE_ALIGNMENT = 0.5  # neighbours that agree this well belong to one element
 SIZE_DISCOUNT = 0.75  # a power of the area, so that one well-matched leg can come before a table top
 SWEEPING = 0.5  # an element that covers more of both meshes tells little, and comes last
@@ -24,7 +24,7 @@ MOSTLY_NEW = 0.6  # an element is shown if this share of it, on each mesh, is no
 
 @dataclass(frozen=True, eq=False)
 class Element:
-    """A region of each mesh that resembles the other."""
+    """An area of each mesh that resembles the other."""
 
     points_a: Floats  # (n, 3) in the first mesh's own coordinates
     points_b: Floats  # (m, 3) in the second mesh's
@@ -73,8 +73,8 @@ def explain(a: Description, b: Description, model: StyleModel | None = None) -> 
     model = model or StyleModel.bundled()
     elements: list[Element] = []
     free_a, free_b = np.ones(len(a.cells), bool), np.ones(len(b.cells), bool)
-    for apart, on_a, on_b in _regions(a, b, model):
-        if len(elements) < MOST_ELEMENTS and min(free_a[on_a].mean(), free_b[on_b].mean()) >= MOSTLY_NEW:
+    for apart, on_a, on_b in _candidate_elements(a, b, model):
+        if len(elements) < MOST_EXPLAINED and min(free_a[on_a].mean(), free_b[on_b].mean()) >= MOSTLY_NEW:
             on_a, on_b = on_a & free_a, on_b & free_b
             elements.append(Element(a.points[on_a], b.points[on_b], apart, float(on_a.mean() + on_b.mean()) / 2))
             free_a, free_b = free_a & ~on_a, free_b & ~on_b
@@ -85,7 +85,7 @@ def _precedes(a: Description, b: Description) -> bool:
     return a.summary.tobytes() < b.summary.tobytes()
 
 
-def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[float, Bools, Bools]]:
+def _candidate_elements(a: Description, b: Description, model: StyleModel) -> list[tuple[float, Bools, Bools]]:
     """Every element at every scale, as its distance and its samples, with repeats, on each mesh; the best first."""
     matches = match(a.patches, b.patches)
     grouping, shares = group(matches, model), salient_shares(matches, model.saliency)
@@ -96,11 +96,11 @@ def _regions(a: Description, b: Description, model: StyleModel) -> list[tuple[fl
     of_a, of_b = np.where(matches.sides, partners, own), np.where(matches.sides, own, partners)
     savings = totals(labels, np.where(grouping.matched, shares * (model.tolerance - grouping.distances), 0))
     savings /= np.bincount(labels, matches.areas) ** SIZE_DISCOUNT
-    again_a, again_b, regions = repeats(a.patches), repeats(b.patches), []
+    again_a, again_b, candidates = repeats(a.patches), repeats(b.patches), []
     for label in np.argsort(-savings, kind="stable")[: np.count_nonzero(savings > 0)]:
         rows = labels == label
         apart = float(np.average(grouping.distances[rows], weights=shares[rows]))
         on_a = a.patches.members[again_a[of_a[rows]].any(axis=0)].any(axis=0)
         on_b = b.patches.members[again_b[of_b[rows]].any(axis=0)].any(axis=0)
-        regions.append((apart, on_a[a.cells], on_b[b.cells]))
-    return sorted(regions, key=lambda region: min(region[1].mean(), region[2].mean()) > SWEEPING)
+        candidates.append((apart, on_a[a.cells], on_b[b.cells]))
+    return sorted(candidates, key=lambda candidate: min(candidate[1].mean(), candidate[2].mean()) > SWEEPING)

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from scipy.special import expit
 
 from ..arrays import Bools, Floats, Ints
-from ..geometry.indexing import totals
+from ..geometry.indexing import mask_of, totals
 from ..geometry.vectors import TINY
 from .matching import Matches
 from .model import StyleModel
@@ -50,9 +50,8 @@ def min_cut(gains: Floats, links: Ints, ties: Floats) -> Bools:
     used = capacities > 0
     graph = csr_array((capacities[used], (tails[used], heads[used])), shape=(sink + 1, sink + 1))
     residual = (graph - maximum_flow(graph, source, sink).flow) > 0
-    chosen = np.zeros(sink + 1, bool)
-    chosen[breadth_first_order(residual, source, return_predecessors=False)] = True
-    return chosen[:source]
+    reached = breadth_first_order(residual, source, return_predecessors=False)
+    return mask_of(sink + 1, reached)[:source]
 
 
 def salient_shares(matches: Matches, saliency: Floats) -> Floats:

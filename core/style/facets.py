@@ -23,7 +23,7 @@ class Facets:
     perimeters: Floats
     widths: Floats  # exact for a long strip, and half the side for a square
     sides: Ints  # how many creases bound it
-    parts: Ints
+    components: Ints
     visibility: Floats
 
     def visibility_between(self, pairs: Ints) -> Floats:
@@ -62,41 +62,41 @@ def coarsening(bends: Floats) -> Floats:
     return np.where(np.abs(bends) < FLAT / 2, 1, np.maximum(GENTLE / (np.abs(bends) + TINY), 1))
 
 
-def find_facets(surface: CleanMesh, samples: Samples) -> tuple[Facets, Edges, Creases]:
-    left, right = surface.hinges.T // 3
-    turns = surface.normals.take(right, axis=0) - surface.normals.take(left, axis=0)
+def find_facets(mesh: CleanMesh, samples: Samples) -> tuple[Facets, Edges, Creases]:
+    left, right = mesh.hinges.T // 3
+    turns = mesh.normals.take(right, axis=0) - mesh.normals.take(left, axis=0)
     chords = length(turns)
     flat = chords < FLAT
-    labels = connected(len(surface.areas), left[flat], right[flat])
+    labels = connected(len(mesh.areas), left[flat], right[flat])
     count = int(labels.max()) + 1
     bent = np.flatnonzero(~flat & (labels.take(left) != labels.take(right)))
-    left, right, middles = left.take(bent), right.take(bent), centroids(surface.corners)
+    left, right, middles = left.take(bent), right.take(bent), centroids(mesh.corners)
     ridge = dot(turns.take(bent, axis=0), middles.take(right, axis=0) - middles.take(left, axis=0)) > -1e-7
     bends = np.arcsin(np.minimum(chords.take(bent) / 2, 1)) * np.where(ridge, np.float32(2), np.float32(-2))
-    edges = _feature_edges(surface, labels, surface.hinges.take(bent, axis=0), bends)
+    edges = _feature_edges(mesh, labels, mesh.hinges.take(bent, axis=0), bends)
     creases = _straight_creases(edges, len(bent), np.bincount(labels) > 1)
 
-    areas = totals(labels, surface.areas, count)
+    areas = totals(labels, mesh.areas, count)
     perimeters = totals(edges.facets[:, 0], edges.lengths, count)
     perimeters += totals(edges.facets[:, 1], edges.lengths * (edges.bends != 0), count)
     perimeters = np.maximum(perimeters, np.sqrt(4 * np.pi * areas))  # no less than a disc's
-    spokesmen = np.empty(count, int)  # any one triangle of each facet
-    spokesmen[labels] = np.arange(len(labels))
-    of_sample, nearby = labels[samples.triangles], samples.visibility_near(middles.take(spokesmen, axis=0))
+    representatives = np.empty(count, int)  # any one triangle of each facet
+    representatives[labels] = np.arange(len(labels))
+    of_sample, nearby = labels[samples.triangles], samples.visibility_near(middles.take(representatives, axis=0))
     seen = (np.bincount(of_sample, samples.visibility, count) + nearby) / (np.bincount(of_sample, minlength=count) + 1)
     widths = 2 * areas / perimeters
     seen *= np.square(np.minimum(widths / HAIRLINE, 1))
     sides = np.bincount(creases.facets.ravel(), minlength=count)
-    normals, parts = surface.normals.take(spokesmen, axis=0), surface.parts.take(spokesmen)
-    return Facets(areas, normals, perimeters, widths, sides, parts, seen), edges, creases
+    normals, components = mesh.normals.take(representatives, axis=0), mesh.components.take(representatives)
+    return Facets(areas, normals, perimeters, widths, sides, components, seen), edges, creases
 
 
-def _feature_edges(surface: CleanMesh, labels: Ints, hinges: Ints, bends: Floats) -> Edges:
-    halves = np.concatenate([hinges, np.repeat(surface.borders[:, None], 2, axis=1)])
-    corners, own = surface.corners.reshape(-1, 3), halves[:, 0]
+def _feature_edges(mesh: CleanMesh, labels: Ints, hinges: Ints, bends: Floats) -> Edges:
+    halves = np.concatenate([hinges, np.repeat(mesh.borders[:, None], 2, axis=1)])
+    corners, own = mesh.corners.reshape(-1, 3), halves[:, 0]
     starts = corners.take(own, axis=0)
     spans = corners.take(own + 1 - 3 * (own % 3 == 2), axis=0) - starts
-    return Edges(starts, spans, length(spans), np.pad(bends, (0, len(surface.borders))), labels.take(halves // 3))
+    return Edges(starts, spans, length(spans), np.pad(bends, (0, len(mesh.borders))), labels.take(halves // 3))
 
 
 def _straight_creases(edges: Edges, bent: int, compound: Bools) -> Creases:

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.vectors import dot
-from .alignment import compare
+from .patch_distances import compare
 from .patches import HISTOGRAMS, Patches
 
 CANDIDATES = 2  # for each patch; only these are aligned
@@ -63,7 +63,7 @@ def match(a: Patches, b: Patches) -> Matches:
 
 
 def repeats(patches: Patches) -> Bools:
-    """(p, p): which patches of one mesh are the same thing again, as the legs of a table are."""
+    """(p, p): which patches of one mesh are the same shape again, as the legs of a table are."""
     signatures = _signature(patches)
     cheap = cdist(signatures, signatures, "cityblock")
     return cheap <= REPEAT * np.median(cheap)

@@ -14,8 +14,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import LikewiseError
 from ..geometry.vectors import dot, unit
-from .alignment import ELEMENTARY
 from .description import DESCRIPTION_VERSION, SUMMARY_LENGTH
+from .patch_distances import ELEMENTARY
 from .patches import TRAITS
 
 BUNDLED = Path(__file__).parents[2] / "pretrained" / "style.npz"

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.indexing import sums
+from ..geometry.transforms import rotation
 from ..geometry.vectors import length
 from .curves import NONE, Curves
 from .histograms import Axis, linear, logarithmic, proportions, tally
 from .probes import Probes
 from .saliency import POINT_TRAITS, point_traits
-from .segments import Segmentation
+from .segmentation import Segmentation
 
 BINS = 8
 CURVATURE_MEASURES = 13
@@ -44,8 +45,8 @@ class Patches:
     traits: Floats  # (p, len(TRAITS))
     histograms: NDArray[np.uint8]  # (p, bins of HISTOGRAMS)
     silhouettes: NDArray[np.uint8]  # (p, 3, GRID, GRID) looking along x, y and z
-    surface: NDArray[np.int8]  # (p, POINTS, 6) position and normal
-    curves: NDArray[np.int8]  # (p, POINTS, 7) position, direction and kind
+    points: NDArray[np.int8]  # (p, POINTS, 6) position and normal
+    curves: NDArray[np.int8]  # (p, POINTS, 7) position, direction and type
     members: Bools  # (p, cells)
     links: NDArray[np.uint8]  # (l, 2)
 
@@ -53,23 +54,25 @@ class Patches:
 def turned(vectors: Floats, angles: Floats) -> Floats:
     """Vectors (..., 3) turned anticlockwise about Z."""
     x, y, z = np.moveaxis(vectors, -1, 0)
-    cosine, sine = np.cos(angles), np.sin(angles)
-    return np.stack(np.broadcast_arrays(cosine * x - sine * y, sine * x + cosine * y, z), axis=-1)
+    rows = np.moveaxis(rotation(angles), (-2, -1), (0, 1))
+    flat = [of_x * x + of_y * y for of_x, of_y in rows]
+    return np.stack(np.broadcast_arrays(*flat, z), axis=-1)
 
 
-def describe_patches(probes: Probes, curves: Curves, segments: Segmentation, cells: Ints) -> Patches:
+def describe_patches(probes: Probes, curves: Curves, segmentation: Segmentation, cells: Ints) -> Patches:
     """`cells` (n,) holds the cell of each probe."""
-    count = len(segments.members)
+    count = len(segmentation.members)
     # Each probe and curve sample appears once for every scale.
-    owners, probed = np.nonzero(segments.members[:, cells])
-    curve_owners, traced = np.nonzero(segments.members[:, segments.cells_at(curves.points, curves.normals)])
+    owners, probed = np.nonzero(segmentation.members[:, cells])
+    curve_owners, traced = np.nonzero(segmentation.members[:, segmentation.cells_at(curves.points, curves.normals)])
     sizes_in_probes = np.bincount(owners, minlength=count)[:, None]
 
     def mean(values: Floats) -> Floats:
         return sums(owners, values, count) / sizes_in_probes
 
     centres = mean(probes.points[probed])
-    offsets, normals = probes.points[probed] - centres[owners], probes.normals[probed]
+    offsets: Floats = probes.points[probed] - centres[owners]
+    normals = probes.normals[probed]
     turns = _turns(sums(owners, _headings(offsets, normals), count))
     offsets, normals = turned(offsets, -turns[owners]), turned(normals, -turns[owners])
     sizes = np.sqrt(mean(offsets**2))
@@ -79,7 +82,7 @@ def describe_patches(probes: Probes, curves: Curves, segments: Segmentation, cel
 
     areas = sizes_in_probes[:, 0] / len(cells)
     density = np.bincount(curve_owners, minlength=count) / max(len(curves.points), 1) / areas
-    traits = np.c_[mean(point_traits(probes)[probed]), np.sqrt(areas), segments.scales / 2, np.log1p(density) / 2]
+    traits = np.c_[mean(point_traits(probes)[probed]), np.sqrt(areas), segmentation.scales / 2, np.log1p(density) / 2]
     histograms = [
         *(_cumulative(owners, count, axis) for axis in _probe_axes(probes, probed)),
         _shape_distribution(offsets[kept]),
@@ -93,10 +96,10 @@ def describe_patches(probes: Probes, curves: Curves, segments: Segmentation, cel
         traits=(traits - USUAL_TRAIT).astype(np.float32),
         histograms=np.round(255 * np.concatenate(histograms, axis=1)).astype(np.uint8),
         silhouettes=np.round(255 * _silhouettes(owners, count, places)).astype(np.uint8),
-        surface=_quantised(np.concatenate([places[kept], normals[kept]], axis=2)),
+        points=_quantised(np.concatenate([places[kept], normals[kept]], axis=2)),
         curves=_patch_curves(curves, curve_owners, traced, centres, turns, sizes),
-        members=segments.members,
-        links=segments.links.astype(np.uint8),
+        members=segmentation.members,
+        links=segmentation.links.astype(np.uint8),
     )
 
 
@@ -172,7 +175,7 @@ def _silhouettes(owners: Ints, count: int, places: Floats) -> Floats:
 def _patch_curves(
     curves: Curves, owners: Ints, traced: Ints, centres: Floats, turns: Floats, sizes: Floats
 ) -> NDArray[np.int8]:
-    sharp = curves.kinds[traced] != NONE
+    sharp = curves.types[traced] != NONE
     owners, traced = owners[sharp], traced[sharp]
     stored = np.zeros((len(centres), POINTS, 7), np.int8)
     lined = np.unique(owners)
@@ -180,5 +183,5 @@ def _patch_curves(
     back = -turns[lined, None]
     stored[lined, :, :3] = _quantised(turned(curves.points[kept] - centres[lined, None], back) / sizes[lined, None])
     stored[lined, :, 3:6] = _quantised(turned(curves.directions[kept], back))
-    stored[lined, :, 6] = curves.kinds[kept]
+    stored[lined, :, 6] = curves.types[kept]
     return stored

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..geometry.indexing import spread_evenly
+from ..geometry.plane import GOLDEN_ANGLE
 from ..geometry.vectors import TINY, bounding_cube
 from .clean_mesh import CleanMesh
 
@@ -38,24 +39,24 @@ class Samples:
         return Samples(self.points[chosen], self.normals[chosen], self.triangles[chosen], self.exposure[chosen])
 
     def visibility_near(self, places: Floats) -> Floats:
-        """The mean visibility of the samples next to each place (k, 3), for things too small to have their own."""
+        """The mean visibility of the samples next to each place (k, 3), for facets too small to have their own."""
         low, extent = bounding_cube(self.points)
         after = np.searchsorted(_curve_order((self.points - low) / extent), _curve_order((places - low) / extent))
         return np.convolve(np.pad(self.visibility, (3, 3), "edge"), np.full(6, 1 / 6), "valid")[after]
 
 
-def sample(surface: CleanMesh) -> Samples:
+def sample(mesh: CleanMesh) -> Samples:
     """Stratified samples stand in for the paper's Poisson discs: as even, and far quicker."""
-    triangles = spread_evenly(surface.areas, SAMPLES)
+    triangles = spread_evenly(mesh.areas, SAMPLES)
     square = (np.arange(SAMPLES)[:, None] * R2 % 1).astype(np.float32)
     u, v = np.where(square.sum(axis=1, keepdims=True) > 1, 1 - square, square).T[..., None]
-    a, b, c = surface.corners.take(triangles, axis=0).transpose(1, 0, 2)
+    a, b, c = mesh.corners.take(triangles, axis=0).transpose(1, 0, 2)
     points = a + u * (b - a) + v * (c - a)
     low, extent = bounding_cube(points)
     order = np.argsort(_curve_order((points - low) / extent), kind="stable")
     points, triangles = points.take(order, axis=0), triangles[order]
-    normals = surface.normals.take(triangles, axis=0)
-    pixel = float(np.sqrt(SAMPLES_PER_PIXEL * surface.areas.sum() / SAMPLES))
+    normals = mesh.normals.take(triangles, axis=0)
+    pixel = float(np.sqrt(SAMPLES_PER_PIXEL * mesh.areas.sum() / SAMPLES))
     return Samples(points, normals, triangles, _exposure(points, normals, pixel))
 
 
@@ -70,7 +71,7 @@ def _curve_order(points: Floats) -> Ints:
 def _view_frames() -> Floats:
     """Frames (VIEW_AXES, 3, 3) whose last rows spiral evenly over the upper half of the sphere."""
     z = (np.arange(VIEW_AXES) + 0.5) / VIEW_AXES
-    turn = np.arange(VIEW_AXES) * np.pi * (3 - np.sqrt(5))
+    turn = np.arange(VIEW_AXES) * GOLDEN_ANGLE
     across = np.stack([-np.sin(turn), np.cos(turn), 0 * z], axis=1)
     along = np.stack([np.cos(turn) * np.sqrt(1 - z**2), np.sin(turn) * np.sqrt(1 - z**2), z], axis=1)
     return np.stack([across, np.cross(along, across), along], axis=1).astype(np.float32)

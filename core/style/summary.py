@@ -1,6 +1,6 @@
 """A fixed-length account of a whole mesh: how its edges are turned, bevelled and spaced.
 
-It leaves out the outline and the slopes of the large faces, which tell what a thing is for. Angles are in degrees
+It leaves out the outline and the slopes of the large faces, which tell what an object is for. Angles are in degrees
 and lengths in radii of the mesh.
 """
 
@@ -11,25 +11,25 @@ import numpy as np
 from ..arrays import Floats
 from ..geometry.indexing import means, thinned
 from ..geometry.vectors import TINY, dot, unit
+from .components import Components
 from .facets import Creases, Facets, coarsening
 from .histograms import linear, logarithmic, root_histogram
-from .parts import Parts
 from .probes import Probes
 
 # How many numbers each source gives, in the order of the summary.
 SECTIONS = {"creases": 760, "facets": 290, "surface": 66, "amounts": 22}
 SUMMARY_LENGTH = sum(SECTIONS.values())
-MOST_ITEMS = 30_000  # creases or facets; an even choice of this many gives the same histograms
+MOST_COUNTED = 30_000  # creases or facets; an even choice of this many gives the same histograms
 CROWDING = 1.75  # finer tessellation multiplies creases by this power: between a cylinder's one and a sphere's two
 SURFACE_WEIGHT = 1.5  # the sampled features are few, and the least swayed by tessellation
 
 
-def summarise(facets: Facets, creases: Creases, parts: Parts, probes: Probes) -> Floats:
+def summarise(facets: Facets, creases: Creases, components: Components, probes: Probes) -> Floats:
     blocks = [
         *_crease_blocks(facets, creases, probes),
         *_facet_blocks(facets, creases),
         *(SURFACE_WEIGHT * block for block in _surface_blocks(probes)),
-        *_amounts(facets, creases, parts),
+        *_amounts(facets, creases, components),
     ]
     return np.concatenate(blocks).astype(np.float32)
 
@@ -38,7 +38,7 @@ def _crease_blocks(facets: Facets, creases: Creases, probes: Probes) -> Iterator
     if not len(creases.lengths):
         yield np.zeros(SECTIONS["creases"])
         return
-    chosen, multiples = thinned(creases.lengths * np.abs(creases.bends), MOST_ITEMS)
+    chosen, multiples = thinned(creases.lengths * np.abs(creases.bends), MOST_COUNTED)
     sides, lengths, bends = creases.facets[chosen], creases.lengths[chosen], np.degrees(creases.bends[chosen])
     narrow, wide = np.sort(facets.widths[sides], axis=1).T
     seen, coarse = multiples * facets.visibility_between(sides), coarsening(creases.bends[chosen])
@@ -76,7 +76,7 @@ def _crease_blocks(facets: Facets, creases: Creases, probes: Probes) -> Iterator
 
 
 def _facet_blocks(facets: Facets, creases: Creases) -> Iterator[Floats]:
-    chosen, multiples = thinned(np.sqrt(facets.areas), MOST_ITEMS)
+    chosen, multiples = thinned(np.sqrt(facets.areas), MOST_COUNTED)
     count, areas, perimeters = len(chosen), facets.areas[chosen], facets.perimeters[chosen]
     numbers = np.full(len(facets.areas), -1, np.int32)
     numbers[chosen] = np.arange(count)
@@ -113,14 +113,14 @@ def _surface_blocks(probes: Probes) -> Iterator[Floats]:
     yield root_histogram(even, logarithmic(probes.diameters, 0.008, 4, 12))
 
 
-def _amounts(facets: Facets, creases: Creases, parts: Parts) -> Iterator[Floats]:
-    """How much detail there is, and how it is divided into pieces."""
+def _amounts(facets: Facets, creases: Creases, components: Components) -> Iterator[Floats]:
+    """How much detail there is, and how it is divided into components."""
     seen, coarse = facets.visibility_between(creases.facets), coarsening(creases.bends)
     lengths = seen * creases.lengths / np.sqrt(facets.areas @ facets.visibility)
     turning = lengths * np.abs(creases.bends)
     number, extent = seen @ coarse**-CROWDING, lengths @ (1 / coarse)
-    totals = [number, extent, turning.sum(), turning @ (creases.bends < 0), parts.visibility.sum()]
+    totals = [number, extent, turning.sum(), turning @ (creases.bends < 0), components.visibility.sum()]
     yield np.log1p(totals) / 4
-    weights = parts.visibility * np.sqrt(parts.areas)
-    yield root_histogram(weights, logarithmic(parts.facet_counts, 1, 2048, 10)) / 2
-    yield root_histogram(weights, linear(parts.fullness, 0, 0.8, 7)) / 2
+    weights = components.visibility * np.sqrt(components.areas)
+    yield root_histogram(weights, logarithmic(components.facet_counts, 1, 2048, 10)) / 2
+    yield root_histogram(weights, linear(components.fullness, 0, 0.8, 7)) / 2

@@ -35,7 +35,9 @@ Named = tuple[str, np.ndarray, np.ndarray]
 def meshes(seed: int) -> Iterator[Named]:
     """Endless, and all different. Each is about a metre across."""
     from ..train.style.files import load, read_sets
-    from ..train.style.sets import FUNCTIONS, Style, make_piece
+    from ..train.style.sets import FUNCTIONS
+    from ..train.style.sets import FurnitureStyle as Style
+    from ..train.style.sets import make_furniture as make_piece
 
     rng, folder = np.random.default_rng(seed), os.environ.get("LIKEWISE_MESHES")
     members = read_sets(Path(folder)) if folder else []

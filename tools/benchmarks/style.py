@@ -2,27 +2,28 @@
 
 import numpy as np
 
+from likewise.core.geometry.mesh import normals_of
 from likewise.core.style.description import Description, describe
 from likewise.core.style.distance import distance_matrix, explain
 from likewise.core.style.learning import personalise
 from likewise.core.style.model import StyleModel
 
 from ..train.style.copies import subdivided
-from ..train.style.sets import FUNCTIONS, Mesh, Style, make_piece
+from ..train.style.sets import FUNCTIONS, FurnitureStyle, MeshArrays, make_furniture
 from .report import Report
 
 
-def shape_distribution(mesh: Mesh) -> np.ndarray:
+def shape_distribution(mesh: MeshArrays) -> np.ndarray:
     """The baseline: quantiles of the distance between random points of the surface."""
     corners, rng = mesh[0][mesh[1]], np.random.default_rng(0)
-    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    areas = np.linalg.norm(normals_of(corners), axis=1)
     points = (
         corners[rng.choice(len(areas), (2, 4096), p=areas / areas.sum())] * rng.dirichlet([1] * 3, (2, 4096))[..., None]
     ).sum(2)
     return np.quantile(np.linalg.norm(points[0] - points[1], axis=1), np.linspace(0, 1, 32))
 
 
-def carved_ring(side: int) -> Mesh:
+def carved_ring(side: int) -> MeshArrays:
     """A rippled torus of 2 * side**2 triangles, hardly any two of them in one plane, as in a scan."""
     u, v = np.meshgrid(*[np.arange(side) * 2 * np.pi / side] * 2, indexing="ij")
     tube = 0.4 + 0.02 * np.sin(60 * u) * np.sin(40 * v)
@@ -35,13 +36,17 @@ def carved_ring(side: int) -> Mesh:
 
 def run(report: Report, scale: int) -> None:
     rng = np.random.default_rng(7)
-    meshes = [make_piece(style, job, rng) for style in (Style.random(rng) for _ in range(5)) for job in FUNCTIONS]
+    meshes = [
+        make_furniture(style, function, rng)
+        for style in (FurnitureStyle.random(rng) for _ in range(5))
+        for function in FUNCTIONS
+    ]
     with report.timed("style: load the model"):
         model = StyleModel.bundled()
-    with report.timed(f"style: D2 shape distribution of {len(meshes)} pieces (baseline)"):
+    with report.timed(f"style: D2 shape distribution of {len(meshes)} meshes (baseline)"):
         for mesh in meshes:
             shape_distribution(mesh)
-    with report.timed(f"style: describe {len(meshes)} pieces"):
+    with report.timed(f"style: describe {len(meshes)} meshes"):
         descriptions = [describe(*mesh) for mesh in meshes]
     stored = [description.to_bytes() for description in descriptions]
     report.figure("style: largest stored description, kB", max(map(len, stored)) / 1000)

@@ -1,1 +1,1 @@
-from furniture_sets import described, pieces  # noqa: F401
+from furniture_sets import described, furniture  # noqa: F401

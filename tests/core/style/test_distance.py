@@ -17,16 +17,16 @@ TRIANGLE = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0.0]]), np.array([[0, 1, 2]])
 
 
 def test_style_counts_for_more_than_function(described):
-    for (style, job), (other_style, other_job) in permutations(described, 2):
-        if style != other_style and job != other_job:
-            query = described[style, job]
-            own = distance(query, described[style, other_job])
-            assert own < distance(query, described[other_style, job])
-            assert own < distance(query, described[other_style, other_job])
+    for (style, function), (other_style, other_function) in permutations(described, 2):
+        if style != other_style and function != other_function:
+            query = described[style, function]
+            own = distance(query, described[style, other_function])
+            assert own < distance(query, described[other_style, function])
+            assert own < distance(query, described[other_style, other_function])
 
 
-def test_distances_are_symmetric_repeatable_and_zero_for_the_same_mesh(pieces):
-    meshes = [pieces["plain", "chair"], pieces["turned", "table"], pieces["plain", "chair"]]
+def test_distances_are_symmetric_repeatable_and_zero_for_the_same_mesh(furniture):
+    meshes = [furniture["plain", "chair"], furniture["turned", "table"], furniture["plain", "chair"]]
     matrix = likewise.style_distances(meshes)
     assert matrix[0, 2] == 0 and not matrix.diagonal().any() and matrix[0, 1] > 0
     assert matrix[0, 1] == matrix[1, 2]
@@ -37,21 +37,21 @@ def test_no_meshes_give_an_empty_matrix():
     assert likewise.style_distances([]).shape == (0, 0)
 
 
-def test_a_disguised_copy_is_nearest_to_its_original(pieces, described):
+def test_a_disguised_copy_is_nearest_to_its_original(furniture, described):
     rng = np.random.default_rng(0)
-    for key, mesh in pieces.items():
+    for key, mesh in furniture.items():
         copy = describe(*disguised(mesh, rng))
         assert min(described, key=lambda other: distance(copy, described[other])) == key
 
 
-def test_loose_vertices_change_nothing(pieces, described):
-    vertices, triangles = pieces["plain", "chair"]
+def test_loose_vertices_change_nothing(furniture, described):
+    vertices, triangles = furniture["plain", "chair"]
     copy = describe(np.r_[[[1e9, 0, np.nan]], vertices], triangles + 1)
     assert distance(copy, described["plain", "chair"]) == 0
 
 
 @pytest.mark.filterwarnings("error")
-def test_odd_meshes_get_finite_distances(pieces):
+def test_odd_meshes_get_finite_distances(furniture):
     points, face = TRIANGLE
     rng = np.random.default_rng(0)
     meshes = [
@@ -62,7 +62,7 @@ def test_odd_meshes_get_finite_distances(pieces):
         (points * 1e200, face.astype(np.uint8)),
         (np.r_[points, points + 5000], np.r_[face, face + 3]),
         (rng.random((30, 3)), rng.integers(30, size=(200, 3))),
-        pieces["plain", "chair"],
+        furniture["plain", "chair"],
     ]
     matrix = likewise.style_distances(meshes)
     assert np.isfinite(matrix).all() and (matrix >= 0).all()
@@ -92,8 +92,8 @@ def test_a_bad_mesh_is_named(mesh, message):
         likewise.style_distances([mesh, TRIANGLE])
 
 
-def test_elements_lie_on_their_meshes_and_do_not_overlap(pieces, described):
-    vertices, triangles = pieces["turned", "table"]
+def test_elements_lie_on_their_meshes_and_do_not_overlap(furniture, described):
+    vertices, triangles = furniture["turned", "table"]
     chair, table = described["turned", "chair"], describe(vertices * 100 + 1000, triangles)
     explanation = explain(chair, table)
     assert explanation.distance == distance(chair, table)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
-from likewise.core.style.alignment import ELEMENTARY, compare
 from likewise.core.style.clean_mesh import centroids, clean_mesh
+from likewise.core.style.components import measure_components
 from likewise.core.style.description import describe
 from likewise.core.style.facets import find_facets
-from likewise.core.style.parts import measure_parts
+from likewise.core.style.patch_distances import ELEMENTARY, compare
 from likewise.core.style.probes import probe
 from likewise.core.style.samples import sample
 from tools.train.style.copies import disguised, subdivided
@@ -33,19 +33,19 @@ def joined(*meshes):
     return soup, np.arange(len(soup)).reshape(-1, 3)
 
 
-def facets_of(mesh):
-    surface = clean_mesh(*mesh)
-    return surface, *find_facets(surface, sample(surface))
+def facets_of(arrays):
+    mesh = clean_mesh(*arrays)
+    return mesh, *find_facets(mesh, sample(mesh))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_disguised_box_has_six_facets_and_twelve_square_ridges(seed):
     rng = np.random.default_rng(seed)
-    surface, facets, _, creases = facets_of(disguised(subdivided(box(rng.uniform(0.1, 2, 3))), rng))
+    mesh, facets, _, creases = facets_of(disguised(subdivided(box(rng.uniform(0.1, 2, 3))), rng))
     assert list(facets.sides) == [4] * 6
     assert np.degrees(creases.bends) == pytest.approx([90] * 12, abs=0.01)
-    assert (np.sum(surface.normals * centroids(surface.corners), axis=1) > 0).all()
-    assert measure_parts(surface, facets).facet_counts.tolist() == [6]
+    assert (np.sum(mesh.normals * centroids(mesh.corners), axis=1) > 0).all()
+    assert measure_components(mesh, facets).facet_counts.tolist() == [6]
 
 
 def test_doubled_faces_count_once():
@@ -69,14 +69,14 @@ def test_a_one_sided_strip_has_gentle_creases_however_it_is_wound():
 
 
 def test_what_is_shut_inside_is_hardly_sampled():
-    surface = clean_mesh(*joined(box(), box((0.6, 0.6, 0.6))))
-    points = sample(surface).visible(1000).points * surface.radius
+    mesh = clean_mesh(*joined(box(), box((0.6, 0.6, 0.6))))
+    points = sample(mesh).visible(1000).points * mesh.radius
     assert np.mean(np.abs(points).max(axis=1) < 0.4) < 0.03
 
 
 def test_diameter_is_the_thickness_of_a_slab():
-    surface = clean_mesh(*box((2, 2, 0.1)))
-    assert np.median(probe(sample(surface)).diameters) * surface.radius == pytest.approx(0.1, rel=0.01)
+    mesh = clean_mesh(*box((2, 2, 0.1)))
+    assert np.median(probe(sample(mesh)).diameters) * mesh.radius == pytest.approx(0.1, rel=0.01)
 
 
 def test_a_cylinder_curves_one_way():
@@ -119,7 +119,7 @@ def test_alignment_undoes_turns_and_mirrors(described, axes, signs):
         return result
 
     flipped = grid.transpose(0, *np.add(axes, 1))[:, :: signs[0], :: signs[1]]
-    b = replace(a, silhouettes=views(flipped), sizes=a.sizes[:, axes], surface=moved(a.surface), curves=moved(a.curves))
+    b = replace(a, silhouettes=views(flipped), sizes=a.sizes[:, axes], points=moved(a.points), curves=moved(a.curves))
     rows = np.arange(len(a.areas))
     elementary, _ = compare(replace(a, silhouettes=views(grid)), b, rows, rows)
     assert elementary.shape[1] == len(ELEMENTARY)

@@ -11,17 +11,19 @@ def test_nothing_taught_changes_nothing():
     assert personalise(StyleModel.bundled(), []) is StyleModel.bundled()
 
 
-def test_a_taste_carries_over_to_pieces_that_were_not_taught(described):
-    def lead(model, job, other_job):
-        query = described["plain", job]
-        return distance(query, described["chunky", other_job], model) - distance(
-            query, described["turned", other_job], model
+def test_a_taste_carries_over_to_meshes_that_were_not_taught(described):
+    def lead(model, function, other_function):
+        query = described["plain", function]
+        return distance(query, described["chunky", other_function], model) - distance(
+            query, described["turned", other_function], model
         )
 
     bundled = StyleModel.bundled()
     before = bundled.to_bytes()
-    jobs = ("chair", "table")
-    lessons = [(described["plain", a], described["turned", b], described["chunky", b]) for a in jobs for b in jobs]
+    functions = ("chair", "table")
+    lessons = [
+        (described["plain", a], described["turned", b], described["chunky", b]) for a in functions for b in functions
+    ]
     taught = personalise(bundled, lessons)
     assert lead(taught, "chair", "table") > 0 > lead(bundled, "chair", "table")
     assert lead(taught, "cabinet", "cabinet") > lead(bundled, "cabinet", "cabinet") + 0.2

@@ -21,16 +21,16 @@ def test_the_embedding_damps_what_varies_within_a_style():
 
 def test_a_style_group_is_never_its_own_rival():
     rows = [("a", "x", "chair"), ("a", "x", "table"), ("b", "x", "table"), ("c", "y", "table"), ("c", "y", "")]
-    sets = SetTriplets.of([Member(None, family, group, "furniture", job) for family, group, job in rows])
-    assert sets.triplets.tolist() == [[0, 1, 3], [1, 0, 3]] and sets.kinds.tolist() == [0, 1]
+    sets = SetTriplets.of([Member(None, family, group, "furniture", function) for family, group, function in rows])
+    assert sets.triplets.tolist() == [[0, 1, 3], [1, 0, 3]] and sets.questions.tolist() == [0, 1]
 
 
 @pytest.fixture
-def folder(tmp_path, pieces):
-    for (style, job), (vertices, faces) in pieces.items():
+def folder(tmp_path, furniture):
+    for (style, function), (vertices, faces) in furniture.items():
         if style != "turned":
             (tmp_path / style).mkdir(exist_ok=True)
-            np.savez(tmp_path / style / f"{job}.npz", vertices=vertices, faces=faces)
+            np.savez(tmp_path / style / f"{function}.npz", vertices=vertices, faces=faces)
     return tmp_path
 
 
@@ -62,8 +62,13 @@ def test_a_bad_triplet_is_named(folder, row, message):
 
 
 def test_training_follows_the_table_of_triplets(folder, described):
-    jobs = ("chair", "table", "cabinet")
-    rows = [f"plain/{job},chunky/{job},plain/{other}" for job in jobs for other in jobs if other != job]
+    functions = ("chair", "table", "cabinet")
+    rows = [
+        f"plain/{function},chunky/{function},plain/{other}"
+        for function in functions
+        for other in functions
+        if other != function
+    ]
     (folder / "answers.csv").write_text("\n".join(["query,preferred,other", *rows]))
     output = folder / "model.bin"
     arguments = [folder, "--triplets", folder / "answers.csv", "--generated", 4, "--output", output]

@@ -16,7 +16,7 @@ from likewise.core.style.model import BUNDLED, StyleModel
 
 from . import checks, evaluation
 from .files import Member, describe_file, read_sets, read_triplets
-from .training import INNER_FOLDS, Examples, train
+from .training import INNER_FOLDS, TrainingData, train
 from .training_data import (
     GENERATED_STYLES,
     SetTriplets,
@@ -39,23 +39,21 @@ def train_on_sets(args: argparse.Namespace) -> StyleModel:
             "another style group with one of them."
         )
     print(f"{len(members)} meshes, {len(sets.triplets)} triplets", flush=True)
-    examples = with_generated(from_sets(members, [describe_file(member.path) for member in members]), args.generated)
+    data = with_generated(from_sets(members, [describe_file(member.path) for member in members]), args.generated)
     copies = reworked_copies([member.path for member in members])
-    examples = with_copies(examples, copies)
-    model = train(examples)
+    data = with_copies(data, copies)
+    model = train(data)
     if args.evaluate or args.ablate:
-        for line in set_figures(members, examples, copies, model, args.ablate):
+        for line in set_figures(members, data, copies, model, args.ablate):
             print(line, flush=True)
     return model
 
 
 def set_figures(
-    members: list[Member], examples: Examples, copies: dict, model: StyleModel, ablate: bool
+    members: list[Member], data: TrainingData, copies: dict, model: StyleModel, ablate: bool
 ) -> Iterator[str]:
     sets, own = SetTriplets.of(members), len(members)
-    folds = evaluation.cross_validate(
-        examples, np.unique([member.domain for member in members], return_inverse=True)[1]
-    )
+    folds = evaluation.cross_validate(data, np.unique([member.domain for member in members], return_inverse=True)[1])
     hits = evaluation.unseen_hits(folds, sets.triplets)
     yield evaluation.accuracy_header(sets)
     yield evaluation.accuracy_row("Full measure", sets, hits)
@@ -64,26 +62,26 @@ def set_figures(
     yield from checks.shortlist_lines(own, folds)
     yield from checks.teaching_lines(sets, folds)
     yield from checks.reworking_lines(copies, own, folds)
-    yield from checks.disguise_lines(members, examples.descriptions[:own], model)
+    yield from checks.disguise_lines(members, data.descriptions[:own], model)
     if ablate:
         yield evaluation.accuracy_header(sets)
-        for name, variant in evaluation.ablations(own, len(examples.groups) - own - len(copies)):
+        for name, variant in evaluation.ablations(own, len(data.groups) - own - len(copies)):
             yield evaluation.accuracy_row(name, sets, evaluation.unseen_hits(folds, sets.triplets, variant))
 
 
 def train_on_triplets(args: argparse.Namespace) -> StyleModel:
     paths, own = from_triplets(read_triplets(args.folder, args.triplets))
     print(f"{len(paths)} meshes, {len(own.triplets)} triplets", flush=True)
-    examples = with_copies(with_generated(own, args.generated), reworked_copies(paths))
+    data = with_copies(with_generated(own, args.generated), reworked_copies(paths))
     if args.evaluate or args.ablate:
-        hits = evaluation.unseen_hits(evaluation.cross_validate(examples, np.zeros(len(paths), int)), own.triplets)
+        hits = evaluation.unseen_hits(evaluation.cross_validate(data, np.zeros(len(paths), int)), own.triplets)
         tested = hits[~np.isnan(hits)]
         print(f"Right on {tested.sum():.1f} of the {len(tested)} triplets whose three meshes were held out together")
-    return train(examples)
+    return train(data)
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.train.style", description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--triplets", type=Path, help="a CSV with query, preferred, other and optionally confidence")
     parser.add_argument("--output", type=Path, default=BUNDLED)

@@ -14,7 +14,7 @@ from likewise.core.style.model import StyleModel
 from .copies import disguised
 from .evaluation import Fold, distances
 from .files import Member, load
-from .training import Examples
+from .training import TrainingData
 from .training_data import SetTriplets
 
 BEST = 12  # the matches that an artist is shown
@@ -43,7 +43,7 @@ def disguise_lines(members: Sequence[Member], library: Sequence[Description], mo
 def reworking_lines(copies: dict[tuple[int, str], Description], own: int, folds: Sequence[Fold]) -> Iterator[str]:
     for how in sorted({how for _, how in copies}):
         ranks = []
-        for index, copy in ((index, copy) for (index, kind), copy in copies.items() if kind == how):
+        for index, copy in ((index, copy) for (index, reworking), copy in copies.items() if reworking == how):
             fold = next(fold for fold in folds if fold.hidden[index])
             ranks.append(rank_of(index, copy, fold.seen.descriptions[:own], fold.model))
         first, shown = np.mean(np.equal(ranks, 0)), np.mean(np.less(ranks, BEST))
@@ -65,7 +65,8 @@ def shortlist_lines(own: int, folds: Sequence[Fold]) -> Iterator[str]:
 def close_lines(sets: SetTriplets, folds: Sequence[Fold]) -> Iterator[str]:
     shares, rng = [], np.random.default_rng(0)
     for fold in folds:
-        pairs, answers = Answers.of(_drawn(sets, fold.hidden[sets.triplets].all(axis=1), TESTED, rng), 1)
+        unseen = np.asarray(fold.hidden[sets.triplets].all(axis=1))
+        pairs, answers = Answers.of(_drawn(sets, unseen, TESTED, rng), 1)
         close = distances(fold.seen, pairs, fold.model) <= fold.model.close
         shares.append([close[answers.near].mean(), close[answers.far].mean()])
     yield "Close, unseen: {:.2f} of pairs from one set, {:.2f} of pairs from different styles".format(
@@ -86,7 +87,7 @@ def teaching_lines(sets: SetTriplets, folds: Sequence[Fold]) -> Iterator[str]:
             if min((unseen & taught.all(axis=1)).sum(), (unseen & ~taught.any(axis=1)).sum()) < TESTED / 3:
                 continue
             lessons = rng.permutation(np.unique(_drawn(sets, unseen & taught.all(axis=1), TESTED, rng), axis=0))
-            lessons = lessons[np.argsort(_right(fold.seen, lessons, fold.model), kind="stable")]
+            lessons = lessons[np.argsort(_right(fold.seen, lessons, fold.model), reworking="stable")]
             tests = _drawn(sets, unseen & ~taught.any(axis=1), TESTED, rng)
             meshes = fold.seen.descriptions
             models = [
@@ -103,7 +104,7 @@ def _drawn(sets: SetTriplets, among: np.ndarray, count: int, rng: np.random.Gene
     return sets.triplets[rng.choice(len(chances), count, p=chances / chances.sum())]
 
 
-def _right(examples: Examples, triplets: Ints, model: StyleModel) -> np.ndarray:
+def _right(data: TrainingData, triplets: Ints, model: StyleModel) -> np.ndarray:
     pairs, answers = Answers.of(triplets, 1)
-    apart = distances(examples, pairs, model)
+    apart = distances(data, pairs, model)
     return apart[answers.near] < apart[answers.far]

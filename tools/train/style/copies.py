@@ -7,7 +7,7 @@ from likewise.core.style.facets import find_facets
 from likewise.core.style.patches import turned
 from likewise.core.style.samples import sample
 
-from .sets import Mesh
+from .sets import MeshArrays
 
 # Each reworking's modifier, its settings, the least and most triangles that it suits, and the least `smoothness`.
 # Halving a mesh of a few hundred triangles, or melting a hard-edged one, gives another style, not the same one again.
@@ -18,7 +18,7 @@ REWORKINGS: dict[str, tuple[str, dict[str, float], int, float, float]] = {
 }
 
 
-def subdivided(mesh: Mesh) -> Mesh:
+def subdivided(mesh: MeshArrays) -> MeshArrays:
     """Each triangle as four, unwelded."""
     corners = mesh[0][mesh[1]]
     six = np.concatenate([corners, (corners + np.roll(corners, -1, axis=1)) / 2], axis=1)
@@ -26,7 +26,7 @@ def subdivided(mesh: Mesh) -> Mesh:
     return vertices, np.arange(len(vertices)).reshape(-1, 3)
 
 
-def disguised(mesh: Mesh, rng: np.random.Generator) -> Mesh:
+def disguised(mesh: MeshArrays, rng: np.random.Generator) -> MeshArrays:
     """The same surface retriangulated, unwelded, shuffled, partly flipped, turned, scaled, moved and in float32."""
     vertices, triangles = subdivided((mesh[0].astype(float), mesh[1]))
     triangles = rng.permuted(rng.permutation(triangles), axis=1)
@@ -34,19 +34,19 @@ def disguised(mesh: Mesh, rng: np.random.Generator) -> Mesh:
     return (vertices * 10 ** rng.uniform(-2, 2)).astype(np.float32), triangles
 
 
-def smoothness(mesh: Mesh) -> float:
+def smoothness(mesh: MeshArrays) -> float:
     """The share of the creases' length that bends by less than 30 degrees."""
-    surface = clean_mesh(*mesh)
-    creases = find_facets(surface, sample(surface))[2]
+    cleaned = clean_mesh(*mesh)
+    creases = find_facets(cleaned, sample(cleaned))[2]
     return float(creases.lengths @ (np.abs(creases.bends) < np.radians(30)) / (creases.lengths.sum() + 1e-9))
 
 
-def reworked(mesh: Mesh, how: str) -> Mesh | None:
+def reworked(mesh: MeshArrays, how: str) -> MeshArrays | None:
     """The mesh after one of REWORKINGS, or None where that does not suit it."""
     import bpy  # isort: skip  # bmesh exists only once bpy is loaded
     import bmesh
 
-    kind, settings, least, most, smooth = REWORKINGS[how]
+    modifier_type, settings, least, most, smooth = REWORKINGS[how]
     if not least <= len(mesh[1]) <= most or smoothness(mesh) < smooth:
         return None
     data = bpy.data.meshes.new(how)
@@ -59,7 +59,7 @@ def reworked(mesh: Mesh, how: str) -> Mesh | None:
     editable.free()
     holder = bpy.data.objects.new(how, data)
     bpy.context.scene.collection.objects.link(holder)
-    modifier = holder.modifiers.new(how, kind)
+    modifier = holder.modifiers.new(how, modifier_type)
     for name, value in settings.items():
         setattr(modifier, name, value)
     result = holder.evaluated_get(bpy.context.evaluated_depsgraph_get()).data

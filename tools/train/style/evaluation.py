@@ -7,13 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from likewise.core.arrays import Bools, Floats, Ints
-from likewise.core.style.alignment import ELEMENTARY
 from likewise.core.style.likelihood import Answers
 from likewise.core.style.model import StyleModel
+from likewise.core.style.patch_distances import ELEMENTARY
 from likewise.core.style.summary import SECTIONS, SUMMARY_LENGTH
 
-from .training import Examples, fit_elements, fit_whole, train
-from .training_data import KINDS, SetTriplets
+from .training import TrainingData, fit_elements, fit_whole, train
+from .training_data import QUESTIONS, SetTriplets
 
 BLOCKS = 5
 ORDER_SEED = 1  # of the groups before they are dealt into blocks
@@ -21,29 +21,33 @@ ORDER_SEED = 1  # of the groups before they are dealt into blocks
 
 @dataclass(frozen=True)
 class Fold:
-    hidden: Bools  # for each mesh of the examples
-    seen: Examples
+    hidden: Bools  # for each mesh of the training data
+    seen: TrainingData
     model: StyleModel
 
 
-def cross_validate(examples: Examples, domains: Ints) -> list[Fold]:
+def cross_validate(data: TrainingData, domains: Ints) -> list[Fold]:
     """Deal the groups of the first `len(domains)` meshes into blocks, and train once without each pair of blocks.
 
     A triplet spans two groups, so some fold has seen none of its meshes.
     """
-    own = examples.groups[: len(domains)]
+    own = data.groups[: len(domains)]
     shuffled = np.random.default_rng(ORDER_SEED).permutation(np.unique(own))
     dealt = sorted(shuffled, key=lambda group: np.bincount(domains[own == group]).argmax())
-    blocks = np.full(examples.groups.max() + 1, -1)
+    blocks = np.full(data.groups.max() + 1, -1)
     blocks[dealt] = np.arange(len(dealt)) % BLOCKS
-    hiddens = [np.isin(blocks[examples.groups], pair) for pair in combinations(range(BLOCKS), 2)]
-    return [Fold(hidden, seen := examples.without(hidden), train(seen)) for hidden in hiddens]
+    hiddens = [np.isin(blocks[data.groups], pair) for pair in combinations(range(BLOCKS), 2)]
+    folds = []
+    for hidden in hiddens:
+        seen = data.without(hidden)
+        folds.append(Fold(hidden, seen, train(seen)))
+    return folds
 
 
-def distances(examples: Examples, pairs: Ints, model: StyleModel) -> Floats:
+def distances(data: TrainingData, pairs: Ints, model: StyleModel) -> Floats:
     """The full measure, from cached matches."""
-    whole = model.whole * model.gaps(examples.summaries, pairs)
-    return whole + examples.element_distances(pairs, model) if model.weights.any() else whole
+    whole = model.whole * model.gaps(data.summaries, pairs)
+    return whole + data.element_distances(pairs, model) if model.weights.any() else whole
 
 
 def unseen_hits(folds: Sequence[Fold], triplets: Ints, variant: Callable[[Fold], StyleModel] | None = None) -> Floats:
@@ -60,8 +64,8 @@ def unseen_hits(folds: Sequence[Fold], triplets: Ints, variant: Callable[[Fold],
 
 def accuracy_row(name: str, sets: SetTriplets, hits: Floats) -> str:
     """Pick / cross overall, then for each domain that has triplets."""
-    by_domain = np.bincount(2 * sets.domains + sets.kinds, sets.importance * hits, 2 * len(sets.domain_names))
-    by_domain = by_domain.reshape(-1, len(KINDS))[np.unique(sets.domains)]
+    by_domain = np.bincount(2 * sets.domains + sets.questions, sets.importance * hits, 2 * len(sets.domain_names))
+    by_domain = by_domain.reshape(-1, len(QUESTIONS))[np.unique(sets.domains)]
     cells = [f"{pick:.3f} / {cross:.3f}" for pick, cross in (by_domain.mean(axis=0), *by_domain)]
     return f"| {name} | {' | '.join(cells)} |"
 
@@ -74,10 +78,10 @@ def accuracy_header(sets: SetTriplets) -> str:
 def standard_errors(sets: SetTriplets, hits: Floats) -> list[float]:
     """Of the overall pick and cross figures, from their spread between sets."""
     errors = []
-    for kind in range(len(KINDS)):
+    for question in range(len(QUESTIONS)):
         variances = []
         for domain in np.unique(sets.domains):
-            these = (sets.kinds == kind) & (sets.domains == domain)
+            these = (sets.questions == question) & (sets.domains == domain)
             means = [hits[these & (sets.families == family)].mean() for family in np.unique(sets.families[these])]
             variances.append(np.var(means) / max(len(means) - 1, 1))
         errors.append(float(np.sqrt(np.sum(variances)) / len(variances)))

@@ -14,7 +14,7 @@ from likewise.core.library.files import SUFFIXES
 from likewise.core.style.description import Description, describe
 
 from ..tables import read_rows
-from .sets import Mesh
+from .sets import MeshArrays
 
 SET_COLUMNS = ("path", "family", "style_group", "domain", "function")
 TRIPLET_COLUMNS = ("query", "preferred", "other")
@@ -61,7 +61,7 @@ def read_triplets(folder: Path, table: Path) -> list[tuple[Path, Path, Path, flo
     return sorted(triplets)
 
 
-def load(path: Path) -> Mesh:
+def load(path: Path) -> MeshArrays:
     """An .npz of `vertices` and `faces`, or a file that Blender opens and that holds one asset."""
     try:
         if path.suffix.lower() == ".npz":

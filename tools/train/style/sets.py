@@ -7,14 +7,14 @@ import numpy as np
 
 from likewise.core.arrays import Floats, Ints
 
-Mesh = tuple[Floats, Ints]
+MeshArrays = tuple[Floats, Ints]  # vertices and triangles
 FUNCTIONS = ("chair", "table", "stool", "bed", "cabinet", "shelf", "lamp", "sofa")
 PROFILES = ("straight", "tapered", "turned", "cabriole", "footed")
 ORNAMENTS = ("none", "knobs", "slats", "moulding", "studs")
 
 
 @dataclass(frozen=True)
-class Style:
+class FurnitureStyle:
     """Lengths are in metres."""
 
     profile: str
@@ -28,8 +28,8 @@ class Style:
     rhythm: int  # swellings on a turned leg; slats or studs in a row
 
     @staticmethod
-    def random(rng: np.random.Generator) -> "Style":
-        return Style(
+    def random(rng: np.random.Generator) -> "FurnitureStyle":
+        return FurnitureStyle(
             profile=str(rng.choice(PROFILES)),
             ornament=str(rng.choice(ORNAMENTS)),
             sides=int(rng.choice([4, 4, 4, 6, 8, 12, 16, 24])),
@@ -42,15 +42,15 @@ class Style:
         )
 
 
-def make_piece(style: Style, function: str, rng: np.random.Generator) -> Mesh:
-    """One piece of furniture, of a size drawn at random."""
-    pieces = list(_pieces(style, function, rng.uniform(0.8, 1.25, 3)))
-    starts = np.cumsum([0, *(len(vertices) for vertices, _ in pieces[:-1])])
-    faces = [triangles + start for (_, triangles), start in zip(pieces, starts, strict=True)]
-    return np.concatenate([vertices for vertices, _ in pieces]), np.concatenate(faces)
+def make_furniture(style: FurnitureStyle, function: str, rng: np.random.Generator) -> MeshArrays:
+    """The mesh of one chair, table or the like, of a size drawn at random."""
+    components = list(_components(style, function, rng.uniform(0.8, 1.25, 3)))
+    starts = np.cumsum([0, *(len(vertices) for vertices, _ in components[:-1])])
+    faces = [triangles + start for (_, triangles), start in zip(components, starts, strict=True)]
+    return np.concatenate([vertices for vertices, _ in components]), np.concatenate(faces)
 
 
-def _pieces(style: Style, function: str, stretch: Floats) -> Iterator[Mesh]:
+def _components(style: FurnitureStyle, function: str, stretch: Floats) -> Iterator[MeshArrays]:
     if function == "lamp":
         yield from _lamp(style, stretch)
         return
@@ -93,14 +93,14 @@ def _pieces(style: Style, function: str, stretch: Floats) -> Iterator[Mesh]:
             yield from _top(style, width, depth, z + 0.4 - style.board)
 
 
-def _lamp(style: Style, stretch: Floats) -> Iterator[Mesh]:
+def _lamp(style: FurnitureStyle, stretch: Floats) -> Iterator[MeshArrays]:
     height, radius = 0.8 * stretch[2] ** 2, 0.2 * stretch[0]
     yield from _top(style, radius * 1.3, radius * 1.3, 0)
     yield _post(style, (0, 0, style.board * 0.9), height, np.zeros(2))
     yield _lathe(style.sides, (0, 0, height), radius * np.array([1, 0.9 - 2 * style.splay]), np.array([0, 0.25]))
 
 
-def _top(style: Style, width: float, depth: float, height: float) -> Iterator[Mesh]:
+def _top(style: FurnitureStyle, width: float, depth: float, height: float) -> Iterator[MeshArrays]:
     yield _board(style, (0, 0, height + style.board / 2), (width, depth, style.board))
     if style.ornament == "moulding":
         for step in (1, 2):
@@ -115,7 +115,7 @@ def _top(style: Style, width: float, depth: float, height: float) -> Iterator[Me
             yield _board(style, (x, 0, height - 0.008), (0.03, depth * 0.96, 0.02))
 
 
-def _back(style: Style, corners: Floats, level: float, height: float) -> Iterator[Mesh]:
+def _back(style: FurnitureStyle, corners: Floats, level: float, height: float) -> Iterator[MeshArrays]:
     (left, y), (right, _) = corners
     for x in (left, right):
         yield _post(style, (x, y, level - 0.002), height, np.zeros(2))
@@ -127,7 +127,7 @@ def _back(style: Style, corners: Floats, level: float, height: float) -> Iterato
             yield _board(style, (x, y, level + height * 0.36), (0.03, 0.02, height * 0.74))
 
 
-def _post(style: Style, foot: tuple[float, float, float], height: float, splay: Floats) -> Mesh:
+def _post(style: FurnitureStyle, foot: tuple[float, float, float], height: float, splay: Floats) -> MeshArrays:
     rings = {"turned": 6 * style.rhythm + 1, "cabriole": 4 + 2 * style.rhythm}.get(style.profile, 2)
     along = np.array([0, 0.1, 0.13, 0.85, 0.88, 1]) if style.profile == "footed" else np.linspace(0, 1, rings)
     radii = {
@@ -145,18 +145,18 @@ def _post(style: Style, foot: tuple[float, float, float], height: float, splay: 
     return vertices, triangles
 
 
-def _knob(style: Style, centre: tuple[float, float, float], radius: float) -> Mesh:
+def _knob(style: FurnitureStyle, centre: tuple[float, float, float], radius: float) -> MeshArrays:
     angles = np.linspace(0.3, np.pi - 0.3, style.sides // 2 + 1)
     return _lathe(style.sides, centre, radius * np.sin(angles), -radius * np.cos(angles))
 
 
-def _lathe(sides: int, origin: tuple[float, float, float], radii: Floats, heights: Floats) -> Mesh:
+def _lathe(sides: int, origin: tuple[float, float, float], radii: Floats, heights: Floats) -> MeshArrays:
     angles = (np.arange(sides) + 0.5) * 2 * np.pi / sides
     x, y = np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles))
     return _loft(np.stack([x, y, np.broadcast_to(heights[:, None], x.shape)], axis=2) + origin)
 
 
-def _board(style: Style, centre: tuple[float, float, float], size: tuple[float, float, float]) -> Mesh:
+def _board(style: FurnitureStyle, centre: tuple[float, float, float], size: tuple[float, float, float]) -> MeshArrays:
     """A box with the style's bevel on all twelve edges."""
     radius = style.bevel * min(*size, 2 * style.board) * bool(style.bevel_steps)
     arc = np.linspace(0, np.pi / 2, style.bevel_steps + 1)
@@ -171,7 +171,7 @@ def _board(style: Style, centre: tuple[float, float, float], size: tuple[float, 
     return _loft(np.array(rings) + centre)
 
 
-def _loft(rings: Floats) -> Mesh:
+def _loft(rings: Floats) -> MeshArrays:
     """A closed skin over rings (r, n, 3)."""
     grid = np.arange(rings.size // 3).reshape(rings.shape[:2])
     onward = np.roll(grid, -1, axis=1)

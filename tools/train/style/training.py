@@ -7,12 +7,12 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from likewise.core.arrays import Bools, Floats, Ints
-from likewise.core.style.alignment import ELEMENTARY
 from likewise.core.style.description import Description
 from likewise.core.style.elements import element_distances, group
 from likewise.core.style.likelihood import Answers, fit_weights
 from likewise.core.style.matching import Matches, match
 from likewise.core.style.model import StyleModel
+from likewise.core.style.patch_distances import ELEMENTARY
 from likewise.core.style.patches import TRAITS
 
 from .embedding import fit_embedding
@@ -31,7 +31,7 @@ BATCH = 2000  # pairs that are grouped at once
 
 
 @dataclass(frozen=True)
-class Examples:
+class TrainingData:
     descriptions: Sequence[Description]
     groups: Ints  # (n,) meshes of one group are held out together
     functions: Ints  # (n,) -1 where unknown
@@ -46,7 +46,7 @@ class Examples:
     def summaries(self) -> Floats:
         return np.array([description.summary for description in self.descriptions])
 
-    def without(self, hidden: Bools) -> "Examples":
+    def without(self, hidden: Bools) -> "TrainingData":
         """All that can be learned without looking at the `hidden` (n,) meshes."""
         triplets, alike = ~hidden[self.triplets].any(axis=1), ~hidden[self.alike].any(axis=1)
         return replace(
@@ -75,23 +75,21 @@ class Examples:
         return np.concatenate([element_distances(matches, group(matches, model), model) for matches in batches])
 
 
-def train(examples: Examples) -> StyleModel:
-    return combine(examples, fit_elements(examples, fit_whole(examples)))
+def train(data: TrainingData) -> StyleModel:
+    return combine(data, fit_elements(data, fit_whole(data)))
 
 
-def fit_whole(examples: Examples) -> StyleModel:
+def fit_whole(data: TrainingData) -> StyleModel:
     """A model with its vectors learned, and even weights for the rest."""
-    mean, projection = fit_embedding(
-        examples.summaries, examples.alike, examples.alike_weights, examples.functions, examples.groups
-    )
+    mean, projection = fit_embedding(data.summaries, data.alike, data.alike_weights, data.functions, data.groups)
     ones = np.ones(len(ELEMENTARY), np.float32)
     return StyleModel(mean, projection, 0.0, ones, ones / 4, SALIENCY_PRIOR, penalty=5.0, tolerance=5.0, close=0.0)
 
 
-def fit_elements(examples: Examples, model: StyleModel, without: Collection[str] = ()) -> StyleModel:
+def fit_elements(data: TrainingData, model: StyleModel, without: Collection[str] = ()) -> StyleModel:
     """The paper's measure by itself, with learning and matching in turn. `without` names families of ELEMENTARY."""
-    pairs, answers = examples.draw()
-    matches = examples.matches(pairs)
+    pairs, answers = data.draw()
+    matches = data.matches(pairs)
     of_one_style = np.isin(matches.sides // 2, answers.near)
     used = ~np.isin(ELEMENTARY, list(without))
     scales = np.maximum(np.quantile(matches.elementary[::5, 0], 0.9, axis=0), 0.05).astype(np.float32)
@@ -114,15 +112,15 @@ def fit_elements(examples: Examples, model: StyleModel, without: Collection[str]
     return replace(model, penalty=max(model.penalty, model.tolerance))  # no match must not be cheaper than a match
 
 
-def combine(examples: Examples, model: StyleModel) -> StyleModel:
+def combine(data: TrainingData, model: StyleModel) -> StyleModel:
     """Add the whole-mesh term, and calibrate the scale and `close` on vectors that have not seen the meshes."""
-    folds = np.unique(examples.groups, return_inverse=True)[1] % INNER_FOLDS
-    pairs, answers = examples.draw(np.ptp(folds[examples.triplets], axis=1) == 0)
+    folds = np.unique(data.groups, return_inverse=True)[1] % INNER_FOLDS
+    pairs, answers = data.draw(np.ptp(folds[data.triplets], axis=1) == 0)
     gaps = np.empty(len(pairs))
     for fold in range(INNER_FOLDS):
         these = folds[pairs[:, 0]] == fold
-        gaps[these] = fit_whole(examples.without(folds == fold)).gaps(examples.summaries, pairs[these])
-    elements = examples.element_distances(pairs, model)
+        gaps[these] = fit_whole(data.without(folds == fold)).gaps(data.summaries, pairs[these])
+    elements = data.element_distances(pairs, model)
     share = ELEMENT_SPREAD * gaps[answers.far].std() / (elements[answers.far].std() + 1e-9)
     distances = gaps + share * elements
     whole = float(minimize_scalar(lambda scale: answers.loss(scale * distances)[0], bounds=(0.5, 20)).x)

@@ -1,4 +1,4 @@
-"""The proportions of a mesh's connected pieces: its legs, planks, cushions and columns."""
+"""The proportions of a mesh's connected components: its legs, planks, cushions and columns."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ THINNEST = 1e-3  # radii; a sheet has this thickness
 
 
 @dataclass(frozen=True)
-class Parts:
+class Components:
     areas: Floats
     sizes: Floats  # (p, 3) standard deviations along the principal axes, least first
     fullness: Floats  # the volume, relative to that of the box that the sizes span
@@ -22,23 +22,23 @@ class Parts:
     visibility: Floats
 
 
-def measure_parts(surface: CleanMesh, facets: Facets) -> Parts:
-    count = int(surface.parts.max()) + 1
-    middles = centroids(surface.corners)
-    offsets = means(surface.parts, middles, surface.areas, count).astype(np.float32).take(surface.parts, axis=0)
-    corners, middles = surface.corners - offsets[:, None], middles - offsets
-    areas = totals(surface.parts, surface.areas, count)
+def measure_components(mesh: CleanMesh, facets: Facets) -> Components:
+    count = int(mesh.components.max()) + 1
+    middles = centroids(mesh.corners)
+    offsets = means(mesh.components, middles, mesh.areas, count).astype(np.float32).take(mesh.components, axis=0)
+    corners, middles = mesh.corners - offsets[:, None], middles - offsets
+    areas = totals(mesh.components, mesh.areas, count)
     moments = np.zeros((count, 3, 3))
     for i, j in zip(*np.tril_indices(3), strict=True):
         exact = dot(corners[..., i], corners[..., j]) / 12 + 0.75 * middles[:, i] * middles[:, j]
-        moments[:, i, j] = np.bincount(surface.parts, exact * surface.areas, count) / areas
+        moments[:, i, j] = np.bincount(mesh.components, exact * mesh.areas, count) / areas
     sizes = np.sqrt(np.maximum(np.linalg.eigvalsh(moments), THINNEST**2))
-    volumes = np.bincount(surface.parts, dot(middles, surface.normals) * surface.areas, count) / 3
-    visibility = means(facets.parts, facets.visibility[:, None], facets.areas, count)[:, 0]
-    return Parts(
+    volumes = np.bincount(mesh.components, dot(middles, mesh.normals) * mesh.areas, count) / 3
+    visibility = means(facets.components, facets.visibility[:, None], facets.areas, count)[:, 0]
+    return Components(
         areas,
         sizes,
         np.abs(volumes) / (12**1.5 * sizes.prod(axis=1)),
-        np.bincount(facets.parts).astype(float),
+        np.bincount(facets.components).astype(float),
         visibility,
     )

@@ -13,8 +13,8 @@ from .probes import Probes
 
 PATCH_COUNTS = (5, 12, 30)  # at most, from coarse to fine
 SEED_STEP = 3  # every third probe is clustered; all else joins the nearest of those
-# What keeps two seeds apart: a hollow between them, lying on different pieces, and plain distance.
-HOLLOW_COST, PIECE_COST, DISTANCE_COST = 1.0, 0.3, 0.25
+# What keeps two seeds apart: a hollow between them, lying on different components, and plain distance.
+HOLLOW_COST, COMPONENT_COST, DISTANCE_COST = 1.0, 0.3, 0.25
 FACING_REACH = 0.1  # radii of distance that a unit of difference between normals is worth
 TOUCHING = 5  # patches touch where a seed of one is among so many nearest to a seed of the other
 
@@ -33,14 +33,14 @@ class Segmentation:
         return self.cell_of_seed[self.seeds.query(np.c_[points, FACING_REACH * normals])[1]]
 
 
-def segment(probes: Probes, part_of_triangle: Ints) -> Segmentation:
+def segment(probes: Probes, component_of_triangle: Ints) -> Segmentation:
     points, normals = probes.points[::SEED_STEP], probes.normals[::SEED_STEP]
-    parts = part_of_triangle[probes.triangles[::SEED_STEP]]
+    components = component_of_triangle[probes.triangles[::SEED_STEP]]
     spans = cdist(points, points)
     # On a convex patch no point lies in front of another's tangent plane.
     ahead = (normals @ points.T - dot(normals, points)[:, None]) / (spans + 1e-3)
     costs = HOLLOW_COST * np.maximum(np.maximum(ahead, ahead.T), 0) + DISTANCE_COST * spans
-    costs += PIECE_COST * (parts[:, None] != parts)
+    costs += COMPONENT_COST * (components[:, None] != components)
     tree = linkage(squareform(costs, checks=False), "ward")
     labels = [fcluster(tree, count, "maxclust") - 1 for count in PATCH_COUNTS]
 

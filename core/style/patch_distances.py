@@ -23,7 +23,7 @@ SYMMETRIES = np.array(
     [np.diag([x, y, 1])[order] for order, x, y in product(([0, 1, 2], [1, 0, 2]), (1, -1), (1, -1))], np.float32
 )
 STRETCH_COST = 1500  # in the choice of symmetry: silhouette grey levels for each e-fold of stretch
-UNMATCHED = 2.0  # standard deviations; the distance to a kind of curve that the other patch lacks
+UNMATCHED = 2.0  # standard deviations; the distance to a type of curve that the other patch lacks
 FAR = np.float32(1e6)
 
 
@@ -53,7 +53,7 @@ def compare(a: Patches, b: Patches, first: Ints, second: Ints) -> tuple[Floats, 
     stretches = np.log(a.sizes[first, None] / np.einsum("sij,nj->nsi", np.abs(SYMMETRIES), b.sizes[second]))
     best = (misfits.sum(axis=2) + STRETCH_COST * np.abs(stretches[..., 0] - stretches[..., 1])).argmin(axis=1)
     symmetries, stretch = SYMMETRIES[best], stretches[rows, best]
-    outlines = misfits[rows, best].reshape(-1, 3, GRID**2).mean(axis=2) / 255
+    silhouettes = misfits[rows, best].reshape(-1, 3, GRID**2).mean(axis=2) / 255
 
     gaps = np.abs(a.histograms[first].astype(np.int16) - b.histograms[second])
     columns = [
@@ -61,9 +61,9 @@ def compare(a: Patches, b: Patches, first: Ints, second: Ints) -> tuple[Floats, 
         np.sort(np.abs(stretch[:, :2]), axis=1),
         np.abs(stretch[:, 2]),
         stretch.std(axis=1),
-        outlines[:, :2].mean(axis=1),
-        outlines[:, 2],
-        *_surface_distances(a.surface[first].astype(np.float32), _moved(b.surface[second], symmetries)),
+        silhouettes[:, :2].mean(axis=1),
+        silhouettes[:, 2],
+        *_surface_distances(a.points[first].astype(np.float32), _moved(b.points[second], symmetries)),
         *_curve_distances(a.curves[first], b.curves[second], symmetries),
     ]
     into_b = _axes(b.turns[second]).transpose(0, 2, 1)
@@ -96,17 +96,17 @@ def _surface_distances(a: Floats, b: Floats) -> list[Floats]:
 def _curve_distances(stored_a: Ints, stored_b: Ints, symmetries: Floats) -> list[Floats]:
     """Gaps in position and in direction for ridges, valleys, borders, and all curves mixed."""
     a, b = stored_a[..., :6].astype(np.float32), _moved(stored_b, symmetries)
-    kinds_a, kinds_b = stored_a[..., 6], stored_b[..., 6]
-    kinds = np.concatenate([kinds_a, kinds_b], axis=1)
+    types_a, types_b = stored_a[..., 6], stored_b[..., 6]
+    types = np.concatenate([types_a, types_b], axis=1)
     spans = squared_distances(a[..., :3], b[..., :3])
-    alike = _curve_gaps(a, b, spans + FAR * (kinds_a[:, :, None] != kinds_b[:, None]))
-    mixed = _curve_gaps(a, b, spans + FAR * ((kinds_a[:, :1] == NONE) != (kinds_b[:, :1] == NONE))[..., None])
+    alike = _curve_gaps(a, b, spans + FAR * (types_a[:, :, None] != types_b[:, None]))
+    mixed = _curve_gaps(a, b, spans + FAR * ((types_a[:, :1] == NONE) != (types_b[:, :1] == NONE))[..., None])
 
     def share_of(gaps: Floats, counted: Bools) -> Floats:
         return (gaps * counted).mean(axis=1)
 
-    by_kind = [share_of(gaps, kinds == kind) for kind in (RIDGE, VALLEY, BORDER) for gaps in alike]
-    return by_kind + [share_of(gaps, kinds != NONE) for gaps in mixed]
+    by_type = [share_of(gaps, types == curve_type) for curve_type in (RIDGE, VALLEY, BORDER) for gaps in alike]
+    return by_type + [share_of(gaps, types != NONE) for gaps in mixed]
 
 
 def _curve_gaps(a: Floats, b: Floats, spans: Floats) -> tuple[Floats, Floats]:
