@@ -51,6 +51,12 @@ class Segments:
         index = self._tree.nearest(shapely.points(as_xy(points)))
         return np.sqrt(self._squared_distances(points, self.boxes[index])), index
 
+    def project(self, points: Points) -> tuple[Floats, Ints, Floats]:
+        """As `nearest`, and how far from that segment's start its point nearest to each lies."""
+        distances, index = self.nearest(points)
+        along = ((points - self.starts[index]) * self.boxes.axis[index].conj()).real
+        return distances, index, np.clip(along, 0, 2 * self.boxes.half.real[index])
+
     @staticmethod
     def _squared_distances(points: Points, segments: Boxes) -> Floats:
         local = (points - segments.centre) * segments.axis.conj()
@@ -85,6 +91,5 @@ class Track(Segments):
 
     def stations(self, points: Points) -> Floats:
         """The station nearest to each point."""
-        index = self.nearest(points)[1]
-        along = ((points - self.starts[index]) * self.boxes.axis[index].conj()).real
-        return self._segment_stations[index] + np.clip(along, 0, 2 * self.boxes.half.real[index])
+        _, index, along = self.project(points)
+        return self._segment_stations[index] + along

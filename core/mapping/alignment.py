@@ -15,7 +15,7 @@ EXACT_DOOR = 0.01  # and so are their doors, which are found less precisely
 EXACT_TRIALS = 12  # a round floor fits in countless ways: try those that would win a tie
 TIE = 1e-3  # costs this close are equal
 SAME_ANGLE = np.radians(2)
-CELLS = 16  # the shapes are compared on a grid of this many cells a side
+SILHOUETTE_CELLS = 16  # the shapes are compared on a grid of this many cells a side
 
 # Weights, against the share of the bounding box on which the two shapes disagree.
 STRETCH_WEIGHT = 0.25  # for each unit of log aspect ratio
@@ -44,13 +44,31 @@ def rank_alignments(source: Outline, target: Outline) -> list[Alignment]:
     """
     ranked = _exact_alignments(source, target)
     for candidate in _best_first(_wall_alignments(source, target), source, target):
-        if not any(_alike(candidate, other) for other in ranked):
+        if not any(is_same_alignment(candidate, other) for other in ranked):
             ranked.append(candidate)
     return ranked
 
 
-def _alike(a: Alignment, b: Alignment) -> bool:
+def own_turn(alignment: Alignment, source: Outline, target: Outline) -> float:
+    """An alignment's angle between the floors' own axes, which still holds after either is turned. Not wrapped."""
+    return alignment.angle - _axes_angle(source, target, alignment.mirrored)
+
+
+def nearest_alignment(source: Outline, target: Outline, turn: float, mirrored: bool) -> Alignment:
+    """Of the ways in which two floors fit, mirrored or not as asked, the one whose `own_turn` is nearest to `turn`."""
+    angle = turn + _axes_angle(source, target, mirrored)
+    alignments = [alignment for alignment in rank_alignments(source, target) if alignment.mirrored == mirrored]
+    return max(alignments, key=lambda alignment: np.cos(alignment.angle - angle))
+
+
+def is_same_alignment(a: Alignment, b: Alignment) -> bool:
+    """Whether both are mirrored or neither is, and their angles are within SAME_ANGLE."""
     return a.mirrored == b.mirrored and bool(abs(wrapped(a.angle - b.angle)) < SAME_ANGLE)
+
+
+def _axes_angle(source: Outline, target: Outline, mirrored: bool) -> float:
+    """The angle of the alignment that lays the source's own axes on the target's."""
+    return target.axis + (source.axis if mirrored else -source.axis)
 
 
 def _taking(direction: float, to: float, mirrored: bool) -> Alignment:
@@ -60,8 +78,7 @@ def _taking(direction: float, to: float, mirrored: bool) -> Alignment:
 
 def _preference(alignment: Alignment, source: Outline, target: Outline) -> tuple[bool, float, float]:
     """Sorts equally good alignments."""
-    own = target.axis + (source.axis if alignment.mirrored else -source.axis)
-    turn = round(float(wrapped(alignment.angle - own)), 4)
+    turn = round(float(wrapped(own_turn(alignment, source, target))), 4)
     return alignment.mirrored, abs(turn), -turn
 
 
@@ -81,15 +98,15 @@ def _exact_alignments(source: Outline, target: Outline) -> list[Alignment]:
         return []
     if abs(source.polygon.area - target.polygon.area) > slack * source.polygon.length:
         return []
-    rim = target.polygon.boundary
-    shapely.prepare(rim)
+    boundary = target.polygon.boundary
+    shapely.prepare(boundary)
     offsets = np.vstack(source.rings) - source.centroid
     found: list[Alignment] = []
     for mirrored in (False, True):
         for trial in _rigid_trials(source, target, mirrored):
-            if any(_alike(trial, other) for other in found) or not _doors_coincide(source, target, trial):
+            if any(is_same_alignment(trial, other) for other in found) or not _doors_coincide(source, target, trial):
                 continue
-            if shapely.dwithin(rim, shapely.points(offsets @ trial.matrix.T + target.centroid), slack).all():
+            if shapely.dwithin(boundary, shapely.points(offsets @ trial.matrix.T + target.centroid), slack).all():
                 found.append(replace(trial, exact=True))
     return sorted(found, key=lambda alignment: _preference(alignment, source, target))
 
@@ -103,7 +120,7 @@ def _rigid_trials(source: Outline, target: Outline, mirrored: bool) -> list[Alig
         trials = [_taking(np.arctan2(offset[1], offset[0]), np.arctan2(y, x), mirrored) for x, y in offsets]
         return sorted(trials, key=lambda trial: _preference(trial, source, target))[:EXACT_TRIALS]
 
-    trials = [Alignment(float(wrapped(target.axis + (source.axis if mirrored else -source.axis))), mirrored)]
+    trials = [Alignment(float(wrapped(_axes_angle(source, target, mirrored))), mirrored)]
     trials += matching(source.rings[0][0], target.rings[0][:-1], EXACT)
     if len(source.rings) > 1 and len(target.rings) > 1:
         trials += matching(source.rings[1][0], np.vstack([ring[:-1] for ring in target.rings[1:]]), EXACT)
@@ -125,7 +142,7 @@ def _doors_coincide(source: Outline, target: Outline, alignment: Alignment) -> b
 class _Silhouette:
     """An outline in its bounding box along one direction, scaled to the unit square about the origin."""
 
-    cover: Floats  # (CELLS, CELLS), by x and y: the share of each cell that is floor
+    cover: Floats  # SILHOUETTE_CELLS square, by x and y: the share of each cell that is floor
     aspect: float  # log of width over height
     doors: Floats  # (k, 2) middles
     facings: Floats  # (k, 2) unit vectors into the floor
@@ -140,10 +157,11 @@ def _silhouette(outline: Outline, direction: float) -> _Silhouette:
     frame = rotation(direction)
     ring = (outline.rings[0] - outline.centroid) @ frame
     extent, middle = np.ptp(ring, axis=0), (ring.min(0) + ring.max(0)) / 2
-    ticks = (np.arange(2 * CELLS) + 0.5) / (2 * CELLS) - 0.5
+    ticks = (np.arange(2 * SILHOUETTE_CELLS) + 0.5) / (2 * SILHOUETTE_CELLS) - 0.5
     grid = (np.stack(np.meshgrid(ticks, ticks, indexing="ij"), axis=2) * extent + middle) @ frame.T + outline.centroid
     shapely.prepare(outline.polygon)
-    cover = shapely.contains_xy(outline.polygon, grid[..., 0], grid[..., 1]).reshape(CELLS, 2, CELLS, 2).mean((1, 3))
+    inside = shapely.contains_xy(outline.polygon, grid[..., 0], grid[..., 1])
+    cover = inside.reshape(SILHOUETTE_CELLS, 2, SILHOUETTE_CELLS, 2).mean((1, 3))
     doors = ((outline.doors.mean(1) - outline.centroid) @ frame - middle) / extent
     return _Silhouette(cover, float(np.log(extent[0] / extent[1])), doors, _door_facings(outline) @ frame)
 

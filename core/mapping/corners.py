@@ -49,14 +49,14 @@ def split_at_corners(ring: Floats, detail: float) -> list[Floats]:
 
     Bumps and bevels smaller than `detail` are overlooked: a wall with a sill comes back as one straight segment.
     """
-    marks = _salient_vertices(ring, detail)
-    if len(marks) < 3:
+    salient = _salient_vertices(ring, detail)
+    if len(salient) < 3:
         return []
     twice = np.vstack([ring[:-1], ring])
-    ends = np.append(marks[1:], marks[0] + len(ring) - 1)
-    sides = [twice[start : end + 1] for start, end in zip(marks, ends, strict=True)]
+    ends = np.append(salient[1:], salient[0] + len(ring) - 1)
+    sides = [twice[start : end + 1] for start, end in zip(salient, ends, strict=True)]
     walls = [_straight_wall(side, detail) for side in sides]
-    joints = np.array([_joint(walls[i - 1], walls[i], ring[mark], detail) for i, mark in enumerate(marks)])
+    joints = np.array([_joint(walls[i - 1], walls[i], ring[vertex], detail) for i, vertex in enumerate(salient)])
     sides = [
         np.vstack([joint, side[1:-1] if wall is None else side[:0], following])
         for joint, side, wall, following in zip(joints, sides, walls, np.roll(joints, -1, axis=0), strict=True)
@@ -69,14 +69,14 @@ def split_at_corners(ring: Floats, detail: float) -> list[Floats]:
 
 def _salient_vertices(ring: Floats, detail: float) -> Ints:
     """The vertices that stand out by more than `detail` from the chord between their salient neighbours."""
-    marks = simplified(ring, detail)[:-1]
-    while len(marks) > 3:
-        before, here, after = ring[np.roll(marks, 1)], ring[marks], ring[np.roll(marks, -1)]
+    salient = simplified(ring, detail)[:-1]
+    while len(salient) > 3:
+        before, here, after = ring[np.roll(salient, 1)], ring[salient], ring[np.roll(salient, -1)]
         heights = shapely.distance(shapely.points(here), shapely.linestrings(np.stack([before, after], axis=1)))
         if heights.min() > detail:
             break
-        marks = np.delete(marks, heights.argmin())
-    return marks
+        salient = np.delete(salient, heights.argmin())
+    return salient
 
 
 def _straight_wall(side: Floats, detail: float) -> Floats | None:

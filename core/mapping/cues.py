@@ -11,13 +11,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..geometry.vectors import squared_distances
-from .rim import Rim, corner_shifts, corner_weights, rim_shifts
-from .surroundings import surroundings
+from .outline_samples import OutlineSamples, corner_shifts, corner_weights, outline_shifts
+from .point_features import point_features
 from .transport import Transport, slice_map
 from .view import View
 
-# Each cue with the length of its description.
-SHARED = {  # both points are described by their surroundings
+# Each cue with the length of its description. The model file stores these names; "rim" is the map of `OutlineSamples`.
+SHARED = {  # both points are described by their `point_features`
     "box x": 1,
     "box y": 1,
     "offset": 2,
@@ -83,19 +83,19 @@ class Cues:
         self.transport = Transport(source, target)
 
     def of_points(self, points: Floats) -> Floats:
-        seen, weights = surroundings(self.source, _rim(self.source), points)
+        seen, weights = point_features(self.source, _samples_of(self.source), points)
         points = seen["box"]
         carried = self.transport.carry(points)
         forward = [
             carried,
-            points + weights @ self._rim_shifts[0],
+            points + weights @ self._outline_shifts[0],
             carried + corner_weights(points, self.source.corners[0]) @ self._corner_shifts,
             *(slice_map(self.source, self.target, points, axis) for axis in (0, 1)),
         ]
         return self._rows(seen, [guess * self.target.sides for guess in forward], [points] * len(BACKWARD))
 
     def of_places(self, places: Floats) -> Floats:
-        return self._of_seen_places(*surroundings(self.target, _rim(self.target), places))
+        return self._of_seen_places(*point_features(self.target, _samples_of(self.target), places))
 
     @cached_property
     def of_candidates(self) -> Floats:
@@ -104,7 +104,7 @@ class Cues:
 
     def _of_seen_places(self, seen: dict[str, Floats], weights: Floats) -> Floats:
         places = seen["box"]
-        backward = [places + weights @ self._rim_shifts[1]]
+        backward: list[Floats] = [places + weights @ self._outline_shifts[1]]
         return self._rows(seen, [places * self.target.sides] * len(FORWARD), backward)
 
     def _rows(self, seen: dict[str, Floats], forward: list[Floats], backward: list[Floats]) -> Floats:
@@ -114,17 +114,19 @@ class Cues:
         return np.ascontiguousarray(np.hstack(columns).T, dtype=np.float32)
 
     @cached_property
-    def _rim_shifts(self) -> tuple[Floats, Floats]:
-        return rim_shifts(_rim(self.source), _rim(self.target))
+    def _outline_shifts(self) -> tuple[Floats, Floats]:
+        return outline_shifts(_samples_of(self.source), _samples_of(self.target))
 
     @cached_property
     def _corner_shifts(self) -> Floats:
-        return corner_shifts(self.source, self.target, (_rim(self.source), _rim(self.target)), self.transport)
+        return corner_shifts(
+            self.source, self.target, (_samples_of(self.source), _samples_of(self.target)), self.transport
+        )
 
 
-_rim = lru_cache(maxsize=24)(Rim)
+_samples_of = lru_cache(maxsize=24)(OutlineSamples)
 
 
 @lru_cache(maxsize=8)
 def _seen_candidates(view: View) -> tuple[dict[str, Floats], Floats]:
-    return surroundings(view, _rim(view), view.candidates)
+    return point_features(view, _samples_of(view), view.candidates)

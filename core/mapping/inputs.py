@@ -12,7 +12,7 @@ THINNEST = 1e-12  # area over squared perimeter: below this the width is roundin
 LARGEST = 1e30  # products of a few coordinates must stay finite
 
 
-def as_points(points: ArrayLike, name: str) -> Floats:
+def checked_points(points: ArrayLike, name: str) -> Floats:
     """The (n, 2) finite coordinates of an array, a list or a single point."""
     try:
         array = np.array(points, dtype=float, ndmin=2)
@@ -35,12 +35,12 @@ def as_outline(shape: shapely.Geometry | ArrayLike, name: str) -> Outline:
     if isinstance(shape, shapely.MultiPolygon) and len(shape.geoms) == 1:
         shape = shape.geoms[0]
     if isinstance(shape, shapely.Polygon):
-        as_points(shapely.get_coordinates(shape), name)
+        checked_points(shapely.get_coordinates(shape), name)
         polygon = shapely.force_2d(shape)
     elif isinstance(shape, shapely.Geometry):
         raise LikewiseError(f"{name} is a {shape.geom_type}. Give one polygon, or an (n, 2) array of its vertices.")
     else:
-        ring = as_points(shape, name)
+        ring = checked_points(shape, name)
         if len(ring) < 3:
             raise LikewiseError(f"{name} has {len(ring)} vertices. Give at least three.")
         polygon = shapely.Polygon(ring)

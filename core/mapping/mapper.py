@@ -11,11 +11,11 @@ from ..arrays import Floats
 from ..geometry.transforms import rotation
 from .alignment import Alignment, rank_alignments
 from .cues import Cues, Pairs, least, pair_up, shortlist
-from .inputs import as_outline, as_points
+from .inputs import as_outline, checked_points
 from .model import (
     FINALISTS,
     SHORTLIST,
-    Model,
+    PointModel,
     calibration,
     cell_share,
     forest_features,
@@ -41,7 +41,7 @@ def _batches(count: int, size: int) -> Iterator[slice]:
 
 
 class Mapper:
-    """Maps from one outline to another. Each part is worked out once, when it is first needed."""
+    """Maps from one outline to another. Each step is worked out once, when it is first needed."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Mapper:
         alignment: Alignment,
         *,
         heading: float | None = None,
-        model: Model | None = None,
+        model: PointModel | None = None,
     ) -> None:
         """`heading` is the angle of the source that the model takes for its x axis; by default the source's own."""
         self.source, self.target, self.alignment = source, target, alignment
@@ -69,7 +69,8 @@ class Mapper:
 
     def map(self, points: Floats) -> tuple[Floats, Floats]:
         """The (n, 2) most likely places of (n, 2) points, strictly inside the target, and their (n,) likelihoods."""
-        places, confidence = np.empty((len(points), 2)), np.empty(len(points))
+        places: Floats = np.empty((len(points), 2))
+        confidence = np.empty(len(points))
         for batch, described in self._described(points, PAIRS_AT_ONCE // SHORTLIST):
             places[batch], confidence[batch] = self._best_places(described)
         places = self._there.to_world(places)
@@ -86,13 +87,13 @@ class Mapper:
         places = np.hstack([self._cues.of_places(spots[batch]) for batch in _batches(len(spots), POINTS_AT_ONCE)])
         for batch, described in self._described(points, max(PAIRS_AT_ONCE // max(len(spots), SHORTLIST), 1)):
             constants, peaks = calibration(self._shortlisted(described)[2], cell_share(self._there))
-            for part in _batches(len(spots), PAIRS_AT_ONCE):
-                chosen = np.arange(len(spots))[part]
+            for chunk in _batches(len(spots), PAIRS_AT_ONCE):
+                chosen = np.arange(len(spots))[chunk]
                 pairs = pair_up(described, places, np.broadcast_to(chosen, (len(peaks), len(chosen))))
                 guessed = guessed_likelihoods(self._model.guess.scores(pairs), constants)
                 rated = np.nonzero(guessed > HOPELESS * np.minimum(peaks, 1)[:, None])
                 guessed[rated] = self._model.forest.predict(forest_features(pairs, guessed, peaks, *rated))
-                likelihoods[batch, part] = guessed
+                likelihoods[batch, chunk] = guessed
         return likelihoods
 
     def turns(self, points: Floats, places: Floats) -> Floats:
@@ -123,8 +124,8 @@ class Mapper:
         for outer in _batches(len(points), POINTS_AT_ONCE):
             described = self._cues.of_points(self._here.to_unit(points[outer]))
             for inner in _batches(described.shape[1], size):
-                part = described[:, inner]
-                yield slice(outer.start + inner.start, outer.start + inner.start + part.shape[1]), part
+                chunk = described[:, inner]
+                yield slice(outer.start + inner.start, outer.start + inner.start + chunk.shape[1]), chunk
 
     def _shortlisted(self, described: Floats) -> tuple[Floats, Pairs, Floats]:
         """Each point's (n, k, 2) shortlist of candidates, its pairs with them, and their (n, k) scores."""
@@ -165,6 +166,6 @@ def map_points(
     best; `align=False` keeps the axes as given. A point outside the source counts as the nearest point on its edge.
     """
     here, there = as_outline(source, "The source outline"), as_outline(target, "The target outline")
-    inside = here.clamp(as_points(points, "The list of points"))
+    inside = here.clamp(checked_points(points, "The list of points"))
     alignment = rank_alignments(here, there)[0] if align else Alignment()
     return Mapper(here, there, alignment, heading=None if align else 0.0).map(inside)[0]

@@ -81,13 +81,13 @@ def forest_features(pairs: Pairs, guessed: Floats, peaks: Floats, rows: Ints, co
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class PointModel:
     guess: Guess
     forest: Forest
 
 
 @cache
-def load_model(path: Path = BUNDLED) -> Model:
+def load_model(path: Path = BUNDLED) -> PointModel:
     """The model in a file that training wrote."""
     remedy = "Install Likewise again, or retrain it with tools/train/points."
     damaged = LikewiseError(f"The point model {path} is missing or damaged. {remedy}")
@@ -100,7 +100,7 @@ def load_model(path: Path = BUNDLED) -> Model:
             scales, weights, thresholds, values = (
                 file[name].astype(np.float32) for name in ("scales", "weights", "thresholds", "values")
             )
-            model = Model(Guess(scales, weights), Forest(file["features"].astype(np.intp), thresholds, values))
+            model = PointModel(Guess(scales, weights), Forest(file["features"].astype(np.intp), thresholds, values))
     except LikewiseError:
         raise
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
@@ -110,7 +110,7 @@ def load_model(path: Path = BUNDLED) -> Model:
     return model
 
 
-def _is_whole(model: Model) -> bool:
+def _is_whole(model: PointModel) -> bool:
     guess, forest = model.guess, model.forest
     return bool(
         (guess.scales.shape, guess.weights.shape) == ((len(CUES),), (TERMS,))

@@ -19,10 +19,10 @@ MARGIN = 1e-6  # clamped points stay this far inside
 SILL = 0.25  # nor, in a small room, does one lower than this share of a door's width
 DETAIL_OF_WIDTH = 0.2  # in a narrow outline the detail shrinks to this share of its mean width
 MOST_VERTICES = 400  # a ring with more is followed less closely
-MOST_HOLES = 32  # only the largest holes guide a mapping; points are kept out of all
+MOST_HOLES = 32  # only the largest holes count in a mapping; points are kept out of all
 WALL_SPREAD = np.radians(3)  # walls this nearly parallel or square run the same way
 RIVAL_SHARE = 0.5  # a second direction counts if it has this share of the first one's walls
-LEAST_SUPPORT = 0.26  # an outline is round if no direction has this share of its walls (a 16-gon has a quarter)
+LEAST_AGREEMENT = 0.26  # an outline is round if no direction has this share of its walls (a 16-gon has a quarter)
 ROUND = 0.01  # and they lean toward none by more than this
 
 
@@ -87,12 +87,12 @@ class Outline:
         steps = np.diff(self.rings[0], axis=0)
         lengths, angles = np.hypot(*steps.T), np.arctan2(steps[:, 1], steps[:, 0])
         apart = np.abs(wrapped(angles[:, None] - angles, QUARTER))
-        support = np.maximum(1 - apart / WALL_SPREAD, 0) @ lengths / lengths.sum()
-        if support.max() < LEAST_SUPPORT and abs(lengths @ np.exp(4j * angles)) < ROUND * lengths.sum():
+        agreement = np.maximum(1 - apart / WALL_SPREAD, 0) @ lengths / lengths.sum()
+        if agreement.max() < LEAST_AGREEMENT and abs(lengths @ np.exp(4j * angles)) < ROUND * lengths.sum():
             return [self.axis]
         turns = wrapped(angles - self.axis, QUARTER)
-        order = np.lexsort([np.abs(turns), -np.round(lengths / self.size, 4), -np.round(support, 4)])
-        rivals = order[(apart[order[0], order] > 3 * WALL_SPREAD) & (support[order] > RIVAL_SHARE * support.max())]
+        order = np.lexsort([np.abs(turns), -np.round(lengths / self.size, 4), -np.round(agreement, 4)])
+        rivals = order[(apart[order[0], order] > 3 * WALL_SPREAD) & (agreement[order] > RIVAL_SHARE * agreement.max())]
         return [self.axis + float(turns[wall]) for wall in (order[0], *rivals[:1])]
 
     @cached_property

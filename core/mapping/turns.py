@@ -7,7 +7,7 @@ from ..geometry.transforms import QUARTER, wrapped
 from ..geometry.vectors import squared_distances
 from .view import View, row_along
 
-SAMPLES = 256
+WALL_SAMPLES = 256
 # The walls round a point agree on a direction by a share from 0 to 1.
 VAGUE, CLEAR = 0.1, 0.3  # between these the turn fades in: the middle of a round room has no direction
 BESIDE_WALL = 0.8  # above this the point stands by one wall, and keeps to it even through a quarter turn
@@ -19,7 +19,7 @@ class WallField:
     def __init__(self, view: View) -> None:
         self._sides = view.extent / np.hypot(*view.extent)
         rings = [ring * self._sides for ring in view.rings]
-        self._spacing = sum(np.hypot(*np.diff(ring, axis=0).T).sum() for ring in rings) / SAMPLES
+        self._spacing = sum(np.hypot(*np.diff(ring, axis=0).T).sum() for ring in rings) / WALL_SAMPLES
         self._points, normals = row_along(rings, self._spacing)
         facings = normals @ [1, 1j]
         self._facings = np.column_stack([facings, facings**4])

@@ -6,6 +6,8 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.plane import as_points
+from ..geometry.segments import Segments
 from ..geometry.vectors import left_of, unit
 from .corners import arc_lengths, points_along, simplified, turn_between
 from .outline import Outline
@@ -13,7 +15,7 @@ from .outline import Outline
 CELLS = 32  # of the grid that holds the area, along each side
 TICKS = (np.arange(CELLS) + 0.5) / CELLS
 LONGEST_ASPECT = 2.0  # the model has seen no longer shapes, so longer ones are seen squeezed to this
-LEAST_HOLE = 0.015  # a hole with a smaller share of the area is a column: it is avoided but guides nothing
+LEAST_HOLE = 0.015  # a hole with a smaller share of the area is a column: it is avoided, and otherwise ignored
 MOST_SEGMENTS = 64
 FINEST = 1e-3  # the walls follow the outline no closer than this
 HUB_BLUR = 0.15  # the hub is where the floor, blurred by this much, is densest
@@ -58,7 +60,7 @@ class View:
         sides = np.maximum(self.extent, self.extent.max() / LONGEST_ASPECT)
         self.sides: Floats = sides / np.hypot(*sides)  # (2,): turns unit offsets into shares of the diagonal
         areas = [shapely.Polygon(ring).area for ring in outline.seen_rings]
-        self._guiding = [0] + [i for i, area in enumerate(areas) if i and area > LEAST_HOLE * areas[0]]
+        self._kept_rings = [0] + [i for i, area in enumerate(areas) if i and area > LEAST_HOLE * areas[0]]
 
     def to_unit(self, points: Floats) -> Floats:
         """(n, 2) world points in the unit square."""
@@ -72,7 +74,7 @@ class View:
     def rings(self) -> list[Floats]:
         """Closed rings of few vertices, the outer one first, which start at the same place however the mesh does."""
         rings = []
-        for index in self._guiding:
+        for index in self._kept_rings:
             ring = self.to_unit(self.outline.seen_rings[index])[self._order]
             start = (ring[:-1] @ [np.cos(1), np.sin(1)]).argmax()
             rings.append(np.vstack([ring[start:-1], ring[: start + 1]]))
@@ -95,9 +97,14 @@ class View:
         return np.vstack([ring[:-1] for ring in self.rings]), np.vstack([np.diff(ring, axis=0) for ring in self.rings])
 
     @cached_property
+    def segments(self) -> Segments:
+        """The rings' segments, scaled by `sides` so that distances to them are shares of the diagonal."""
+        return Segments([as_points(ring * self.sides) for ring in self.rings])
+
+    @cached_property
     def corners(self) -> tuple[Floats, Floats, Floats]:
         """The (c, 2) corners, the (c, 2) change of the wall's direction at each, and (c,) 1 where it juts inward."""
-        rings = [self.outline.ring_edges[index] for index in self._guiding]
+        rings = [self.outline.ring_edges[index] for index in self._kept_rings]
         around = [[edges[i - 1][-2], *edge[:2]] for edges in rings for i, edge in enumerate(edges)]
         before, corners, after = self.to_unit(np.reshape(around, (-1, 3, 2))).transpose(1, 0, 2)[self._order]
         incoming, outgoing = unit(corners - before), unit(after - corners)

@@ -4,7 +4,7 @@ import shapely
 from outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated
 
 from likewise.core.geometry.transforms import rotation
-from likewise.core.mapping.alignment import Alignment, rank_alignments
+from likewise.core.mapping.alignment import Alignment, is_same_alignment, nearest_alignment, own_turn, rank_alignments
 from likewise.core.mapping.outline import Outline
 
 SOUTH_DOOR = np.array([[[0.5, 0], [1.4, 0]]])
@@ -64,3 +64,25 @@ def test_a_stretched_ell_is_laid_wing_on_wing():
     assert ranked[0].matrix == pytest.approx(matrix)
     assert len({(round(each.angle, 2), each.mirrored) for each in ranked}) == len(ranked) == 8
     assert np.diff([each.cost for each in ranked]).min() > -1e-3
+
+
+@pytest.mark.parametrize(("mirrored", "expected"), [(False, 6.5), (True, 5.5)])
+def test_the_own_turn_leaves_out_the_axes_and_is_not_wrapped(mirrored, expected):
+    source, target = Outline(ROOM, axis=0.5), Outline(ELL, axis=-3)
+    assert own_turn(Alignment(3, mirrored), source, target) == pytest.approx(expected)
+
+
+def test_each_alignment_is_found_again_after_both_floors_are_turned():
+    source, target = Outline(ROOM), Outline(ELL)
+    turned_source = Outline(moved(ROOM, rotation(0.7)), axis=0.7)
+    turned_target = Outline(moved(ELL, rotation(-2)), axis=-2)
+    for alignment in rank_alignments(source, target):
+        turn = own_turn(alignment, source, target) + 0.3
+        found = nearest_alignment(turned_source, turned_target, turn, alignment.mirrored)
+        assert found.matrix == pytest.approx(rotation(-2) @ alignment.matrix @ rotation(-0.7))
+
+
+def test_alignments_are_the_same_across_a_half_turn_but_not_across_a_mirror():
+    assert is_same_alignment(Alignment(np.pi - 0.01), Alignment(0.01 - np.pi))
+    assert not is_same_alignment(Alignment(0), Alignment(0.1))
+    assert not is_same_alignment(Alignment(0), Alignment(0, mirrored=True))

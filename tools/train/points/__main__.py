@@ -10,12 +10,12 @@ from likewise.core.errors import LikewiseError
 from likewise.core.mapping.model import BUNDLED
 
 from . import table, training
-from .answers import STUDY, Task, read_study
+from .answers import STUDY, MappingTask, read_study
 
 FORMATS = (".3f", ".4f", ".3f", ".2e")  # of table.MEASURES
 
 
-def print_table(tasks: list[Task]) -> None:
+def print_table(tasks: list[MappingTask]) -> None:
     """As Markdown, for docs/point-mapping.md."""
     scores = table.cross_validate(tasks, progress=lambda text: print(text, file=sys.stderr))
     print("\n| Method |", " | ".join(table.MEASURES), "|\n|---" + "|---" * len(table.MEASURES) + "|")

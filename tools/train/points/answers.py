@@ -17,13 +17,13 @@ from likewise.core.mapping.outline import Outline
 from ..tables import read_rows, read_text
 
 STUDY = Path(__file__).parents[3] / "data" / "points"
-NAMES = ("source", "target")
-NUMBERS = ("query_x", "query_y", "answer_x", "answer_y")
+NAME_COLUMNS = ("source", "target")
+NUMBER_COLUMNS = ("query_x", "query_y", "answer_x", "answer_y")
 STRAY = 0.1  # a point farther than this share of the diagonal from its shape is a mistake, not a slip of the hand
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class MappingTask:
     """The queries on one ordered pair of shapes."""
 
     names: tuple[str, str]
@@ -38,15 +38,15 @@ class Task:
         return float(np.hypot(*np.ptp(self.target.rings[0], axis=0)))
 
 
-def read_study(folder: Path) -> list[Task]:
+def read_study(folder: Path) -> list[MappingTask]:
     """The tasks, in an order that does not depend on that of the rows."""
     shapes = _read_shapes(folder / "shapes.json")
     path = folder / "answers.csv"
     grouped: dict[tuple[str, str], dict[tuple[float, float], list[tuple[float, float]]]] = defaultdict(dict)
-    for line, row in read_rows(path, NAMES + NUMBERS):
+    for line, row in read_rows(path, NAME_COLUMNS + NUMBER_COLUMNS):
         where = f"{path}, line {line}"
-        source, target = (row[column] for column in NAMES)
-        x, y, u, v = (_number(row[column], f"{where}: {column}") for column in NUMBERS)
+        source, target = (row[column] for column in NAME_COLUMNS)
+        x, y, u, v = (_number(row[column], f"{where}: {column}") for column in NUMBER_COLUMNS)
         for name, point in ((source, (x, y)), (target, (u, v))):
             if name not in shapes:
                 raise LikewiseError(f"{where}: shapes.json has no shape {name!r}. Add it, or correct the name.")
@@ -56,7 +56,7 @@ def read_study(folder: Path) -> list[Task]:
     if not grouped:
         raise LikewiseError(f"{path} has no answers. Add one row for each.")
     return [
-        Task(
+        MappingTask(
             names,
             shapes[names[0]],
             shapes[names[1]],
@@ -79,7 +79,8 @@ def _read_shapes(path: Path) -> dict[str, Outline]:
 
 def _number(text: str, where: str) -> float:
     try:
-        if math.isfinite(number := float(text)):
+        number = float(text)
+        if math.isfinite(number):
             return number
     except ValueError:
         pass

@@ -9,25 +9,26 @@ from scipy.optimize import nnls
 from sklearn.ensemble import RandomForestRegressor
 
 from likewise.core.arrays import Floats
+from likewise.core.geometry.indexing import Table
 from likewise.core.mapping.model import SIGMA
 from likewise.core.mapping.outline import Outline
 
-from .answers import Task
+from .answers import MappingTask
 from .relationships import relationships, similarities
 from .truth import Mixture, fit_mixture
 
 GRID_SPACING = 0.01  # of the longer side of the bounding box
-TREES = 15
+PAPER_TREES = 15
 # The paper trains on every grid point, with leaves of 100. We draw about a twentieth of them, the likely ones more
 # often, and weight each by the inverse of its chance: the same objective, in minutes where all would take hours.
 CHANCE = 0.025
 LIKELY_CHANCE = 0.5  # at the peak
-LEAF = 20
-FEATURE_SHARE = 1 / 3  # the usual choice for regression
+PAPER_LEAF = 20
+PAPER_FEATURE_SHARE = 1 / 3  # the usual choice for regression
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(Table):
     """Rows of the user feature matrix (equation 8)."""
 
     features: Floats  # (n, 15)
@@ -45,27 +46,23 @@ def grid_of(outline: Outline) -> tuple[Floats, Floats]:
     return grid, relationships(outline, grid)
 
 
-def truths(task: Task) -> list[Mixture]:
+def truths(task: MappingTask) -> list[Mixture]:
     """The ground truth of each query."""
     return [fit_mixture(answers, task.target.polygon, SIGMA * task.diagonal) for answers in task.answers]
 
 
-def grid_features(task: Task) -> list[Floats]:
+def grid_features(task: MappingTask) -> list[Floats]:
     """For each query, the (m, 15) features of the target's grid."""
     places = grid_of(task.target)[1]
     return [similarities(query, places, task.target) for query in relationships(task.source, task.queries)]
 
 
-def sample_rows(task: Task, rng: np.random.Generator) -> Rows:
+def sample_rows(task: MappingTask, rng: np.random.Generator) -> Rows:
     grid = grid_of(task.target)[0]
     likelihoods = np.concatenate([truth.density(grid) for truth in truths(task)]) * task.diagonal**2
     chances = np.maximum(CHANCE, LIKELY_CHANCE * np.sqrt(likelihoods * 2 * np.pi * SIGMA**2))
     drawn = rng.random(len(chances)) < chances
     return Rows(np.vstack(grid_features(task))[drawn], likelihoods[drawn], 1 / chances[drawn])
-
-
-def joined(rows: list[Rows]) -> Rows:
-    return Rows(*map(np.concatenate, zip(*((row.features, row.likelihoods, row.weights) for row in rows), strict=True)))
 
 
 def fit_linear(rows: Rows) -> Floats:
@@ -76,11 +73,13 @@ def fit_linear(rows: Rows) -> Floats:
 
 def fit_forest(rows: Rows, seed: int = 0) -> RandomForestRegressor:
     """Equation 9."""
-    forest = RandomForestRegressor(TREES, min_samples_leaf=LEAF, max_features=FEATURE_SHARE, random_state=seed)
+    forest = RandomForestRegressor(
+        PAPER_TREES, min_samples_leaf=PAPER_LEAF, max_features=PAPER_FEATURE_SHARE, random_state=seed
+    )
     return forest.fit(rows.features, rows.likelihoods, sample_weight=rows.weights)
 
 
-def global_mapping(task: Task) -> Floats:
+def global_mapping(task: MappingTask) -> Floats:
     """The (n, 2) points at the queries' places in the bounding box, or the nearest inside the target."""
     ring = task.target.rings[0]
     return task.target.clamp(ring.min(0) + relationships(task.source, task.queries)[:, :2] * np.ptp(ring, axis=0))

@@ -7,12 +7,13 @@ import numpy as np
 from scipy.special import erf
 
 from likewise.core.arrays import Floats
+from likewise.core.geometry.plane import as_points
+from likewise.core.geometry.segments import Segments
 from likewise.core.geometry.transforms import wrapped
 from likewise.core.geometry.vectors import left_of, unit
 from likewise.core.mapping.corners import arc_lengths, cross, turn_between
 from likewise.core.mapping.model import SIGMA
 from likewise.core.mapping.outline import Outline
-from likewise.core.mapping.surroundings import nearest_on_segments
 
 NAMES = (
     "bounding box normalised x",
@@ -50,7 +51,7 @@ def relationships(outline: Outline, points: Floats) -> Floats:
         from_centroid,
         np.hypot(*from_centroid.T),
         _angles(-from_centroid),
-        nearest_on_segments(scaled, starts, steps)[0],
+        Segments([as_points(ring / diagonal) for ring in outline.rings]).nearest(as_points(scaled))[0],
         _boundary_directions(scaled, starts, steps),
     ]
     if not outline.edges:
@@ -100,11 +101,10 @@ def _boundary_directions(points: Floats, starts: Floats, steps: Floats) -> Float
 
 def _to_edges(points: Floats, edges: list[Floats]) -> list[Floats]:
     """R11 to R14. The paper's edges run clockwise, against ours."""
-    starts, steps = _segments(edges)
-    distance, segment, share = nearest_on_segments(points, starts, steps)
+    distance, segment, from_start = Segments([as_points(edge) for edge in edges]).project(as_points(points))
     alongs = [arc_lengths(edge) for edge in edges]
     length = np.concatenate([np.full(len(along) - 1, along[-1]) for along in alongs])[segment]
-    remaining = np.concatenate([along[:-1] for along in alongs])[segment] + share * np.hypot(*steps[segment].T)
+    remaining = np.concatenate([along[:-1] for along in alongs])[segment] + from_start
     arc = length - remaining
     return [distance, arc, arc / length, np.minimum(arc, remaining)]
 

@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist
 
 from likewise.core.arrays import Floats
 
-from .answers import Task
+from .answers import MappingTask
 from .truth import kernels
 
 RANDOM_SETS = 20  # as in the paper
@@ -32,7 +32,7 @@ def squared_error(predicted: Floats, true: Floats) -> float:
     return float(np.mean((predicted / max(predicted.sum(), 1e-30) - true / max(true.sum(), 1e-30)) ** 2))
 
 
-def folds(tasks: list[Task]) -> list[tuple[list[int], list[int]]]:
+def folds(tasks: list[MappingTask]) -> list[tuple[list[int], list[int]]]:
     """The indices of the tasks to train on and to test, for each fold.
 
     Every task is tested once, by a model that saw neither of its shapes in any task. (The paper holds out pairs, whose

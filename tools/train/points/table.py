@@ -9,10 +9,10 @@ from likewise.core.arrays import Floats
 from likewise.core.errors import LikewiseError
 from likewise.core.mapping.alignment import Alignment
 from likewise.core.mapping.mapper import Mapper
-from likewise.core.mapping.model import SIGMA, Model
+from likewise.core.mapping.model import SIGMA, PointModel
 
 from . import paper, training
-from .answers import Task
+from .answers import MappingTask
 from .relationships import NAMES, relationships
 from .statistics import agreement, folds, held_out_ratio, squared_error
 
@@ -20,7 +20,7 @@ MEASURES = ("ratio", "error", "LHR", "MSE")
 Prediction = tuple[Floats, Floats | None]  # (n, 2) places, and (n, m) likelihoods on the grid if the method has them
 
 
-def cross_validate(tasks: list[Task], progress: Callable[[str], None]) -> dict[str, Floats]:
+def cross_validate(tasks: list[MappingTask], progress: Callable[[str], None]) -> dict[str, Floats]:
     """Each method's mean MEASURES, on shapes that it was not trained on. NaN where a measure does not apply."""
     splits = folds(tasks)
     if not all(trained for trained, _ in splits):
@@ -33,7 +33,7 @@ def cross_validate(tasks: list[Task], progress: Callable[[str], None]) -> dict[s
     scores: dict[str, list[list[float]]] = defaultdict(list)
     for number, (trained, tested) in enumerate(splits, 1):
         progress(f"Fold {number} of {len(splits)}")
-        matrix = paper.joined([rows[index] for index in trained])
+        matrix = paper.Rows.joined([rows[index] for index in trained])
         linear, forest = _linear(paper.fit_linear(matrix)), paper.fit_forest(matrix).predict
         rivals = {"Linear model": linear, "The paper's forest": forest}
         model = training.train([lessons[index] for index in trained])
@@ -50,7 +50,7 @@ def _linear(coefficients: Floats) -> Callable[[Floats], Floats]:
 
 
 def _predictions(
-    task: Task, rivals: dict[str, Callable[[Floats], Floats]], model: Model, rng: np.random.Generator
+    task: MappingTask, rivals: dict[str, Callable[[Floats], Floats]], model: PointModel, rng: np.random.Generator
 ) -> Iterator[tuple[str, Prediction]]:
     grid = paper.grid_of(task.target)[0]
     yield "Random", (rng.choice(grid, len(task.queries)), None)
@@ -63,7 +63,7 @@ def _predictions(
     yield "Our forest", (mapper.map(task.queries)[0], mapper.likelihood(task.queries, grid))
 
 
-def _measures(task: Task, places: Floats, likelihoods: Floats | None) -> list[list[float]]:
+def _measures(task: MappingTask, places: Floats, likelihoods: Floats | None) -> list[list[float]]:
     grid = paper.grid_of(task.target)[0]
     return [
         [
@@ -76,18 +76,18 @@ def _measures(task: Task, places: Floats, likelihoods: Floats | None) -> list[li
     ]
 
 
-def _labellers(task: Task) -> list[list[float]]:
+def _labellers(task: MappingTask) -> list[list[float]]:
     return [
         [_ratio(task, answers, answers), np.nan, float(truth.ratio(answers).mean()), np.nan]
         for answers, truth in zip(task.answers, paper.truths(task), strict=True)
     ]
 
 
-def _ratio(task: Task, places: Floats, answers: Floats) -> float:
+def _ratio(task: MappingTask, places: Floats, answers: Floats) -> float:
     return held_out_ratio(places, answers, SIGMA * task.diagonal) if len(answers) > 1 else np.nan
 
 
-def mean_agreement(tasks: list[Task]) -> float:
+def mean_agreement(tasks: list[MappingTask]) -> float:
     """The mean κ of the queries that have several answers."""
     rng = np.random.default_rng(0)
     kappas = [
@@ -99,7 +99,7 @@ def mean_agreement(tasks: list[Task]) -> float:
     return float(np.mean(kappas)) if kappas else np.nan
 
 
-def correlations(tasks: list[Task]) -> dict[str, float]:
+def correlations(tasks: list[MappingTask]) -> dict[str, float]:
     """Pearson's r between each relationship of the queries and of their answers (Figure 5)."""
     asked = np.vstack(
         [relationships(task.source, task.queries).repeat([len(each) for each in task.answers], 0) for task in tasks]

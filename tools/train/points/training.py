@@ -17,7 +17,7 @@ from likewise.core.mapping.model import (
     SHORTLIST,
     SIGMA,
     Guess,
-    Model,
+    PointModel,
     calibration,
     cell_share,
     forest_features,
@@ -26,7 +26,7 @@ from likewise.core.mapping.model import (
 )
 from likewise.core.mapping.view import view_of
 
-from .answers import Task
+from .answers import MappingTask
 from .truth import kernels
 
 RIDGE = 6.0  # pulls the first guess's weights to zero, in queries' worth of evidence
@@ -40,7 +40,7 @@ DEPTH = 9
 LEAF = 20
 SAMPLE_SHARE = 0.3  # of the rows, for each tree
 FEATURE_SHARE = 0.2  # of the features, for each split
-ALSO_RANS = 12  # candidates a query beyond its finalists, so that the forest knows unlikely places too
+EXTRA_CANDIDATES = 12  # candidates a query beyond its finalists, so that the forest knows unlikely places too
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Lesson:
     shares: Floats  # (n,): the target's `cell_share`
 
 
-def prepare(task: Task) -> Lesson:
+def prepare(task: MappingTask) -> Lesson:
     """The task as it was shown, and turned by a quarter: floors have no up. Mirroring would change no feature."""
     lessons = []
     for frame in (rotation(0), rotation(QUARTER)):
@@ -71,13 +71,13 @@ def prepare(task: Task) -> Lesson:
     return _joined(lessons)
 
 
-def train(lessons: list[Lesson], seed: int = 0) -> Model:
+def train(lessons: list[Lesson], seed: int = 0) -> PointModel:
     lesson = _joined(lessons)
     guess = fit_guess(lesson)
     scores = guess.scores(lesson.pairs)
     constants, peaks = calibration(scores, lesson.shares)
-    also_rans = np.random.default_rng(seed).integers(SHORTLIST, size=(len(scores), ALSO_RANS))
-    columns = np.hstack([np.sort(least(-scores, FINALISTS)), also_rans])
+    extras = np.random.default_rng(seed).integers(SHORTLIST, size=(len(scores), EXTRA_CANDIDATES))
+    columns = np.hstack([np.sort(least(-scores, FINALISTS)), extras])
     rated = np.arange(len(scores)).repeat(columns.shape[1]), columns.ravel()
     features = forest_features(lesson.pairs, guessed_likelihoods(scores, constants), peaks, *rated)
     regressor = RandomForestRegressor(
@@ -88,10 +88,10 @@ def train(lessons: list[Lesson], seed: int = 0) -> Model:
         max_features=FEATURE_SHARE,
         random_state=seed,
     )
-    return Model(guess, as_arrays(regressor.fit(features.T, lesson.likelihoods[rated])))
+    return PointModel(guess, as_arrays(regressor.fit(features.T, lesson.likelihoods[rated])))
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: PointModel, path: Path) -> None:
     """Write the file that `load_model` reads."""
     with path.open("wb") as file:
         np.savez_compressed(
@@ -107,9 +107,9 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def _joined(lessons: list[Lesson]) -> Lesson:
-    parts = zip(*((each.pairs.squares, each.pairs.point, each.pairs.place) for each in lessons), strict=True)
+    columns = zip(*((each.pairs.squares, each.pairs.point, each.pairs.place) for each in lessons), strict=True)
     return Lesson(
-        Pairs(*(np.concatenate(part, axis=1) for part in parts)),
+        Pairs(*(np.concatenate(column, axis=1) for column in columns)),
         np.vstack([lesson.likelihoods for lesson in lessons]),
         np.concatenate([lesson.shares for lesson in lessons]),
     )

@@ -3,9 +3,11 @@
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
+from ..geometry.plane import as_points, as_xy
+from ..geometry.transforms import rotation
 from ..geometry.vectors import squared_distances
-from .rim import Rim, corner_weights
+from .outline_samples import OutlineSamples, corner_weights
 from .view import View
 
 CORNER_NEAR = 0.08  # all reaches are shares of the diagonal
@@ -17,20 +19,10 @@ HUB_NEAR = 0.05
 RAY_ANGLES = np.radians([0, 90, 45, 135]) + 1e-3
 
 
-def nearest_on_segments(points: Floats, starts: Floats, steps: Floats) -> tuple[Floats, Ints, Floats]:
-    """For (n, 2) points: the (n,) distances to the nearest of (s, 2) segments, its index, and the share along it."""
-    x, y = points[:, :1] - starts[:, 0], points[:, 1:] - starts[:, 1]
-    along = ((x * steps[:, 0] + y * steps[:, 1]) / np.maximum((steps**2).sum(1), 1e-30)).clip(0, 1)
-    squares = (x - along * steps[:, 0]) ** 2 + (y - along * steps[:, 1]) ** 2
-    nearest = np.arange(len(points)), squares.argmin(1)
-    return np.sqrt(squares[nearest]), nearest[1], along[nearest]
-
-
 def ray_lengths(points: Floats, starts: Floats, steps: Floats) -> Floats:
     """How far each of (n, 2) points is from leaving the floor, both ways along each of RAY_ANGLES: (n, 8)."""
     lengths = []
-    for cos, sin in zip(np.cos(RAY_ANGLES), np.sin(RAY_ANGLES), strict=True):
-        frame = np.array([[cos, -sin], [sin, cos]])
+    for frame in rotation(RAY_ANGLES):
         here, first, step = ((array @ frame).astype(np.float32).T for array in (points, starts, steps))
         for way in (1, -1):
             exits = way * step[1] > 1e-9
@@ -42,16 +34,17 @@ def ray_lengths(points: Floats, starts: Floats, steps: Floats) -> Floats:
     return np.nan_to_num(np.column_stack(lengths), posinf=0).clip(0)
 
 
-def surroundings(view: View, rim: Rim, points: Floats) -> tuple[dict[str, Floats], Floats]:
-    """Named (n, d) descriptions of (n, 2) points in the unit square, and the points' (n, SAMPLES) rim weights."""
+def point_features(view: View, samples: OutlineSamples, points: Floats) -> tuple[dict[str, Floats], Floats]:
+    """Named (n, d) descriptions of (n, 2) points in the unit square, and the points' (n, SAMPLES) `weights`."""
     starts, steps = view.walls
-    depth, wall, along = nearest_on_segments(points * view.sides, starts * view.sides, steps * view.sides)
+    depth, wall, along = view.segments.project(as_points(points * view.sides))
+    on_wall = as_xy(view.segments.starts[wall] + along * view.segments.boxes.axis[wall]) / view.sides
     inside = shapely.contains_xy(view.polygon, *points.T)[:, None]
-    points = np.where(inside, points, starts[wall] + along[:, None] * steps[wall])
+    points = np.where(inside, points, on_wall)
     depth = depth[:, None] * inside
 
     rays = ray_lengths(points, starts, steps)
-    weights = rim.weights(points)
+    weights = samples.weights(points)
     corners, bends, juts = view.corners
     at_corners = corner_weights(points * view.sides, corners * view.sides, CORNER_NEAR)
     to_corner = np.sqrt(squared_distances(points * view.sides, corners * view.sides).min(1, initial=np.inf))
@@ -68,7 +61,7 @@ def surroundings(view: View, rim: Rim, points: Floats) -> tuple[dict[str, Floats
         "outwardness": radius / (radius + depth + 1e-9),
         "depth": np.sqrt(depth),
         "at wall": np.exp(-depth / WALL_NEAR),
-        "wall direction": weights @ rim.facings,
+        "wall direction": weights @ samples.facings,
         "side gaps": np.exp(-rays[:, :4] * np.repeat(view.sides, 2) / SIDE_NEAR),
         "ray shares": rays / (rays.sum(1, keepdims=True) + 1e-9),
         "at corner": np.exp(-to_corner[:, None] / CORNER_NEAR),

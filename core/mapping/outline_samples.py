@@ -1,4 +1,4 @@
-"""Matches the outer boundaries of two views, in order, and their corners. Points are (n, 2), in the unit square."""
+"""Matches samples of two views' outer outlines, in order, and their corners. Points are (n, 2), in the unit square."""
 
 import numpy as np
 
@@ -24,8 +24,8 @@ UNMATCHED_CORNER = 0.02  # the odds that a corner has no counterpart
 CORNER_REACH = 0.2  # how far a corner drags its surroundings
 
 
-class Rim:
-    """Evenly spaced samples of a view's outer boundary."""
+class OutlineSamples:
+    """Evenly spaced samples of a view's outer outline."""
 
     def __init__(self, view: View) -> None:
         ring = view.rings[0]
@@ -51,8 +51,8 @@ class Rim:
         return self.bends[squared_distances(corners, self.points).argmin(1)]
 
 
-def rim_shifts(source: Rim, target: Rim) -> tuple[Floats, Floats]:
-    """The (SAMPLES, 2) moves of the source's samples to the target's boundary, and of the target's to the source's."""
+def outline_shifts(source: OutlineSamples, target: OutlineSamples) -> tuple[Floats, Floats]:
+    """The (SAMPLES, 2) moves of the source's samples to the target's outline, and of the target's to the source's."""
     pairs = [(source, target), (source, source), (target, source), (target, target)]
     gaps = np.array([np.sqrt(squared_distances(a.traits, b.traits) + SOFTENING**2) for a, b in pairs])
     odds = _ordered_matches(np.exp(-gaps / TEMPERATURE))
@@ -78,12 +78,14 @@ def _ordered_matches(likeness: Floats) -> Floats:
     return odds / odds.sum(2, keepdims=True)
 
 
-def corner_shifts(source: View, target: View, rims: tuple[Rim, Rim], transport: Transport) -> Floats:
+def corner_shifts(
+    source: View, target: View, samples: tuple[OutlineSamples, OutlineSamples], transport: Transport
+) -> Floats:
     """The (c, 2) moves that take the source's corners from where `transport` leaves them to like corners nearby."""
     here, there = source.corners[0], target.corners[0]
     carried = transport.carry(here)
     gaps = squared_distances(carried, there)
-    gaps += CORNER_BEND_WEIGHT * squared_distances(rims[0].bends_at(here), rims[1].bends_at(there))
+    gaps += CORNER_BEND_WEIGHT * squared_distances(samples[0].bends_at(here), samples[1].bends_at(there))
     odds = np.exp(-gaps / CORNER_SPREAD)
     total = odds.sum(1, keepdims=True)
     return (odds @ there - total * carried) / (total + UNMATCHED_CORNER)
