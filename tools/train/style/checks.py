@@ -87,7 +87,7 @@ def teaching_lines(sets: SetTriplets, folds: Sequence[Fold]) -> Iterator[str]:
             if min((unseen & taught.all(axis=1)).sum(), (unseen & ~taught.any(axis=1)).sum()) < TESTED / 3:
                 continue
             lessons = rng.permutation(np.unique(_drawn(sets, unseen & taught.all(axis=1), TESTED, rng), axis=0))
-            lessons = lessons[np.argsort(_right(fold.seen, lessons, fold.model), reworking="stable")]
+            lessons = lessons[np.argsort(_right(fold.seen, lessons, fold.model), kind="stable")]
             tests = _drawn(sets, unseen & ~taught.any(axis=1), TESTED, rng)
             meshes = fold.seen.descriptions
             models = [

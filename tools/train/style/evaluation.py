@@ -54,7 +54,8 @@ def unseen_hits(folds: Sequence[Fold], triplets: Ints, variant: Callable[[Fold],
     """For each triplet, how often the folds that hid it order it rightly; NaN if none hid it."""
     hits, trials = np.zeros((2, len(triplets)))
     for fold in folds:
-        if (tested := fold.hidden[triplets].all(axis=1)).any():
+        tested = fold.hidden[triplets].all(axis=1)
+        if tested.any():
             pairs, answers = Answers.of(triplets[tested], 1)
             apart = distances(fold.seen, pairs, variant(fold) if variant else fold.model)
             hits[tested] += np.sign(apart[answers.far] - apart[answers.near]) / 2 + 0.5

@@ -125,7 +125,8 @@ def reworked_copies(paths: Sequence[Path]) -> dict[tuple[int, str], Description]
     for index, path in enumerate(paths):
         mesh = load(path)
         for how in REWORKINGS:
-            if copy := reworked(mesh, how):
+            copy = reworked(mesh, how)
+            if copy:
                 copies[index, how] = describe(*copy)
     return copies
 
