@@ -18,39 +18,40 @@ from scipy.spatial import Delaunay
 from likewise.core.arrays import Floats
 from likewise.core.mapping.alignment import Alignment, rank_alignments
 from likewise.core.mapping.mapper import Mapper
+from likewise.core.maps.channels import channel_values
 from likewise.core.maps.chart import Chart
-from likewise.core.maps.paint import Layer, MeshSupport, channel_values
-from likewise.core.maps.painting import Painting
+from likewise.core.maps.map_values import MapValues, MeshSampler
+from likewise.core.maps.paint import Paint
 from likewise.core.maps.soft import SoftTransfer
-from likewise.core.maps.transfer import Example, Transfer
+from likewise.core.maps.transfer import PaintedExample, Transfer
 from likewise.core.scene.floor import Floor
 
 POINTS = 10_000
 LEAST_COVER = 0.01
 LEAST_PLUMPNESS = 0.02  # area over perimeter squared; a thinner outline is a verge
 
-Method = Callable[[Painting, Floor, Alignment, Floats], list[Floats]]
+Method = Callable[[Paint, Floor, Alignment, Floats], list[Floats]]
 
 
-def crisp(painting: Painting, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
-    return Transfer(Example(painting), target, alignment).values(points, range(len(painting.layers)))
+def crisp(paint: Paint, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
+    return Transfer(PaintedExample(paint), target, alignment).values(points, range(len(paint.maps)))
 
 
-def without_forest(painting: Painting, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
+def without_forest(paint: Paint, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
     with mock.patch.object(Mapper, "likelihood", lambda _, a, b: np.ones((len(a), len(b)))):
-        return crisp(painting, target, alignment, points)
+        return crisp(paint, target, alignment, points)
 
 
-def soft(painting: Painting, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
-    return SoftTransfer(painting, target, alignment).values(points, range(len(painting.layers)))
+def soft(paint: Paint, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
+    return SoftTransfer(paint, target, alignment).values(points, range(len(paint.maps)))
 
 
-def stretched(painting: Painting, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
-    chart = Chart(target.outline, alignment.matrix @ painting.chart.frame)
-    own, theirs = chart.rings[0], painting.chart.rings[0]
+def stretched(paint: Paint, target: Floor, alignment: Alignment, points: Floats) -> list[Floats]:
+    chart = Chart(target.outline, alignment.matrix @ paint.chart.frame)
+    own, theirs = chart.rings[0], paint.chart.rings[0]
     places = theirs.min(0) + (chart.from_world(points) - own.min(0)) * np.ptp(theirs, axis=0) / np.ptp(own, axis=0)
-    ((canvas, reading),) = painting.read(places).items()
-    return [channel_values(channels[0], reading) for channels in canvas.columns.values()]
+    ((channel_set, reading),) = paint.read(places).items()
+    return [channel_values(channels[0], reading) for channels in channel_set.columns.values()]
 
 
 METHODS: dict[str, Method] = {
@@ -72,7 +73,7 @@ def spread(floor: Floor) -> Floats:
 
 
 def painted(floor: Floor, regions: list[dict[str, Any]]) -> tuple[Floats, Floats]:
-    """(n, 2) points, and a (labels, n) mask for each kind of region that covers enough of them."""
+    """(n, 2) points, and a (labels, n) mask for each label that covers enough of them."""
     points = spread(floor)
     masks: dict[str, Any] = {}
     for region in regions:
@@ -88,12 +89,12 @@ def depth_ranks(floor: Floor, points: Floats) -> Floats:
 def compare(example: Floor, points: Floats, masks: Floats, target: Floor) -> Iterator[tuple[str, bool, float]]:
     """For each method and mask: whether its cover stays within a factor of two, and how far its depth moves."""
     triangles = Delaunay(points).simplices
-    support = MeshSupport(triangles[shapely.contains_xy(example.polygon, *points[triangles].mean(1).T)])
-    painting = Painting(example, points, support.cells, [Layer(mask[:, None], support) for mask in masks])
+    sampler = MeshSampler(triangles[shapely.contains_xy(example.polygon, *points[triangles].mean(1).T)])
+    paint = Paint(example, points, sampler.cells, [MapValues(mask[:, None], sampler) for mask in masks])
     places, alignment = spread(target), rank_alignments(example.outline, target.outline)[0]
     before, after = depth_ranks(example, points), depth_ranks(target, places)
     for name, method in METHODS.items():
-        for mask, values in zip(masks, method(painting, target, alignment, places), strict=True):
+        for mask, values in zip(masks, method(paint, target, alignment, places), strict=True):
             arrived = values.ravel() > 0.5
             shift = abs(after[arrived].mean() - before[mask > 0].mean()) if arrived.any() else np.nan
             yield name, bool(0.5 <= arrived.mean() / mask.mean() <= 2), shift

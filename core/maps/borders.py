@@ -7,16 +7,16 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from ..arrays import Bools, Floats
+from .channels import Channel
 from .chart import Chart, evenly_along, inward_along
 from .motifs import Stamp
-from .paint import Channel
-from .painting import Painting
+from .paint import Paint
 
 PROBES = 128  # lines square to the boundary, along which a border's width is measured
 PROBE_DEPTHS = np.geomspace(0.001, 0.2, 48)
 EVEN_WIDTH = 1.35  # the factor by which that width may vary
 ALL_ROUND = 0.7  # the share of the boundary that a border must follow; corners and gates take the rest
-HEDGE = (0.15, 0.06)  # unless it follows this share and is no wider than this: a hedge along one side
+ONE_SIDED = (0.15, 0.06)  # unless it follows this share and is no wider than this: a hedge along one side
 JITTER = 0.012  # added to widths before they are compared, since a mesh draws a thin border unevenly
 LEAST_RUN = 7  # probes in a row; shorter stretches are chance
 PROJECTIONS = 3  # steps to a given depth; in a corner, one from each wall
@@ -62,14 +62,14 @@ class Border:
         return places
 
 
-def find_border(painting: Painting) -> Border | None:
+def find_border(paint: Paint) -> Border | None:
     """The widest border that goes all round, else the widest that goes part of the way."""
-    chart = painting.chart
-    feet = evenly_along(chart.rings[0], PROBES)
-    probes = (feet[:, None] + PROBE_DEPTHS[:, None] * inward_along(feet)[:, None]).reshape(-1, 2)
-    round_holes = np.vstack([feet[:0], *(evenly_along(ring, PROBES // 8) for ring in chart.rings[1:])])
+    chart = paint.chart
+    starts = evenly_along(chart.rings[0], PROBES)
+    probes = (starts[:, None] + PROBE_DEPTHS[:, None] * inward_along(starts)[:, None]).reshape(-1, 2)
+    round_holes = np.vstack([starts[:0], *(evenly_along(ring, PROBES // 8) for ring in chart.rings[1:])])
     borders = []
-    for (_, channel), labels in zip(painting.channels, painting.labels(np.vstack([probes, round_holes])), strict=True):
+    for (_, channel), labels in zip(paint.channels, paint.labels(np.vstack([probes, round_holes])), strict=True):
         lines, at_holes = labels[: len(probes)].reshape(PROBES, -1), labels[len(probes) :]
         changed = lines != lines[:, :1]
         widths = np.where(changed.any(1), PROBE_DEPTHS[changed.argmax(1)], np.nan)
@@ -77,11 +77,11 @@ def find_border(painting: Painting) -> Border | None:
             lines[:, :1] == lines[:, 0]
         )
         along = ndimage.grey_opening(even[even.sum(1).argmax()], LEAST_RUN, mode="wrap")
-        if along.mean() < HEDGE[0]:
+        if along.mean() < ONE_SIDED[0]:
             continue
         width, label = float(np.quantile(widths[along], 0.75)), lines[along, 0][0]
         if even.mean(1).max() >= ALL_ROUND:
             borders.append(Border(channel, chart, width, None, 2 * (at_holes == label).sum() > len(at_holes)))
-        elif width <= HEDGE[1] and (lines[:, -1] == label).mean() < HEDGE[0]:
-            borders.append(Border(channel, chart, width, feet[along], False))
+        elif width <= ONE_SIDED[1] and (lines[:, -1] == label).mean() < ONE_SIDED[0]:
+            borders.append(Border(channel, chart, width, starts[along], False))
     return max(borders, key=lambda border: (border.sides is None, border.width), default=None)

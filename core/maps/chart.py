@@ -12,10 +12,10 @@ from ..geometry.vectors import left_of, unit
 from ..mapping.corners import arc_lengths, cross, points_along, turn_between
 from ..mapping.outline import Outline
 
-MOST_CELLS = 150_000  # in the box of a raster, however little of it the floor fills
+MOST_RASTER_CELLS = 150_000  # in the box of a raster, however little of it the floor fills
 LEAST_ROWS = 6  # across a thin floor
-RIM_STEP = 0.004  # between the samples from which depths are measured
-MOST_RIM = 20_000
+BOUNDARY_STEP = 0.004  # between the samples from which depths are measured
+MOST_BOUNDARY_SAMPLES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Raster:
         """Cells of about `step` that fill the box of (n, 2) points, with `margin` more all round."""
         extent = np.ptp(points, axis=0)
         counts = extent / step
-        counts *= min(1.0, np.sqrt(MOST_CELLS / counts.prod()))
-        counts = np.ceil(counts - 0.01).clip(LEAST_ROWS, MOST_CELLS / LEAST_ROWS)
+        counts *= min(1.0, np.sqrt(MOST_RASTER_CELLS / counts.prod()))
+        counts = np.ceil(counts - 0.01).clip(LEAST_ROWS, MOST_RASTER_CELLS / LEAST_ROWS)
         columns, rows = counts.astype(int) + 2 * margin
         return cls(points.min(0) + (0.5 - margin) * extent / counts, extent / counts, (columns, rows))
 
@@ -41,14 +41,15 @@ class Raster:
         """(n, 2), in the order of a flattened array of `shape`."""
         return self.low + np.indices(self.shape).reshape(2, -1).T * self.step
 
-    def sample(self, field: Floats, points: Floats, layers: Ints | int = 0) -> tuple[Floats, Floats]:
+    def sample(self, field: Floats, points: Floats, which: Ints | int = 0) -> tuple[Floats, Floats]:
         """The (n,) bilinear values of a field at (n, 2) points, and its (n, 2) slopes. It goes on beyond its edge.
 
-        Of several fields in a stack, each point reads the one that `layers` gives.
+        Of several fields in a stack, each point reads the one that `which` gives.
+        SciPy's `map_coordinates` gives no slopes, and does not go on linearly.
         """
         place = (points - self.low) / self.step
         cell = place.astype(int).clip(0, np.subtract(self.shape, 2))
-        (u, v), first = (place - cell).T, (layers * self.shape[0] + cell[:, 0]) * self.shape[1] + cell[:, 1]
+        (u, v), first = (place - cell).T, (which * self.shape[0] + cell[:, 0]) * self.shape[1] + cell[:, 1]
         a, b, c, d = (field.take(first + offset) for offset in (0, self.shape[1], 1, self.shape[1] + 1))
         twist = a - b - c + d
         by_x = b - a + twist * v
@@ -115,14 +116,17 @@ class Chart:
         return corners
 
     def depths(self, points: Floats, holes: bool = True) -> tuple[Floats, Floats]:
-        """How far (n, 2) points lie inside the boundary, negative outside, and the (n, 2) directions further in."""
-        tree, inward = self._rim if holes else self._outer_rim
+        """How far (n, 2) points lie inside the boundary, negative outside, and the (n, 2) directions further in.
+
+        It measures to samples of the rings; the exact `Segments.project` would give other directions round a corner.
+        """
+        tree, inward = self._all_samples if holes else self._outer_samples
         distances, nearest = tree.query(points)
         offsets, inward = points - tree.data[nearest], inward[nearest]
         across = (offsets * inward).sum(1)
         inside = shapely.contains_xy(self.polygon if holes else self.filled, points[:, 0], points[:, 1])
         # Beside a wall its normal is exact; beyond its end, the way from the nearest sample is.
-        beside = distances**2 - across**2 <= (0.51 * self._rim_step) ** 2
+        beside = distances**2 - across**2 <= (0.51 * self._sample_step) ** 2
         depths = np.where(beside, np.abs(across), distances) * np.where(inside, 1, -1)
         inward[~beside] = offsets[~beside] / depths[~beside, None]
         return depths, inward
@@ -141,20 +145,20 @@ class Chart:
         return filled
 
     @cached_property
-    def _rim_step(self) -> float:
-        return max(RIM_STEP, self.polygon.length / MOST_RIM)
+    def _sample_step(self) -> float:
+        return max(BOUNDARY_STEP, self.polygon.length / MOST_BOUNDARY_SAMPLES)
 
     @cached_property
-    def _rim(self) -> tuple[cKDTree, Floats]:
-        return self._sampled(self.rings) if len(self.rings) > 1 else self._outer_rim
+    def _all_samples(self) -> tuple[cKDTree, Floats]:
+        return self._sampled(self.rings) if len(self.rings) > 1 else self._outer_samples
 
     @cached_property
-    def _outer_rim(self) -> tuple[cKDTree, Floats]:
+    def _outer_samples(self) -> tuple[cKDTree, Floats]:
         return self._sampled(self.rings[:1])
 
     def _sampled(self, rings: list[Floats]) -> tuple[cKDTree, Floats]:
-        """The middles of short pieces of the rings, and their inward normals."""
-        lines = [shapely.get_coordinates(shapely.LineString(ring).segmentize(self._rim_step)) for ring in rings]
+        """The middles of short stretches of the rings, and their inward normals."""
+        lines = [shapely.get_coordinates(shapely.LineString(ring).segmentize(self._sample_step)) for ring in rings]
         middles = np.vstack([(line[1:] + line[:-1]) / 2 for line in lines])
         return cKDTree(middles), unit(left_of(np.vstack([np.diff(line, axis=0) for line in lines])))
 

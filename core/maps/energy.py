@@ -12,26 +12,26 @@ from scipy import sparse
 
 from ..arrays import Floats
 from .chart import Chart
+from .coarse_map import CoarseMap
 from .fields import Fields
-from .guide import Guide
-from .rims import SAMPLES, Rims
+from .outline_pairs import OUTLINE_SAMPLES, OutlinePairs
 from .spline import Lattice
 
 Complexes = NDArray[np.complexfloating[Any, Any]]
 
-# The weights of the terms, each a mean over the floor or its boundary. A pair is for bare ground, and what a
+# The weights of the terms, each a mean over the floor or its boundary. A pair is for the floor at large, and what a
 # compact region adds.
 SHEAR = (0.2, 3.0)
 AREA = (1.0, 4.5)
 DEPTH = (1.0, 30.0)  # for a place as deep in the example, by rank; more would ripple long edges
 BENDING = 0.4
-GUIDE = 1.0
+COARSE_MAP = 1.0
 OUTSIDE = 50.0  # for reading beyond the example
 QUOTA = 4000.0  # for a site that misses the small region which claims it
-ON_RIM = 150.0  # the boundary stays on the boundary,
-PAIRED_RIM = 1.0  # along which it may slide,
+ON_OUTLINE = 150.0  # the boundary stays on the boundary,
+PAIRED_OUTLINE = 1.0  # along which it may slide,
 PINNED_CORNER = 100.0  # except at corners
-FIRST_RIM = 100.0  # and in the first guess
+FIRST_OUTLINE = 100.0  # and in the first guess
 HINGE = 0.1  # about the share of one-sided terms that bite at any time
 
 MOST_UNDONE_STRETCH = 4.0  # a pond on a floor more drawn out than this cannot stay both round and as large
@@ -44,30 +44,40 @@ class Problem:
     """The parts of the energy that stay the same throughout a fit. It is summed at (n, 2) `sites` of the target."""
 
     def __init__(
-        self, example: Fields, target: Chart, lattice: Lattice, sites: Floats, guide: Guide, rims: Rims
+        self,
+        example: Fields,
+        target: Chart,
+        lattice: Lattice,
+        sites: Floats,
+        coarse: CoarseMap,
+        outline_pairs: OutlinePairs,
     ) -> None:
         self.example, self.count = example, len(sites)
         # Derivatives are taken on the stretched target, so that between two rectangles a plain stretch costs nothing.
-        by_x, by_y = (lattice.basis(sites, axis) / guide.stretch[axis] for axis in (0, 1))
-        self.at = lattice.basis(np.vstack([sites, rims.points[:SAMPLES]]))
+        by_x, by_y = (lattice.basis(sites, axis) / coarse.stretch[axis] for axis in (0, 1))
+        self.at = lattice.basis(np.vstack([sites, outline_pairs.points[:OUTLINE_SAMPLES]]))
         self.operator = sparse.vstack([by_x, by_y, self.at], format="csr")
         self.transposed = self.operator.T.tocsr()
-        self.true_shape = guide.stretch.clip(MOST_UNDONE_STRETCH**-0.5, MOST_UNDONE_STRETCH**0.5)
+        self.true_shape = coarse.stretch.clip(MOST_UNDONE_STRETCH**-0.5, MOST_UNDONE_STRETCH**0.5)
         self.on_floor = target.contains(sites) | ~target.contains(sites).any()
-        self._weigh_holes(target, sites, rims)
-        self.depths = np.concatenate([self._like_depths(target.depths(sites, holes=False)[0]), np.zeros(SAMPLES)])
-        self._anchors = lattice.basis(np.vstack([guide.points, rims.points]))
-        self._goals = np.vstack([guide.places, rims.places])
-        self._on_rim = np.arange(len(self._goals)) >= len(guide.points)
+        self._weigh_holes(target, sites, outline_pairs)
+        like_depths = self._like_depths(target.depths(sites, holes=False)[0])
+        self.depths = np.concatenate([like_depths, np.zeros(OUTLINE_SAMPLES)])
+        self._anchors = lattice.basis(np.vstack([coarse.points, outline_pairs.points]))
+        self._goals = np.vstack([coarse.places, outline_pairs.places])
+        self._on_outline = np.arange(len(self._goals)) >= len(coarse.points)
         self._pulls = np.concatenate(
-            [GUIDE * guide.trust / guide.trust.sum(), (PAIRED_RIM + PINNED_CORNER * rims.pinned) / SAMPLES]
+            [
+                COARSE_MAP * coarse.trust / coarse.trust.sum(),
+                (PAIRED_OUTLINE + PINNED_CORNER * outline_pairs.pinned) / OUTLINE_SAMPLES,
+            ]
         )
         self._bending = sparse.csr_matrix(BENDING * lattice.bending())
         self.quadratic, self.linear = self._anchored(self._pulls)
 
     def first_guess(self) -> tuple[Floats, Floats]:
-        """The linear system for controls that follow the guide and the paired boundaries, and bend little."""
-        matrix, goals = self._anchored(self._pulls + FIRST_RIM / SAMPLES * self._on_rim)
+        """The linear system for controls that follow the coarse map and the paired boundaries, and bend little."""
+        matrix, goals = self._anchored(self._pulls + FIRST_OUTLINE / OUTLINE_SAMPLES * self._on_outline)
         return matrix.toarray(), goals
 
     def _anchored(self, pulls: Floats) -> tuple[sparse.csr_matrix, Floats]:
@@ -80,12 +90,12 @@ class Problem:
         ranks = np.searchsorted(own, depths + 1e-6) + np.searchsorted(own, depths - 1e-6)
         return np.interp(ranks / (2 * len(own)), np.linspace(0, 1, len(theirs)), theirs)
 
-    def _weigh_holes(self, target: Chart, sites: Floats, rims: Rims) -> None:
-        """A hole that has no partner should take up little of the other floor; one that has is left to its rim."""
-        paired = shapely.MultiPolygon([shapely.Polygon(target.rings[ring]) for ring, _ in rims.holes])
+    def _weigh_holes(self, target: Chart, sites: Floats, outline_pairs: OutlinePairs) -> None:
+        """A hole that has no partner should take up little of the other floor; one that has is left to its ring."""
+        paired = shapely.MultiPolygon([shapely.Polygon(target.rings[ring]) for ring, _ in outline_pairs.holes])
         in_paired = shapely.contains_xy(paired, sites[:, 0], sites[:, 1])
         self.weights = np.where(self.on_floor, 1, np.where(in_paired, PAIRED_HOLE_WEIGHT, HOLE_WEIGHT)) / self.count
-        taken, rings = {0, *(own for _, own in rims.holes)}, enumerate(self.example.chart.rings)
+        taken, rings = {0, *(own for _, own in outline_pairs.holes)}, enumerate(self.example.chart.rings)
         self.voids = shapely.MultiPolygon([shapely.Polygon(ring) for own, ring in rings if own not in taken])
         unpaired = target.filled.area - target.polygon.area - paired.area
         balance = (1 + HOLE_DENSITY * self.voids.area) / (1 + HOLE_DENSITY * unpaired)
@@ -102,9 +112,11 @@ class Energy:
         in_void = shapely.contains_xy(problem.voids, places[:, 0], places[:, 1])
         self._density = problem.density / np.where(in_void, HOLE_DENSITY, 1)
         self._true_shear, self._area = SHEAR[1] * stiffness, AREA[0] + AREA[1] * stiffness
-        self._depth = np.concatenate([on_floor * (DEPTH[0] + DEPTH[1] * stiffness), np.full(SAMPLES, ON_RIM / SAMPLES)])
-        self._outside = np.concatenate([OUTSIDE * on_floor, np.zeros(SAMPLES)])
-        self._claimed, self._patches = problem.example.claims(places, problem.on_floor)
+        self._depth = np.concatenate(
+            [on_floor * (DEPTH[0] + DEPTH[1] * stiffness), np.full(OUTLINE_SAMPLES, ON_OUTLINE / OUTLINE_SAMPLES)]
+        )
+        self._outside = np.concatenate([OUTSIDE * on_floor, np.zeros(OUTLINE_SAMPLES)])
+        self._claimed, self._regions = problem.example.claims(places, problem.on_floor)
 
     def __call__(self, controls: Floats) -> tuple[float, Floats]:
         """The energy, but for a constant, and its (size, 2) gradient."""
@@ -112,9 +124,9 @@ class Energy:
         mapped = problem.operator @ controls
         distortion, by_derivatives = self._distortion(*mapped[: 2 * count].view(complex).reshape(2, count))
         misplacement, by_places = self._misplacement(mapped[2 * count :])
-        held = problem.quadratic @ controls
-        value = distortion + misplacement + (controls * (held - 2 * problem.linear)).sum()
-        return value, problem.transposed @ np.vstack([by_derivatives, by_places]) + 2 * (held - problem.linear)
+        anchored = problem.quadratic @ controls
+        value = distortion + misplacement + (controls * (anchored - 2 * problem.linear)).sum()
+        return value, problem.transposed @ np.vstack([by_derivatives, by_places]) + 2 * (anchored - problem.linear)
 
     def curvature(self) -> Floats:
         """A (size, size) likeness of the Hessian, which serves for x and y alike."""
@@ -148,7 +160,7 @@ class Energy:
         depths, inward = example.raster.sample(example.depths, places)
         errors, outside = depths - self._problem.depths, np.minimum(depths, 0)
         slopes = 2 * (self._depth * errors + self._outside * outside)[:, None] * inward
-        gaps, away = example.raster.sample(example.patch_distances, places[self._claimed], self._patches)
+        gaps, away = example.raster.sample(example.region_distances, places[self._claimed], self._regions)
         gaps = np.maximum(gaps, 0)
         np.add.at(slopes, self._claimed, 2 * quota * gaps[:, None] * away)
         return self._depth @ errors**2 + self._outside @ outside**2 + quota * gaps @ gaps, slopes

@@ -1,7 +1,7 @@
 """Fits the smooth map from a target back to the example.
 
-The forest's guide and the paired boundaries say roughly where things go. The fit follows them as far as it can
-while it keeps every part's share of the area, folds nowhere, bends little, and leaves compact regions in shape.
+The coarse map and the paired outlines say roughly where the paint goes. The fit follows them as far as it can
+while it keeps each place's share of the area, folds nowhere, bends little, and leaves compact regions in shape.
 """
 
 import numpy as np
@@ -10,13 +10,13 @@ from scipy import linalg, optimize
 from ..arrays import Floats
 from ..mapping.mapper import Mapper
 from .chart import Chart, evenly_along
+from .coarse_map import coarse_map
 from .energy import Energy, Problem
 from .fields import Fields
-from .guide import guide
-from .rims import pair_rims
+from .outline_pairs import pair_outlines
 from .spline import Lattice
 
-CELL = 1 / 14  # of the spline; finer detail of either outline does not ripple the paint
+SPLINE_CELL = 1 / 14  # finer detail of either outline does not ripple the paint
 SITES = 800  # at which the energy is summed
 # Each round: how softly a fold is forbidden, and the most iterations. Regions are looked up afresh between rounds.
 ROUNDS = ((0.4, 15), (0.2, 15), (0.1, 25))
@@ -29,10 +29,10 @@ def fit(example: Fields, target: Chart, backward: Mapper) -> tuple[Lattice, Floa
     stretch /= np.sqrt(stretch.prod())
     unit = np.sqrt(target.filled.area) / stretch
     sites = target.spread(SITES, stretch, holes=False)
-    lattice = Lattice(np.vstack([sites, target.rings[0], evenly_along(target.rings[0], SITES)]), CELL * unit)
-    guided = guide(example.chart, target, backward, stretch)
-    rims = pair_rims(example.chart, target, guided.guess, stretch)
-    problem = Problem(example, target, lattice, sites, guided, rims)
+    lattice = Lattice(np.vstack([sites, target.rings[0], evenly_along(target.rings[0], SITES)]), SPLINE_CELL * unit)
+    coarse = coarse_map(example.chart, target, backward, stretch)
+    outline_pairs = pair_outlines(example.chart, target, coarse.guess, stretch)
+    problem = Problem(example, target, lattice, sites, coarse, outline_pairs)
     matrix, goals = problem.first_guess()
     controls = linalg.cho_solve((_factor(matrix), False), goals)
     for softness, iterations in ROUNDS:

@@ -1,4 +1,4 @@
-"""Paint that one smooth map cannot carry: a border, marks in the corners, a pond where the target has a courtyard.
+"""Paint that one smooth map cannot carry: a border, paint in the corners, a pond where the target has a courtyard.
 
 A motif is lifted off the example, by reading just beside it, and stamped on the target wherever it belongs.
 """
@@ -6,8 +6,8 @@ A motif is lifted off the example, by reading just beside it, and stamped on the
 from typing import NamedTuple, Protocol
 
 from ..arrays import Floats, Ints
+from .channels import Channel
 from .chart import Chart
-from .paint import Channel
 
 SOFT_TAIL = 1.6  # soft paint is taken to end at this many times the radius at which it is half as strong
 

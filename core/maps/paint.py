@@ -1,223 +1,62 @@
-"""The example's paint, and how it is read between the elements that hold it."""
+"""All the maps of a floor, ready to be read at any point."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.spatial import cKDTree
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
+from ..geometry.locator import Locator
+from ..geometry.transforms import rotation
+from ..scene.floor import Floor
+from .channels import Channel, ChannelSet, Reading, channel_labels
+from .chart import Chart
+from .map_values import MapValues
 
-MOST_LABELS = 32  # a channel with more values is a gradient
-LEAST_FLAT = 0.3  # so is one that is level on a smaller share of its cells, such as 0 and 1 at the ends of one quad
-GLANCE = 4096  # values looked at before all are counted
-MOST_CELLS = 200_000  # looked at to tell masks from gradients
-NEAR_END = 0.15  # a soft mask has most of its values this close, as a share of its range, to its least or greatest
-MASK_SHARE = 0.6
-DISSENT = (0.375, 0.625)  # the share of a vertex's neighbours that differ: along a straight edge, and at a jag
-FIRMNESS = (1.0, 0.35)  # what its vote counts for there
-HASH = 1_000_003  # combines labels into one number, wrapping round
-
-
-class Taps(NamedTuple):
-    """The elements round each of n points, and their weights, which sum to one."""
-
-    elements: Ints  # (n, k)
-    weights: Floats  # (n, k)
+INSET = 1e-5  # how far inside the outline, in chart units, a point from outside is read
 
 
-class Support(Protocol):
-    """The elements that hold paint: vertices, face corners, faces or pixels."""
+class Paint:
+    """Maps on a flat mesh of (n, 2) world vertices and (m, 3) triangles, of which `floor` is all or a part."""
 
-    @property
-    def cells(self) -> Ints:
-        """(m, k) the elements between which values are interpolated."""
-
-    def taps(self, triangles: Ints, weights: Floats) -> Taps:
-        """What to read at the points with (n, 3) barycentric weights in (n,) triangles of the example."""
-
-
-@dataclass(frozen=True, eq=False)
-class MeshSupport:
-    cells: Ints  # (triangles, 3) the vertex, face corner or face at each corner of each triangle
-    trusted: Bools | None = None  # on a shared terrain, the elements that belong to the example
-
-    def taps(self, triangles: Ints, weights: Floats) -> Taps:
-        elements = self.cells.take(triangles, axis=0)
-        if self.trusted is not None:
-            weights = (weights + 1e-6) * np.where(self.trusted[elements], 1, 1e-18)
-            weights /= weights.sum(1, keepdims=True)
-        return Taps(elements, weights)
-
-
-@dataclass(frozen=True, eq=False)
-class ImageSupport:
-    uvs: Floats  # (triangles, 3, 2)
-    width: int
-    height: int
+    def __init__(self, floor: Floor, vertices: Floats, triangles: Ints, maps: Sequence[MapValues]) -> None:
+        self.floor, self.maps = floor, maps
+        self.chart = Chart(floor.outline, rotation(floor.outline.heading))
+        self._vertices, self._triangles = vertices, triangles
+        self._locator = Locator(vertices, triangles)
+        samplers = dict.fromkeys(values.sampler for values in maps)
+        self.channel_sets = [
+            ChannelSet(sampler, {number: values for number, values in enumerate(maps) if values.sampler is sampler})
+            for sampler in samplers
+        ]
 
     @cached_property
-    def cells(self) -> Ints:
-        stride = 1 + int(np.sqrt(self.width * self.height / MOST_CELLS))
-        x, y = np.meshgrid(np.arange(0, self.width, stride), np.arange(0, self.height, stride))
-        return self._block(x.ravel(), y.ravel())
+    def channels(self) -> list[tuple[ChannelSet, Channel]]:
+        """Those that vary."""
+        pairs = ((channel_set, channel) for channel_set in self.channel_sets for channel in channel_set.channels)
+        return [pair for pair in pairs if pair[1].labels is not None or pair[1].threshold is not None]
 
-    def taps(self, triangles: Ints, weights: Floats) -> Taps:
-        uvs = np.einsum("nk,nkc->nc", weights, self.uvs[triangles])
-        uvs = np.where((uvs < -1e-4) | (uvs > 1 + 1e-4), uvs % 1, uvs)  # the image repeats, but its edge is no seam
-        size = np.array([self.width, self.height])
-        place = (uvs * size - 0.5).clip(0, size - 1)
-        (x, y), (u, v) = place.astype(int).T, (place % 1).T
-        return Taps(self._block(x, y), np.column_stack([(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v]))
+    def read(self, points: Floats) -> dict[ChannelSet, Reading]:
+        """What to read at (n, 2) points of the chart. A point off the floor reads the nearest paint."""
+        outside = ~self.chart.contains(points)
+        if outside.any():
+            points = points.copy()
+            depths, inward = self.chart.depths(points[outside])
+            points[outside] += (INSET - depths)[:, None] * inward
+        world = self.chart.to_world(points)
+        triangles, weights = self._locator.locate(world)
+        lost = triangles < 0
+        if lost.any():  # over a gap between planks, or where a wall stands
+            triangles[lost] = self._centres.query(world[lost])[1]
+        return {channel_set: channel_set.read(triangles, weights) for channel_set in self.channel_sets}
 
-    def _block(self, x: Ints, y: Ints) -> Ints:
-        """(n, 4) pixels: each given one and those to its right and above."""
-        right, above = np.minimum(x + 1, self.width - 1), np.minimum(y + 1, self.height - 1)
-        return np.column_stack([row * self.width + column for row in (y, above) for column in (x, right)])
-
-
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """One map."""
-
-    values: Floats  # (elements, channels)
-    support: Support
-    is_labels: bool = False  # whole numbers, materials: never mixed, however they lie
-
-
-@dataclass(eq=False)
-class Channel:
-    """One column of one or more layers; the equal red, green and blue of a grey mask are one channel."""
-
-    values: Floats  # (elements,)
-    labels: Ints | None = None  # (elements,) if it holds a few values in regions, which must stay crisp
-    threshold: float | None = None  # if it is a gradient: the value half-way up
-    is_mask: bool = False  # a gradient that is a region with a soft edge
-    is_tied: bool = False  # a gradient that stops at the edge of a crisp region
-    layers: set[int] = field(default_factory=set)
-
-    @property
-    def is_region(self) -> bool:
-        return self.labels is not None or self.is_mask
-
-
-class Reading(NamedTuple):
-    """Taps for gradients, and the same with only those of the winning labels left."""
-
-    smooth: Taps
-    crisp: Taps
-    winners: Ints  # (n,) the element whose labels win
-
-
-class Canvas:
-    """All the paint on one support.
-
-    Its crisp channels are decided together: the combination of labels with the most weight wins. For one mask that
-    is interpolating and then thresholding; for several, those that exclude each other or sum to one still do.
-    """
-
-    def __init__(self, support: Support, layers: dict[int, Layer]) -> None:
-        self.support = support
-        self.channels: list[Channel] = []
-        self.columns: dict[int, list[Channel]] = {}
-        cells = support.cells[:: 1 + len(support.cells) // MOST_CELLS]
-        if isinstance(support, MeshSupport) and support.trusted is not None:
-            own = support.trusted[cells].all(1)
-            cells = cells[own] if own.any() else cells
-        self._cells = np.ascontiguousarray(cells.T)
-        for number, layer in layers.items():
-            self.columns[number] = [self._channel(column, layer.is_labels) for column in layer.values.T]
-            for channel in self.columns[number]:
-                channel.layers.add(number)
-        self.crisp = [channel.labels for channel in self.channels if channel.labels is not None]
-        self._zones = combined(self.crisp) if self.crisp else None
-        for channel in self.channels:
-            if channel.threshold is not None:
-                channel.is_tied = any(self._stops_at(channel.values, labels) for labels in self.crisp)
-
-    def read(self, triangles: Ints, weights: Floats) -> Reading:
-        taps = self.support.taps(triangles, weights)
-        elements, weights = taps
-        winners, crisp = elements[np.arange(len(elements)), weights.argmax(1)], weights
-        if self._zones is not None:
-            zones = self._zones[elements]
-            mixed = np.flatnonzero((zones != zones[:, :1]).any(1))
-            alike = zones[mixed, :, None] == zones[mixed, None, :]
-            best = (alike * (weights[mixed] * self._firmness[elements[mixed]])[:, None]).sum(2).argmax(1)
-            winners[mixed], crisp = elements[mixed, best], weights.copy()
-            kept = weights[mixed] * alike[np.arange(len(mixed)), best]
-            crisp[mixed] = kept / kept.sum(1, keepdims=True)
-        return Reading(taps, Taps(elements, crisp), winners)
+    def labels(self, points: Floats) -> list[Ints]:
+        """For each of `channels`, its (n,) regions at (n, 2) points of the chart."""
+        readings = self.read(points)
+        return [channel_labels(channel, readings[channel_set]) for channel_set, channel in self.channels]
 
     @cached_property
-    def _firmness(self) -> Floats:
-        """How much each element's vote counts: less if few neighbours agree, which irons out an edge's staircase."""
-        assert self._zones is not None
-        count = len(self._zones)
-        if not isinstance(self.support, MeshSupport):
-            return np.broadcast_to(1.0, count)
-        cells = self.support.cells
-        a, b, c = (self._zones.take(corner) for corner in cells.T)
-        differing = np.flatnonzero((a != b) | (a != c))
-        zones = self._zones[cells[differing]]
-        others = (zones[:, :, None] != zones[:, None, :]).sum(2)
-        dissent = np.bincount(cells[differing].ravel(), others.ravel(), count)
-        return np.interp(dissent / (2 * np.bincount(cells.ravel(), minlength=count).clip(1)), DISSENT, FIRMNESS)
-
-    def _channel(self, values: Floats, is_labels: bool) -> Channel:
-        values = np.ascontiguousarray(values)
-        for channel in self.channels:
-            if np.array_equal(channel.values, values) and not (is_labels and channel.threshold is not None):
-                return channel
-        self.channels.append(_classified(values, self._cells, is_labels))
-        return self.channels[-1]
-
-    def _stops_at(self, values: Floats, labels: Ints) -> bool:
-        """Whether a gradient is constant all over one of the regions, yet jumps at that region's edge."""
-        values, labels = values[self._cells], labels[self._cells]
-        jumps = labels[:, (labels != labels[0]).any(0) & (values != values[0]).any(0)]
-        return any(np.ptp(values[labels == label]) == 0 for label in np.unique(jumps)[:MOST_LABELS])
-
-
-def channel_values(channel: Channel, reading: Reading) -> Floats:
-    """The (n,) values of a channel at the points of a reading."""
-    if channel.threshold is None:
-        return channel.values[reading.winners]
-    elements, weights = reading.crisp if channel.is_tied else reading.smooth
-    return np.einsum("nk,nk->n", channel.values[elements], weights)
-
-
-def channel_labels(channel: Channel, reading: Reading) -> Ints:
-    """The (n,) region of a channel at the points of a reading; a gradient has a lower and an upper one."""
-    if channel.labels is not None:
-        return channel.labels[reading.winners]
-    return (channel_values(channel, reading) > (channel.threshold or 0.0)).astype(np.int32)
-
-
-def combined(labels: Sequence[Ints]) -> Ints:
-    """One number for each combination of several (n,) labels."""
-    numbers = np.zeros(len(labels[0]), np.int64)
-    for column in labels:
-        numbers = numbers * HASH + column
-    return numbers
-
-
-def _classified(values: Floats, cells: Ints, is_labels: bool) -> Channel:
-    """Tell regions from gradients by the values in (k, m) cells."""
-    seen = values[cells]
-    low, high = seen.min(), seen.max()
-    if low == high:
-        return Channel(values)
-    if is_labels:
-        return Channel(values, np.unique(values, return_inverse=True)[1].astype(np.int32))
-    if len(np.unique(seen[0, :: 1 + seen.shape[1] // GLANCE])) <= MOST_LABELS:
-        palette, flat = np.unique(seen), (seen == seen[0]).all(0)
-        # A line one vertex wide is a region too, if the layer has just two values.
-        in_regions = len(palette) == 2 or len(np.unique(seen[0, flat])) == len(palette)
-        if in_regions and len(palette) <= MOST_LABELS and flat.mean() >= LEAST_FLAT:
-            return Channel(values, np.searchsorted((palette[1:] + palette[:-1]) / 2, values).astype(np.int32))
-    middle = (float(low) + float(high)) / 2
-    at_ends = np.abs(seen - middle) > (0.5 - NEAR_END) * (high - low)
-    is_mask = at_ends.mean() > MASK_SHARE and (np.ptp(seen, axis=0) < NEAR_END * (high - low)).mean() >= LEAST_FLAT
-    return Channel(values, threshold=middle, is_mask=bool(is_mask))
+    def _centres(self) -> cKDTree:
+        centres = np.add.reduce([self._vertices[corner] for corner in self._triangles.T]) / 3
+        return cKDTree(centres, balanced_tree=False)

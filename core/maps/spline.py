@@ -6,7 +6,7 @@ from scipy import ndimage, sparse
 from ..arrays import Floats, Ints
 
 MOST_CONTROLS = 600  # the fit factorises a dense matrix of this size
-SUPPORT = np.indices((3, 3)).reshape(2, 9)
+NEIGHBOURHOOD = np.indices((3, 3)).reshape(2, 9)
 
 
 class Lattice:
@@ -19,7 +19,7 @@ class Lattice:
             self._cell = extent / self._cells
             used = np.zeros(self._cells + 2, bool)
             first, _ = self._place(sites)
-            used[first[:, :1] + SUPPORT[0], first[:, 1:] + SUPPORT[1]] = True
+            used[first[:, :1] + NEIGHBOURHOOD[0], first[:, 1:] + NEIGHBOURHOOD[1]] = True
             self.size = int(used.sum())
             if self.size <= MOST_CONTROLS:
                 break
@@ -35,8 +35,10 @@ class Lattice:
         x, y = (_slopes(t) / self._cell[axis] if by == axis else _weights(t) for axis, t in enumerate(within.T))
         weights = x[:, :, None] * y[:, None, :]
         rows = self._numbers.shape[1]
-        controls = self._numbers.take((first[:, 0] * rows + first[:, 1])[:, None] + SUPPORT[0] * rows + SUPPORT[1])
-        starts = np.arange(len(points) + 1) * SUPPORT.shape[1]
+        controls = self._numbers.take(
+            (first[:, 0] * rows + first[:, 1])[:, None] + NEIGHBOURHOOD[0] * rows + NEIGHBOURHOOD[1]
+        )
+        starts = np.arange(len(points) + 1) * NEIGHBOURHOOD.shape[1]
         return sparse.csr_matrix((weights.ravel(), controls.ravel(), starts), (len(points), self.size))
 
     def bending(self) -> Floats:

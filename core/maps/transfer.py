@@ -11,49 +11,49 @@ from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
 from ..scene.floor import Floor
 from .borders import PROJECTIONS, Border, find_border
+from .channels import Channel, ChannelSet, Reading, channel_labels, channel_values, combined
 from .chart import Chart
+from .corner_motifs import CornerMotifs, find_corner_motifs
 from .fields import Fields
 from .fit import fit
-from .islands import Island, find_islands, rescue
-from .marks import Marks, find_marks
+from .isolated_regions import IsolatedRegion, find_isolated, place_distorted
 from .motifs import Motif
-from .paint import Canvas, Channel, Reading, channel_labels, channel_values, combined
-from .painting import Painting
-from .regions import Regions
+from .paint import Paint
+from .regions import RegionRaster
 
-RIM = 0.011  # the smooth map reads crisp paint no nearer to the boundary, in chart units; a border does
-FAR_RIM = 0.03  # how much further in it reads, at most, where it bridges a gap
+OUTLINE_MARGIN = 0.011  # the smooth map reads crisp paint no nearer to the boundary, in chart units; a border does
+BRIDGE_MARGIN = 0.03  # how much further in it reads, at most, where it bridges a gap
 BRIDGING = (0.07, 0.12)  # the depths in the target between which that sets in
 SEEDS = 6000  # target points from which the map is inverted
 NEWTON_STEPS = 2
 NUDGE = 1e-4  # for derivatives, in chart units
 
 
-class Example:
-    """What is learned from the paint once, for all targets. Every layer counts, so all are carried alike."""
+class PaintedExample:
+    """What is learned from the paint once, for all targets. Every map counts, so all are carried alike."""
 
-    def __init__(self, painting: Painting) -> None:
-        self.painting = painting
+    def __init__(self, paint: Paint) -> None:
+        self.paint = paint
 
     @cached_property
-    def regions(self) -> Regions:
-        return Regions(self.painting)
+    def region_raster(self) -> RegionRaster:
+        return RegionRaster(self.paint)
 
     @cached_property
     def fields(self) -> Fields:
-        return Fields(self.painting.chart, self.regions)
+        return Fields(self.paint.chart, self.region_raster)
 
     @cached_property
     def border(self) -> Border | None:
-        return find_border(self.painting)
+        return find_border(self.paint)
 
     @cached_property
-    def marks(self) -> Marks | None:
-        return find_marks(self.painting.chart, self.regions)
+    def corner_motifs(self) -> CornerMotifs | None:
+        return find_corner_motifs(self.paint.chart, self.region_raster)
 
     @cached_property
-    def islands(self) -> list[Island]:
-        return find_islands(self.painting, self.regions)
+    def isolated_regions(self) -> list[IsolatedRegion]:
+        return find_isolated(self.paint, self.region_raster)
 
 
 def backward_mapper(example: Floor, target: Floor, alignment: Alignment) -> Mapper:
@@ -65,27 +65,33 @@ def backward_mapper(example: Floor, target: Floor, alignment: Alignment) -> Mapp
 class Transfer:
     """The example's paint on one target. Points are (n, 2), in the world."""
 
-    def __init__(self, example: Example, target: Floor, alignment: Alignment) -> None:
-        self.painting = example.painting
-        self.chart = Chart(target.outline, alignment.matrix @ self.painting.chart.frame)
+    def __init__(self, example: PaintedExample, target: Floor, alignment: Alignment) -> None:
+        self.paint = example.paint
+        self.chart = Chart(target.outline, alignment.matrix @ self.paint.chart.frame)
         self._spline = None
         self.motifs: list[Motif] = []
         if not alignment.exact:
-            backward = backward_mapper(self.painting.floor, target, alignment)
+            backward = backward_mapper(self.paint.floor, target, alignment)
             self._spline = fit(example.fields, self.chart, backward)
             if example.border:
                 self.motifs.append(example.border)
-            if example.marks and example.marks.suits(self.chart):
-                self.motifs.append(example.marks)
-            self.motifs += rescue(example.islands, self.painting, self.chart, self._places)
+            if example.corner_motifs and example.corner_motifs.suits(self.chart):
+                self.motifs.append(example.corner_motifs)
+            self.motifs += place_distorted(example.isolated_regions, self.paint, self.chart, self._places)
 
-    def values(self, points: Floats, layers: Sequence[int]) -> list[Floats]:
-        """The (n, channels) values of the numbered layers."""
+    def values(self, points: Floats, map_numbers: Sequence[int]) -> list[Floats]:
+        """The (n, channels) values of the numbered maps."""
         sample = _Sample(self, self.chart.from_world(points))
-        canvases = {layer: canvas for canvas in self.painting.canvases for layer in canvas.columns}
-        wanted = {channel: canvases[layer] for layer in layers for channel in canvases[layer].columns[layer]}
-        read = {channel: sample.values(canvas, channel) for channel, canvas in wanted.items()}
-        return [np.column_stack([read[channel] for channel in canvases[layer].columns[layer]]) for layer in layers]
+        set_of_map = {number: channel_set for channel_set in self.paint.channel_sets for number in channel_set.columns}
+        read: dict[Channel, Floats] = {}  # maps may share a channel
+        values = []
+        for number in map_numbers:
+            channel_set = set_of_map[number]
+            for channel in channel_set.columns[number]:
+                if channel not in read:
+                    read[channel] = sample.values(channel_set, channel)
+            values.append(np.column_stack([read[channel] for channel in channel_set.columns[number]]))
+        return values
 
     def smooth_places(self, points: Floats) -> Floats:
         """Where the smooth map alone takes points of the target's chart in the example's."""
@@ -93,16 +99,20 @@ class Transfer:
             return points
         lattice, controls = self._spline
         places = lattice.basis(points) @ controls
-        return self._kept_inside(points, places) if any(canvas.crisp for canvas in self.painting.canvases) else places
+        return (
+            self._kept_inside(points, places)
+            if any(channel_set.crisp for channel_set in self.paint.channel_sets)
+            else places
+        )
 
     def _kept_inside(self, points: Floats, places: Floats) -> Floats:
         """Where the map overshoots the example, it would draw the outermost paint out into streaks."""
-        example = self.painting.chart
-        near = example.within(places, RIM)
+        example = self.paint.chart
+        near = example.within(places, OUTLINE_MARGIN)
         depths, inward = example.depths(places[near])
         # Well inside the target, an overshoot is the map bridging a gap between two wings of the example.
         bridging = np.interp(self.chart.depths(points[near])[0], BRIDGING, (0, 1))
-        wanted = RIM + bridging * (-depths / 2).clip(0, FAR_RIM)
+        wanted = OUTLINE_MARGIN + bridging * (-depths / 2).clip(0, BRIDGE_MARGIN)
         for _ in range(PROJECTIONS):
             places[near] += (wanted - depths).clip(0)[:, None] * inward
             depths, inward = example.depths(places[near])
@@ -113,7 +123,7 @@ class Transfer:
 
     def forward(self, points: Floats) -> Floats:
         """The places on the target that read these points of the example."""
-        wanted = self.painting.chart.from_world(points)
+        wanted = self.paint.chart.from_world(points)
         if self._spline is None:
             return self.chart.to_world(wanted)
         seeds, tree = self._seeds
@@ -142,7 +152,7 @@ class _Sample:
     """Points of the target's chart, with the places that they read. Each reading is made once, when first needed."""
 
     def __init__(self, transfer: Transfer, points: Floats) -> None:
-        self._painting, self._places = transfer.painting, transfer.smooth_places(points)
+        self._paint, self._places = transfer.paint, transfer.smooth_places(points)
         self._stamps = [motif.stamp(transfer.chart, points, self._places) for motif in transfer.motifs]
         # Gradients follow the smooth map alone, unless one of them shows a motif.
         self._blends = any(motif.channel.threshold is not None for motif in transfer.motifs)
@@ -157,49 +167,49 @@ class _Sample:
             places[points[weights > 0.5]] = stamped[weights > 0.5]
         return places
 
-    def values(self, canvas: Canvas, channel: Channel) -> Floats:
+    def values(self, channel_set: ChannelSet, channel: Channel) -> Floats:
         if channel.threshold is None or channel.is_tied or not self._stamps:
-            return channel_values(channel, self._crisp[canvas])
-        values = channel_values(channel, self._beneath[canvas])
+            return channel_values(channel, self._crisp[channel_set])
+        values = channel_values(channel, self._beneath[channel_set])
         for (points, _, weights), readings in zip(self._stamps, self._stamped, strict=False):
-            values[points] += weights * (channel_values(channel, readings[canvas]) - values[points])
+            values[points] += weights * (channel_values(channel, readings[channel_set]) - values[points])
         return values
 
-    def labels(self, canvas: Canvas, channel: Channel) -> Ints:
+    def labels(self, channel_set: ChannelSet, channel: Channel) -> Ints:
         if channel.threshold is None:
-            return channel_labels(channel, self._crisp[canvas])
-        return (self.values(canvas, channel) > channel.threshold).astype(np.int32)
+            return channel_labels(channel, self._crisp[channel_set])
+        return (self.values(channel_set, channel) > channel.threshold).astype(np.int32)
 
     @cached_property
-    def _crisp(self) -> dict[Canvas, Reading]:
-        return self._painting.read(self.crisp_places)
+    def _crisp(self) -> dict[ChannelSet, Reading]:
+        return self._paint.read(self.crisp_places)
 
     @cached_property
-    def _beneath(self) -> dict[Canvas, Reading]:
-        return self._painting.read(self._lifted if self._blends else self._places)
+    def _beneath(self) -> dict[ChannelSet, Reading]:
+        return self._paint.read(self._lifted if self._blends else self._places)
 
     @cached_property
-    def _stamped(self) -> list[dict[Canvas, Reading]]:
-        return [self._painting.read(stamp.places) for stamp in self._stamps] if self._blends else []
+    def _stamped(self) -> list[dict[ChannelSet, Reading]]:
+        return [self._paint.read(stamp.places) for stamp in self._stamps] if self._blends else []
 
 
 class PaintedZones:
-    """The regions of some layers on the example and on one target, for layouts."""
+    """The regions of some maps on the example and on one target, for layouts."""
 
-    def __init__(self, transfer: Transfer, layers: Collection[int]) -> None:
+    def __init__(self, transfer: Transfer, map_numbers: Collection[int]) -> None:
         self._transfer, self.forward = transfer, transfer.forward
-        self._channels = region_channels(transfer.painting, layers)
+        self._channels = region_channels(transfer.paint, map_numbers)
 
     def on_example(self, points: Floats) -> Ints:
-        painting = self._transfer.painting
-        readings = painting.read(painting.chart.from_world(points))
-        return combined([channel_labels(channel, readings[canvas]) for canvas, channel in self._channels])
+        paint = self._transfer.paint
+        readings = paint.read(paint.chart.from_world(points))
+        return combined([channel_labels(channel, readings[channel_set]) for channel_set, channel in self._channels])
 
     def on_target(self, points: Floats) -> Ints:
         sample = _Sample(self._transfer, self._transfer.chart.from_world(points))
-        return combined([sample.labels(canvas, channel) for canvas, channel in self._channels])
+        return combined([sample.labels(channel_set, channel) for channel_set, channel in self._channels])
 
 
-def region_channels(painting: Painting, layers: Collection[int]) -> list[tuple[Canvas, Channel]]:
-    """The channels of the numbered layers that hold regions, crisp or soft, rather than gradients."""
-    return [pair for pair in painting.channels if pair[1].is_region and not pair[1].layers.isdisjoint(layers)]
+def region_channels(paint: Paint, map_numbers: Collection[int]) -> list[tuple[ChannelSet, Channel]]:
+    """The channels of the numbered maps that hold regions, crisp or soft, rather than gradients."""
+    return [pair for pair in paint.channels if pair[1].is_region and not pair[1].map_numbers.isdisjoint(map_numbers)]

@@ -4,7 +4,8 @@ from painted import RECTANGLE, pond, triangulated, wear
 from scipy.spatial import Delaunay
 
 from likewise.core.geometry.locator import Locator
-from likewise.core.maps.paint import Canvas, Layer, MeshSupport
+from likewise.core.maps.channels import ChannelSet
+from likewise.core.maps.map_values import MapValues, MeshSampler
 from likewise.core.maps.spline import Lattice
 
 
@@ -38,8 +39,8 @@ def test_the_highest_of_overlapping_triangles_is_found():
 
 
 def channel_of(values, triangles):
-    support = MeshSupport(triangles)
-    return Canvas(support, {0: Layer(values[:, None], support)}).channels[0]
+    sampler = MeshSampler(triangles)
+    return ChannelSet(sampler, {0: MapValues(values[:, None], sampler)}).channels[0]
 
 
 def test_masks_soft_masks_and_gradients_are_told_apart():

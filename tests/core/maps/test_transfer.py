@@ -21,10 +21,10 @@ from scipy.spatial import cKDTree
 from shapely import affinity
 
 from likewise.core.mapping.alignment import Alignment, rank_alignments
-from likewise.core.maps.paint import Layer, MeshSupport
-from likewise.core.maps.painting import Painting
+from likewise.core.maps.map_values import MapValues, MeshSampler
+from likewise.core.maps.paint import Paint
 from likewise.core.maps.soft import SoftTransfer
-from likewise.core.maps.transfer import Example, PaintedZones, Transfer
+from likewise.core.maps.transfer import PaintedExample, PaintedZones, Transfer
 from likewise.core.scene.floor import Floor
 
 each_shape = pytest.mark.parametrize("target", SHAPES.values(), ids=SHAPES)
@@ -32,14 +32,14 @@ each_shape = pytest.mark.parametrize("target", SHAPES.values(), ids=SHAPES)
 
 def painted(polygon, *paints):
     vertices, triangles = triangulated(polygon)
-    support = MeshSupport(triangles)
-    layers = [Layer(paint(vertices).astype(np.float32)[:, None], support) for paint in paints]
-    return Example(Painting(Floor("Example", polygon), vertices, triangles, layers))
+    sampler = MeshSampler(triangles)
+    maps = [MapValues(function(vertices).astype(np.float32)[:, None], sampler) for function in paints]
+    return PaintedExample(Paint(Floor("Example", polygon), vertices, triangles, maps))
 
 
 def transfer_to(example, polygon, axis=0.0):
     floor = Floor("Target", polygon, axis=axis)
-    return Transfer(example, floor, rank_alignments(example.painting.floor.outline, floor.outline)[0])
+    return Transfer(example, floor, rank_alignments(example.paint.floor.outline, floor.outline)[0])
 
 
 def read(transfer, points, count):
@@ -48,7 +48,7 @@ def read(transfer, points, count):
 
 def carried(example, polygon, points=None):
     points = spread(polygon) if points is None else points
-    return points, *read(transfer_to(example, polygon), points, len(example.painting.layers))
+    return points, *read(transfer_to(example, polygon), points, len(example.paint.maps))
 
 
 def neighbours(points):
@@ -56,7 +56,7 @@ def neighbours(points):
     return tree.sparse_distance_matrix(tree, 1.5 * np.median(tree.query(points, 2)[0][:, 1]), output_type="coo_matrix")
 
 
-def pieces(points):
+def count_regions(points):
     return connected_components(neighbours(points))[0]
 
 
@@ -73,10 +73,10 @@ def park():
 @each_shape
 def test_regions_keep_their_share_and_stay_crisp_whole_and_apart(park, target):
     points, new_pond, new_wood, _ = carried(park, target)
-    for new, paint in ((new_pond, pond), (new_wood, wood)):
+    for new, function in ((new_pond, pond), (new_wood, wood)):
         assert set(new) == {0, 1}
-        assert 0.7 < new.mean() / paint(spread(RECTANGLE)).mean() < 1.4
-        assert pieces(points[new > 0]) == 1
+        assert 0.7 < new.mean() / function(spread(RECTANGLE)).mean() < 1.4
+        assert count_regions(points[new > 0]) == 1
     assert not (new_pond * new_wood).any()
     assert slenderness(points[new_pond > 0]) < 1.6
 
@@ -102,7 +102,7 @@ def test_a_border_lines_the_whole_boundary_and_a_central_pond_survives(target):
     depths = depth(target, points)
     assert border[depths < 1].all() and not border[depths > 6].any()
     assert 0.5 < new_pond.mean() / 0.0475 < 1.5
-    assert pieces(points[new_pond > 0]) == 1
+    assert count_regions(points[new_pond > 0]) == 1
 
 
 @each_shape
@@ -114,7 +114,7 @@ def test_a_small_pond_in_a_crowded_corner_is_not_moved_across_the_floor(target):
     points = spread(target)
     transfer = transfer_to(example, target)
     new_pond = read(transfer, points, 1)[0] > 0
-    places = example.painting.chart.to_world(transfer.smooth_places(transfer.chart.from_world(points[new_pond])))
+    places = example.paint.chart.to_world(transfer.smooth_places(transfer.chart.from_world(points[new_pond])))
     assert corner(places).mean() > 0.9
 
 
@@ -137,19 +137,19 @@ def test_courtyard_goes_to_courtyard():
 @pytest.mark.parametrize(("own", "tips"), [(4, 5), (5, 4), (4, 7)])
 @pytest.mark.parametrize("is_soft", [False, True])
 def test_paint_on_every_tip_reaches_every_tip(own, tips, is_soft):
-    def paint(at):
+    def function(at):
         ramp = ((np.hypot(*at.T) - 26) / 16).clip(0, 1)
         return ramp if is_soft else ramp.round()
 
-    points, new = carried(painted(star(own), paint), star(tips))
+    points, new = carried(painted(star(own), function), star(tips))
     radii = np.hypot(*points.T)
     assert (new[radii > 42] > 0.5).all() and (new[radii < 25] < 0.5).all()
-    assert pieces(points[new > 0.5]) == tips
+    assert count_regions(points[new > 0.5]) == tips
 
 
 def test_paint_on_one_tip_reaches_one_tip():
     points, new = carried(painted(star(4), lambda at: (at[:, 1] > 30) * 1.0), star(5))
-    assert pieces(points[new > 0.5]) == 1
+    assert count_regions(points[new > 0.5]) == 1
 
 
 @pytest.mark.parametrize(
@@ -162,8 +162,8 @@ def test_paint_on_one_tip_reaches_one_tip():
     ids=["three labels", "a pond in two gradients", "two gradients"],
 )
 def test_layers_that_sum_to_one_still_do(paints):
-    _, *layers = carried(painted(RECTANGLE, *paints), L_SHAPE)
-    assert np.allclose(np.sum(layers, axis=0), 1, atol=1e-5)
+    _, *maps = carried(painted(RECTANGLE, *paints), L_SHAPE)
+    assert np.allclose(np.sum(maps, axis=0), 1, atol=1e-5)
 
 
 def test_a_turned_copy_gets_the_same_paint():
@@ -227,14 +227,14 @@ def test_a_large_region_survives_between_random_outlines(seed):
     ids=["ribbon", "ring", "spiral", "sieve"],
 )
 def test_extreme_outlines_give_values_in_range_both_ways(park, shape):
-    _, *layers = carried(park, shape, triangulated(shape)[0])
-    assert all(0 <= layer.min() <= layer.max() <= 1 + 1e-6 for layer in layers) and np.ptp(layers[2]) > 0.5
+    _, *maps = carried(park, shape, triangulated(shape)[0])
+    assert all(0 <= values.min() <= values.max() <= 1 + 1e-6 for values in maps) and np.ptp(maps[2]) > 0.5
     _, back = carried(painted(shape, lambda at: (at[:, 0] > shape.centroid.x) * 1.0), RECTANGLE)
     assert 0.2 < back.mean() < 0.8
 
 
 def test_soft_mode_averages_gradients_and_picks_the_winning_label(park):
     points = spread(STRIP)
-    _, new_wood, new_wear = read(SoftTransfer(park.painting, Floor("Target", STRIP), Alignment()), points, 3)
+    _, new_wood, new_wear = read(SoftTransfer(park.paint, Floor("Target", STRIP), Alignment()), points, 3)
     assert set(new_wood) == {0, 1} and points[new_wood > 0, 0].max() < 90
     assert np.corrcoef(new_wear, points[:, 1])[0, 1] > 0.9 and 0.01 < new_wear.min() < new_wear.max() < 0.99

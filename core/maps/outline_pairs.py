@@ -1,4 +1,4 @@
-"""Pairs the boundary of a target with the example's, in order, with corners on corners where that is cheap."""
+"""Pairs the outline of a target with the example's, in order, with corners on corners where that is cheap."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,38 +9,38 @@ import shapely
 from ..arrays import Floats, Ints
 from .chart import Chart, Corner, evenly_along, inward_along
 
-SAMPLES = 80  # round the target
+OUTLINE_SAMPLES = 80  # round the target
 FINER = 3  # the example has this many for each, so that the pace along it can vary
 STEPS = np.arange(4 * FINER + 1)  # how many of those one sample of the target may advance
-PACE_COST = 0.02 * np.log((STEPS + 0.5) / (FINER + 0.5)) ** 2  # costs are in squared distances from the guide
+PACE_COST = 0.02 * np.log((STEPS + 0.5) / (FINER + 0.5)) ** 2  # costs are in squared distances from `guess`
 FACING_COST = 0.01  # for walls that are square to each other
 CORNER_REWARD = 0.08  # for each radian by which both corners turn
 HOLE_SAMPLES = 16
 LEAST_HOLE = 0.004  # a smaller hole, as a share of the floor, is painted over as if it were not there
-HOLE_REACH = 0.3  # holes further apart than this, by the guide, are not the same hole
+HOLE_REACH = 0.3  # holes further apart than this, by the coarse map, are not the same hole
 
 
-class Rims(NamedTuple):
-    points: Floats  # (n, 2) on the target's rings, the `SAMPLES` of the outer one first
+class OutlinePairs(NamedTuple):
+    points: Floats  # (n, 2) on the target's rings, the `OUTLINE_SAMPLES` of the outer one first
     places: Floats  # (n, 2) on the example's
     pinned: Floats  # (n,) from 0, free to slide along the boundary, to 1
     holes: list[tuple[int, int]]  # the rings of the target and of the example that are one hole
 
 
-def pair_rims(example: Chart, target: Chart, guess: Callable[[Floats], Floats], stretch: Floats) -> Rims:
+def pair_outlines(example: Chart, target: Chart, guess: Callable[[Floats], Floats], stretch: Floats) -> OutlinePairs:
     """`guess` takes (n, 2) target points to about their places; `stretch` (2,) evens out the floors' proportions."""
-    points, turns = _with_corners(evenly_along(target.rings[0] * stretch, SAMPLES) / stretch, target.corners)
-    places, own_turns = _with_corners(evenly_along(example.rings[0], SAMPLES * FINER), example.corners)
+    points, turns = _with_corners(evenly_along(target.rings[0] * stretch, OUTLINE_SAMPLES) / stretch, target.corners)
+    places, own_turns = _with_corners(evenly_along(example.rings[0], OUTLINE_SAMPLES * FINER), example.corners)
     shared = np.minimum(np.abs(turns)[:, None], np.abs(own_turns)) - np.abs(turns[:, None] - own_turns) / 2
     shared = shared.clip(0, np.pi / 2)
     cost = ((guess(points)[:, None] - places) ** 2).sum(2) - CORNER_REWARD * shared
     cost += FACING_COST * (1 - inward_along(points * stretch) @ inward_along(places).T)
     match = _cyclic_match(cost)
-    parts = [(points, places[match], shared[np.arange(SAMPLES), match] / (np.pi / 2))]
+    rings = [(points, places[match], shared[np.arange(OUTLINE_SAMPLES), match] / (np.pi / 2))]
     holes = _pair_holes(example, target, guess)
-    parts += [_round_hole(target.rings[ring], example.rings[own]) for ring, own in holes]
-    points, places, pinned = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return Rims(points, places, pinned, holes)
+    rings += [_round_hole(target.rings[ring], example.rings[own]) for ring, own in holes]
+    points, places, pinned = (np.concatenate(column) for column in zip(*rings, strict=True))
+    return OutlinePairs(points, places, pinned, holes)
 
 
 def _with_corners(samples: Floats, corners: list[Corner]) -> tuple[Floats, Floats]:

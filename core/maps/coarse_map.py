@@ -1,4 +1,4 @@
-"""What the forest says about a pair of floors, on a coarse grid: where each part of the target comes from."""
+"""What the forest says about a pair of floors, on a coarse grid: where each place on the target comes from."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ LEAST_LIKELIHOOD = 0.01
 BALANCING_ROUNDS = 40
 
 
-class Guide(NamedTuple):
+class CoarseMap(NamedTuple):
     points: Floats  # (n, 2) of the target's chart
     places: Floats  # (n, 2) of the example's, which they read
     trust: Floats  # (n,) from 0 to 1
@@ -28,19 +28,19 @@ class Guide(NamedTuple):
         return points + weights @ (self.places - known) / weights.sum(1, keepdims=True)
 
 
-def guide(example: Chart, target: Chart, backward: Mapper, stretch: Floats) -> Guide:
+def coarse_map(example: Chart, target: Chart, backward: Mapper, stretch: Floats) -> CoarseMap:
     """Where a grid over the target reads the example, by the forest behind a mapper from the one to the other.
 
-    Hecher et al. (6.2) average the paint by likelihood, which lets some parts of the example go unread. Here the
-    likelihoods are balanced so that every part is read equally (Sinkhorn), and positions are averaged, not paint.
+    Hecher et al. (6.2) average the paint by likelihood, which lets some areas of the example go unread. Here the
+    likelihoods are balanced so that every area is read equally (Sinkhorn), and positions are averaged, not paint.
     """
     points, candidates = target.spread(SAMPLES, stretch), example.spread(SAMPLES)
     likelihood = backward.likelihood(target.to_world(points), example.to_world(candidates))
     apart = ((points / target.spread_by_axis)[:, None] - candidates / example.spread_by_axis) ** 2
-    plan = _balanced((likelihood + LEAST_LIKELIHOOD) ** SHARPNESS / (1 + NEARNESS * apart.sum(2)) ** 4)
-    places = plan @ candidates
-    doubt = plan @ (candidates**2).sum(1) - (places**2).sum(1)
-    return Guide(points, places, 1 / (1 + doubt / max(np.median(doubt), 1 / SAMPLES)), stretch)
+    coupling = _balanced((likelihood + LEAST_LIKELIHOOD) ** SHARPNESS / (1 + NEARNESS * apart.sum(2)) ** 4)
+    places = coupling @ candidates
+    doubt = coupling @ (candidates**2).sum(1) - (places**2).sum(1)
+    return CoarseMap(points, places, 1 / (1 + doubt / max(np.median(doubt), 1 / SAMPLES)), stretch)
 
 
 def _balanced(weights: Floats) -> Floats:
@@ -48,5 +48,5 @@ def _balanced(weights: Floats) -> Floats:
     columns = np.ones(weights.shape[1])
     for _ in range(BALANCING_ROUNDS):
         columns = 1 / ((1 / (weights @ columns)) @ weights)
-    plan = weights * columns
-    return plan / plan.sum(1, keepdims=True)
+    coupling = weights * columns
+    return coupling / coupling.sum(1, keepdims=True)
