@@ -13,6 +13,7 @@ from likewise.core.mapping.alignment import Alignment
 from likewise.core.mapping.mapper import Mapper
 from likewise.core.mapping.model import BUNDLED, FORMAT, load_model
 from likewise.core.mapping.outline import Outline
+from tools.train.points.training import save_model
 
 ANGLES = np.linspace(0, 2 * np.pi, 5000, endpoint=False)
 AWKWARD = {
@@ -149,7 +150,8 @@ def test_a_damaged_or_newer_model_is_explained(tmp_path):
     model = load_model()
     (tmp_path / "cut.npz").write_bytes(BUNDLED.read_bytes()[:5000])
     (tmp_path / "empty.npz").touch()
-    replace(model, forest=replace(model.forest, features=model.forest.features + 100)).save(tmp_path / "wrong.npz")
+    wrong = replace(model, forest=replace(model.forest, features=model.forest.features + 100))
+    save_model(wrong, tmp_path / "wrong.npz")
     for name in ("cut", "empty", "wrong", "missing"):
         with pytest.raises(LikewiseError, match="missing or damaged"):
             load_model(tmp_path / f"{name}.npz")
