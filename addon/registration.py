@@ -1,6 +1,6 @@
 """Registers every module of `settings`, `operators` and `ui`, in that order.
 
-A module lists its Blender classes in `CLASSES`, and may have `register()` and `unregister()` for properties, menus
+A module lists its Blender classes in `CLASSES`, and may have both `register()` and `unregister()` for properties, menus
 and handlers. These modules import NumPy, shapely, SciPy and scikit-learn only inside functions.
 """
 

@@ -1,10 +1,11 @@
 """Long work as a generator, so that one implementation serves both scripts and a responsive window.
 
 A job yields `Progress` at least every few tenths of a second and returns its result. Scripts `finish` it; an
-operator advances it from a timer and cancels it with `close()`. A job that has begun to change the file undoes
+operator `advance`s it from a timer and cancels it with `close()`. A job that has begun to change the file undoes
 that on `GeneratorExit`, as on any other exception.
 """
 
+import time
 from collections.abc import Generator
 from contextlib import closing
 from typing import NamedTuple, TypeVar
@@ -15,6 +16,7 @@ T = TypeVar("T")
 class Progress(NamedTuple):
     text: str
     share: float  # 0 to 1
+    is_waiting: bool = False  # for another process, so that asking again at once is no use
 
 
 Steps = Generator[Progress, None, T]
@@ -29,12 +31,21 @@ def finish(steps: Steps[T]) -> T:
             return stop.value
 
 
+def advance(steps: Steps[None], seconds: float) -> Progress | None:
+    """Run a job for a slice of time, and at least one step. Returns how far it has come, or None at its end."""
+    deadline = time.monotonic() + seconds
+    for progress in steps:
+        if progress.is_waiting or time.monotonic() >= deadline:
+            return progress
+    return None
+
+
 def part_of(steps: Steps[T], start: float, end: float) -> Steps[T]:
     """A job as one stretch of a larger job's progress."""
     with closing(steps):
         while True:
             try:
-                text, share = next(steps)
+                progress = next(steps)
             except StopIteration as stop:
                 return stop.value
-            yield Progress(text, start + share * (end - start))
+            yield progress._replace(share=start + progress.share * (end - start))

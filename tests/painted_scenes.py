@@ -5,7 +5,7 @@ import numpy as np
 from painted import L_SHAPE, pond, triangulated
 from scenes import add_grid, add_mesh
 
-from likewise.addon.scene.arrays import read, read_positions, write
+from likewise.addon.blender.arrays import read, read_positions, write
 
 
 def places(obj, domain="POINT"):

@@ -5,21 +5,21 @@ from itertools import cycle, pairwise
 
 import bpy
 
-from .modelling import Model, Paint
-from .styles import LINEN, Style
+from .modelling import Coating, Modeller
+from .styles import LINEN, ExampleStyle
 
 NIGHTSTAND_HEIGHT = 0.52
 DESK_HEIGHT = 0.75
 
-MUSTARD = Paint("Mustard Wool", 0xE0A233, roughness=0.95)
-CLAY = Paint("Clay", 0xC4643F, roughness=0.9)
-NAVY = Paint("Navy", 0x27425F, roughness=0.8)
-LEAF = Paint("Leaf", 0x3F7D3C, roughness=0.5)
-LAMPSHADE = Paint("Lampshade", 0xEFD3A0, roughness=0.9, glow=0.12)
+MUSTARD = Coating("Mustard Wool", 0xE0A233, roughness=0.95)
+CLAY = Coating("Clay", 0xC4643F, roughness=0.9)
+NAVY = Coating("Navy", 0x27425F, roughness=0.8)
+LEAF = Coating("Leaf", 0x3F7D3C, roughness=0.5)
+LAMPSHADE = Coating("Lampshade", 0xEFD3A0, roughness=0.9, glow=0.12)
 
 
-def bed(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def bed(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     style.legs(model, 1.6, 2.04, 0.2, radius=0.035)
     model.box((1.66, 2.08, 0.12), (0, 0, 0.2), style.wood, style.edge)
     model.box((1.66, 0.06, 0.8), (0, 1.02, 0.2), style.wood, 2 * style.edge)
@@ -32,8 +32,8 @@ def bed(style: Style) -> bpy.types.Mesh:
     return model.mesh(f"{style.name} Bed")
 
 
-def nightstand(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def nightstand(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     style.legs(model, 0.42, 0.36, 0.28, radius=0.022)
     model.box((0.42, 0.35, 0.21), (0, 0, 0.28), style.wood, style.edge)
     style.front(model, 0.36, 0.15, (0, -0.175, 0.3))
@@ -41,8 +41,8 @@ def nightstand(style: Style) -> bpy.types.Mesh:
     return model.mesh(f"{style.name} Nightstand")
 
 
-def wardrobe(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def wardrobe(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     style.legs(model, 1.16, 0.52, 0.16, radius=0.032)
     model.box((1.16, 0.52, 1.7), (0, 0, 0.16), style.wood, style.edge)
     for side in (-1, 1):
@@ -51,16 +51,16 @@ def wardrobe(style: Style) -> bpy.types.Mesh:
     return model.mesh(f"{style.name} Wardrobe")
 
 
-def desk(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def desk(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     style.legs(model, 1.2, 0.58, DESK_HEIGHT - 0.035, radius=0.03)
     model.box((1.04, 0.46, 0.09), (0, 0, DESK_HEIGHT - 0.125), style.wood, style.edge)
     style.board(model, (1.24, 0.6, 0.035), (0, 0, DESK_HEIGHT - 0.035))
     return model.mesh(f"{style.name} Desk")
 
 
-def chair(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def chair(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     style.legs(model, 0.46, 0.46, 0.41, radius=0.021)
     style.board(model, (0.44, 0.44, 0.03), (0, 0, 0.41))
     model.box((0.39, 0.37, 0.045), (0, -0.015, 0.44), style.fabric, style.padding)
@@ -70,8 +70,8 @@ def chair(style: Style) -> bpy.types.Mesh:
     return model.mesh(f"{style.name} Chair")
 
 
-def armchair(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def armchair(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     style.legs(model, 0.7, 0.68, 0.22, radius=0.028)
     model.box((0.7, 0.68, 0.06), (0, 0, 0.22), style.wood, style.edge)
     model.box((0.58, 0.64, 0.16), (0, -0.03, 0.28), style.fabric, style.padding)
@@ -84,9 +84,9 @@ def armchair(style: Style) -> bpy.types.Mesh:
     return model.mesh(f"{style.name} Armchair")
 
 
-def lamp(style: Style, name: str, height: float, radius: float) -> bpy.types.Mesh:
+def lamp(style: ExampleStyle, name: str, height: float, radius: float) -> bpy.types.Mesh:
     """`radius` is that of the shade. A style with splayed legs gets a tripod."""
-    model, stem = Model(), height - 1.3 * radius
+    model, stem = Modeller(), height - 1.3 * radius
     if style.splay:
         for third in range(3):
             x, y = (0.8 * radius * part(third * math.tau / 3) for part in (math.sin, math.cos))
@@ -101,24 +101,24 @@ def lamp(style: Style, name: str, height: float, radius: float) -> bpy.types.Mes
     return model.mesh(f"{style.name} {name}")
 
 
-def table_lamp(style: Style) -> bpy.types.Mesh:
+def table_lamp(style: ExampleStyle) -> bpy.types.Mesh:
     return lamp(style, "Table Lamp", height=0.46, radius=0.14)
 
 
-def floor_lamp(style: Style) -> bpy.types.Mesh:
+def floor_lamp(style: ExampleStyle) -> bpy.types.Mesh:
     return lamp(style, "Floor Lamp", height=1.55, radius=0.23)
 
 
 def rug() -> bpy.types.Mesh:
-    model = Model()
+    model = Modeller()
     edges = (-1.2, -1.06, -0.98, -0.92, 0.92, 0.98, 1.06, 1.2)
     for (left, right), paint in zip(pairwise(edges), cycle((CLAY, LINEN))):
         model.box((right - left, 1.6, 0.012), ((left + right) / 2, 0, 0), paint)
     return model.mesh("Rug")
 
 
-def picture(style: Style) -> bpy.types.Mesh:
-    model = Model()
+def picture(style: ExampleStyle) -> bpy.types.Mesh:
+    model = Modeller()
     model.box((1.1, 0.03, 0.62), (0, 0, 0), style.wood, style.edge)
     model.box((1.02, 0.034, 0.54), (0, -0.002, 0.04), LINEN)
     for x, height, paint in ((-0.3, 0.22, CLAY), (0, 0.38, NAVY), (0.3, 0.3, MUSTARD)):
@@ -127,14 +127,14 @@ def picture(style: Style) -> bpy.types.Mesh:
 
 
 def books() -> bpy.types.Mesh:
-    model = Model()
+    model = Modeller()
     for level, paint in enumerate((NAVY, LINEN, CLAY)):
         model.box((0.28 - 0.03 * level, 0.2 - 0.015 * level, 0.03), (0.008 * level, 0, 0.03 * level), paint)
     return model.mesh("Books")
 
 
 def pot_plant() -> bpy.types.Mesh:
-    model = Model()
+    model = Modeller()
     model.lathe([(0.12, 0), (0.17, 0.3), (0.15, 0.3), (0.15, 0.27)], (0, 0, 0), CLAY)
     for leaf in range(14):
         turn, height = 2.4 * leaf, 0.85 - 0.035 * leaf  # the golden angle, as a plant has it

@@ -4,11 +4,11 @@ from typing import Any
 
 import bpy
 
-from .modelling import Paint, new_material
+from .modelling import Coating, new_material
 
-GRASS = Paint("Park Ground", 0x8DB85A, roughness=0.9)
+GRASS = Coating("Park Ground", 0x8DB85A, roughness=0.9)
 # Each colour attribute, and what it paints over the grass and over those before it.
-LAYERS = {"Wood": Paint("Moss", 0x5C8743), "Path": Paint("Gravel", 0xE6D3A8), "Pond": Paint("Water", 0x4BA3C7)}
+LAYERS = {"Wood": Coating("Moss", 0x5C8743), "Path": Coating("Gravel", 0xE6D3A8), "Pond": Coating("Water", 0x4BA3C7)}
 FLOWER_GROUP = "Flowers"
 FLOWERS_PER_SQUARE_METRE = 9.0
 COLUMN = 220  # between nodes in the editor

@@ -15,7 +15,7 @@ Profile = Sequence[tuple[float, float]]  # radius and height, from the bottom up
 SHARP_ANGLE = math.radians(40)  # above the step of a bevel or a lathe, below the corner of a box
 
 
-class Paint(NamedTuple):
+class Coating(NamedTuple):
     name: str
     srgb: int  # 0xRRGGBB
     roughness: float = 0.6
@@ -27,7 +27,7 @@ class Paint(NamedTuple):
         return (*Color([channel / 255 for channel in self.srgb.to_bytes(3)]).from_srgb_to_scene_linear(), 1.0)
 
 
-def new_material(paint: Paint) -> tuple[bpy.types.Material, bpy.types.Node]:
+def new_material(paint: Coating) -> tuple[bpy.types.Material, bpy.types.Node]:
     """A material that looks alike in solid and rendered views, and its Principled node."""
     material = bpy.data.materials.new(f"Example {paint.name}")
     material.diffuse_color = paint.linear
@@ -41,19 +41,19 @@ def new_material(paint: Paint) -> tuple[bpy.types.Material, bpy.types.Node]:
     return material, shader
 
 
-def plain_material(paint: Paint) -> bpy.types.Material:
+def plain_material(paint: Coating) -> bpy.types.Material:
     return bpy.data.materials.get((f"Example {paint.name}", None)) or new_material(paint)[0]
 
 
-class Model:
+class Modeller:
     """One mesh in the making."""
 
     def __init__(self) -> None:
         self._vertices: list[Vector] = []
         self._faces: list[list[int]] = []
-        self._paints: list[Paint] = []
+        self._paints: list[Coating] = []
 
-    def box(self, size: Point, at: Point, paint: Paint, bevel: float = 0.0, tilt: float = 0.0) -> None:
+    def box(self, size: Point, at: Point, paint: Coating, bevel: float = 0.0, tilt: float = 0.0) -> None:
         """`tilt` leans the top backwards, towards +Y, in radians."""
         part = bmesh.new()
         bmesh.ops.create_cube(part, size=1, matrix=Matrix.Diagonal((*size, 1)) @ Matrix.Translation((0, 0, 0.5)))
@@ -62,7 +62,7 @@ class Model:
             bmesh.ops.bevel(part, geom=part.edges[:], offset=offset, segments=3, profile=0.5, affect="EDGES")
         self._add_bmesh(part, Matrix.Translation(at) @ Matrix.Rotation(-tilt, 4, "X"), paint)
 
-    def lathe(self, profile: Profile, at: Point, paint: Paint, sides: int = 16, lean: Point = (0, 0)) -> None:
+    def lathe(self, profile: Profile, at: Point, paint: Coating, sides: int = 16, lean: Point = (0, 0)) -> None:
         """A closed turned part, square with four `sides`. `lean` is how far it shifts for each metre of height."""
         angles = [math.tau * (side + 0.5) / sides for side in range(sides)]
         rings = [
@@ -71,12 +71,12 @@ class Model:
         ]
         self._add_rings(rings, paint)
 
-    def prism(self, outline: Sequence[Point], bottom: float, top: float, paint: Paint, lid: Paint) -> None:
+    def prism(self, outline: Sequence[Point], bottom: float, top: float, paint: Coating, lid: Coating) -> None:
         """An upright solid over a counter-clockwise outline. `lid` paints its top."""
         self._add_rings([[Vector((x, y, z)) for x, y in outline] for z in (bottom, top)], paint)
         self._paints[-1] = lid
 
-    def blob(self, radii: Point, centre: Point, paint: Paint, lumps: float = 0.2) -> None:
+    def blob(self, radii: Point, centre: Point, paint: Coating, lumps: float = 0.2) -> None:
         """An uneven ball, for foliage and stones. Its centre decides the lumps."""
         part = bmesh.new()
         bmesh.ops.create_icosphere(part, subdivisions=2, radius=1)
@@ -95,19 +95,19 @@ class Model:
             mesh.set_sharp_from_angle(angle=SHARP_ANGLE)
         return mesh
 
-    def _add(self, vertices: Iterable[Vector], faces: list[list[int]], paint: Paint) -> None:
+    def _add(self, vertices: Iterable[Vector], faces: list[list[int]], paint: Coating) -> None:
         first = len(self._vertices)
         self._vertices += vertices
         self._faces += [[first + index for index in face] for face in faces]
         self._paints += [paint] * len(faces)
 
-    def _add_bmesh(self, part: bmesh.types.BMesh, matrix: Matrix, paint: Paint) -> None:
+    def _add_bmesh(self, part: bmesh.types.BMesh, matrix: Matrix, paint: Coating) -> None:
         part.verts.index_update()
         faces = [[vertex.index for vertex in face.verts] for face in part.faces]
         self._add([matrix @ vertex.co for vertex in part.verts], faces, paint)
         part.free()
 
-    def _add_rings(self, rings: list[list[Vector]], paint: Paint) -> None:
+    def _add_rings(self, rings: list[list[Vector]], paint: Coating) -> None:
         count = len(rings[0])
         rows = [list(range(ring * count, (ring + 1) * count)) for ring in range(len(rings))]
         sides = [[low[i - 1], low[i], high[i], high[i - 1]] for low, high in pairwise(rows) for i in range(count)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import bpy
 from mathutils import Vector
 
-from .modelling import Model, Paint, Point, new_collection, new_material, place
+from .modelling import Coating, Modeller, Point, new_collection, new_material, place
 from .styles import BRASS
 
 WALL_HEIGHT = 2.4
@@ -15,13 +15,13 @@ WALL_THICKNESS = 0.14
 DOOR_WIDTH, DOOR_HEIGHT = 0.9, 2.05
 WINDOW_WIDTH, WINDOW_SILL, WINDOW_TOP = 1.3, 0.9, 2.05
 
-PLASTER = Paint("Plaster", 0xEDE6DA, roughness=0.9)
-WALL_TOP = Paint("Wall Top", 0x4B4F58, roughness=0.9)
-WHITE = Paint("White Gloss", 0xFAFAF7, roughness=0.4)
-DOOR_PAINT = Paint("Door", 0x7F9B93, roughness=0.5)
-GLASS = Paint("Glass", 0xBFE0F2, roughness=0.1, glow=0.4)
-BOARDS = Paint("Floorboards", 0xD9BC94, roughness=0.5)
-DARK_BOARDS = Paint("Dark Floorboards", 0xC7A476)
+PLASTER = Coating("Plaster", 0xEDE6DA, roughness=0.9)
+WALL_TOP = Coating("Wall Top", 0x4B4F58, roughness=0.9)
+WHITE = Coating("White Gloss", 0xFAFAF7, roughness=0.4)
+DOOR_PAINT = Coating("Door", 0x7F9B93, roughness=0.5)
+GLASS = Coating("Glass", 0xBFE0F2, roughness=0.1, glow=0.4)
+BOARDS = Coating("Floorboards", 0xD9BC94, roughness=0.5)
+DARK_BOARDS = Coating("Dark Floorboards", 0xC7A476)
 
 
 class Shape(NamedTuple):
@@ -74,7 +74,7 @@ def mitred(corners: list[Vector]) -> list[Vector]:
 
 
 def walls(shape: Shape) -> bpy.types.Mesh:
-    model, inner = Model(), [Vector(corner) for corner in shape.outline]
+    model, inner = Modeller(), [Vector(corner) for corner in shape.outline]
     outer = mitred(inner)
     openings = (*shape.door, DOOR_WIDTH, 0.0, DOOR_HEIGHT), (*shape.window, WINDOW_WIDTH, WINDOW_SILL, WINDOW_TOP)
     for edge in range(len(inner)):
@@ -93,7 +93,7 @@ def walls(shape: Shape) -> bpy.types.Mesh:
     return model.mesh(f"{shape.name} Walls", smooth=False)
 
 
-def frame(model: Model, width: float, bottom: float, top: float) -> None:
+def frame(model: Modeller, width: float, bottom: float, top: float) -> None:
     depth = WALL_THICKNESS + 0.01
     for side in (-1, 1):
         model.box((0.05, depth, top - bottom - 0.05), (side * (width - 0.05) / 2, 0, bottom), WHITE)
@@ -101,7 +101,7 @@ def frame(model: Model, width: float, bottom: float, top: float) -> None:
 
 
 def door() -> bpy.types.Mesh:
-    model = Model()
+    model = Modeller()
     frame(model, DOOR_WIDTH, 0, DOOR_HEIGHT)
     model.box((DOOR_WIDTH - 0.1, 0.04, DOOR_HEIGHT - 0.05), (0, 0, 0), DOOR_PAINT)
     for bottom, height in ((0.15, 0.7), (1.0, 0.85)):
@@ -111,7 +111,7 @@ def door() -> bpy.types.Mesh:
 
 
 def window() -> bpy.types.Mesh:
-    model, height = Model(), WINDOW_TOP - WINDOW_SILL
+    model, height = Modeller(), WINDOW_TOP - WINDOW_SILL
     frame(model, WINDOW_WIDTH, WINDOW_SILL + 0.05, WINDOW_TOP)
     model.box((WINDOW_WIDTH, WALL_THICKNESS + 0.01, 0.05), (0, 0, WINDOW_SILL), WHITE)
     model.box((0.05, 0.05, height), (0, 0, WINDOW_SILL), WHITE)

@@ -1,1 +1,1 @@
-"""Asset libraries: reading, indexing and searching them."""
+"""Folders of assets: reading their files in worker processes, and keeping their indexes."""

@@ -7,7 +7,7 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.library.library import Library
-from ...core.library.personal import Personal
+from ...core.library.user_data import UserData
 
 FOLDER_VARIABLE = "LIKEWISE_DATA"
 
@@ -17,8 +17,8 @@ def data_folder() -> Path:
     return Path(os.environ.get(FOLDER_VARIABLE) or bpy.utils.user_resource("DATAFILES", path="likewise")).absolute()
 
 
-def personal() -> Personal:
-    return Personal(data_folder())
+def user_data() -> UserData:
+    return UserData(data_folder())
 
 
 def library_at(folder: str | os.PathLike[str]) -> Library:

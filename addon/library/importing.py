@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 
 from ...core.errors import LikewiseError
-from ..scene.shapes import Stage
+from ..blender.stage import Stage
 
 IMPORTERS = {
     ".glb": ("import_scene", "gltf"),
@@ -35,8 +35,8 @@ def with_geometry(visible: list[bpy.types.Object], objects: list[bpy.types.Objec
     def root(obj: bpy.types.Object) -> bpy.types.Object:
         return root(obj.parent) if obj.parent else obj
 
-    solid = ("MESH", "CURVE", "SURFACE", "FONT", "META")
-    roots = {root(obj) for obj in visible if obj.type in solid or obj.instance_collection}
+    shown = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+    roots = {root(obj) for obj in visible if obj.type in shown or obj.instance_collection}
     kept = [obj for obj in objects if root(obj) in roots and obj.type != "CAMERA"]
     return sorted(kept, key=lambda obj: obj.parent is not None)
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from ...core.errors import LikewiseError
 from ...core.library.database import StoreError
 from ...core.library.index import adopt, forget, prune, recorded_files
-from ...core.library.library import Library, Survey
+from ...core.library.library import FolderChanges, Library
 from ...core.steps import Progress, Steps
-from ..settings.preferences import worker_count
-from .folders import personal
+from ..blender.preferences import worker_count
+from .folders import user_data
 from .workers import index_files
 
 
@@ -33,14 +33,14 @@ class Indexed:
 
 
 def update(
-    library: Library, survey: Survey, workers: int | None = None, *, adopt_shared: bool = True
+    library: Library, changes: FolderChanges, workers: int | None = None, *, adopt_shared: bool = True
 ) -> Steps[Indexed]:
-    """Read what `survey` found new or changed. Cancelled, it goes on from the same place next time."""
+    """Read what `changes` found new or changed. Cancelled, it goes on from the same place next time."""
     if workers is not None and workers < 1:
         raise LikewiseError(f"Indexing needs at least one worker, not {workers}.")
-    stale, notes = dict(survey.stale), []
-    if survey.gone:
-        forget(library.index, survey.gone)
+    stale, notes = dict(changes.stale), []
+    if changes.gone:
+        forget(library.index, changes.gone)
     if stale and adopt_shared:
         try:
             yield from _adopt_shared(library, stale)
@@ -48,15 +48,15 @@ def update(
             notes.append(f"The shared index was passed over: {error}")
     if stale:
         yield from index_files(library, stale, workers or worker_count())
-    if survey.stale or survey.gone:
+    if changes.stale or changes.gone:
         prune(library.index)
-        library.pool(personal().model())  # caches its vectors now, while nobody waits for a match
+        library.pool(user_data().model())  # caches its vectors now, while nobody waits for a match
     problems = library.problems()
     return Indexed(
-        [library.full_path(path) for path in sorted(survey.stale) if path not in problems],
-        [library.full_path(path) for path in sorted(survey.unchanged) if path not in problems],
-        [(library.full_path(path), why) for path, why in sorted([*problems.items(), *survey.barred])],
-        [library.full_path(path) for path in survey.gone],
+        [library.full_path(path) for path in sorted(changes.stale) if path not in problems],
+        [library.full_path(path) for path in sorted(changes.unchanged) if path not in problems],
+        [(library.full_path(path), why) for path, why in sorted([*problems.items(), *changes.barred])],
+        [library.full_path(path) for path in changes.gone],
         library.asset_count(),
         notes,
     )

@@ -12,23 +12,26 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.library.assets import COLLECTION, OBJECT, WHOLE_FILE
-from ...core.library.pieces import Piece
-from ..scene.shapes import Families, Stage, instance_of, read_piece, roots_of
+from ...core.scene.items.item_mesh import ItemMesh
+from ..blender.hierarchy import Families, roots_of
+from ..blender.item_meshes import read_item_mesh
+from ..blender.stage import Stage, instance_of
+from ..blender.units import metres_per_unit
 from .importing import import_file, with_geometry
 
 NO_MESH = "It holds no mesh"
 
 
-class Found(NamedTuple):
+class FileAsset(NamedTuple):
     name: str
-    kind: str
-    read: Callable[[], Piece]
+    storage: str
+    read: Callable[[], ItemMesh]
     members: dict[str, bool]  # whether each object is hidden, by name, root first
     marking: bpy.types.AssetMetaData | None = None
     unit: float = 1.0  # metres
 
 
-def open_file(path: Path) -> list[Found]:
+def open_file(path: Path) -> list[FileAsset]:
     """A .blend file's marked objects and collections. A file with no marks, in any format, is one asset."""
     if path.suffix.lower() == ".blend":
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
@@ -38,7 +41,7 @@ def open_file(path: Path) -> list[Found]:
     objects = import_file(path, stage)
     if not objects:
         raise LikewiseError(NO_MESH)
-    return [Found(path.stem, WHOLE_FILE, partial(_read, stage, path.stem, objects), {})]
+    return [FileAsset(path.stem, WHOLE_FILE, partial(_read, stage, path.stem, objects), {})]
 
 
 def needed_files(path: Path) -> list[str]:
@@ -49,28 +52,28 @@ def needed_files(path: Path) -> list[str]:
     return [library.filepath.removeprefix("//").replace("\\", os.sep) for library in bpy.data.libraries]
 
 
-def _read(stage: Stage, name: str, objects: list[bpy.types.Object]) -> Piece:
-    return read_piece(stage.show(objects), name, objects, rooted=len(roots_of(objects)) == 1)
+def _read(stage: Stage, name: str, objects: list[bpy.types.Object]) -> ItemMesh:
+    return read_item_mesh(stage.show(objects), name, objects, rooted=len(roots_of(objects)) == 1)
 
 
-def _blend_assets(path: Path) -> list[Found]:
+def _blend_assets(path: Path) -> list[FileAsset]:
     scene = bpy.context.scene
-    unit = scene.unit_settings.scale_length
+    unit = metres_per_unit(scene)
     objects = [obj for obj in bpy.data.objects if not obj.library]
     placed = [obj for obj in scene.objects if not obj.library]
     hidden = {obj for obj in placed if not obj.visible_get()}
     stage, families = Stage(bpy.data.scenes.new("Stage")), Families(objects)
 
-    def of_objects(name: str, kind: str, members: list[bpy.types.Object]) -> Found:
+    def of_objects(name: str, storage: str, members: list[bpy.types.Object]) -> FileAsset:
         # In a library whose assets are all put away, being hidden tells nothing.
         shown = [obj for obj in members if obj not in hidden] if members[0] not in hidden else members
-        marking = members[0].asset_data if kind == OBJECT else None
+        marking = members[0].asset_data if storage == OBJECT else None
         states = {obj.name: obj not in shown for obj in members}
-        return Found(name, kind, partial(_read, stage, name, shown), states, marking, unit)
+        return FileAsset(name, storage, partial(_read, stage, name, shown), states, marking, unit)
 
-    def of_collection(collection: bpy.types.Collection) -> Found:
+    def of_collection(collection: bpy.types.Collection) -> FileAsset:
         read = partial(_read, stage, collection.name, [instance_of(collection)])
-        return Found(collection.name, COLLECTION, read, {}, collection.asset_data, unit)
+        return FileAsset(collection.name, COLLECTION, read, {}, collection.asset_data, unit)
 
     collections = [each for each in bpy.data.collections if each.asset_data and not each.library]
     marked = [families.of(obj) for obj in objects if obj.asset_data]

@@ -15,11 +15,11 @@ import numpy as np
 
 from ...core.errors import LikewiseError
 from ...core.library.database import StoreError
+from ...core.library.descriptions import describe_once
 from ...core.library.index import AssetRow, file_row, record
 from ...core.library.library import Library
-from ...core.library.shapes import store_piece
 from .importing import reason
-from .reading import Found, needed_files, open_file
+from .reading import FileAsset, needed_files, open_file
 
 
 class Indexer:
@@ -55,14 +55,16 @@ class Indexer:
             if record(self._library.index, file_row(root, path, stamp, needs, " ".join(sorted(problems))), rows):
                 return
 
-    def _row(self, path: str, asset: Found) -> AssetRow:
-        piece = asset.read()
-        digest, extent = store_piece(self._library.index, piece)
-        width, depth, height = np.multiply(extent, piece.scale * asset.unit).tolist()
+    def _row(self, path: str, asset: FileAsset) -> AssetRow:
+        mesh = asset.read()
+        digest, extent = describe_once(self._library.index, mesh)
+        width, depth, height = np.multiply(extent, mesh.scale * asset.unit).tolist()
         catalog = asset.marking.catalog_id if asset.marking else ""
         tags = "\n".join(tag.name for tag in asset.marking.tags) if asset.marking else ""
         members = json.dumps(asset.members)
-        return AssetRow(path, asset.name, asset.kind, digest, width, depth, height, asset.unit, catalog, tags, members)
+        return AssetRow(
+            path, asset.name, asset.storage, digest, width, depth, height, asset.unit, catalog, tags, members
+        )
 
 
 def main() -> None:

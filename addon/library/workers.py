@@ -75,7 +75,7 @@ class Worker:
         stuck = bool(self.files) and time.monotonic() - self._heard > SILENCE_SECONDS
         return stuck or self._process.poll() is not None
 
-    def last_words(self) -> str:
+    def last_output(self) -> str:
         return self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
 
     def stop(self) -> None:
@@ -84,13 +84,13 @@ class Worker:
         self._news.close()
 
 
-class Crew:
+class WorkerPool:
     """Hands files to at most `size` workers. At the end, idle ones join in on files that hold many assets."""
 
     def __init__(self, library: Library, stamps: dict[str, str], size: int, scratch: Path) -> None:
         self._library, self._stamps, self._size, self._scratch = library, stamps, size, scratch
         self._waiting = deque(sorted(stamps))
-        self._deaths: Counter[str] = Counter()
+        self._crashes: Counter[str] = Counter()
         self.unfinished = set(stamps)
         self.workers: list[Worker] = []
 
@@ -99,7 +99,7 @@ class Crew:
             failed = worker.has_failed()  # asked first, so that none of its news is missed
             self.unfinished.difference_update(worker.finished_files())
             if failed:
-                self._bury(worker)
+                self._on_exit(worker)
         large = [w.files[0] for w in self.workers if w.files and w.assets_left >= WORTH_A_WORKER]
         wanted = bool(large) or len(self._waiting) >= WORTH_A_WORKER or (self._waiting and not self.workers)
         if wanted and len(self.workers) < self._size:
@@ -114,14 +114,14 @@ class Crew:
         begun = {w.files[0]: 1 - w.assets_left / w.assets_in_file for w in self.workers[::-1] if w.assets_in_file}
         return 1 - sum(1 - begun.get(path, 0) for path in self.unfinished) / len(self._stamps)
 
-    def _bury(self, worker: Worker) -> None:
+    def _on_exit(self, worker: Worker) -> None:
         self.workers.remove(worker)
         worker.stop()
         if not worker.ready:
-            raise LikewiseError(f"A second Blender could not be started to read the library: {worker.last_words()}")
-        self._deaths.update(list(worker.files)[:1])
+            raise LikewiseError(f"A second Blender could not be started to read the library: {worker.last_output()}")
+        self._crashes.update(list(worker.files)[:1])
         for path in self.unfinished.intersection(worker.files):
-            if self._deaths[path] < ATTEMPTS:
+            if self._crashes[path] < ATTEMPTS:
                 self._waiting.append(path)
             else:
                 problem = "Blender crashed or hung while reading it"
@@ -133,15 +133,17 @@ def index_files(library: Library, stamps: dict[str, str], workers: int | None) -
     """Index these files. However the job ends, no process is left, and what was done is kept."""
     size = min(workers or min(os.cpu_count() or 1, USUAL_WORKERS), MOST_WORKERS)
     with tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True) as scratch:
-        crew = Crew(library, stamps, size, Path(scratch))
+        pool = WorkerPool(library, stamps, size, Path(scratch))
         try:
-            while crew.unfinished:
-                crew.advance()
-                done = len(stamps) - len(crew.unfinished)
-                yield Progress(f"Indexing {library.root.name}, {done} of {len(stamps)} files", crew.share_done())
+            while pool.unfinished:
+                pool.advance()
+                done = len(stamps) - len(pool.unfinished)
+                yield Progress(
+                    f"Indexing {library.root.name}, {done} of {len(stamps)} files", pool.share_done(), is_waiting=True
+                )
                 time.sleep(POLL_SECONDS)
         finally:
-            for worker in crew.workers:
+            for worker in pool.workers:
                 worker.stop()
 
 

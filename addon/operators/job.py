@@ -1,4 +1,4 @@
-"""The base of operators whose work can take a while."""
+"""The bases of operators: for work that is done at once, and for work that can take a while."""
 
 import time
 from typing import Any
@@ -6,14 +6,21 @@ from typing import Any
 import bpy
 
 from ...core.errors import LikewiseError
-from ...core.steps import Progress, Steps, finish
+from ...core.steps import Progress, Steps, advance, finish
 
 # Work between two looks at the event queue. Where drawing is slow, slices grow, so that it does not starve the job.
 SHORTEST_SLICE, LONGEST_SLICE = 0.1, 0.4
+READS_ONLY = {"REGISTER"}  # the options of an operator that changes nothing in the file, and so is no undo step
 NAVIGATION = {
     *("MOUSEMOVE", "MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE"),
     *("TRACKPADPAN", "TRACKPADZOOM", "MOUSEROTATE", "NDOF_MOTION"),
 }
+
+
+def refuse(operator: type[bpy.types.Operator], reason: str) -> bool:
+    """For a `poll` that fails."""
+    operator.poll_message_set(reason)
+    return False
 
 
 def show_progress(context: bpy.types.Context, progress: Progress) -> None:
@@ -26,24 +33,36 @@ def show_progress(context: bpy.types.Context, progress: Progress) -> None:
     context.workspace.status_text_set(draw)
 
 
-class Job(bpy.types.Operator):
-    """Runs `steps` to the end from a script or the redo panel; from a click, in slices that Esc can stop."""
+class Action(bpy.types.Operator):
+    """Does its work at once, and reports a `LikewiseError` as a refusal."""
 
     bl_options = {"REGISTER", "UNDO"}
-    _steps: Steps[None] | None = None
-    _timer: Any = None
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        """Do the work and `report` on it. Read `context` before the first yield; raise `LikewiseError` to refuse."""
+    def run(self, context: bpy.types.Context) -> None:
+        """Do the work and `report` on it."""
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         try:
-            finish(self.steps(context))
+            self.run(context)
         except LikewiseError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+
+class Job(Action):
+    """Runs `steps` to the end from a script or the redo panel; from a click, in slices that Esc can stop."""
+
+    _steps: Steps[None] | None = None
+    _timer: Any = None
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        """As `run`. Read `context` before the first yield."""
+        raise NotImplementedError
+
+    def run(self, context: bpy.types.Context) -> None:
+        finish(self.steps(context))
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if bpy.app.background:
@@ -80,16 +99,13 @@ class Job(bpy.types.Operator):
 
     def _advance(self, context: bpy.types.Context) -> set[str]:
         assert self._steps is not None
-        now, state = time.monotonic(), "CANCELLED"
-        deadline = now + min(max(SHORTEST_SLICE, 2 * (now - self._paused)), LONGEST_SLICE)
+        seconds = min(max(SHORTEST_SLICE, 2 * (time.monotonic() - self._paused)), LONGEST_SLICE)
+        state = "CANCELLED"
         try:
-            progress = next(self._steps)
-            while time.monotonic() < deadline:
-                progress = next(self._steps)
-            show_progress(context, progress)
-            self._paused, state = time.monotonic(), "RUNNING_MODAL"
-        except StopIteration:
-            state = "FINISHED"
+            progress = advance(self._steps, seconds)
+            if progress:
+                show_progress(context, progress)
+            self._paused, state = time.monotonic(), "RUNNING_MODAL" if progress else "FINISHED"
         except LikewiseError as error:
             self.report({"ERROR"}, str(error))
         finally:

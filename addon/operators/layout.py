@@ -8,12 +8,15 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ...core.errors import LikewiseError
 from ...core.steps import Progress, Steps
 from ...core.wording import counted, listed
+from ..blender.modes import object_mode
 from ..settings.layout import FILL, INSTANCES, SEED
 from .job import Job
+from .transfer import TransferJob
 
 if TYPE_CHECKING:
-    from ..layout import LayoutResult
-    from ..scene.records import Record
+    from ..blender.layout_records import LayoutRecord
+    from ..layout.run import LayoutResult
+    from ..scene.arguments import FloorLike
 
 CHANGES = (
     ("TURN", "Turn", "Lay this target out again, a quarter turn further round"),
@@ -36,9 +39,9 @@ def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") 
     operator.report({"WARNING" if errors or names else "INFO"}, " ".join([text, *errors[:1]]))
 
 
-def chosen_layouts(context: bpy.types.Context, number: str) -> "list[Record]":
+def chosen_layouts(context: bpy.types.Context, number: str) -> "list[LayoutRecord]":
     """The layout with this number or, without one, those whose target or copies are selected."""
-    from ..scene.records import read_records
+    from ..blender.layout_records import read_records
 
     records, selected = read_records(context.scene), set(context.selected_objects)
     if number:
@@ -61,36 +64,25 @@ class OnLayouts:
         return bool(context.scene.likewise_layout.rows)
 
 
-class TransferLayout(Job):
+class TransferLayout(TransferJob):
     """Furnish each selected floor like the active one. Running again updates the copies and keeps your edits"""
 
     bl_idname = "likewise.transfer_layout"
     bl_label = "Transfer Layout"
+    settings, option_names, finished = "likewise_layout", ("fill", "seed", "instances"), "furnished"
 
     fill: BoolProperty(**FILL, options={"SKIP_SAVE"})
     seed: IntProperty(**SEED, options={"SKIP_SAVE"})
     instances: BoolProperty(**INSTANCES, options={"SKIP_SAVE"})
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select the target floors, then the furnished floor last")
-        return context.active_object is not None
+    def transfer(
+        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
+    ) -> Steps[None]:
+        from ..blender.layout_records import LayoutOptions
+        from ..layout.job import transfer_steps
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout import Options, transfer_steps
-        from ..scene.selection import example_and_targets, object_mode
-
-        settings = context.scene.likewise_layout
-        for name in ("fill", "seed", "instances"):
-            if not self.properties.is_property_set(name):
-                setattr(self, name, getattr(settings, name))
-            elif self.options.is_repeat:  # or the next click would take back what the redo panel did
-                setattr(settings, name, getattr(self, name))
-        options = Options(self.fill, self.seed, self.instances)
-        example, targets = example_and_targets(context)
-        with object_mode(context):
-            results = yield from transfer_steps(context, example, targets, options, settings.terrain)
-        report_results(self, results)
+        terrain = context.scene.likewise_layout.terrain
+        report_results(self, (yield from transfer_steps(context, example, targets, LayoutOptions(**options), terrain)))
 
 
 class ReviseLayout(OnLayouts, Job):
@@ -107,8 +99,7 @@ class ReviseLayout(OnLayouts, Job):
         return next(text for name, _, text in CHANGES if name == properties.change)
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout import revise_steps
-        from ..scene.selection import object_mode
+        from ..layout.job import revise_steps
 
         with object_mode(context):
             results = yield from revise_steps(context, chosen_layouts(context, self.layout_number), self.change)
@@ -122,9 +113,8 @@ class UpdateLayouts(OnLayouts, Job):
     bl_label = "Update All Layouts"
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout import revise_steps
-        from ..scene.records import read_records
-        from ..scene.selection import object_mode
+        from ..blender.layout_records import read_records
+        from ..layout.job import revise_steps
 
         settings = context.scene.likewise_layout
         (chosen,) = chosen_layouts(context, settings.rows[min(settings.row, len(settings.rows) - 1)].number)
@@ -144,8 +134,7 @@ class ClearLayout(OnLayouts, Job):
     layout_number: layout_property()
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout import clear_records
-        from ..scene.selection import object_mode
+        from ..layout.job import clear_records
 
         layouts = chosen_layouts(context, self.layout_number)
         with object_mode(context):
@@ -166,15 +155,14 @@ class FrameLayout(OnLayouts, bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         from mathutils import Vector
 
-        from ..scene.records import read_facts
+        from ..blender.layout_records import read_summaries
 
-        facts = read_facts(context.scene).get(self.layout_number)
-        if facts is None or context.area is None or context.area.type != "VIEW_3D":
+        summary = read_summaries(context.scene).get(self.layout_number)
+        if summary is None or context.area is None or context.area.type != "VIEW_3D":
             return {"CANCELLED"}
         view = context.area.spaces.active
-        *centre, radius = facts["view"]
-        view.region_3d.view_location = Vector(centre)
-        view.region_3d.view_distance = 3.6 * radius * view.lens / 50  # the sidebar covers a part of the view
+        view.region_3d.view_location = Vector(summary.centre)
+        view.region_3d.view_distance = 3.6 * summary.radius * view.lens / 50  # the sidebar covers a part of the view
         if view.region_3d.view_perspective == "CAMERA":
             view.region_3d.view_perspective = "PERSP"
         return {"FINISHED"}

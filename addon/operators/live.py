@@ -4,6 +4,7 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
+from ..blender.modes import object_mode
 from ..viewport.live import live
 from .job import NAVIGATION, Job
 
@@ -49,7 +50,6 @@ class Follow(Job):
     _claimed: tuple[int, str] | None = None
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..scene.selection import object_mode
         from ..viewport.following import follow_steps
 
         was_editing, live.problem = context.mode != "OBJECT", ""

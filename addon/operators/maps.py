@@ -7,21 +7,21 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.steps import Steps
 from ...core.wording import counted
-from ..paint.listing import SUBDIVIDED, listed_images, offered_maps
+from ..blender.maps import SUBDIVIDED, listed_images, offered_maps
+from ..maps.options import MapsOptions
+from ..scene.picks import read_selection
 from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
-from ..settings.rooms import wish_of
-from .job import Job
+from .transfer import TransferJob
 
 if TYPE_CHECKING:
-    from ..maps import MapsResult
-
-OPTIONS = ("mode", "output", "resolution", "subdivide")
+    from ..maps.job import MapsResult
+    from ..scene.arguments import FloorLike
 
 
 def paint_holder(context: bpy.types.Context) -> Any:
     """The object whose maps the sidebar lists: the example or, for an unpainted lot, the chosen terrain; or None."""
-    picked, terrain = wish_of(context)[0], context.scene.likewise_layout.terrain
-    active = picked.owner if picked else context.active_object
+    picked, terrain = read_selection(context).example, context.scene.likewise_layout.terrain
+    active = picked.ref.owner if picked else context.active_object
     if active and terrain and not offered_maps(active, listed_images(active)):
         return terrain
     return active if active and active.type == "MESH" else None
@@ -55,36 +55,28 @@ def draw_options(layout: bpy.types.UILayout, options: Any) -> None:
     layout.prop(options, "resolution" if options.output == "IMAGE" else "subdivide")
 
 
-class TransferMaps(Job):
+class TransferMaps(TransferJob):
     """Paint each selected floor like the active one. Paint of your own on a target is kept under another name"""
 
     bl_idname = "likewise.transfer_maps"
     bl_label = "Transfer Maps"
+    settings, option_names, finished = "likewise_maps", ("mode", "output", "resolution", "subdivide"), "painted"
 
     mode: EnumProperty(**MODE, options={"SKIP_SAVE"})
     output: EnumProperty(**OUTPUT, options={"SKIP_SAVE"})
     resolution: IntProperty(**RESOLUTION, options={"SKIP_SAVE"})
     subdivide: BoolProperty(**SUBDIVIDE, options={"SKIP_SAVE"})
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select the target floors, then the painted floor last")
-        return context.active_object is not None or wish_of(context)[0] is not None
-
     def draw(self, context: bpy.types.Context) -> None:
         draw_options(self.layout, self)
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..maps import Options, transfer_steps
-        from ..scene.selection import example_and_targets
+    def transfer(
+        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
+    ) -> Steps[None]:
+        from ..maps.job import transfer_steps
 
-        for name in OPTIONS:
-            if not self.properties.is_property_set(name):
-                setattr(self, name, getattr(context.scene.likewise_maps, name))
-        options = Options(**{name: getattr(self, name) for name in OPTIONS})
-        example, targets = example_and_targets(context)
-        results = yield from transfer_steps(context, example, targets, options, context.scene.likewise_layout.terrain)
-        report_results(self, results)
+        terrain = context.scene.likewise_layout.terrain
+        report_results(self, (yield from transfer_steps(context, example, targets, MapsOptions(**options), terrain)))
 
 
 class OnMaps:

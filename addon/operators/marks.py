@@ -6,10 +6,10 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty
 
-from ..settings.marks import GROUP, MARK, ROLE
+from ..blender.marks import GROUP, MARK, ROLE
 
 GUESS = ("GUESS", "Guess", "Leave it to Likewise again")
-MARKS = (
+KINDS = (
     ("WALL", "Wall", "The selected objects are walls: they stay, and things may stand against them"),
     ("DOOR", "Door", "The selected objects are doors or gates: they orient the floor and are kept clear"),
     ("WINDOW", "Window", "The selected objects are windows: nothing tall is put in front of them"),
@@ -64,16 +64,16 @@ class Marker(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class Mark(Marker):
+class MarkAs(Marker):
     """Say what the selected objects are"""
 
     bl_idname = "likewise.mark"
     bl_label = "Mark As"
-    choices, key = MARKS, MARK
-    choice: EnumProperty(name="Mark", description="What the objects are", items=MARKS)
+    choices, key = KINDS, MARK
+    choice: EnumProperty(name="Mark", description="What the objects are", items=KINDS)
 
 
-class Group(Marker):
+class GroupItems(Marker):
     """Join the selected items into a group, or split them from theirs"""
 
     bl_idname = "likewise.group"
@@ -95,4 +95,4 @@ class SetRole(Marker):
     choice: EnumProperty(name="Role", description="How Fill treats the items", items=ROLES)
 
 
-CLASSES = (Mark, Group, SetRole)
+CLASSES = (MarkAs, GroupItems, SetRole)

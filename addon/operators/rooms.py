@@ -7,10 +7,12 @@ import bpy
 from bpy.props import BoolProperty
 
 from ...core.errors import LikewiseError
-from ..settings.rooms import FLOOR, picks_of, place_of, set_picks
+from ..blender.marks import FLOOR
+from ..scene.picks import Pick, picks_of, set_picks
+from ..viewport import overlay
 from .job import NAVIGATION
 
-LAYER = "rooms"
+OVERLAY = "rooms"
 KEYS = "Ctrl-click: example.  A: all empty rooms.  Enter or right-click: done.  Esc: cancel"
 
 
@@ -63,18 +65,14 @@ class PickRooms(bpy.types.Operator):
         return {"PASS_THROUGH"} if moves_view and is_safe else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        from ..ui import overlay
-
-        overlay.show(LAYER, None)
+        overlay.show(OVERLAY, None)
         context.window.cursor_modal_restore()
         context.workspace.status_text_set(None)
 
     def _show(self, context: bpy.types.Context) -> None:
-        from ..ui import overlay
-
-        overlay.show(LAYER, self._picker.drawing())
-        wish = "Click the rooms to furnish" if self._picker.has_example else "Click the furnished room"
-        context.workspace.status_text_set(f"{wish}.  {KEYS}")
+        overlay.show(OVERLAY, self._picker.drawing())
+        advice = "Click the rooms to furnish" if self._picker.has_example else "Click the furnished room"
+        context.workspace.status_text_set(f"{advice}.  {KEYS}")
 
 
 def _view_under(context: bpy.types.Context, event: bpy.types.Event) -> Any:
@@ -112,14 +110,15 @@ class PickFaces(bpy.types.Operator):
         from ..scene.faces import selected_faces
 
         obj = context.active_object
-        place = selected_faces(obj, or_all=True)
-        if place is None:
+        ref = selected_faces(obj, or_all=True)
+        if ref is None:
             self.report({"ERROR"}, f"No face of '{obj.name}' that can be stood on is selected. Select its floor.")
             return {"CANCELLED"}
         bpy.ops.object.mode_set(mode="OBJECT")  # undo in Edit Mode would not cover the pick
-        picks = [(pick.name, place_of(pick), pick.is_example) for pick in picks_of(context.scene)]
-        picks = [pick for pick in picks if pick[1] != place and not (pick[2] and self.is_example)]
-        set_picks(context.scene, [*picks, (f"{obj.name}, faces", place, self.is_example)])
+        kept = [
+            pick for pick in picks_of(context.scene) if pick.ref != ref and not (pick.is_example and self.is_example)
+        ]
+        set_picks(context.scene, [*kept, Pick(f"{obj.name}, faces", ref, self.is_example)])
         return {"FINISHED"}
 
 
@@ -146,15 +145,15 @@ class JoinFloors(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Select the pieces of a floor in Object Mode")
+        cls.poll_message_set("Select the objects of a floor in Object Mode")
         return context.mode == "OBJECT" and bool(context.selected_objects)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        pieces, shared = [obj for obj in context.selected_objects if obj.type == "MESH"], uuid.uuid4().hex[:8]
-        if linked := next((obj for obj in pieces if obj.library), None):
+        objects, shared = [obj for obj in context.selected_objects if obj.type == "MESH"], uuid.uuid4().hex[:8]
+        if linked := next((obj for obj in objects if obj.library), None):
             self.report({"ERROR"}, f"'{linked.name}' is linked from a library. Make it local, or override it.")
             return {"CANCELLED"}
-        for obj in pieces:
+        for obj in objects:
             obj[FLOOR] = uuid.uuid4().hex[:8] if self.apart else shared
             obj.update_tag()
         return {"FINISHED"}

@@ -8,30 +8,21 @@ from bpy.props import BoolProperty, IntProperty
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
 from ...core.wording import counted
-from ..settings.style_results import shown
-from . import style_background as background
-from .job import Job
+from ..style import background as background
+from ..style.shown import shown
+from .job import READS_ONLY, Action, Job, refuse
 
 
-class StyleJob(Job):
-    """Changes nothing in the file, so it is no undo step."""
-
-    bl_options = {"REGISTER"}
-
-    def in_window(self) -> bool:
-        return self.options.is_invoke and not bpy.app.background
+def _in_window(operator: bpy.types.Operator) -> bool:
+    return operator.options.is_invoke and not bpy.app.background
 
 
-def refuse(operator: type[bpy.types.Operator], reason: str) -> bool:
-    operator.poll_message_set(reason)
-    return False
-
-
-class RankByStyle(StyleJob):
+class RankByStyle(Job):
     """Find the assets whose style goes best with the active object"""
 
     bl_idname = "likewise.rank_by_style"
     bl_label = "Rank by Style"
+    bl_options = READS_ONLY
 
     use_selection: BoolProperty(
         name="All Selected", description="Match all selected objects together, such as a room", options={"SKIP_SAVE"}
@@ -46,12 +37,14 @@ class RankByStyle(StyleJob):
         return bool(context.active_object or context.selected_objects) or refuse(cls, "Select an object to match")
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..style.panel import panel_scope
+
         query = context.selected_objects if self.use_selection or not context.active_object else context.active_object
-        libraries = context.scene.likewise_style.where().libraries
+        libraries = panel_scope(context.scene).libraries
         background.stop(background.RANKING)
         # In a window, the answer comes from the index as it is, and again if the library turns out to have changed.
-        yield from background.ranking(context, query, refresh=not self.in_window())
-        if self.in_window() and libraries:
+        yield from background.panel_ranking(context, query, refresh=not _in_window(self))
+        if _in_window(self) and libraries:
             background.index_in_background(libraries)
         if shown.matches:
             best = shown.matches[0]
@@ -62,11 +55,12 @@ class RankByStyle(StyleJob):
             self.report({"WARNING"}, "There is nothing to rank. Loosen the filters, or look somewhere else")
 
 
-class IndexLibrary(StyleJob):
+class IndexLibrary(Job):
     """Read the library's new and changed files, and retry those that failed. You can work on meanwhile"""
 
     bl_idname = "likewise.index_library"
     bl_label = "Index Library"
+    bl_options = READS_ONLY
 
     rebuild: BoolProperty(name="Rebuild", description="Read every file again", options={"SKIP_SAVE"})
 
@@ -81,11 +75,13 @@ class IndexLibrary(StyleJob):
         return not background.is_running(background.INDEXING) or refuse(cls, "Indexing is under way")
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        libraries = context.scene.likewise_style.where().libraries
+        from ..style.panel import panel_scope
+
+        libraries = panel_scope(context.scene).libraries
         for library in libraries if self.rebuild else ():
             library.index.unlink(missing_ok=True)
         options = {"retry_failed": True, "adopt_shared": not self.rebuild}
-        if self.in_window():
+        if _in_window(self):
             background.index_in_background(libraries, **options)
             return
         yield from background.indexing(list(libraries), **options)
@@ -124,7 +120,7 @@ class OpenDataFolder(bpy.types.Operator):
         return bpy.ops.wm.path_open(filepath=str(data_folder()))
 
 
-class PickMatch(StyleJob):
+class PickMatch(Action):
     """Pick this asset, to swap, add, tag or explain it"""
 
     bl_idname = "likewise.pick_match"
@@ -142,12 +138,11 @@ class PickMatch(StyleJob):
         asset = (match.asset, *match.duplicates)[min(properties.duplicate, len(match.duplicates))]
         return f"{asset.name}\n{asset.path or 'In this file'}"
 
-    def steps(self, _context: bpy.types.Context) -> Steps[None]:
+    def run(self, _context: bpy.types.Context) -> None:
         assets = [(match.asset, *match.duplicates) for match in shown.matches[self.index : self.index + 1]]
         if not assets or self.duplicate >= len(assets[0]):
             raise LikewiseError("There is no such match. Rank again.")
         shown.pick(assets[0][self.duplicate])
-        yield from ()
 
 
 CLASSES = (RankByStyle, IndexLibrary, StopIndexing, OpenDataFolder, PickMatch)

@@ -15,7 +15,7 @@ _handles: list[Any] = []
 
 def main(arguments: list[str]) -> int:
     """0 if all was read, 1 if some file failed, and 2 if nothing could be done."""
-    from ..style import index_library
+    from ..style.console import index_library
 
     parser = argparse.ArgumentParser(f"blender --command {COMMAND}", description="Index a library for Rank by Style.")
     parser.add_argument("folder", help="a folder, or the name of an asset library")

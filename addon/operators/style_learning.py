@@ -7,10 +7,9 @@ from ...core.errors import LikewiseError
 from ...core.steps import Steps
 from ...core.wording import counted
 from ..settings.style import known_tags
-from ..settings.style_results import shown
-from . import style_background as background
-from .job import Job
-from .style import StyleJob, refuse
+from ..style import background as background
+from ..style.shown import shown
+from .job import READS_ONLY, Action, Job, refuse
 
 TAG_TARGETS = [
     ("SELECTED", "Selected Objects", "The tag is kept in this file"),
@@ -18,7 +17,7 @@ TAG_TARGETS = [
 ]
 
 
-class TagStyle(Job):
+class TagStyle(Action):
     """Give a style tag of your own. From about three examples of each style, Likewise can propose the rest"""
 
     bl_idname = "likewise.tag_style"
@@ -40,37 +39,38 @@ class TagStyle(Job):
             return context.window_manager.invoke_props_dialog(self)
         return self.execute(context)
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
+    def run(self, context: bpy.types.Context) -> None:
         from ...core.library.tags import clean
-        from ..style import tag_assets
+        from ..style.console import tag_assets
 
-        pieces = context.selected_objects if self.target == "SELECTED" else shown.picked
-        if not pieces:
+        tagged = context.selected_objects if self.target == "SELECTED" else shown.picked
+        if not tagged:
             raise LikewiseError("There is nothing to tag. Select an object, or pick a match.")
-        tag_assets(pieces, self.tag, remove=self.remove)
+        tag_assets(tagged, self.tag, remove=self.remove)
         shown.tag_names = sorted({*shown.tag_names, clean(self.tag)})
         shown.pick(shown.picked)
         background.redraw()
-        yield from ()
 
 
-class ProposeTags(StyleJob):
+class ProposeTags(Job):
     """Propose your style tags for all assets that have none. Your own tags are never changed"""
 
     bl_idname = "likewise.propose_tags"
     bl_label = "Propose Tags"
+    bl_options = READS_ONLY
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.tagging import proposals
+        from ..style.panel import panel_scope
+        from ..style.tagging import proposals
 
-        found = yield from proposals(context, context.scene.likewise_style.where())
+        found = yield from proposals(context, panel_scope(context.scene))
         sure = sum(bool(tags) for _, tags in found)
         shown.pick(shown.picked)
         background.rank_again()
         self.report({"INFO"}, f"Proposed tags for {counted(sure, 'asset')}; unsure of {len(found) - sure:,}")
 
 
-class TeachStyle(StyleJob):
+class TeachStyle(Action):
     """Teach Likewise that the picked match goes better with the query than this one does"""
 
     bl_idname = "likewise.teach_style"
@@ -83,36 +83,35 @@ class TeachStyle(StyleJob):
     def poll(cls, _context: bpy.types.Context) -> bool:
         return bool(shown.picked and shown.queries) or refuse(cls, "Rank by Style first, then pick the better match")
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.matching import teach
+    def run(self, context: bpy.types.Context) -> None:
+        from ..style.matching import teach
 
         if not shown.picked or self.other >= len(shown.matches):
             raise LikewiseError("There is no such match. Rank again.")
         preferred, other = shown.picked, shown.matches[self.other].asset
         background.stop(background.RANKING)
-        teach(context, shown.queries, preferred, other)
+        teach(shown.queries, preferred, other)
         background.rank_again()
         self.report({"INFO"}, f"Learned: {preferred.name} over {other.name}")
-        yield from ()
 
 
-class ResetTeaching(StyleJob):
+class ResetTeaching(Action):
     """Forget all that you have taught, in every file. Tags stay"""
 
     bl_idname = "likewise.reset_teaching"
     bl_label = "Reset Teaching"
+    bl_options = READS_ONLY
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         message = "Forget all lessons? This cannot be undone."
         return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Forget")
 
-    def steps(self, _context: bpy.types.Context) -> Steps[None]:
-        from ..style import reset_teaching
+    def run(self, _context: bpy.types.Context) -> None:
+        from ..style.console import reset_teaching
 
         reset_teaching()
         shown.lessons = 0
         background.rank_again()
-        yield from ()
 
 
 CLASSES = (TagStyle, ProposeTags, TeachStyle, ResetTeaching)

@@ -6,16 +6,16 @@ from bpy.props import IntProperty
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
 from ...core.wording import counted
-from ..settings.style_results import shown
-from ..ui import style_thumbnails as thumbnails
-from .style import StyleJob, refuse
+from ..style import thumbnails as thumbnails
+from ..style.shown import shown
+from .job import READS_ONLY, Action, Job, refuse
 
 POPUP_WIDTH = 620
 POPUP_PICTURE = 15  # rows of the interface
 WHY_PIXELS = 320
 
 
-class ExplainMatch(StyleJob):
+class ExplainMatch(Action):
     """Show which elements of the query and of the picked match resemble each other"""
 
     bl_idname = "likewise.explain_match"
@@ -32,20 +32,19 @@ class ExplainMatch(StyleJob):
             return context.window_manager.invoke_popup(self, width=POPUP_WIDTH)
         return state
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.matching import reasons
+    def run(self, context: bpy.types.Context) -> None:
+        from ..style.matching import why_thumbnails
 
         assert shown.picked
-        why = reasons(context, shown.queries, shown.picked, WHY_PIXELS)
+        why = why_thumbnails(shown.queries, shown.picked, WHY_PIXELS)
         self._sides = [
-            (name, thumbnails.store(f"why {side}", pixels)) for side, (name, pixels) in enumerate(why.pictures)
+            (name, thumbnails.store(f"why {side}", pixels)) for side, (name, pixels) in enumerate(why.thumbnails)
         ]
         self._verdict = (
             "Elements of the same colour resemble each other; orange counts most."
             if why.elements
             else "No elements match. Only the overall character of the surfaces ranks this one."
         )
-        yield from ()
 
     def draw(self, _context: bpy.types.Context) -> None:
         row = self.layout.row()
@@ -56,22 +55,23 @@ class ExplainMatch(StyleJob):
         self.layout.label(text=self._verdict, icon="INFO")
 
 
-class OrganiseLibrary(StyleJob):
+class OrganiseLibrary(Job):
     """Cluster the library by style, and lay it out as a map in which neighbours look alike. The filters apply"""
 
     bl_idname = "likewise.organise_library"
     bl_label = "Make Style Map"
+    bl_options = READS_ONLY
 
     clusters: IntProperty(name="Clusters", description="How many; zero finds a good number", min=0, soft_max=24)
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
         import numpy as np
 
-        from ..library.matching import style_map
+        from ..style.matching import style_map
+        from ..style.panel import panel_filter, panel_scope
 
-        settings = context.scene.likewise_style
         chart = shown.style_map = yield from style_map(
-            context, settings.where(), settings.wanted(), self.clusters or None
+            context, panel_scope(context.scene), panel_filter(context.scene), self.clusters or None
         )
         shown.cluster_sizes = np.bincount(chart.clusters).tolist()
         shown.view([np.arange(len(chart.assets))])
@@ -80,7 +80,7 @@ class OrganiseLibrary(StyleJob):
         )
 
 
-class BrowseStyleMap(StyleJob):
+class BrowseStyleMap(Action):
     """Go back to the wider view"""
 
     bl_idname = "likewise.browse_style_map"
@@ -100,7 +100,7 @@ class BrowseStyleMap(StyleJob):
     def poll(cls, _context: bpy.types.Context) -> bool:
         return shown.style_map is not None or refuse(cls, "Make a style map first")
 
-    def steps(self, _context: bpy.types.Context) -> Steps[None]:
+    def run(self, _context: bpy.types.Context) -> None:
         assert shown.style_map
         tiles = [tile for line in shown.tiles for tile in line]
         if self.tile >= len(tiles) or self.cluster >= len(shown.cluster_sizes):
@@ -113,7 +113,6 @@ class BrowseStyleMap(StyleJob):
             shown.view([*shown.trail, tiles[self.tile][1]])
         else:
             shown.pick(tiles[self.tile][0])
-        yield from ()
 
 
 CLASSES = (ExplainMatch, OrganiseLibrary, BrowseStyleMap)

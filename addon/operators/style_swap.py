@@ -7,12 +7,11 @@ from bpy.props import BoolProperty
 
 from ...core.steps import Steps
 from ...core.wording import counted
-from ..settings.style_results import shown
-from .job import Job
-from .style import StyleJob, refuse
+from ..style.shown import shown
+from .job import READS_ONLY, Action, Job, refuse
 
 if TYPE_CHECKING:
-    from ..scene.swap import Swapped
+    from ..style.replacement import Swapped
 
 NO_MATCH = "Rank by Style first, then pick a match"
 ALL_COPIES = BoolProperty(
@@ -22,12 +21,12 @@ ALL_COPIES = BoolProperty(
 
 def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Swapped") -> None:
     moved = f", and moved {counted(len(result.moved), 'object')} onto the new" if result.moved else ""
-    operator.report({"INFO"}, f"{verb} {counted(len(result.placed), 'piece')}{moved}")
+    operator.report({"INFO"}, f"{verb} {counted(len(result.placed), 'item')}{moved}")
     for note in result.notes:
         operator.report({"WARNING"}, note)
 
 
-class SwapAsset(Job):
+class SwapAsset(Action):
     """Replace the selected objects by the picked match, on the same base and with the same facing"""
 
     bl_idname = "likewise.swap_asset"
@@ -49,17 +48,16 @@ class SwapAsset(Job):
             return refuse(cls, NO_MATCH)
         return bool(context.selected_objects) or refuse(cls, "Select the object to replace")
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.placing import swap
+    def run(self, context: bpy.types.Context) -> None:
+        from ..style.swap import swap_items
 
         assert shown.picked
         pairs = [(obj, shown.picked) for obj in context.selected_objects]
         keep_height = context.scene.likewise_style.keep_height
-        report_swap(self, swap(context, pairs, all_copies=self.all_copies, keep_height=keep_height))
-        yield from ()
+        report_swap(self, swap_items(context, pairs, all_copies=self.all_copies, keep_height=keep_height))
 
 
-class AddAsset(Job):
+class AddAsset(Action):
     """Stand the picked match at the 3D cursor"""
 
     bl_idname = "likewise.add_asset"
@@ -69,38 +67,39 @@ class AddAsset(Job):
     def poll(cls, _context: bpy.types.Context) -> bool:
         return bool(shown.picked) or refuse(cls, NO_MATCH)
 
-    def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.placing import add
+    def run(self, context: bpy.types.Context) -> None:
+        from ..style.swap import add_item
 
         assert shown.picked
         expected = max((max(query.size) for query in shown.queries), default=None)
-        report_swap(self, add(context, shown.picked, context.scene.cursor.location, expected), "Added")
-        yield from ()
+        report_swap(self, add_item(context, shown.picked, context.scene.cursor.location, expected), "Added")
 
 
-class SuggestMatches(StyleJob):
-    """For each other selected object, find a piece of its kind in the active object's style"""
+class SuggestMatches(Job):
+    """For each other selected object, find an item of its kind in the active object's style"""
 
     bl_idname = "likewise.suggest_matches"
     bl_label = "Suggest Matching Pieces"
+    bl_options = READS_ONLY
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         enough = context.active_object and any(obj != context.active_object for obj in context.selected_objects)
-        return bool(enough) or refuse(cls, "Select the pieces to change, then Shift-click the one whose style you like")
+        return bool(enough) or refuse(cls, "Select the items to change, then Shift-click the one whose style you like")
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.matching import suggestions
+        from ..style.matching import suggestions
+        from ..style.panel import panel_scope
 
-        reference, source = context.active_object, context.scene.likewise_style.where()
+        reference, scope = context.active_object, panel_scope(context.scene)
         others = [obj for obj in context.selected_objects if obj != reference]
-        shown.suggestions = yield from suggestions(context, reference, others, source)
+        shown.suggestions = yield from suggestions(context, reference, others, scope)
         found = sum(each.match is not None for each in shown.suggestions)
-        self.report({"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'piece')}")
+        self.report({"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}")
 
 
-class ApplySuggestions(Job):
-    """Replace each piece by the one suggested for it"""
+class ApplySuggestions(Action):
+    """Replace each item by the one suggested for it"""
 
     bl_idname = "likewise.apply_suggestions"
     bl_label = "Swap All Suggested"
@@ -111,22 +110,21 @@ class ApplySuggestions(Job):
     def poll(cls, _context: bpy.types.Context) -> bool:
         return any(each.match for each in shown.suggestions) or refuse(cls, "Suggest Matching Pieces first")
 
-    def steps(self, _context: bpy.types.Context) -> Steps[None]:
-        from ..style import apply_suggestions
+    def run(self, _context: bpy.types.Context) -> None:
+        from ..style.console import apply_suggestions
 
         # The suggestions stay, for the redo panel and for another try after undo.
         report_swap(self, apply_suggestions(shown.suggestions, all_copies=self.all_copies))
-        yield from ()
 
 
 class DropSuggestion(bpy.types.Operator):
-    """Leave this piece as it is"""
+    """Leave this item as it is"""
 
     bl_idname = "likewise.drop_suggestion"
     bl_label = "Drop Suggestion"
     bl_options = {"INTERNAL"}
 
-    digest: bpy.props.StringProperty(name="Piece", description="The digest of its shape")
+    digest: bpy.props.StringProperty(name="Item", description="The digest of its shape")
 
     def execute(self, _context: bpy.types.Context) -> set[str]:
         shown.suggestions = [each for each in shown.suggestions if each.piece.digest != self.digest]
@@ -141,11 +139,11 @@ class SelectMisfit(Job):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return len(context.selected_objects) >= 3 or refuse(cls, "Select at least three pieces of a room")
+        return len(context.selected_objects) >= 3 or refuse(cls, "Select at least three items of a room")
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..library.matching import misfits
-        from ..library.open_file import owner_of
+        from ..style.matching import misfits
+        from ..style.open_file import owner_of
 
         selected, view_layer = context.selected_objects, context.view_layer
         worst = (yield from misfits(context, selected))[0]

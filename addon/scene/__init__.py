@@ -1,1 +1,1 @@
-"""Reads the scene into core's types, and writes results back."""
+"""Reads the scene once a click, into the types of `core.scene`."""

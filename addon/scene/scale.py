@@ -1,26 +1,26 @@
 """Tells the artist when an example does not look modelled to scale."""
 
-from ...core.floors.scale import misfit
-from .places import SceneFloor
-from .site import Site
+from ...core.scene.items.scale import wrong_scale
+from ...core.scene.rooms.room import Room
+from .reader import SceneReader
 
 
-def scale_notice(site: Site, example: SceneFloor) -> tuple[str, float]:
+def scale_notice(reader: SceneReader, example: Room) -> tuple[str, float]:
     """The notice, empty if all is well, and the Real Size that would put it right."""
-    found = misfit(example.floor, [thing.item for thing in example.survey.things])
-    if found is None or not hasattr(site.scene, "likewise_layout"):
+    found = wrong_scale(example.floor, [item.shape for item in example.contents.items])
+    if found is None or not hasattr(reader.scene, "likewise_layout"):
         return "", 1.0
-    item, factor = found
-    remedy = factor * site.scene.likewise_layout.scale
+    shape, factor = found
+    remedy = factor * reader.scene.likewise_layout.scale
     return (
-        f"'{item.name}' is {item.size.max():,.3g} m long. If it is furniture, the scene is not to scale: "
+        f"'{shape.name}' is {shape.size.max():,.3g} m long. If it is furniture, the scene is not to scale: "
         f"set Real Size to {remedy:.3g}."
     ), remedy
 
 
-def post_notice(site: Site, example: SceneFloor) -> list[str]:
+def post_notice(reader: SceneReader, example: Room) -> list[str]:
     """Show the notice in the sidebar, or take it down. Returns it as notes for a result."""
-    text, remedy = scale_notice(site, example)
-    if hasattr(site.scene, "likewise_rooms"):
-        site.scene.likewise_rooms.scale_notice, site.scene.likewise_rooms.scale_remedy = text, remedy
+    text, remedy = scale_notice(reader, example)
+    if hasattr(reader.scene, "likewise_rooms"):
+        reader.scene.likewise_rooms.scale_notice, reader.scene.likewise_rooms.scale_remedy = text, remedy
     return [text] if text else []

@@ -1,14 +1,11 @@
-"""What the artist's selection and mode mean for an operator."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
+"""The example and the targets that the artist's selection and mode name."""
 
 import bpy
 
 from ...core.errors import LikewiseError
-from ..settings.rooms import place_of, wish_of
+from .arguments import FloorLike
 from .faces import selected_faces
-from .places import FloorLike
+from .picks import read_selection
 
 
 def example_and_targets(context: bpy.types.Context) -> tuple[FloorLike, list[FloorLike]]:
@@ -16,25 +13,11 @@ def example_and_targets(context: bpy.types.Context) -> tuple[FloorLike, list[Flo
 
     In Edit Mode an object stands for its selected faces. With no target, the example's empty rooms are the targets.
     """
-    example, picked, others = wish_of(context)
-    source = place_of(example) if example else context.active_object
-    if source is None:
+    selection, active = read_selection(context), context.active_object
+    targets: list[FloorLike] = [pick.ref for pick in selection.picked_targets]
+    targets += [selected_faces(obj) or obj for obj in selection.selected_targets]
+    if selection.example:
+        return selection.example.ref, targets or [selection.example.ref.owner]
+    if active is None:
         raise LikewiseError("There is no example. Pick the furnished room, or select the furnished floor last.")
-    targets: list[FloorLike] = [*map(place_of, picked), *(selected_faces(obj) or obj for obj in others)]
-    if example is None:
-        return selected_faces(source) or source, targets or [source]
-    return source, targets or [example.owner]
-
-
-@contextmanager
-def object_mode(context: bpy.types.Context) -> Iterator[None]:
-    """Undo in Edit Mode covers only the edited mesh, so work ends in Object Mode, unless it fails."""
-    mode = context.active_object.mode if context.active_object else "OBJECT"
-    if mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-    try:
-        yield
-    except BaseException:
-        if mode != "OBJECT":
-            bpy.ops.object.mode_set(mode=mode)
-        raise
+    return selected_faces(active) or active, targets or [active]

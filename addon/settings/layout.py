@@ -21,7 +21,7 @@ INSTANCES: dict[str, Any] = {
 }
 
 
-class Line(bpy.types.PropertyGroup):
+class ReportLine(bpy.types.PropertyGroup):
     """A line of a report; its `name` is the text."""
 
 
@@ -31,8 +31,8 @@ class LayoutRow(bpy.types.PropertyGroup):
     number: StringProperty()
     missing: IntProperty()
     is_cramped: BoolProperty()  # something found no room, as opposed to being thinned out by Fill
-    left_out: CollectionProperty(type=Line)
-    notes: CollectionProperty(type=Line)
+    left_out: CollectionProperty(type=ReportLine)
+    notes: CollectionProperty(type=ReportLine)
 
 
 def _frame(self: Any, context: bpy.types.Context) -> None:
@@ -63,33 +63,7 @@ class LayoutSettings(bpy.types.PropertyGroup):
     row: IntProperty(name="Target", description="Click a target to frame it", update=_frame, options=set())
 
 
-def list_layouts(scene: bpy.types.Scene) -> None:
-    """Refresh the sidebar's list from the records, worst first."""
-    from ..scene.records import read_facts
-
-    if not hasattr(scene, "likewise_layout"):  # a script need not register the add-on
-        return
-    settings = scene.likewise_layout
-    chosen = settings.rows[settings.row].number if 0 <= settings.row < len(settings.rows) else None
-    settings.rows.clear()
-    layouts = sorted(read_facts(scene).items(), key=lambda pair: -pair[1]["strain"])
-    for number, facts in layouts:
-        row = settings.rows.add()
-        row.name, row.number, row.missing, row.is_cramped = (
-            facts["name"],
-            number,
-            facts["missing"],
-            facts["strain"] >= 1,
-        )
-        for lines, name in ((row.left_out, "left_out"), (row.notes, "notes")):
-            for text in facts[name]:
-                lines.add().name = text
-    index = next((index for index, (number, _) in enumerate(layouts) if number == chosen), 0)
-    with bpy.context.temp_override(area=None):  # without moving the view
-        settings.row = index
-
-
-CLASSES = (Line, LayoutRow, LayoutSettings)
+CLASSES = (ReportLine, LayoutRow, LayoutSettings)
 
 
 def register() -> None:

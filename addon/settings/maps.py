@@ -5,6 +5,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty
 
+from ..maps import options
+
 # Shared by the sidebar and the redo panel.
 MODE: dict[str, Any] = {
     "name": "Mode",
@@ -26,9 +28,9 @@ RESOLUTION: dict[str, Any] = {
     "name": "Resolution",
     "description": "The longer side of a baked image",
     "subtype": "PIXEL",
-    "default": 512,
-    "min": 16,
-    "max": 4096,
+    "default": options.RESOLUTION,
+    "min": options.LEAST_RESOLUTION,
+    "max": options.MOST_RESOLUTION,
 }
 SUBDIVIDE: dict[str, Any] = {
     "name": "Subdivide",

@@ -1,9 +1,9 @@
-"""The add-on's preferences. Installed as a pip package, it has none."""
+"""The add-on's preferences, as Blender shows them."""
 
 import bpy
 from bpy.props import IntProperty
 
-ADDON = __package__.rsplit(".", 2)[0]
+from ..blender.preferences import ADDON
 
 
 class Preferences(bpy.types.AddonPreferences):
@@ -20,12 +20,6 @@ class Preferences(bpy.types.AddonPreferences):
         self.layout.use_property_split = True
         self.layout.prop(self, "workers")
         self.layout.operator("likewise.open_data_folder", icon="FILE_FOLDER")
-
-
-def worker_count() -> int | None:
-    """None leaves it to the machine."""
-    addon = bpy.context.preferences.addons.get(ADDON)
-    return (addon.preferences.workers or None) if addon and addon.preferences else None
 
 
 CLASSES = (Preferences,)

@@ -1,15 +1,13 @@
 """The Style panel's settings, kept with the scene."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
-from .style_results import shown
-
-if TYPE_CHECKING:
-    from ...core.library.assets import Filter
-    from ..library.sources import Source
+from ..style import background, thumbnails
+from ..style.shown import shown
 
 SOURCES = [
     ("FILE", "This File", "What the scene shows, and the assets marked in this file", "FILE_BLEND", 0),
@@ -22,16 +20,12 @@ RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else se
 
 
 def _rank_again(_settings: Any, _context: bpy.types.Context) -> None:
-    from ..operators.style_background import rank_again
-
-    rank_again()
+    background.rank_again()
 
 
 def _look_elsewhere(_settings: Any, _context: bpy.types.Context) -> None:
-    from ..operators.style_background import warm_up
-
     shown.indexed, shown.problem = [], ""
-    warm_up()
+    background.warm_up()
 
 
 def _libraries(_settings: Any, context: bpy.types.Context, _typed: str) -> list[str]:
@@ -83,29 +77,11 @@ class StyleSettings(bpy.types.PropertyGroup):
         name="Keep Height", description="Scale a match to the height of what it replaces, instead of its real size"
     )
 
-    def where(self) -> "Source":
-        from ...core.errors import LikewiseError
-        from ..library.folders import asset_libraries, library_at
-        from ..library.sources import Source
 
-        if self.source == "COLLECTION":
-            if self.collection is None:
-                raise LikewiseError("No collection is set. Choose one in the Style panel.")
-            return Source(collections=[self.collection])
-        if self.source == "FOLDER" or (self.source == "LIBRARY" and self.library):
-            return Source([library_at(self.folder if self.source == "FOLDER" else self.library)])
-        libraries = [] if self.source == "FILE" else asset_libraries()
-        if self.source == "LIBRARY" and not libraries:
-            raise LikewiseError("There is no asset library. Add one in Preferences > File Paths, or look in a folder.")
-        return Source(libraries, open_file=self.source != "LIBRARY")
-
-    def wanted(self) -> "Filter":
-        from ...core.library.assets import Filter
-        from ..scene.units import metres_per_unit
-
-        metres = metres_per_unit(self.id_data)
-        heights = self.min_height * metres, self.max_height * metres or float("inf")
-        return Filter(self.words, self.catalog, self.tag, heights)
+@persistent
+def _forget_results(*_: Any) -> None:
+    background.stop(background.RANKING)
+    shown.clear()
 
 
 CLASSES = (StyleSettings,)
@@ -113,7 +89,12 @@ CLASSES = (StyleSettings,)
 
 def register() -> None:
     bpy.types.Scene.likewise_style = PointerProperty(type=StyleSettings)
+    bpy.app.handlers.load_pre.append(_forget_results)
 
 
 def unregister() -> None:
+    bpy.app.handlers.load_pre.remove(_forget_results)
+    background.stop_all()
+    thumbnails.clear()
+    shown.clear()
     del bpy.types.Scene.likewise_style

@@ -1,1 +1,1 @@
-"""Panels, lists, menus and overlays. Nothing is computed while drawing."""
+"""Panels, lists and menus. Nothing is computed while drawing."""

@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 
 from ...core.wording import counted
+from ..blender.marks import GROUP, MARK, ROLE
+from ..blender.units import metres_per_unit
 from ..operators.layout import CHANGES
-from ..operators.marks import GROUPINGS, MARKS, ROLES
-from ..scene.units import metres_per_unit
-from ..settings.marks import GROUP, MARK, ROLE
-from ..settings.rooms import wish_of
+from ..operators.marks import GROUPINGS, KINDS, ROLES
+from ..scene.picks import read_selection
 from .sidebar import SidebarPanel, paragraph
 from .viewport import draw_viewport_switches
 
@@ -18,7 +18,7 @@ NARROWEST_STOREY = 2.5  # m
 
 
 def _may_hold_rooms(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
-    """Whether an object selected alone is large enough to be more than a piece of furniture."""
+    """Whether an object selected alone is large enough to be more than an item."""
     return bool(sorted(obj.dimensions)[1] * metres_per_unit(scene) > NARROWEST_STOREY)
 
 
@@ -29,7 +29,7 @@ class LayoutPanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, active = self.layout, context.active_object
-        example, picked, others = wish_of(context)
+        example, picked, others = read_selection(context)
         box = layout.box().column(align=True)
         is_floor = active and active.type in ("MESH", "CURVE") and active.select_get()
         if not example and not (is_floor and (picked or others or _may_hold_rooms(active, context.scene))):
@@ -105,7 +105,7 @@ class CorrectionsPanel(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         active = context.active_object or {}
         for title, operator, choices, current in (
-            ("The selected objects are", "likewise.mark", MARKS, active.get(MARK, "GUESS")),
+            ("The selected objects are", "likewise.mark", KINDS, active.get(MARK, "GUESS")),
             ("Group", "likewise.group", GROUPINGS, None if GROUP in active else "GUESS"),
             ("Role in Fill", "likewise.set_role", ROLES, active.get(ROLE, "GUESS")),
         ):
@@ -122,7 +122,7 @@ class CorrectionsPanel(SidebarPanel):
         row.operator("likewise.join_floors", text="Apart").apart = True
 
 
-class OptionsPanel(SidebarPanel):
+class LayoutOptionsPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_layout_options"
     bl_label = "Options"
     bl_parent_id = LayoutPanel.bl_idname
@@ -134,4 +134,4 @@ class OptionsPanel(SidebarPanel):
             self.layout.prop(context.scene.likewise_layout, name)
 
 
-CLASSES = (LayoutPanel, TargetList, TargetsPanel, CorrectionsPanel, OptionsPanel)
+CLASSES = (LayoutPanel, TargetList, TargetsPanel, CorrectionsPanel, LayoutOptionsPanel)

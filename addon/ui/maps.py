@@ -2,8 +2,8 @@
 
 import bpy
 
+from ..blender.maps import Map, offered_maps, unticked
 from ..operators.maps import draw_options, paint_holder
-from ..paint.listing import Map, offered_maps, unticked
 from .sidebar import SidebarPanel, paragraph
 
 ICONS = {"ATTRIBUTE": "SPREADSHEET", "GROUP": "GROUP_VERTEX", "MATERIALS": "MATERIAL"}
@@ -28,8 +28,8 @@ class MapsPanel(SidebarPanel):
         elif holder != context.active_object:
             box.label(text=f"On {example.name}:")
         skipped = unticked(holder) if holder else set()
-        for held in maps:
-            _tick(box, held.name, skipped).label(text=held.name, icon=_icon(held), translate=False)
+        for paint_map in maps:
+            _tick(box, paint_map.name, skipped).label(text=paint_map.name, icon=_icon(paint_map), translate=False)
         for index, entry in enumerate(images):
             row = _tick(box, entry.image.name if entry.image else "", skipped)
             row.prop(entry, "image", text="")
@@ -49,11 +49,11 @@ def _tick(layout: bpy.types.UILayout, name: str, skipped: set[str]) -> bpy.types
     return row
 
 
-def _icon(held: Map) -> str:
-    return "GROUP_VCOL" if held.is_colour else ICONS[held.kind]
+def _icon(paint_map: Map) -> str:
+    return "GROUP_VCOL" if paint_map.is_colour else ICONS[paint_map.kind]
 
 
-class OptionsPanel(SidebarPanel):
+class MapsOptionsPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_maps_options"
     bl_label = "Options"
     bl_parent_id = MapsPanel.bl_idname
@@ -64,4 +64,4 @@ class OptionsPanel(SidebarPanel):
         self.layout.prop(context.scene.likewise_layout, "terrain")
 
 
-CLASSES = (MapsPanel, OptionsPanel)
+CLASSES = (MapsPanel, MapsOptionsPanel)

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..settings.rooms import picks_of
+from ..scene.picks import picks_of
 from .layout import LayoutPanel
 from .sidebar import SidebarPanel, paragraph
 

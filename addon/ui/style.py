@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ...core.wording import counted
-from ..operators import style_background as background
-from ..settings.style_results import shown
-from . import style_thumbnails as thumbnails
+from ..blender.stored import LAYOUTS
+from ..style import background as background
+from ..style import thumbnails as thumbnails
+from ..style.shown import shown
 from .sidebar import SidebarPanel, paragraph
 
 if TYPE_CHECKING:
@@ -38,12 +39,12 @@ def draw_picked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     if asset is None:
         return
     box = layout.box()
-    facts = box.column(align=True)
-    facts.label(text=asset.name, icon="ASSET_MANAGER" if asset.path else "OBJECT_DATA", translate=False)
+    details = box.column(align=True)
+    details.label(text=asset.name, icon="ASSET_MANAGER" if asset.path else "OBJECT_DATA", translate=False)
     size = " x ".join(f"{side:.2f}" for side in asset.size)
-    facts.label(text=f"{size} m, in {PurePath(asset.path).name or 'this file'}", translate=False)
+    details.label(text=f"{size} m, in {PurePath(asset.path).name or 'this file'}", translate=False)
     if match and match.duplicates:
-        facts.menu(DuplicatesMenu.bl_idname, text=counted(len(match.duplicates), "Near-Duplicate"))
+        details.menu(DuplicatesMenu.bl_idname, text=counted(len(match.duplicates), "Near-Duplicate"))
     buttons = box.column(align=True)
     row = buttons.row(align=True)
     row.scale_y = 1.3
@@ -52,7 +53,7 @@ def draw_picked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
         "likewise.swap_asset", text=f"Swap {selected[0].name}" if len(selected) == 1 else "Swap", translate=False
     )
     row.operator("likewise.add_asset", text="", icon="ADD")
-    if "likewise_layouts" in context.scene:
+    if LAYOUTS.key in context.scene:
         buttons.operator("likewise.swap_asset", text="Swap in Every Layout", icon="DUPLICATE").all_copies = True
     row = box.row(align=True)
     row.operator("likewise.explain_match", text="Why?")
@@ -115,7 +116,7 @@ class StylePanel(SidebarPanel):
         if shown.queries:
             self._draw_matches(context)
         else:
-            paragraph(layout.column(align=True), context, "Select a piece to find others in its style.", "INFO")
+            paragraph(layout.column(align=True), context, "Select an item to find others in its style.", "INFO")
 
     def _draw_source(self, context: bpy.types.Context) -> None:
         column, settings = self.layout.column(align=True), context.scene.likewise_style
@@ -145,7 +146,7 @@ class StylePanel(SidebarPanel):
     def _draw_matches(self, context: bpy.types.Context) -> None:
         layout, queries = self.layout, shown.queries
         heading = layout.column(align=True)
-        name = queries[0].name if len(queries) == 1 else counted(len(queries), "piece")
+        name = queries[0].name if len(queries) == 1 else counted(len(queries), "item")
         heading.label(text=f"Goes with {name}", icon="NONE" if shown.is_final else "SORTTIME", translate=False)
         if not shown.matches:
             waiting = background.is_running(background.INDEXING)

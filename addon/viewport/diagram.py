@@ -43,13 +43,13 @@ def draw_floor(drawing: Drawing, floor: Floor, colour: Colour, *, labelled: bool
                 drawing.label(ends.mean(0) + np.array([0, 0, (opening.bottom + opening.top) / 2]), name, tint)
 
 
-def draw_items(drawing: Drawing, items: Sequence[ItemShape], colour: Colour) -> None:
+def draw_items(drawing: Drawing, shapes: Sequence[ItemShape], colour: Colour) -> None:
     """Each item's box, at the height where it begins."""
-    drawing.loops(np.reshape([base_of(item) for item in items], (-1, 4, 3)), colour, width=1.0)
+    drawing.loops(np.reshape([base_of(shape) for shape in shapes], (-1, 4, 3)), colour, width=1.0)
 
 
 def draw_group(drawing: Drawing, floor: Floor, members: Sequence[ItemShape]) -> None:
-    hull = shapely.MultiPoint(np.concatenate([base_of(item)[:, :2] for item in members])).convex_hull
+    hull = shapely.MultiPoint(np.concatenate([base_of(shape)[:, :2] for shape in members])).convex_hull
     drawing.lines(on_ground(floor, shapely.get_coordinates(hull.buffer(GROUP_MARGIN, quad_segs=3))), GROUP)
 
 

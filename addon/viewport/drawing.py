@@ -7,15 +7,15 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from ...core.arrays import Floats
-from ...core.geometry.transforms import rotation
+from ...core.geometry.plane import as_xy
 from ...core.scene.floor import Floor
-from ...core.scene.item import ItemShape
+from ...core.scene.item import ItemShape, boxes_of
 
 Colour = tuple[float, float, float, float]
 Coloured = tuple[NDArray[np.float32], NDArray[np.float32]]  # (n, 3) points and their (n, 4) colours
 
 WHITE = (1.0, 1.0, 1.0, 1.0)
-DRAPE_STEPS = 100  # an outline on uneven ground is drawn in this many pieces
+DRAPE_STEPS = 100  # an outline on uneven ground is drawn in this many segments
 
 
 class Label(NamedTuple):
@@ -29,10 +29,10 @@ def on_ground(floor: Floor, points: Floats) -> Floats:
     return np.column_stack([points, floor.surface.heights(points)])
 
 
-def base_of(item: ItemShape) -> Floats:
+def base_of(shape: ItemShape) -> Floats:
     """The (4, 3) lower corners of an item's box."""
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * item.size / 2 @ rotation(item.angle).T + item.centre
-    return np.column_stack([corners, np.full(4, item.bottom)])
+    corners = as_xy(boxes_of([shape]).corners()[0])
+    return np.column_stack([corners, np.full(4, shape.bottom)])
 
 
 class Drawing:
@@ -65,7 +65,7 @@ class Drawing:
 
     def joined_lines(self) -> dict[float, Coloured]:
         """Pairs of points, by the width of their lines."""
-        return {width: _joined(pieces) for width, pieces in sorted(self._lines.items())}
+        return {width: _joined(batches) for width, batches in sorted(self._lines.items())}
 
     def joined_faces(self) -> Coloured:
         return _joined(self._faces)
@@ -75,6 +75,6 @@ class Drawing:
         return (points / self._metres).astype(np.float32).reshape(-1, 3), spread.reshape(-1, 4)
 
 
-def _joined(pieces: list[Coloured]) -> Coloured:
-    points, colours = zip((np.empty((0, 3), np.float32), np.empty((0, 4), np.float32)), *pieces, strict=True)
+def _joined(batches: list[Coloured]) -> Coloured:
+    points, colours = zip((np.empty((0, 3), np.float32), np.empty((0, 4), np.float32)), *batches, strict=True)
     return np.ascontiguousarray(np.concatenate(points)), np.ascontiguousarray(np.concatenate(colours))

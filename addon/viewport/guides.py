@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ...core.errors import LikewiseError
-from ...core.steps import Steps
-from ..ui import overlay
-from .listener import DRAGS, Listener, is_running
+from ...core.steps import Steps, advance
+from ..blender.windows import is_running
+from . import overlay
+from .listener import DRAGS, Listener
 
 if TYPE_CHECKING:
-    from .understanding import Subject
+    from .guide_drawing import ShownFloors
 
-LAYER = "guides"
+OVERLAY = "guides"
 QUIET_SECONDS = 0.1  # the scene must rest this long before it is read again
 SLICE_SECONDS = 0.05
 
@@ -24,7 +25,7 @@ class Guides(Listener):
         self.heat_map = True
         self.summary = ""
         self.problems: list[str] = []
-        self._subject: Subject | None = None
+        self._floors: ShownFloors | None = None
         self._steps: Steps[None] | None = None
         self._changed_at = 0.0
         self._is_reading = False
@@ -37,18 +38,16 @@ class Guides(Listener):
     def forget(self) -> None:
         self.changed()
         self.summary, self.problems = "", []
-        self._subject = self._subject if self.is_on else None
-        overlay.show(LAYER, None)
+        self._floors = self._floors if self.is_on else None
+        overlay.show(OVERLAY, None)
 
     def tick(self, context: bpy.types.Context) -> float | None:
-        now = time.monotonic()
-        if now < self._changed_at + QUIET_SECONDS or is_running(*DRAGS, "LIKEWISE_OT_"):
+        if time.monotonic() < self._changed_at + QUIET_SECONDS or is_running(*DRAGS, "LIKEWISE_OT_"):
             return QUIET_SECONDS / 2
         self._steps, self._is_reading = self._steps or self.steps(context), True
         try:
-            for _ in self._steps:
-                if time.monotonic() > now + SLICE_SECONDS:
-                    return 0.0
+            if advance(self._steps, SLICE_SECONDS):
+                return 0.0
             self._steps = None
             context.area.tag_redraw()
             return None
@@ -57,16 +56,16 @@ class Guides(Listener):
             self._is_reading = False
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from .understanding import Subject, understanding_steps
+        from .guide_drawing import ShownFloors, guide_steps
 
         try:
-            found = yield from understanding_steps(context, self._subject or Subject(), heat_map=self.heat_map)
+            found = yield from guide_steps(context, self._floors or ShownFloors(), heat_map=self.heat_map)
         except LikewiseError as error:
             found, self.problems = None, [str(error)]
         else:
             self.problems = found.problems if found else []
-        self.summary, self._subject = (found.summary, found.subject) if found else ("", self._subject)
-        overlay.show(LAYER, found.drawing if found else None)
+        self.summary, self._floors = (found.summary, found.floors) if found else ("", self._floors)
+        overlay.show(OVERLAY, found.drawing if found else None)
 
 
 guides = Guides()

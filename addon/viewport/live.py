@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 import bpy
 
 from ...core.errors import LikewiseError
-from ..ui import overlay
-from .listener import DRAGS, Listener, is_running
+from ..blender.windows import is_running
+from . import overlay
+from .listener import DRAGS, Listener
 
 if TYPE_CHECKING:
-    from .following import Drag, Fingerprint, Fingerprints
+    from .following import Fingerprint, Fingerprints
+    from .ghost import Drag
 
-LAYER = "live"
+OVERLAY = "live"
 POLL_SECONDS = 0.02
 QUIET_SECONDS = 0.2  # a dragged number field has no operator that would tell of its release
 
@@ -56,7 +58,7 @@ class Live(Listener):
     def settle(self) -> None:
         """Take the layouts as up to date with the scene as it was last read."""
         self._settled, self._edited, self._drag = dict(self._current), set(), None
-        overlay.show(LAYER, None)
+        overlay.show(OVERLAY, None)
 
     def tag_edited(self) -> None:
         """An undo step lists what undo must evaluate again. One that replaces the edit's must list what that did."""
@@ -81,14 +83,14 @@ class Live(Listener):
 
     def preview(self, context: bpy.types.Context) -> None:
         """Show a ghost on the stale target that is nearest to the middle of the view."""
-        from ..scene.records import read_facts
-        from .following import Drag
+        from ..blender.layout_records import read_summaries
+        from .ghost import Drag
 
         pivot = context.space_data.region_3d.view_location if context.space_data else (0, 0, 0)
-        facts = read_facts(context.scene)
-        nearest = min(sorted(self.stale), key=lambda number: math.dist(facts[number]["view"][:3], pivot))
+        summaries = read_summaries(context.scene)
+        nearest = min(sorted(self.stale), key=lambda number: math.dist(summaries[number].centre, pivot))
         self._drag = self._drag or Drag()
-        overlay.show(LAYER, self._drag.ghost(context, nearest, self._current[nearest]))
+        overlay.show(OVERLAY, self._drag.ghost(context, nearest, self._current[nearest]))
 
     def tick(self, context: bpy.types.Context) -> float | None:
         if is_running("LIKEWISE_OT_") or context.screen.is_animation_playing:
@@ -106,7 +108,7 @@ class Live(Listener):
         except LikewiseError as error:
             self.problem = str(error)
         if not self.stale:
-            overlay.show(LAYER, None)
+            overlay.show(OVERLAY, None)
             return None
         if not is_dragging and start > self._changed_at + QUIET_SECONDS:
             bpy.ops.likewise.follow("INVOKE_DEFAULT", True)  # True lets it write an undo step

@@ -6,12 +6,12 @@ import shapely
 
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
-from ...core.floors.uses import is_vacant
 from ...core.scene.floor import Floor
-from ..scene.places import SceneFloor
-from ..scene.site import Site
-from ..scene.storeys import all_floors
-from ..settings.rooms import picks_of, place_of, set_picks
+from ...core.scene.rooms.everywhere import all_rooms
+from ...core.scene.rooms.purpose import is_vacant
+from ...core.scene.rooms.room import Room
+from ..scene.picks import Pick, picks_of, set_picks
+from ..scene.reader import SceneReader
 from . import diagram
 from .drawing import WHITE, Colour, Drawing, on_ground
 
@@ -24,25 +24,27 @@ class Picker:
     """Reads the scene once. Nothing in it changes before `save`."""
 
     def __init__(self, context: bpy.types.Context) -> None:
-        self._site = Site(context, context.scene.likewise_layout.terrain)
-        self.rooms = all_floors(self._site)
+        self._reader = SceneReader(context, context.scene.likewise_layout.terrain)
+        self.rooms = all_rooms(self._reader.finder)
         if not self.rooms:
             raise LikewiseError("This scene shows no floor. Add a plane, or unhide the floor under the walls.")
-        self.hovered: SceneFloor | None = None
-        self.example: SceneFloor | None = None
-        self.targets: list[SceneFloor] = []
-        self._faces = [(pick.name, place_of(pick), pick.is_example) for pick in picks_of(context.scene) if pick.extent]
-        for pick in picks_of(context.scene):
-            if not pick.extent and (room := next((r for r in self.rooms if r.is_at(place_of(pick))), None)):
+        self.hovered: Room | None = None
+        self.example: Room | None = None
+        self.targets: list[Room] = []
+        picks = picks_of(context.scene)
+        self._faces = [pick for pick in picks if pick.ref.extent]
+        for pick in picks:
+            room = None if pick.ref.extent else next((room for room in self.rooms if room.is_at(pick.ref)), None)
+            if room:
                 self._take(room, is_example=pick.is_example)
 
     @property
     def has_example(self) -> bool:
-        return self.example is not None or any(is_example for *_, is_example in self._faces)
+        return self.example is not None or any(pick.is_example for pick in self._faces)
 
     def hover(self, origin: Floats, direction: Floats) -> bool:
         """Find the nearest room along a ray in Blender units. Returns whether that is another than before."""
-        start = np.asarray(origin, float) * self._site.metres
+        start = np.asarray(origin, float) * self._reader.metres
         hits = [(_distance(room.floor, start, np.asarray(direction, float)), room) for room in self.rooms]
         distance, room = min(hits, key=lambda hit: (round(hit[0], 2), hit[1].floor.polygon.area))
         before, self.hovered = self.hovered, room if np.isfinite(distance) else None
@@ -61,22 +63,22 @@ class Picker:
 
     def take_empty_rooms(self) -> None:
         rooms = [room for room in self.rooms if room is not self.example and room not in self.targets]
-        self.targets += [room for room in rooms if is_vacant(room.survey)]
+        self.targets += [room for room in rooms if is_vacant(room.contents)]
 
     def save(self, context: bpy.types.Context) -> None:
-        """Keep the picks, and select their floors so that no other selection is taken for the artist's wish."""
+        """Keep the picks, and select their floors so that no other selection takes their place."""
         rooms = [room for room in (self.example, *self.targets) if room]
-        picks = [(room.floor.name, room.place, room is self.example) for room in rooms]
-        picks += [pick for pick in self._faces if not (pick[2] and self.example)]
+        picks = [Pick(room.name, room.ref, room is self.example) for room in rooms]
+        picks += [pick for pick in self._faces if not (pick.is_example and self.example)]
         set_picks(context.scene, picks)
         if rooms:
             for obj in context.selected_objects:
                 obj.select_set(False)
-            rooms[0].owner.select_set(True)
-            context.view_layer.objects.active = rooms[0].owner
+            rooms[0].owner.original.select_set(True)
+            context.view_layer.objects.active = rooms[0].owner.original
 
     def drawing(self) -> Drawing:
-        drawing = Drawing(self._site.metres)
+        drawing = Drawing(self._reader.metres)
         for room in self.rooms:
             drawing.outline(room.floor, UNPICKED, 1.0)
         colours = dict.fromkeys(self.targets, diagram.TARGET)
@@ -90,18 +92,18 @@ class Picker:
             text = ": ".join(filter(None, (role, _summary(room) if is_hovered else "")))
             drawing.label(on_ground(floor, np.array([room.middle]))[0], text)
         if self.hovered:
-            diagram.draw_items(drawing, [thing.item for thing in self.hovered.survey.things], diagram.ITEM)
+            diagram.draw_items(drawing, [item.shape for item in self.hovered.contents.items], diagram.ITEM)
         return drawing
 
-    def _take(self, room: SceneFloor, *, is_example: bool) -> None:
+    def _take(self, room: Room, *, is_example: bool) -> None:
         if is_example:
             self.example = room
         else:
             self.targets.append(room)
 
 
-def _summary(room: SceneFloor) -> str:
-    count = len(room.survey.things)
+def _summary(room: Room) -> str:
+    count = len(room.contents.items)
     return f"{room.floor.polygon.area:,.1f} m², {count or 'no'} item{'' if count == 1 else 's'}"
 
 

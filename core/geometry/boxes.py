@@ -56,9 +56,13 @@ class Boxes(Table):
     def polygons(self) -> Any:
         return shapely.polygons(as_xy(self.corners()))
 
+    def local(self, points: Points) -> Points:
+        """Points in each box's own frame."""
+        return (points - self.centre) * self.axis.conj()
+
     def offsets(self, points: Points) -> Points:
         """How far points lie beyond the sides, along each box's X and Y; negative within."""
-        local = (points - self.centre) * self.axis.conj()
+        local = self.local(points)
         return np.abs(local.real) + 1j * np.abs(local.imag) - self.half
 
     def envelopes(self, margin: float) -> Any:

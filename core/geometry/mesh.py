@@ -42,12 +42,20 @@ class MeshInstance(NamedTuple):
 
 def merged(instances: Iterable[MeshInstance]) -> Mesh:
     """All instances as one mesh in world coordinates."""
-    vertices, triangles, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
+    vertices: list[Floats] = [np.empty((0, 3))]
+    triangles: list[Ints] = [np.empty((0, 3), np.int32)]
+    count = 0
     for mesh, matrix in instances:
         vertices.append(transformed(matrix, mesh.vertices))
         triangles.append(mesh.triangles + count)
         count += len(mesh.vertices)
     return Mesh(np.concatenate(vertices), np.concatenate(triangles))
+
+
+def bounds_of(instances: Iterable[MeshInstance]) -> tuple[Floats, Floats]:
+    """The (3,) low and high corners of a box that holds the boxes of some instances."""
+    corners = np.concatenate([transformed(matrix, mesh.box) for mesh, matrix in instances])
+    return corners.min(0), corners.max(0)
 
 
 def compact(indices: Ints, count: int) -> tuple[Ints, Ints]:

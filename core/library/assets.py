@@ -15,11 +15,11 @@ OBJECT, COLLECTION, WHOLE_FILE, LOCAL = "OBJECT", "COLLECTION", "FILE", "LOCAL"
 
 class Asset(NamedTuple):
     name: str
-    kind: str
-    digest: str  # of its geometry; the key of its shape
+    storage: str  # one of the above
+    digest: str  # of its geometry; the key of its description
     size: tuple[float, float, float]  # width, depth and height in metres
     path: str = ""  # its file; empty in the open file
-    store: str = ""  # the index that holds its shape
+    store: str = ""  # the index that holds its description
     catalog: str = ""  # "Furniture/Lamps": its catalog, or else its folder in the library
     tags: tuple[str, ...] = ()  # Blender's own asset tags
     uid: int = 0  # in the open file, the `session_uid` of its root, which outlasts undo and renaming

@@ -1,7 +1,7 @@
 """The index of one library: which files it has read, and the assets found in each.
 
 Paths are relative to the library, so an index serves every copy of it. A file is recorded in one transaction, after
-its shapes, so an index is whole whenever its writer is killed.
+its descriptions, so an index is whole whenever its writer is killed.
 """
 
 import json
@@ -44,7 +44,7 @@ class FileRow(NamedTuple):
 class AssetRow(NamedTuple):
     path: str
     name: str
-    kind: str
+    storage: str
     digest: str
     width: float  # metres
     depth: float
@@ -85,7 +85,7 @@ def recorded_files(index: Path) -> dict[str, FileRow]:
 
 
 def record(index: Path, file: FileRow, assets: list[AssetRow]) -> bool:
-    """Replace what is known of a file. False, with no change, if another writer has just pruned one of its shapes."""
+    """Replace what is known of a file. False, with no change, if another writer has pruned a description of it."""
     with opened(index, write=True) as database:
         if not all(database.execute("SELECT 1 FROM shapes WHERE digest = ?", [a.digest]).fetchone() for a in assets):
             return False
@@ -110,7 +110,7 @@ def adopt(index: Path, shared: Path, root: Path, known: FileRow, found: str) -> 
 
 
 def forget(index: Path, paths: Iterable[str]) -> None:
-    """Drop the records of files. Their shapes stay until `prune`, so a moved file is not described again."""
+    """Drop the records of files. Their descriptions stay until `prune`, so a moved file is not described again."""
     with opened(index, write=True) as database:
         for path in paths:
             database.execute("DELETE FROM files WHERE path = ?", [path])
@@ -118,7 +118,7 @@ def forget(index: Path, paths: Iterable[str]) -> None:
 
 
 def prune(index: Path) -> None:
-    """Drop the shapes that no asset has."""
+    """Drop the descriptions that no asset has."""
     with opened(index, write=True) as database:
         unused = database.execute("SELECT digest FROM summaries EXCEPT SELECT digest FROM assets").fetchall()
         database.executemany("DELETE FROM shapes WHERE digest = ?", unused)

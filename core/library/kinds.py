@@ -1,4 +1,4 @@
-"""Guesses which assets do the same job as a piece, since the style distance is built to ignore that."""
+"""Guesses which assets do the same job as another, since the style distance is built to ignore that."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -31,14 +31,14 @@ class Kinds:
             for word in words(" ".join([asset.name, asset.catalog.rpartition("/")[2], *asset.tags])):
                 self._rows.setdefault(word, []).append(row)
 
-    def like(self, piece: Asset, unlike: Iterable[Asset] = ()) -> list[int]:
-        """The assets that could stand in for `piece`.
+    def like(self, asked: Asset, unlike: Iterable[Asset] = ()) -> list[int]:
+        """The assets that could stand in for `asked`.
 
         Of the words in its name, the one for its job ("lamp", not "oak") is the one whose bearers are nearest to it
-        in size. Words that it shares with the pieces in `unlike` come last. With no such word, size alone decides.
+        in size. Words that it shares with the assets in `unlike` come last. With no such word, size alone decides.
         """
-        gaps = np.abs(self._sides - _log_sides(np.array([piece.size]))).max(1)
-        shared = words(piece.name) & self._rows.keys()
+        gaps = np.abs(self._sides - _log_sides(np.array([asked.size]))).max(1)
+        shared = words(asked.name) & self._rows.keys()
         telling = shared.difference(*(words(other.name) for other in unlike)) or shared
         if not telling:
             return np.flatnonzero(gaps <= np.log(SIZE_ALONE)).tolist()

@@ -15,15 +15,15 @@ from ..arrays import Floats
 from ..errors import LikewiseError
 from ..style.model import StyleModel
 from .assets import Asset, Pool
+from .descriptions import vectors_of
 from .files import Catalogs, scan
 from .index import AssetRow, opened, recorded_files
-from .shapes import vectors_of
 
 SHARED_INDEX = "likewise-index.sqlite"
 WORTH_CACHING = 200  # assets
 
 
-class Survey(NamedTuple):
+class FolderChanges(NamedTuple):
     """How a folder differs from its index. Paths are relative."""
 
     stale: dict[str, str]  # the stamps of new and changed files
@@ -57,7 +57,7 @@ class Library:
     def _prefix(self) -> str:
         return str(self.root).removesuffix(os.sep) + os.sep
 
-    def survey(self, *, retry_failed: bool = False) -> Survey:
+    def changes(self, *, retry_failed: bool = False) -> FolderChanges:
         (stamps, barred), known = scan(self.root), recorded_files(self.index)
         stale, unchanged = {}, []
         for path, found in stamps.items():
@@ -68,7 +68,7 @@ class Library:
                 stale[path] = found
             else:
                 barred.append((path, "Its name is not valid Unicode. Rename it"))
-        return Survey(stale, unchanged, [path for path in known if path not in stamps], barred)
+        return FolderChanges(stale, unchanged, [path for path in known if path not in stamps], barred)
 
     def pool(self, model: StyleModel) -> Pool:
         """The assets as last indexed."""
@@ -79,9 +79,16 @@ class Library:
         catalog_of, full_path, store = Catalogs(self.root).name, self.full_path, str(self.index)
         assets = [
             Asset(
-                name, kind, digest, (x, y, z), full_path(path), store, catalog_of(path, uuid), tuple(tags.splitlines())
+                name,
+                storage,
+                digest,
+                (x, y, z),
+                full_path(path),
+                store,
+                catalog_of(path, uuid),
+                tuple(tags.splitlines()),
             )
-            for path, name, kind, digest, x, y, z, uuid, tags in rows
+            for path, name, storage, digest, x, y, z, uuid, tags in rows
         ]
         return Pool(assets, vectors)
 
@@ -110,7 +117,7 @@ def row_of(asset: Asset) -> AssetRow:
     """All that the index knows about an asset."""
     with opened(Path(asset.store)) as database:
         query = "SELECT * FROM assets WHERE name = ? AND kind = ? ORDER BY length(path) DESC"
-        for row in map(AssetRow._make, database.execute(query, [asset.name, asset.kind])):
+        for row in map(AssetRow._make, database.execute(query, [asset.name, asset.storage])):
             if Path(asset.path).as_posix().endswith(f"/{row.path}"):
                 return row
     raise LikewiseError(f"'{asset.name}' is no longer in {asset.path}. Rank again.")

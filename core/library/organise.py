@@ -14,7 +14,7 @@ from .search import vector_distances
 FEWEST_ASSETS = 4
 LANDMARKS = 400  # these are embedded and clustered; every other asset follows its nearest ones
 ANCHORS = 3
-PERPLEXITY, ITERATIONS, EXAGGERATION, MOMENTUM = 20, 300, 4, 0.8  # usual values for t-SNE
+PERPLEXITY, ITERATIONS, EXAGGERATION = 20, 300, 4  # for t-SNE
 MOST_CLUSTERS = 16
 
 
@@ -52,7 +52,8 @@ def organise(pool: Pool, clusters: int | None = None) -> Steps[StyleMap]:
         raise LikewiseError(f"These assets make 1 to {len(landmarks)} clusters, not {clusters}.")
     yield Progress("Clustering by style", 0)
     labels = _clusters(landmarks, clusters)
-    places = yield from _embedding(landmarks)
+    yield Progress("Laying out the map", 0.5)
+    places = _embedding(landmarks)
     apart = vector_distances(pool.vectors, landmarks)
     anchors = np.argpartition(apart, range(ANCHORS), axis=1)[:, :ANCHORS]
     weights = (np.take_along_axis(apart, anchors, 1).astype(float) + 1e-6) ** -4
@@ -66,49 +67,22 @@ def organise(pool: Pool, clusters: int | None = None) -> Steps[StyleMap]:
 
 def _clusters(vectors: Floats, count: int | None) -> Ints:
     """Ward's clustering, cut where the silhouette is best."""
-    from scipy.cluster.hierarchy import cut_tree, ward  # a tenth of a second that Rank need not wait for
+    # A second of imports, which Rank need not wait for.
+    from scipy.cluster.hierarchy import cut_tree, ward
+    from sklearn.metrics import silhouette_score
 
     if count:
         return cut_tree(ward(vectors), count)[:, 0]
     # Two or three clusters nearly always score best, and are of no use in a large library.
-    most, apart = min(MOST_CLUSTERS, len(vectors) // 2), vector_distances(vectors, vectors)
+    most = min(MOST_CLUSTERS, len(vectors) // 2)
     cuts = cut_tree(ward(vectors), range(min(max(2, round(np.sqrt(len(vectors)) / 3)), most), most + 1)).T
-    return max(cuts, key=lambda labels: _silhouette(apart, labels))
+    return max(cuts, key=lambda labels: silhouette_score(vectors, labels))
 
 
-def _silhouette(apart: Floats, labels: Ints) -> float:
-    member = labels[:, None] == np.unique(labels)
-    others = member.sum(0) - member
-    means = apart @ member / np.maximum(others, 1)
-    own, rival = means[member], np.where(member, np.inf, means).min(1)
-    return float(np.mean((rival - own) / np.maximum(np.maximum(own, rival), 1e-9) * (others[member] > 0)))
+def _embedding(vectors: Floats) -> Floats:
+    """(n, 2) places by t-SNE, from the principal axes."""
+    from sklearn.manifold import TSNE
 
-
-def _embedding(vectors: Floats) -> Steps[Floats]:
-    """Exact t-SNE from the principal axes. Unlike scikit-learn's, it can pause, and needs no second to import."""
-    affinities = _affinities(vector_distances(vectors, vectors) ** 2)
-    axes = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :2]
-    places, velocity = axes * np.float32(0.01), np.zeros_like(axes)
-    for step in range(ITERATIONS):
-        yield Progress("Laying out the map", step / ITERATIONS)
-        exaggeration = EXAGGERATION if step < ITERATIONS // 4 else 1
-        kernel = 1 / (1 + vector_distances(places, places) ** 2)
-        np.fill_diagonal(kernel, 0)
-        pulls = (exaggeration * affinities - kernel / kernel.sum()) * kernel
-        velocity = MOMENTUM * velocity + len(places) / exaggeration * (pulls @ places - pulls.sum(1)[:, None] * places)
-        places = places + velocity
-    return places
-
-
-def _affinities(squares: Floats) -> Floats:
-    """Symmetric, summing to 1. Each asset's Gaussian is narrowed by bisection until it spans PERPLEXITY neighbours."""
-    entropy = np.log(min(PERPLEXITY, len(squares) / 3))
-    np.fill_diagonal(squares, squares.max() + 1)
-    squares -= squares.min(1, keepdims=True)
-    precision = np.ones((len(squares), 1), np.float32)
-    for halving in range(14):
-        shares = np.exp(-np.minimum(precision * squares, 50)) * (1 - np.eye(len(squares), dtype=np.float32))
-        shares /= shares.sum(1, keepdims=True)
-        too_wide = -(shares * np.log(shares + 1e-30)).sum(1, keepdims=True) > entropy
-        precision *= np.exp(np.where(too_wide, 5, -5) / 2**halving)
-    return (shares + shares.T) / (2 * len(shares))
+    perplexity = min(PERPLEXITY, len(vectors) / 3)
+    tsne = TSNE(perplexity=perplexity, early_exaggeration=EXAGGERATION, max_iter=ITERATIONS, random_state=0)
+    return tsne.fit_transform(vectors)

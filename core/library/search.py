@@ -11,13 +11,13 @@ from ..steps import Progress, Steps
 from ..style.distance import distance
 from ..style.model import StyleModel
 from .assets import LOCAL, Asset, Pool
-from .shapes import description_of
+from .descriptions import description_of
 
 SHORTLIST = 48  # candidates that get the full measure, for one query
 MOST_QUERIES = 4  # of many queries, this many stand for all in the full measure
 MOST_PAIRS = 120  # several queries share this budget, so that the wait stays the same
 # Near-duplicates are the same design again: a copy, a recolour, another format, a slightly smaller one.
-TWIN_DISTANCE = 0.3  # between unit vectors; pieces of one set are about 0.9 apart
+TWIN_DISTANCE = 0.3  # between unit vectors; assets of one set are about 0.9 apart
 TWIN_PROPORTIONS = 0.02
 TWIN_SCALE = 1.25
 SUGGESTION_PAIRS = 12  # only the best is wanted
@@ -32,7 +32,7 @@ class Match:
 
     asset: Asset
     distance: float
-    close: bool  # whether it is as near as pieces of one set usually are
+    close: bool  # whether it is as near as assets of one set usually are
     duplicates: tuple[Asset, ...] = ()
 
     @property
@@ -54,7 +54,7 @@ def vector_distances(a: Floats, b: Floats) -> Floats:
 
 
 def distinct(pool: Pool) -> Pool:
-    """One asset of each shape."""
+    """One asset of each mesh."""
     return pool.take(sorted({asset.digest: row for row, asset in reversed(list(enumerate(pool.assets)))}.values()))
 
 
@@ -77,7 +77,7 @@ def representatives(pool: Pool, count: int) -> Pool:
 def _same_build(others: list[Asset], asset: Asset) -> Bools:
     """Which have the asset's proportions and roughly its scale. In the open file, scale is the artist's whim."""
     sizes, size = np.reshape([other.size for other in others], (-1, 3)), np.array(asset.size)
-    any_scale = np.array([other.kind == asset.kind == LOCAL for other in others], bool)
+    any_scale = np.array([other.storage == asset.storage == LOCAL for other in others], bool)
     longest = sizes.max(1)
     alike = np.abs(sizes / longest[:, None] - size / size.max()).max(1) <= TWIN_PROPORTIONS
     return alike & (any_scale | (np.abs(np.log(longest / size.max())) <= np.log(TWIN_SCALE)))
@@ -132,29 +132,29 @@ def rank(
     return sorted(matches, key=lambda match: match.distance)[:limit]
 
 
-def better_than(piece: Pool, queries: Pool, pool: Pool, model: StyleModel) -> Steps[Match | None]:
-    """The best match, if it is another design than the one piece given, and clearly nearer to the queries."""
+def better_than(current: Pool, queries: Pool, pool: Pool, model: StyleModel) -> Steps[Match | None]:
+    """The best match, if it is another design than the one asset given, and clearly nearer to the queries."""
     if not pool.assets:
         return None
-    others = pool.take(np.flatnonzero(vector_distances(pool.vectors, piece.vectors)[:, 0] > TWIN_DISTANCE))
-    (itself,) = yield from rank(queries, piece, model, 1)
+    others = pool.take(np.flatnonzero(vector_distances(pool.vectors, current.vectors)[:, 0] > TWIN_DISTANCE))
+    (itself,) = yield from rank(queries, current, model, 1)
     rivals = yield from rank(queries, others, model, 1, pairs=SUGGESTION_PAIRS)
     return rivals[0] if rivals and rivals[0].distance < itself.distance - CLEARLY_NEARER else None
 
 
 def misfits(room: Pool, model: StyleModel) -> Steps[list[Match]]:
-    """The pieces that are furthest from the rest of a room, worst first. Copies of a piece count once."""
-    pieces = distinct(room)
-    count = len(pieces.assets)
-    typical = representatives(pieces, MOST_PAIRS // MOST_SUSPECTS)
-    rough = vector_distances(pieces.vectors, typical.vectors).mean(1)
+    """The assets that are furthest from the rest of a room, worst first. Copies of an asset count once."""
+    different = distinct(room)
+    count = len(different.assets)
+    typical = representatives(different, MOST_PAIRS // MOST_SUSPECTS)
+    rough = vector_distances(different.vectors, typical.vectors).mean(1)
     suspects = np.argsort(-rough, kind="stable")[: max(MOST_SUSPECTS, MOST_PAIRS // count)]
     found = []
     for done, row in enumerate(suspects):
         yield Progress("Comparing styles", done / len(suspects))
-        piece = pieces.assets[row]
-        others = [description_of(other) for other in typical.assets if other.digest != piece.digest]
-        apart = float(np.mean([distance(description_of(piece), other, model) for other in others]))
-        copies = tuple(asset for asset in room.assets if asset.digest == piece.digest and asset != piece)
-        found.append(Match(piece, apart, apart <= model.close, copies))
+        asset = different.assets[row]
+        others = [description_of(other) for other in typical.assets if other.digest != asset.digest]
+        apart = float(np.mean([distance(description_of(asset), other, model) for other in others]))
+        copies = tuple(other for other in room.assets if other.digest == asset.digest and other != asset)
+        found.append(Match(asset, apart, apart <= model.close, copies))
     return sorted(found, key=lambda match: -match.distance)

@@ -1,6 +1,6 @@
 """Spreads style tags from a few examples to the rest of a library.
 
-Lun et al. give a shape the tag of its nearest examples. Ridge regression on the style vectors does better, since it
+Lun et al. give a mesh the tag of its nearest examples. Ridge regression on the style vectors does better, since it
 learns what tells the artist's own tags apart.
 """
 

@@ -1,4 +1,4 @@
-"""The one description of a floor, shared by layouts, maps and style. World coordinates, in metres."""
+"""The one description of a floor, shared by layouts, maps and style."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

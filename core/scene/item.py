@@ -1,14 +1,19 @@
 """An item: the objects that move as one, and their shape."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any
 
+import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.boxes import Boxes
+from ..geometry.plane import as_points
 from ..geometry.transforms import rotation
-
-Role = Literal["FEATURE", "ROW", "SCATTER"]
+from .objects import Clump, SceneObject
+from .objects import Role as Role
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +31,54 @@ class ItemShape:
     footprint: shapely.Polygon | None = None  # the true shape from above; None where that is the box
     base: shapely.Polygon | None = None  # what its lowest part covers: a trunk, a lamp's foot; None if the footprint
     up: Floats | None = None  # (3,) its own Z axis; None if upright
-    group: str | None = None  # set by the artist: equal names are joined, and a name of its own keeps an item apart
-    role: Role | None = None  # set by the artist; None leaves it to the guess
+    group: str | None = None  # from the artist's `Marks`; None leaves it to the guess
+    role: Role | None = None
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def area(self) -> float:
+        """Of its box, from above."""
+        return float(self.size[0] * self.size[1])
+
+    @property
+    def direction(self) -> Floats:
+        """The (2,) unit vector along its longer side."""
+        return rotation(self.angle + np.pi / 2 * int(self.size.argmax()))[:, 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """An object with its children, an instance, a clump, or loose parts that make one whole."""
+
+    objects: tuple[SceneObject, ...]  # the largest part first, and parents before their children
+    shape: ItemShape
+
+    @property
+    def root(self) -> SceneObject:
+        return self.objects[0]
+
+    @property
+    def clump(self) -> Clump | None:
+        return self.root.clump
+
+    @cached_property
+    def clump_key(self) -> str:
+        """Tells apart the items of one object, by their places in its mesh, which no renumbering changes."""
+        return " ".join(f"{value + 0.0:g}" for value in self.clump.origin.round(2)) if self.clump else ""
+
+    @cached_property
+    def originals(self) -> tuple[Any, ...]:
+        return tuple(obj.original for obj in self.objects)
+
+
+def boxes_of(shapes: Sequence[ItemShape]) -> Boxes:
+    """With their heights in the world."""
+    angles, bottoms, tops = np.reshape([(shape.angle, shape.bottom, shape.top) for shape in shapes], (-1, 3)).T
+    centres, sizes = as_points([shape.centre for shape in shapes]), as_points([shape.size for shape in shapes])
+    return Boxes(centres, np.exp(1j * angles), sizes / 2, bottoms, tops)
 
 
 def footprint(shape: ItemShape, *, base: bool = False) -> shapely.Polygon:

@@ -4,10 +4,9 @@ import pytest
 from scenes import add_box, add_floor, select
 
 import likewise
-from likewise.addon.ui import overlay
-from likewise.addon.viewport import diagram
+from likewise.addon.viewport import diagram, overlay
+from likewise.addon.viewport.guide_drawing import ShownFloors, guide_steps
 from likewise.addon.viewport.guides import guides
-from likewise.addon.viewport.understanding import Subject, understanding_steps
 from likewise.core.steps import finish
 
 L_SHAPE = (0, 0), (7, 0), (7, 3), (4, 3), (4, 6), (0, 6)
@@ -23,7 +22,7 @@ def floors():
 
 
 def understand(last=None):
-    return finish(understanding_steps(bpy.context, last or Subject(), heat_map=True))
+    return finish(guide_steps(bpy.context, last or ShownFloors(), heat_map=True))
 
 
 def points_in(drawing, colour):
@@ -42,7 +41,7 @@ def test_outlines_doors_and_items_are_drawn_where_they_are(floors, unit):
 
 
 def test_a_clicked_item_keeps_the_floors_and_is_hottest_where_it_would_go(floors):
-    subject = understand().subject
+    subject = understand().floors
     select(bpy.data.objects["Bed"])
     drawing = understand(subject).drawing
     points, colours = drawing.joined_faces()
@@ -54,7 +53,7 @@ def test_a_clicked_item_keeps_the_floors_and_is_hottest_where_it_would_go(floors
 def test_a_clicked_copy_shows_the_layouts_that_it_belongs_to(floors):
     results = likewise.transfer_layout(floors[0], floors[1:])
     select(results[0].placed[0][1])
-    assert [number for number, _ in understand().subject.floors] == [floor.session_uid for floor in floors]
+    assert [number for number, _ in understand().floors.refs] == [floor.session_uid for floor in floors]
 
 
 def test_a_bad_floor_is_named_and_the_switch_takes_the_drawing_down(floors):

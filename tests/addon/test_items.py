@@ -184,7 +184,7 @@ def test_modifiers_and_constraints_point_at_the_copies():
 
 
 def test_a_geometry_nodes_input_points_at_the_copy():
-    from likewise.addon.scene.links import node_inputs
+    from likewise.addon.blender.links import node_inputs
 
     example, items = add_bedroom()
     tree = bpy.data.node_groups.new("Nodes", "GeometryNodeTree")

@@ -6,7 +6,8 @@ import pytest
 from scenes import add_box, add_floor, select
 
 import likewise
-from likewise.addon.viewport.following import Drag, Fingerprint, layouts_numbered
+from likewise.addon.viewport.following import Fingerprint, layouts_numbered
+from likewise.addon.viewport.ghost import Drag
 from likewise.addon.viewport.live import live
 
 

@@ -22,7 +22,7 @@ from painted_scenes import (
 from scenes import add_box, add_floor, add_grid, add_mesh, select, world_points
 
 import likewise
-from likewise.addon.scene.arrays import read, write
+from likewise.addon.blender.arrays import read, write
 
 PLANE = [(0, 0), (150, 0), (150, 70), (0, 70)]
 

@@ -20,9 +20,10 @@ from scenes import add_curve, add_floor, add_grid, add_object, census, select
 
 import likewise
 from likewise import LikewiseError
-from likewise.addon import maps
-from likewise.addon.paint import records, writing
-from likewise.addon.scene.arrays import write
+from likewise.addon.blender.arrays import write
+from likewise.addon.blender.stored import PAINT
+from likewise.addon.maps import job, writing
+from likewise.addon.maps.options import MapsOptions
 
 PLANE = [(0, 0), (150, 0), (150, 70), (0, 70)]
 
@@ -136,7 +137,7 @@ def state(*objects):
 
 def test_cancelling_at_any_step_changes_nothing():
     example, targets = add_example(), [add_floor("Plane", PLANE, (300, 0, 0)), add_target(at=(600, 0, 0))]
-    before, steps = state(*targets), maps.transfer_steps(bpy.context, example, targets, maps.Options())
+    before, steps = state(*targets), job.transfer_steps(bpy.context, example, targets, MapsOptions())
     for progress in steps:
         assert state(*targets) == before
         if progress.text == "Painting Target":
@@ -193,7 +194,7 @@ def test_bad_targets_are_named_and_good_ones_done(tmp_path):
     bpy.context.scene.collection.objects.link(linked.objects[0])
     curve, camera = add_curve("Curve", PLANE, (900, 0, 0)), add_object("Camera", bpy.data.cameras.new("Camera"))
     future, good = add_target("Future", at=(0, 300, 0)), add_target()
-    future.data[records.PROPERTY] = {"version": records.VERSION + 1}
+    future.data[PAINT.key] = {"version": PAINT.version + 1}
     *refused, done = likewise.transfer_maps(add_example(), [linked.objects[0], curve, camera, future, good])
     for result, remedy in zip(refused, ("Make Local", "Convert", "mesh", "Update"), strict=True):
         assert not result.written and result.name in result.error and remedy in result.error

@@ -11,8 +11,8 @@ from scenes import add_bedroom, add_floor, add_grid, add_object, add_tree, world
 from scipy.spatial import cKDTree
 
 import likewise
-from likewise.addon.paint.zones import painted_zones
-from likewise.addon.scene.site import Site
+from likewise.addon.maps.zones import painted_zones
+from likewise.addon.scene.reader import SceneReader
 
 
 def add_planted_park():
@@ -61,8 +61,8 @@ def test_maps_follow_a_mirrored_layout_onto_a_floor_that_they_subdivide():
 
 def test_only_ticked_regions_make_zones():
     def has_zones():
-        site = Site(bpy.context)
-        return painted_zones(site, site.example(example)) is not None
+        reader = SceneReader(bpy.context)
+        return painted_zones(reader, reader.example(example)) is not None
 
     example = add_example(Wear=wear)
     assert not has_zones()

@@ -8,7 +8,8 @@ import pytest
 from scenes import L_SHAPE, RECTANGLE, add_bedroom, add_box, add_floor, census, copies_of, footprint, select
 
 import likewise
-from likewise.addon.layout import Options, transfer_steps
+from likewise.addon.blender.layout_records import LayoutOptions
+from likewise.addon.layout.job import transfer_steps
 
 
 @pytest.fixture
@@ -218,7 +219,7 @@ def test_a_run_cancelled_at_any_step_changes_nothing(rooms):
     targets = [target, add_floor("Second", RECTANGLE, (40, 0))]
     before, texts = census(), [""]
     while not texts[-1].startswith("Copying to Second"):
-        steps = transfer_steps(bpy.context, example, targets, Options())
+        steps = transfer_steps(bpy.context, example, targets, LayoutOptions())
         texts = [next(steps).text for _ in range(len(texts) + 1)]
         steps.close()
         assert census() == before
@@ -275,7 +276,7 @@ def test_hiding_all_the_furniture_does_not_empty_the_targets(rooms):
 
 
 def test_copies_that_are_only_unlinked_are_gone_once_the_file_is_saved(rooms, tmp_path, monkeypatch):
-    monkeypatch.setattr("likewise.addon.scene.removal.MOST_VISITS", 0)
+    monkeypatch.setattr("likewise.addon.blender.removal.MOST_VISITS", 0)
     example, target, items = rooms
     before = census()
     transfer(example, target)

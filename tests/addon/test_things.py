@@ -7,7 +7,8 @@ import shapely
 from scenes import L_SHAPE, RECTANGLE, add_bedroom, add_box, add_floor, census, copies_of, footprint, select
 
 import likewise
-from likewise.addon.scene.things import whole_thing, whole_things
+from likewise.addon.scene.reader import SceneReader
+from likewise.addon.style.items import items_of
 from likewise.core.geometry.mesh import MeshInstance, merged
 from tools.buildings.model import bed, box, chair, joined, pose, table, tree
 from tools.buildings.scene import add, add_flat, add_furniture, add_parts
@@ -38,10 +39,10 @@ def test_rank_and_swap_are_given_whole_things(in_a_room):
     architecture = add_flat() if in_a_room else ()
     things = [*add_furniture().values(), [add_box("Book", (3.1, 0.3, 0.75), (0.2, 0.25, 0.03))]]
     bpy.context.view_layer.update()
-    assert set(whole_thing(bpy.context, things[0][4])) == set(things[0])
-    found = whole_things(bpy.context, bpy.context.scene.objects)
+    assert set(items_of(SceneReader(bpy.context), [things[0][4]])[0]) == set(things[0])
+    found = items_of(SceneReader(bpy.context), bpy.context.scene.objects, with_architecture=False)
     assert set(map(frozenset, found)) == set(map(frozenset, things))
-    assert all(whole_thing(bpy.context, obj) == [obj] for obj in architecture)
+    assert all(items_of(SceneReader(bpy.context), [obj])[0] == [obj] for obj in architecture)
 
 
 def test_split_takes_a_wrong_guess_apart():

@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -35,15 +36,13 @@ Named = tuple[str, np.ndarray, np.ndarray]
 def meshes(seed: int) -> Iterator[Named]:
     """Endless, and all different. Each is about a metre across."""
     from ..train.style.files import load, read_sets
-    from ..train.style.sets import FUNCTIONS
-    from ..train.style.sets import FurnitureStyle as Style
-    from ..train.style.sets import make_furniture as make_piece
+    from ..train.style.sets import FUNCTIONS, FurnitureStyle, make_furniture
 
     rng, folder = np.random.default_rng(seed), os.environ.get("LIKEWISE_MESHES")
     members = read_sets(Path(folder)) if folder else []
     for round_ in count():
-        style = Style.random(rng)
-        made = ((job, make_piece(style, job, rng)) for job in FUNCTIONS)
+        style = FurnitureStyle.random(rng)
+        made = ((job, make_furniture(style, job, rng)) for job in FUNCTIONS)
         read = ((members[row].path.stem, load(members[row].path)) for row in rng.permutation(len(members)))
         for number, (name, (vertices, triangles)) in enumerate(read if members else made):
             vertices = (vertices - vertices.min(0)) / np.ptp(vertices, axis=0).max()
@@ -68,7 +67,7 @@ def write_library(folder: Path, size: int) -> None:
 
 
 def fill_index(real: Path, folder: Path, size: int) -> None:
-    from likewise.addon.library.folders import library_at, personal
+    from likewise.addon.library.folders import library_at, user_data
     from likewise.core.library.files import stamp
     from likewise.core.library.index import AssetRow, opened
 
@@ -89,13 +88,13 @@ def fill_index(real: Path, folder: Path, size: int) -> None:
             target.execute(f"INSERT INTO assets VALUES ({','.join('?' * len(row))})", row)
             target.execute("INSERT INTO summaries VALUES (?, ?)", [key, perturbed])
             target.execute("INSERT INTO shapes VALUES (?, ?, ?)", [key, *shape])
-    library.pool(personal().model())  # as indexing does
+    library.pool(user_data().model())  # as indexing does
 
 
 def time_clicks(folder: str, label: str) -> None:
     """In a new process: what the artist waits for in a window, where the library is checked in the background."""
-    from likewise.addon.operators.style_background import ranking
-    from likewise.addon.settings.style_results import shown
+    from likewise.addon.style.background import panel_ranking
+    from likewise.addon.style.shown import shown
 
     report, settings = Report(), bpy.context.scene.likewise_style
     settings.source, settings.folder = "FOLDER", folder
@@ -105,7 +104,7 @@ def time_clicks(folder: str, label: str) -> None:
         query.data.vertices[0].co.z += 1e-4 * np.random.default_rng().random()
     for query, click in zip(queries, ("first click", "later click"), strict=False):
         with report.timed(f"{label}, {click}: final order"):
-            job = ranking(bpy.context, query, refresh=False)
+            job = panel_ranking(bpy.context, query, refresh=False)
             with report.timed(f"{label}, {click}: shortlist"):
                 next(step for step in job if not shown.is_final)
             for _ in job:
@@ -116,8 +115,8 @@ def time_clicks(folder: str, label: str) -> None:
 
 
 def time_panel(report: Report, folder: Path, size: int) -> None:
-    from likewise.addon.settings.style_results import shown
-    from likewise.addon.ui import style_thumbnails
+    from likewise.addon.style import thumbnails
+    from likewise.addon.style.shown import shown
 
     settings = bpy.context.scene.likewise_style
     settings.source, settings.folder = "FOLDER", str(folder)
@@ -129,9 +128,7 @@ def time_panel(report: Report, folder: Path, size: int) -> None:
         f"rank for a room of {ROOM} new meshes": lambda: bpy.ops.likewise.rank_by_style(use_selection=True),
         "rank for that room again": lambda: bpy.ops.likewise.rank_by_style(use_selection=True),
         f"rank in an open file of {ROOM * COPIES} objects": lambda: likewise.rank_by_style(room[0]),
-        "12 thumbnails": lambda: [
-            (style_thumbnails.icon(m.asset), style_thumbnails.draw_wanted()) for m in shown.matches
-        ],
+        "12 thumbnails": lambda: [(thumbnails.icon(m.asset), thumbnails.draw_wanted()) for m in shown.matches],
         "why": bpy.ops.likewise.explain_match,
         "odd one out": lambda: likewise.find_misfits(room),
         f"suggest for {ROOM - 1} pieces": bpy.ops.likewise.suggest_matches,
@@ -154,9 +151,8 @@ def run(report: Report, scale: int) -> None:
         folder, filled = Path(scratch, "library"), Path(scratch, "filled")
         write_library(folder, size)
         queries = enumerate(islice(meshes(1), 3))
-        np.savez(
-            Path(scratch, "queries.npz"), **{f"{k}{n}": a for n, q in queries for k, a in zip("vt", q[1:], strict=True)}
-        )
+        arrays: dict[str, Any] = {f"{k}{n}": a for n, q in queries for k, a in zip("vt", q[1:], strict=True)}
+        np.savez(Path(scratch, "queries.npz"), **arrays)
         before, start = os.times(), time.perf_counter()
         with report.timed(f"library: index {size} assets with 2 workers"):
             result = likewise.index_library(folder, workers=2)

@@ -14,7 +14,7 @@ import bpy
 import numpy as np
 
 import likewise
-from likewise.addon.scene.site import Site
+from likewise.addon.scene.reader import SceneReader
 from likewise.core.geometry.mesh import Mesh
 from likewise.core.scene.floor import Floor
 from likewise.core.scene.item import ItemShape
@@ -59,12 +59,11 @@ def recoveries(layouts: list[Layout], lintels: bool, seed: int) -> Iterator[tupl
         building = build(layouts[start : start + ROOMS_A_BUILDING], seed + start // ROOMS_A_BUILDING, lintels=lintels)
         floor = put_up(building)
         furniture = [furnish(room, scene_of(room.layout)[1]) for room in building.rooms]
-        site = Site(bpy.context)
-        found = site.rooms(floor)
-        things = {frozenset(map(site.objects.get, t.solids)) for room in found for t in room.survey.things}
+        found = SceneReader(bpy.context).rooms(floor)
+        items = {frozenset(item.originals) for room in found for item in room.contents.items}
         for room, pieces in zip(building.rooms, furniture, strict=True):
             index, overlap = room.best_match([each.floor for each in found])
-            whole = np.mean([frozenset(parts) in things for parts in pieces]) if pieces else np.nan
+            whole = np.mean([frozenset(parts) in items for parts in pieces]) if pieces else np.nan
             yield overlap >= OVERLAP and room.has_its_doors(found[index].floor), float(whole)
 
 

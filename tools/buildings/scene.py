@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from mathutils import Matrix
 
-from likewise.addon.scene.arrays import write
+from likewise.addon.blender.arrays import write
 from likewise.core.arrays import Floats
 from likewise.core.geometry.mesh import Mesh
 

@@ -7,9 +7,9 @@ import bpy
 from PIL import Image
 
 import likewise
+from likewise.addon.blender.windows import viewports
 from likewise.addon.operators.example import look_at
-from likewise.addon.settings.style_results import shown
-from likewise.addon.viewport.listener import viewports
+from likewise.addon.style.shown import shown
 
 from ..dev import ROOT
 from ..scenes import select

@@ -10,10 +10,9 @@ from mathutils import Matrix
 from scenes import add_box, add_floor, add_mesh, add_object, census, select
 
 import likewise
-from likewise.addon.library import matching
-from likewise.addon.library.sources import Source
-from likewise.addon.settings.style_results import shown
-from likewise.addon.ui import style_thumbnails
+from likewise.addon.style import matching, thumbnails
+from likewise.addon.style.scope import Scope
+from likewise.addon.style.shown import shown
 from likewise.core.library.assets import Filter
 
 
@@ -117,7 +116,7 @@ def test_a_messy_mesh_has_the_neighbours_of_the_clean_one(library, flaw):
 
 def test_the_shortlist_comes_before_the_final_order(library):
     early = []
-    job = matching.ranking(bpy.context, add_chair("Chair"), Source.of(library), Filter(), 3, preview=early.append)
+    job = matching.ranking(bpy.context, add_chair("Chair"), Scope.of(library), Filter(), 3, preview=early.append)
     next(progress for progress in job if progress.text == "Comparing styles")
     job.close()
     assert len(early[0].matches) == 3 and early[0].matches[0].name.startswith("chair")
@@ -163,21 +162,21 @@ def test_results_outlast_deletion_and_undo_but_not_the_file(tmp_path):
 
 
 def test_thumbnails_are_made_only_once_asked_for(library):
-    style_thumbnails.unregister()
+    thumbnails.clear()
     asset = likewise.rank_by_style(add_chair("Chair"), library)[0].asset
-    assert style_thumbnails._previews is None and style_thumbnails.icon(asset) == 0
-    assert style_thumbnails.draw_wanted() is None
-    alpha = np.array(style_thumbnails._previews[asset.digest].image_pixels_float)[3::4]
-    assert 0.1 < alpha.mean() < 0.6 and len(style_thumbnails._previews) == 1
+    assert thumbnails._previews is None and thumbnails.icon(asset) == 0
+    assert thumbnails.draw_wanted() is None
+    alpha = np.array(thumbnails._previews[asset.digest].image_pixels_float)[3::4]
+    assert 0.1 < alpha.mean() < 0.6 and len(thumbnails._previews) == 1
 
 
 def test_why_colours_the_matching_elements_of_both(library):
     look_in(library, words="chair obj")
     select(add_chair("Chair", (7, 7, 0), 2.0))
     bpy.ops.likewise.rank_by_style()
-    why = matching.reasons(bpy.context, shown.queries, shown.picked, 64)
-    assert [name for name, _ in why.pictures] == ["Chair", "chair obj"] and why.elements
-    for _, pixels in why.pictures:
+    why = matching.why_thumbnails(shown.queries, shown.picked, 64)
+    assert [name for name, _ in why.thumbnails] == ["Chair", "chair obj"] and why.elements
+    for _, pixels in why.thumbnails:
         assert (np.ptp(pixels[pixels[..., 3] == 1][:, :3], axis=1) > 0.15).mean() > 0.2
 
 
@@ -234,7 +233,7 @@ def test_a_mesh_is_described_once(monkeypatch):
     chair = add_chair("Chair")
     add_table("Table", (1, 1, 0.7), (3, 0, 0))
     first = likewise.rank_by_style(chair)
-    monkeypatch.setattr("likewise.core.library.shapes.describe", None)
+    monkeypatch.setattr("likewise.core.library.descriptions.describe", None)
     chair.location, chair.rotation_euler.z = (40, -7, 2), 0.4
     assert likewise.rank_by_style(chair) == first and Path(os.environ["LIKEWISE_DATA"]).is_dir()
 

@@ -10,8 +10,8 @@ from libraries import add_chair, add_styled, add_table, save
 from scenes import select
 
 import likewise
-from likewise.addon.library.folders import personal
-from likewise.addon.settings.style_results import shown
+from likewise.addon.library.folders import user_data
+from likewise.addon.style.shown import shown
 from likewise.core.style.model import StyleModel
 
 
@@ -20,7 +20,7 @@ def tagged(query, among, tag):
 
 
 def edit_store(statement):
-    with closing(sqlite3.connect(personal().path)) as database, database:
+    with closing(sqlite3.connect(user_data().path)) as database, database:
         database.execute(statement)
 
 
@@ -110,7 +110,7 @@ def test_a_lesson_replaces_its_opposite_and_outlasts_a_new_release():
     edit_store("UPDATE shapes SET version = -1, description = x'00'")
     edit_store("UPDATE models SET basis = 'an older model', weights = x'00'")
     assert [match.distance for match in likewise.rank_by_style(a)] == pytest.approx(taught, rel=0.1)
-    assert personal().model() is not StyleModel.bundled()
+    assert user_data().model() is not StyleModel.bundled()
 
 
 def test_a_newer_or_damaged_store_is_refused_and_left_alone():
@@ -119,7 +119,7 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone():
     edit_store("PRAGMA user_version = 99")
     with pytest.raises(likewise.LikewiseError, match="newer Likewise"):
         likewise.reset_teaching()
-    personal().path.write_bytes(b"noise" * 1000)
+    user_data().path.write_bytes(b"noise" * 1000)
     with pytest.raises(likewise.LikewiseError, match=r"damaged.*backup"):
         likewise.tag_assets(a, "plain")
-    assert personal().path.read_bytes() == b"noise" * 1000 and "likewise_tags" not in a
+    assert user_data().path.read_bytes() == b"noise" * 1000 and "likewise_tags" not in a

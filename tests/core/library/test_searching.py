@@ -7,9 +7,9 @@ from likewise.core.library.files import Catalogs, scan
 from likewise.core.library.index import AssetRow, FileRow, opened, record, recorded_files
 from likewise.core.library.kinds import Kinds, words
 from likewise.core.library.organise import organise
-from likewise.core.library.pictures import picture
+from likewise.core.library.proxy_mesh import MOST_TRIANGLES, ProxyMesh, proxy_mesh
 from likewise.core.library.search import representatives, shortlist
-from likewise.core.library.sketch import MOST_TRIANGLES, Sketch, sketch
+from likewise.core.library.thumbnails import thumbnail_of
 from likewise.core.steps import finish
 from likewise.core.style.description import SUMMARY_LENGTH
 from likewise.core.style.model import StyleModel
@@ -73,10 +73,12 @@ def test_a_dense_mesh_gets_a_light_sketch_with_the_same_picture():
     u, v = np.meshgrid(*[np.linspace(0, 2 * np.pi, 200)] * 2)
     vertices = np.stack([(2 + np.cos(v)) * np.cos(u), (2 + np.cos(v)) * np.sin(u), np.sin(v)], -1).reshape(-1, 3) + 500
     first = np.arange(200**2).reshape(200, 200)[:-1, :-1].reshape(-1, 1)
-    dense = Sketch(vertices, (first + np.array([0, 1, 201, 0, 201, 200])).reshape(-1, 3))
-    light = Sketch.from_bytes(sketch(*dense).to_bytes())
+    dense = ProxyMesh(vertices, (first + np.array([0, 1, 201, 0, 201, 200])).reshape(-1, 3))
+    light = ProxyMesh.from_bytes(proxy_mesh(*dense).to_bytes())
     assert MOST_TRIANGLES / 4 < len(light.triangles) <= MOST_TRIANGLES
-    assert np.abs(picture(light, 64) - picture(dense, 64)).mean() < 0.02 < picture(dense, 64)[..., 3].mean()
+    assert (
+        np.abs(thumbnail_of(light, 64) - thumbnail_of(dense, 64)).mean() < 0.02 < thumbnail_of(dense, 64)[..., 3].mean()
+    )
 
 
 def test_a_scan_passes_over_hidden_files_and_survives_a_loop(tmp_path):

@@ -1,0 +1,95 @@
+"""Reads what objects look like, with their modifiers and instances, and only when asked."""
+
+from collections import defaultdict
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.geometry.mesh import Mesh, MeshInstance, merged
+from ...core.geometry.transforms import transformed
+from .arrays import read, read_mesh, read_positions
+
+MOST_INSTANCES = 20_000  # read for one object; more would not change its extent
+# The evaluated scene shows these as instances of a mesh.
+CONVERTED = {"CURVE", "FONT", "SURFACE", "META", "CURVES", "POINTCLOUD"}
+
+
+class Geometry:
+    """The evaluated meshes of one view layer, in world coordinates times `metres`. Valid until the scene changes."""
+
+    def __init__(self, depsgraph: bpy.types.Depsgraph, metres: float = 1.0) -> None:
+        self._depsgraph = depsgraph
+        self._scale = np.array([metres, metres, metres, 1.0])[:, None]
+        self._meshes: dict[int, Mesh] = {}
+        self._instances: dict[bool, dict[bpy.types.Object, list[MeshInstance]]] = {}
+
+    def scaled(self, matrices: Floats) -> Floats:
+        return matrices * self._scale
+
+    def matrix(self, obj: bpy.types.Object) -> Floats:
+        return self.scaled(np.array(obj.matrix_world, float))
+
+    def own_meshes(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[MeshInstance, ...]:
+        """A mesh object's own surface, without what it instances."""
+        if obj.type != "MESH":
+            return ()
+        mesh = self.converted(obj) if obj.data.is_editmode else self._mesh(obj.evaluated_get(self._depsgraph).data)
+        return (MeshInstance(mesh, self.matrix(obj) if matrix is None else matrix),) if len(mesh.vertices) else ()
+
+    def converted(self, obj: bpy.types.Object) -> Mesh:
+        """A curve, or a mesh that is being edited, as it is now, in its own coordinates."""
+        evaluated = obj.evaluated_get(self._depsgraph)
+        try:
+            mesh = evaluated.to_mesh()
+            return read_mesh(mesh) if mesh else merged(())
+        finally:
+            evaluated.to_mesh_clear()
+
+    def meshes(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[MeshInstance, ...]:
+        """All that an object shows, without its children."""
+        own = self.own_meshes(obj, matrix)
+        return (*own, *self._instanced(bool(own)).get(obj, ())) if may_instance(obj) else own
+
+    def curve_lines(self, obj: bpy.types.Object) -> Floats:
+        """The (n, 2, 3) segments of a curve's bare splines in the world, without its bevel, extrusion or fill."""
+        obj.update_from_editmode()
+        line = obj.data.copy()
+        line.dimensions, line.bevel_object = "3D", None
+        line.bevel_depth = line.extrude = line.offset = 0
+        holder = bpy.data.objects.new(obj.name, line)
+        try:
+            mesh = holder.to_mesh()
+            if mesh is None or not mesh.edges:
+                return np.empty((0, 2, 3))
+            return transformed(self.matrix(obj), read_positions(mesh))[read(mesh.edges, "vertices", 2, np.int32)]
+        finally:
+            bpy.data.batch_remove([holder, line])
+
+    def _mesh(self, data: bpy.types.Mesh) -> Mesh:
+        key = data.as_pointer()  # evaluated meshes are shared by linked duplicates
+        if key not in self._meshes:
+            self._meshes[key] = read_mesh(data)
+        return self._meshes[key]
+
+    def _instanced(self, on_surfaces: bool) -> dict[bpy.types.Object, list[MeshInstance]]:
+        """Instances by owner. Those scattered on a surface can be millions, so they are read apart, if at all."""
+        if on_surfaces not in self._instances:
+            found: dict[bpy.types.Object, list[MeshInstance]] = defaultdict(list)
+            wanted: dict[bpy.types.Object, bool] = {}
+            for instance in self._depsgraph.object_instances:
+                if (owner := instance.parent) is None:
+                    continue
+                if owner not in wanted:
+                    wanted[owner] = (owner.type == "MESH" and len(owner.data.vertices) > 0) == on_surfaces
+                if wanted[owner] and instance.object.type == "MESH":
+                    meshes, mesh = found[owner.original], self._mesh(instance.object.data)
+                    if len(mesh.vertices):
+                        meshes.append(MeshInstance(mesh, self.scaled(np.array(instance.matrix_world, float))))
+                    wanted[owner] = len(meshes) < MOST_INSTANCES
+            self._instances[on_surfaces] = found
+        return self._instances[on_surfaces]
+
+
+def may_instance(obj: bpy.types.Object) -> bool:
+    return obj.is_instancer or obj.type in CONVERTED or any(modifier.type == "NODES" for modifier in obj.modifiers)

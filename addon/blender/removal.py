@@ -1,0 +1,80 @@
+"""Removes objects, and leaves nothing of them behind."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import bpy
+
+from .duplicates import MADE
+from .layout_records import held_objects
+
+# Blender visits every object of the file for each one that it removes: a minute, for 20,000 of them. Beyond this many
+# visits the objects are only unlinked, and Blender drops them when the file is saved.
+MOST_VISITS = 50_000_000
+
+
+@contextmanager
+def tidying(scene: bpy.types.Scene) -> Iterator[list[bpy.types.ID]]:
+    """Removes what is put in the list, and all that only the records or the removed objects kept in the file."""
+    held = held_objects(scene)
+    unwanted: list[bpy.types.ID] = []
+    yield unwanted
+    gone = {*unwanted, *(data for data in held if not data.users)}
+    if not gone:
+        return
+    for obj in scene.objects:
+        if obj.parent in gone and obj not in gone:
+            matrix, obj.parent = obj.matrix_world.copy(), None
+            obj.matrix_world = matrix
+    objects = {data for data in gone if isinstance(data, bpy.types.Object)}
+    if len(objects) * len(bpy.data.objects) > MOST_VISITS:
+        for collection in (scene.collection, *bpy.data.collections):
+            for obj in [obj for obj in collection.objects if obj in objects]:
+                collection.objects.unlink(obj)
+        gone -= objects
+    bpy.data.batch_remove(gone)
+    stores: Iterable[Iterable[bpy.types.ID]] = (bpy.data.meshes, bpy.data.node_groups, bpy.data.actions)
+    bpy.data.batch_remove([data for store in stores for data in store if not data.users and MADE in data])
+
+
+def remove_with_data(objects: Sequence[bpy.types.Object]) -> None:
+    """Remove objects, and the data that only they used."""
+    doomed: set[bpy.types.ID] = set(objects)
+    while doomed:
+        used = {block for each in doomed for block in _used_by(each) if block} - doomed
+        bpy.data.batch_remove(doomed)
+        doomed = {block for block in used if not block.users and not block.asset_data}
+
+
+def _used_by(block: bpy.types.ID) -> list[bpy.types.ID | None]:
+    if isinstance(block, bpy.types.Object):
+        return [block.data, block.instance_collection, *(slot.material for slot in block.material_slots)]
+    if isinstance(block, bpy.types.Collection):
+        return [*block.objects, *block.children]
+    nodes = block.node_tree.nodes if getattr(block, "node_tree", None) else ()
+    return [*getattr(block, "materials", ()), *(getattr(node, "image", None) for node in nodes)]
+
+
+def remove_newer(mark: int) -> None:
+    """Remove all data that is newer than the block with this `session_uid`. These only ever grow."""
+    bpy.data.batch_remove(_newer(mark))
+
+
+def remove_unused_newer(mark: int) -> None:
+    """Remove only the newer data that nothing older has come to use, and the libraries of which nothing is left."""
+    fresh = _newer(mark)
+    users = bpy.data.user_map(subset=fresh)
+    unused = set(fresh) - {block for block in fresh if isinstance(block, bpy.types.Library)}
+    while needed := {block for block in unused if users[block] - unused}:
+        unused -= needed
+    libraries = {block.library for block in set(fresh) - unused}
+    libraries |= {getattr(library, "archive_parent_library", None) for library in libraries}
+    bpy.data.batch_remove(unused)
+    for library in [each for each in bpy.data.libraries if each.session_uid > mark and each not in libraries]:
+        bpy.data.libraries.remove(library)
+
+
+def _newer(mark: int) -> list[bpy.types.ID]:
+    kinds = {p.identifier for p in bpy.data.bl_rna.properties if p.type == "COLLECTION"}
+    kinds -= {"all_ids", "shape_keys"}  # shape keys go with their mesh
+    return [block for kind in kinds for block in getattr(bpy.data, kind) if block.session_uid > mark]

@@ -1,0 +1,35 @@
+"""The custom properties in which Likewise stores records, each with a version. docs/formats.md describes them."""
+
+from typing import Any, NamedTuple
+
+import bpy
+
+from ...core.errors import LikewiseError
+
+
+class NewerFormatError(LikewiseError):
+    """A record that this release can neither read nor rewrite."""
+
+
+class StoredProperty(NamedTuple):
+    key: str
+    version: int
+    refusal: str  # about the holder, whose name goes in place of {}
+
+    def read(self, holder: bpy.types.ID) -> Any:
+        """The record on a scene, an object, a mesh or an image; empty if it has none."""
+        record = holder.get(self.key)
+        if record is None:
+            return {}
+        version = record.get("version")
+        if not isinstance(version, int) or version > self.version:
+            raise NewerFormatError(f"{self.refusal.format(holder.name)} Update the add-on.")
+        return record
+
+    def write(self, holder: bpy.types.ID, **fields: Any) -> None:
+        holder[self.key] = {"version": self.version, **fields}
+
+
+LAYOUTS = StoredProperty("likewise_layouts", 1, "The layouts in scene '{}' were made by a newer Likewise.")
+PAINT = StoredProperty("likewise_paint", 1, "'{}' was painted by a newer Likewise.")
+TAGS = StoredProperty("likewise_tags", 1, "The tags of '{}' were written by a newer Likewise.")

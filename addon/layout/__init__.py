@@ -1,0 +1,1 @@
+"""Transfer Layout, for the operators and the console alike."""

@@ -1,0 +1,116 @@
+"""Gives each clump of a mesh a mesh of its own, which its copies share. The original is only read."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arrays import Floats, Ints
+from ...core.geometry.indexing import expand
+from ...core.geometry.mesh import compact
+from ...core.scene.objects import Clump
+from ..blender.arrays import ATTRIBUTE_TYPES, read, write
+
+CLUMP = "likewise_clump"  # on such a mesh: a digest of its content, by which a rerun finds it again
+
+
+class ClumpCutter:
+    """Reads an evaluated mesh once, so that each clump costs only its own size."""
+
+    def __init__(self, obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> None:
+        evaluated = obj.evaluated_get(depsgraph)
+        mesh = evaluated.data
+        self._name, self._point_count = obj.name, len(mesh.vertices)
+        self._materials = [slot.material and slot.material.original for slot in evaluated.material_slots]
+        self._faces = read(mesh.loop_triangles, "polygon_index", dtype=np.int32)
+        self._starts, self._sizes = (read(mesh.polygons, name, dtype=np.int32) for name in ("loop_start", "loop_total"))
+        self._points, self._edges = (read(mesh.loops, name, dtype=np.int32) for name in ("vertex_index", "edge_index"))
+        self._edge_ends = read(mesh.edges, "vertices", 2, np.int32)
+        self._normals = read(mesh.corner_normals, "vector", 3) if mesh.has_custom_normals else None
+        self._attributes: dict[str, tuple[str, str, NDArray[Any]]] = {
+            a.name: (a.data_type, a.domain, read(a.data, *ATTRIBUTE_TYPES[a.data_type]))
+            for a in mesh.attributes
+            if a.data_type in ATTRIBUTE_TYPES and not a.name.startswith(".") and a.name != "custom_normal"
+        }
+        self._uv = next((layer.name for layer in mesh.uv_layers if layer.active_render), None)
+        self._colour = mesh.color_attributes.default_color_name
+
+    def cut(self, triangles: Ints, origin: Floats, known: dict[str, bpy.types.Mesh]) -> bpy.types.Mesh:
+        """The faces of these triangles, around a new origin: the like mesh among `known`, or else a new one."""
+        faces = np.unique(self._faces[triangles])
+        face, place = expand(self._sizes[faces])
+        corners = self._starts[faces][face] + place
+        points, corner_points = compact(self._points[corners], self._point_count)
+        edges, corner_edges = compact(self._edges[corners], len(self._edge_ends))
+        chosen = {"POINT": points, "EDGE": edges, "FACE": faces, "CORNER": corners}
+        values = {name: array[chosen[domain]] for name, (_, domain, array) in self._attributes.items()}
+        values["position"] = (values["position"] - origin).astype(np.float32)
+        content = [
+            repr([*values, *(m and m.name_full for m in self._materials)]).encode(),
+            corner_points.astype(np.int64).tobytes(),
+        ]
+        digest = hashlib.blake2b(
+            b"".join([*content, *(a.tobytes() for a in values.values())]), digest_size=8
+        ).hexdigest()
+        if digest in known:
+            return known[digest]
+        mesh = known[digest] = bpy.data.meshes.new(self._name)
+        mesh[CLUMP] = digest
+        for elements, domain in zip((mesh.vertices, mesh.edges, mesh.polygons, mesh.loops), chosen, strict=True):
+            elements.add(len(chosen[domain]))
+        write(mesh.edges, "vertices", np.searchsorted(points, self._edge_ends[edges]), np.int32)
+        write(mesh.polygons, "loop_start", np.flatnonzero(place == 0), np.int32)
+        write(mesh.loops, "vertex_index", corner_points, np.int32)
+        write(mesh.loops, "edge_index", corner_edges, np.int32)
+        self._dress(mesh, values)
+        if self._normals is not None:
+            mesh.normals_split_custom_set(self._normals[corners].tolist())
+        return mesh
+
+    def _dress(self, mesh: bpy.types.Mesh, values: dict[str, NDArray[Any]]) -> None:
+        for name, (data_type, domain, _) in self._attributes.items():
+            attribute = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
+            write(attribute.data, ATTRIBUTE_TYPES[data_type][0], values[name], ATTRIBUTE_TYPES[data_type][2])
+        for material in self._materials:
+            mesh.materials.append(material)
+        if self._uv:
+            mesh.uv_layers.active = mesh.uv_layers[self._uv]
+            mesh.uv_layers[self._uv].active_render = True
+        if self._colour in mesh.color_attributes:
+            mesh.color_attributes.default_color_name = mesh.color_attributes.active_color_name = self._colour
+        mesh.update()
+
+
+class ClumpModels:
+    """For each clump an object in no scene, which is duplicated in its stead. The caller removes these `models`."""
+
+    def __init__(self, depsgraph: bpy.types.Depsgraph, keep: Callable[[Any], Any]) -> None:
+        self._keep, self._cutter = keep, cache(partial(ClumpCutter, depsgraph=depsgraph))
+        self._models: dict[int, bpy.types.Object] = {}
+
+    @property
+    def models(self) -> list[bpy.types.Object]:
+        return list(self._models.values())
+
+    @cached_property
+    def _meshes(self) -> dict[str, bpy.types.Mesh]:
+        return {mesh[CLUMP]: mesh for mesh in bpy.data.meshes if CLUMP in mesh and not mesh.library}
+
+    def model(self, source: bpy.types.Object, clump: Clump) -> bpy.types.Object:
+        if id(clump) not in self._models:
+            count = len(self._meshes)
+            mesh = self._cutter(source).cut(clump.triangles, clump.origin, self._meshes)
+            if len(self._meshes) > count:
+                self._keep(mesh)
+            model = self._models[id(clump)] = self._keep(source.copy())
+            model.data = mesh
+            model.modifiers.clear()
+            model.constraints.clear()
+            model.animation_data_clear()
+            for slot in model.material_slots:
+                slot.link = "DATA"
+        return self._models[id(clump)]

@@ -1,0 +1,128 @@
+"""One example's layout on its way to its targets: planned for each, then applied to all."""
+
+import zlib
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+import bpy
+
+from ...core.geometry.transforms import QUARTER
+from ...core.layout.plan import Plan
+from ...core.layout.planner import Planner
+from ...core.layout.target import Target
+from ...core.scene.rooms.room import Room
+from ...core.steps import Progress, Steps
+from ..blender.layout_records import LayoutOptions, LayoutRecord, StoredAlignment, write_record
+from ..blender.removal import tidying
+from ..maps.zones import painted_zones
+from ..scene.alignment import alignment_of, to_store
+from ..scene.reader import SceneReader
+from ..scene.results import TransferResult
+from ..scene.scale import post_notice
+from .copies import CopyFactory, CopyUpdate
+from .edits import Edits
+from .summary import list_layouts, summary_of
+
+Change = Literal["TURN", "MIRROR", "NEXT", "RESET"]
+
+
+@dataclass
+class LayoutResult(TransferResult):
+    collection: bpy.types.Collection | None = None
+    placed: list[tuple[bpy.types.Object, bpy.types.Object]] = field(default_factory=list)
+    left_out: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class PlannedTarget:
+    room: Room
+    record: LayoutRecord
+    edits: Edits
+    plan: Plan
+
+
+class LayoutRun:
+    """Without `options`, each target keeps those of its last run."""
+
+    def __init__(self, reader: SceneReader, example: Room, options: LayoutOptions | None) -> None:
+        self._reader, self._example, self._options = reader, example, options
+        self._planner = cache(lambda fill: Planner(example.floor, [item.shape for item in example.layout], fill=fill))
+        self._zones = painted_zones(reader, example)
+
+    def plan(self, room: Room, change: Change | None, *, quick: bool = False) -> Steps[PlannedTarget]:
+        """Changes nothing in the file."""
+        example, record = self._example, self._record(room, change)
+        edits = Edits(record, example.layout, self._reader.metres, forget=change == "RESET")
+        kept = _alignment_to_keep(record, change, has_edits=bool(edits.pinned))
+        # Paint is carried under one alignment, so a layout that follows it cannot try several.
+        alignment = alignment_of(example, room, kept) if kept or self._zones else None
+        target = Target(
+            room.floor,
+            room.contents.obstacles,
+            edits.pinned,
+            frozenset(edits.deleted),
+            alignment,
+            record.alternative,
+            record.options.seed and 1 + zlib.crc32(f"{record.options.seed} {record.salt}".encode()),
+            self._zones(room, alignment) if self._zones and alignment else None,
+        )
+        plan = yield from self._planner(record.options.fill).steps(target, quick=quick)
+        record.alignment = to_store(example, room, plan.alignment)
+        record.summary = summary_of(room, example.layout, plan, self._reader.metres)
+        return PlannedTarget(room, record, edits, plan)
+
+    def apply(self, targets: list[PlannedTarget]) -> Steps[dict[Room, LayoutResult]]:
+        scene, factory = self._reader.scene, CopyFactory(self._reader, self._example)
+        updates = [CopyUpdate(factory, target.room, target.record, target.edits) for target in targets]
+        try:
+            for done, (target, update) in enumerate(zip(targets, updates, strict=True)):
+                for _ in update.prepare(target.plan):
+                    yield Progress(f"Copying to {target.room.name}", done / len(targets))
+        except BaseException:
+            factory.take_back()
+            raise
+        with tidying(scene) as unwanted:
+            unwanted += factory.clumps.models
+            for target, update in zip(targets, updates, strict=True):
+                unwanted += update.commit()
+                write_record(scene, target.record)
+        self._reader.view_layer.update()
+        for update in updates:
+            update.hide()
+        list_layouts(scene)
+        notice = post_notice(self._reader, self._example)
+        return {
+            target.room: self._result(target, update, notice) for target, update in zip(targets, updates, strict=True)
+        }
+
+    def _record(self, room: Room, change: Change | None) -> LayoutRecord:
+        """The target's earlier record or a new one, with this run's options and the artist's choice."""
+        example, salt = self._example, zlib.crc32(room.name.encode()) >> 1
+        record = self._reader.earlier.between(example, room) or LayoutRecord(example.ref, room.ref, salt)
+        record.example, record.target, record.terrain = example.ref, room.ref, self._reader.terrain
+        record.options = self._options or record.options
+        if change is not None:
+            record.alternative = record.alternative + 1 if change == "NEXT" else 0
+            record.is_alignment_chosen = change in ("TURN", "MIRROR")
+        return record
+
+    def _result(self, target: PlannedTarget, update: CopyUpdate, notice: list[str]) -> LayoutResult:
+        return LayoutResult(
+            target.room.name,
+            target.room.owner.original,
+            notes=[*notice, *target.plan.notes],
+            collection=target.record.collection,
+            placed=update.placed,
+            left_out=[(self._example.layout[item].root.original, reason) for item, reason in target.plan.left_out],
+        )
+
+
+def _alignment_to_keep(record: LayoutRecord, change: Change | None, has_edits: bool) -> StoredAlignment | None:
+    """None lets the solver choose. A room must not flip around a copy that was placed by hand, though."""
+    if record.alignment is None or not (record.is_alignment_chosen or (has_edits and not record.alternative)):
+        return None
+    turn, mirrored = record.alignment
+    return StoredAlignment(
+        turn + QUARTER if change == "TURN" else turn, not mirrored if change == "MIRROR" else mirrored
+    )

@@ -1,0 +1,1 @@
+"""Transfer Maps, for the operator and the console alike."""

@@ -1,0 +1,27 @@
+"""The objects that hold a room's paint."""
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.scene.rooms.room import Room
+from ..blender.stored import PAINT
+
+
+def painted_objects(room: Room) -> list[bpy.types.Object]:
+    return [obj.original for obj in room.paint_objects]
+
+
+def check_paintable(obj: bpy.types.Object) -> None:
+    if obj.type != "MESH":
+        raise LikewiseError(
+            f"'{obj.name}' is a curve, which cannot hold paint. Fill it and use Object > Convert > Mesh, "
+            "or lay it over a terrain."
+        )
+    if any(data.library or data.override_library for data in (obj, obj.data)):
+        raise LikewiseError(
+            f"'{obj.name}' is linked from another file, so it cannot be painted here. "
+            "Use Object > Relations > Make Local, or paint it in its own file."
+        )
+    if not obj.data.polygons:
+        raise LikewiseError(f"'{obj.name}' has no faces of its own to hold paint. Apply its modifiers first.")
+    PAINT.read(obj.data)

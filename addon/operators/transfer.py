@@ -1,0 +1,46 @@
+"""What the operators that carry something from an example to its targets have in common."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from ...core.steps import Steps
+from ..blender.modes import object_mode
+from ..scene.picks import read_selection
+from .job import Job, refuse
+
+if TYPE_CHECKING:
+    from ..scene.arguments import FloorLike
+
+
+class TransferJob(Job):
+    """Its properties are the options. Those that a script does not set come from the sidebar."""
+
+    settings: str  # the name of the scene's property group that holds them
+    option_names: tuple[str, ...]
+    finished: str  # what the example is: furnished, or painted
+
+    def transfer(
+        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
+    ) -> Steps[None]:
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_example = context.active_object is not None or read_selection(context).example is not None
+        return has_example or refuse(cls, f"Select the target floors, then the {cls.finished} floor last")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..scene.selection import example_and_targets
+
+        sidebar = getattr(context.scene, self.settings)
+        for name in self.option_names:
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(sidebar, name))
+            elif self.options.is_repeat:  # or the next click would take back what the redo panel did
+                setattr(sidebar, name, getattr(self, name))
+        example, targets = example_and_targets(context)
+        with object_mode(context):
+            yield from self.transfer(
+                context, example, targets, {name: getattr(self, name) for name in self.option_names}
+            )

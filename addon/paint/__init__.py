@@ -1,1 +1,0 @@
-"""Reads the example's paint, and writes it on targets."""

@@ -1,0 +1,111 @@
+"""Blender's objects as `SceneObject`s. No mesh is read until an object turns out to matter."""
+
+from typing import get_args
+
+import bpy
+import numpy as np
+
+from ...core.geometry.mesh import MeshInstance, bounds_of
+from ...core.geometry.polygons import filled_loops
+from ...core.scene.floors.walkable import check_finite
+from ...core.scene.objects import Mark, Marks, Role, SceneObject
+from ..blender.arrays import read, read_bounds, read_matrices
+from ..blender.geometry import Geometry, may_instance
+from ..blender.links import has_links, object_links
+from ..blender.maps import is_painted
+from ..blender.marks import MARKS
+
+COLLECTIONS: dict[str, Mark] = {"walls": "WALL", "doors": "DOOR", "windows": "WINDOW", "obstacles": "OBSTACLE"}
+KINDS, ROLES = get_args(Mark), get_args(Role)
+
+
+class BlenderObjects:
+    """Every object of a scene but its cameras, with bounds, marks and hierarchy; and the `ObjectSource` of each."""
+
+    def __init__(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer, geometry: Geometry) -> None:
+        self._geometry = geometry
+        self.by_original: dict[bpy.types.Object, SceneObject] = {}
+        self._read(scene, view_layer)
+        for original, obj in self.by_original.items():
+            obj.parent = self.by_original.get(original.parent)
+            if obj.parent:
+                obj.parent.children.append(obj)
+
+    def meshes(self, obj: SceneObject) -> tuple[MeshInstance, ...]:
+        return self._geometry.meshes(obj.original, obj.matrix)
+
+    def floor_meshes(self, obj: SceneObject) -> tuple[MeshInstance, ...]:
+        """For a curve, its filled faces or else the area inside its closed splines, which a bevel only dresses."""
+        if obj.type != "CURVE":
+            return self._geometry.own_meshes(obj.original, obj.matrix)
+        curve = obj.original.data
+        if not obj.is_line and not curve.bevel_depth and not curve.bevel_object:
+            faces = self._geometry.converted(obj.original)
+            if len(faces.triangles):
+                return (MeshInstance(faces, obj.matrix),)
+        lines = self._geometry.curve_lines(obj.original)
+        check_finite(obj.name, lines)
+        return (MeshInstance(filled_loops(lines), np.eye(4)),) if len(lines) else ()
+
+    def is_painted(self, obj: SceneObject) -> bool:
+        return is_painted(obj.original)
+
+    def linked_objects(self, obj: SceneObject) -> list[SceneObject]:
+        named = [getattr(*link) for link in object_links(obj.original)] if has_links(obj.original) else []
+        return [self.by_original[original] for original in named if original in self.by_original]
+
+    def _read(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer) -> None:
+        originals, by_collection = scene.objects, _marks_by_collection(scene)
+        matrices = self._geometry.scaled(read_matrices(originals))
+        lows, highs = read_bounds(originals, matrices)
+        mirrored = (read(originals, "scale", 3)[:, 0] < 0).tolist()
+        with bpy.context.temp_override(area=None):  # what Local View or a viewport's filter hides is still in the room
+            shown = {original for original in view_layer.objects if original.visible_get(view_layer=view_layer)}
+        for original, matrix, low, high, is_mirrored in zip(originals, matrices, lows, highs, mirrored, strict=True):
+            kind = original.type
+            if kind == "CAMERA":
+                continue
+            obj = self.by_original[original] = SceneObject(
+                original.name,
+                matrix,
+                low,
+                high,
+                source=self,
+                original=original,
+                type=kind,
+                marks=_marks_of(original, by_collection.get(original)),
+                hidden=original not in shown,
+                is_rendered=not original.hide_render,
+                # A sun lights every floor at once, wherever it stands.
+                is_light=kind in ("LIGHT", "LIGHT_PROBE", "SPEAKER") and getattr(original.data, "type", "") != "SUN",
+                is_line=kind == "CURVE" and (original.data.dimensions == "3D" or original.data.fill_mode == "NONE"),
+                is_mirrored=is_mirrored,
+                is_asset=original.asset_data is not None,
+            )
+            if kind != "MESH" or self._is_only_instances(original):  # Blender's bounds leave instances out
+                obj.low, obj.high = bounds_of(obj.meshes) if obj.meshes else (matrix[:3, 3], matrix[:3, 3])
+
+    def _is_only_instances(self, original: bpy.types.Object) -> bool:
+        return bool(original.modifiers) and may_instance(original) and not self._geometry.own_meshes(original)
+
+
+def _marks_by_collection(scene: bpy.types.Scene) -> dict[bpy.types.Object, Mark]:
+    """An inner collection's wins over an outer one's."""
+    marks: dict[bpy.types.Object, Mark] = {}
+    for collection in scene.collection.children_recursive:
+        stem, dot, number = collection.name.rpartition(".")
+        name = stem if dot and number.isdigit() else collection.name  # Blender calls a second one Doors.001
+        if mark := COLLECTIONS.get(name.strip().casefold()):
+            marks |= dict.fromkeys(collection.all_objects, mark)
+    return marks
+
+
+def _marks_of(original: bpy.types.Object, by_collection: Mark | None) -> Marks:
+    """An object's own mark wins over its collection's."""
+    kind, group, role, floor = map(original.get, MARKS)
+    return Marks(
+        kind if kind in KINDS else by_collection,
+        None if group is None else str(group),
+        role if role in ROLES else None,
+        None if floor is None else str(floor),
+    )

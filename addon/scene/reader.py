@@ -1,0 +1,104 @@
+"""The scene as one click sees it."""
+
+from functools import cached_property
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.scene.floor_ref import FloorRef
+from ...core.scene.floors.walkable import not_a_floor
+from ...core.scene.items.index import SceneIndex
+from ...core.scene.objects import SceneObject
+from ...core.scene.rooms.earlier import EarlierLayouts
+from ...core.scene.rooms.finder import RoomFinder
+from ...core.scene.rooms.room import Room
+from ...core.scene.rooms.targets import Refusal, TargetChoice
+from ...core.steps import Progress, Steps
+from ..blender.geometry import Geometry
+from ..blender.layout_records import LayoutRecord, read_records
+from ..blender.stored import LAYOUTS, NewerFormatError
+from ..blender.units import metres_per_unit
+from .arguments import FloorLike, Floors, floor_list, name_of
+from .objects import BlenderObjects
+
+MOST_TARGETS = 2000
+
+
+class SceneReader:
+    """Reads the scene once, when it is first asked about. It is valid until the scene changes.
+
+    `terrain` is the mesh that the artist says the floors lie over. A job that neither follows nor rewrites earlier
+    layouts says `needs_records=False`, and is then not stopped by those of a newer Likewise.
+    """
+
+    def __init__(
+        self, context: bpy.types.Context, terrain: bpy.types.Object | None = None, *, needs_records: bool = True
+    ) -> None:
+        self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
+        self.metres = metres_per_unit(self.scene)
+        self.depsgraph = context.evaluated_depsgraph_get()
+        self.geometry = Geometry(self.depsgraph, self.metres)
+        if needs_records:
+            LAYOUTS.read(self.scene)
+
+    @cached_property
+    def index(self) -> SceneIndex:
+        return SceneIndex(BlenderObjects(self.scene, self.view_layer, self.geometry).by_original.values())
+
+    @cached_property
+    def earlier(self) -> EarlierLayouts[LayoutRecord]:
+        try:
+            return EarlierLayouts(read_records(self.scene), self.index)
+        except NewerFormatError:
+            return EarlierLayouts([], self.index)
+
+    @cached_property
+    def finder(self) -> RoomFinder:
+        return RoomFinder(self.index, self.earlier, None if self.terrain is None else self._floor_object(self.terrain))
+
+    def rooms(self, floor: Floors) -> list[Room]:
+        """Every room of a floor. Several objects are taken as one floor."""
+        return self.finder.rooms(self._ref(floor))
+
+    def example(self, floor: Floors) -> Room:
+        return self.finder.example(self._ref(floor))
+
+    def targets(self, example: Room, floors: Floors) -> Steps[list[Room | Refusal]]:
+        """Each room of each floor but the example, in the order given."""
+        given = list(dict.fromkeys(floor_list(floors)))
+        if len(given) > MOST_TARGETS:
+            raise LikewiseError(f"{len(given):,} targets are selected. Select at most {MOST_TARGETS:,} at a time.")
+        choice = TargetChoice(self.finder, example)
+        for done, floor in enumerate(given):
+            yield Progress(f"Reading {name_of(floor)}", done / len(given))
+            try:
+                choice.add(self._single_ref(floor))
+            except LikewiseError as error:
+                choice.refuse(Refusal(name_of(floor), str(error)))
+        return choice.result()
+
+    def _ref(self, floor: Floors) -> FloorRef:
+        """A reference as it is given, or one that stands for all of some objects."""
+        if isinstance(floor, FloorRef):
+            return self._single_ref(floor)
+        owner, *joined = dict.fromkeys(self._floor_object(each).original for each in floor_list(floor) or [floor])
+        return FloorRef(owner, joined=tuple(joined))
+
+    def _single_ref(self, floor: FloorLike) -> FloorRef:
+        owner = self._floor_object(floor).original
+        if not isinstance(floor, FloorRef):
+            return FloorRef(owner)
+        joined = tuple(self._floor_object(each).original for each in floor.joined)
+        return FloorRef(owner, floor.anchor, floor.extent, joined)
+
+    def _floor_object(self, given: object) -> SceneObject:
+        original = given.owner if isinstance(given, FloorRef) else given
+        if not isinstance(original, bpy.types.Object):
+            raise LikewiseError(
+                f"{name_of(given)!r} is not an object. Pass a floor, such as bpy.data.objects['Floor']."
+            )
+        if original in self.index.by_original:
+            return self.index.by_original[original]
+        if name_of(original) in self.scene.objects and original.type == "CAMERA":
+            raise not_a_floor(original.name)
+        raise LikewiseError(f"'{name_of(original)}' is not in scene '{self.scene.name}'. Use a floor of this scene.")

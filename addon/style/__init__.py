@@ -1,0 +1,1 @@
+"""Ranking, swapping and tagging by style, for the operators and the console alike."""

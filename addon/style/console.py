@@ -1,0 +1,148 @@
+"""The Style panel's jobs, for the console. docs/manual/console.md has examples.
+
+`among` is where to look: objects, a collection, a library folder, the name of one of Blender's asset libraries, or a
+list of those. A scene, or nothing, stands for the open file. Folders are brought up to date first.
+"""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.library.assets import LOCAL, Asset, Filter
+from ...core.library.organise import StyleMap
+from ...core.library.search import Match
+from ...core.steps import finish
+from ..library.folders import library_at, user_data
+from ..library.indexing import Indexed, update
+from . import matching, tagging
+from .matching import Suggestion
+from .open_file import owner_of
+from .replacement import Swapped
+from .scope import Among, AssetLike, AssetsLike, Scope, as_list, pool_of, reader_for_style
+from .swap import add_item, swap_items
+
+
+def index_library(
+    folder: str | os.PathLike[str],
+    *,
+    workers: int | None = None,
+    retry_failed: bool = False,
+    rebuild: bool = False,
+    share: bool = False,
+) -> Indexed:
+    """Index the assets under a folder, or what has changed since the last time.
+
+    `retry_failed` reads again the unchanged files that failed; `rebuild` reads all again. `share` leaves a copy of the
+    index in the folder, from which everyone else's fills itself. Nothing else there is ever written.
+    """
+    library = library_at(folder)
+    if rebuild:
+        library.index.unlink(missing_ok=True)
+    result = finish(update(library, library.changes(retry_failed=retry_failed), workers, adopt_shared=not rebuild))
+    if share:
+        library.share()
+    return result
+
+
+def rank_by_style(
+    query: AssetsLike,
+    among: Among = None,
+    *,
+    limit: int = 12,
+    name: str = "",
+    catalog: str = "",
+    tag: str = "",
+    height: tuple[float, float] = (0, math.inf),
+    fold: bool = True,
+) -> list[Match]:
+    """The assets nearest in style to an object, or on average to several, best first.
+
+    `name`, `catalog`, `tag` and `height` (metres) narrow the search. `fold` puts near-duplicates under one match.
+    """
+    wanted = Filter(name, catalog, tag, height)
+    return finish(matching.ranking(bpy.context, query, Scope.of(among), wanted, limit, fold=fold)).matches
+
+
+def swap_asset(
+    objects: bpy.types.Object | Iterable[bpy.types.Object],
+    match: AssetLike,
+    *,
+    all_copies: bool = False,
+    keep_height: bool = False,
+) -> Swapped:
+    """Replace objects by a match, on the same base and with the same facing, parent and collections.
+
+    `all_copies` swaps every copy that Transfer Layout made of them too. `keep_height` scales the match to each object.
+    """
+    asset = _asset(match)
+    pairs = [(obj, asset) for obj in as_list(objects, (bpy.types.Object,), "the objects to replace")]
+    return swap_items(bpy.context, pairs, all_copies=all_copies, keep_height=keep_height)
+
+
+def add_asset(match: AssetLike, location: Sequence[float] | None = None) -> bpy.types.Object:
+    """Stand a match at a point, by default the 3D cursor. Returns its root."""
+    location = bpy.context.scene.cursor.location if location is None else location
+    return add_item(bpy.context, _asset(match), location, None).placed[0]
+
+
+def suggest_matches(reference: AssetsLike, objects: AssetsLike, among: Among = None) -> list[Suggestion]:
+    """For each of `objects`, the asset of its kind that goes best with `reference`. Nothing is changed yet."""
+    return finish(matching.suggestions(bpy.context, reference, objects, Scope.of(among)))
+
+
+def apply_suggestions(suggestions: Iterable[Suggestion], *, all_copies: bool = False) -> Swapped:
+    """Swap each item for its suggested match."""
+    pairs = [(owner_of(each.piece), each.match.asset) for each in suggestions if each.match]
+    return swap_items(bpy.context, pairs, all_copies=all_copies, keep_height=False)
+
+
+def object_of(match: Match | Asset) -> bpy.types.Object | bpy.types.Collection | None:
+    """The root object, or the collection, of a match in the open file; None for one in a library."""
+    asset = match.asset if isinstance(match, Match) else match
+    return owner_of(asset) if asset.storage == LOCAL else None
+
+
+def find_misfits(objects: AssetsLike) -> list[Match]:
+    """The items that fit the others least, worst first, each with its mean distance from them."""
+    return finish(matching.misfits(bpy.context, objects))
+
+
+def organise_library(among: Among = None, *, clusters: int | None = None) -> StyleMap:
+    """Cluster by style and lay out in 2D. The result has `.assets`, and their `.clusters` and `.positions`."""
+    return finish(matching.style_map(bpy.context, Scope.of(among), Filter(), clusters))
+
+
+def tag_assets(pieces: AssetsLike, tag: str, *, remove: bool = False) -> None:
+    """Give objects or matches a style tag of the artist's own."""
+    tagging.set_tag(
+        finish(pool_of(reader_for_style(bpy.context), pieces, user_data().model())).assets, tag, remove=remove
+    )
+
+
+def propose_tags(among: Among = None, *, asset_tags: Iterable[str] = ()) -> list[tuple[Asset, list[str]]]:
+    """Pairs of each untagged asset and its proposed tags, of which there are none where Likewise is unsure.
+
+    `asset_tags` names those of Blender's asset tags that stand for styles, to be spread too.
+    """
+    return finish(tagging.proposals(bpy.context, Scope.of(among), as_list(asset_tags, (str,), "names of tags")))
+
+
+def teach_style(query: AssetLike, preferred: AssetLike, other: AssetLike) -> int:
+    """Teach that `preferred` goes better with `query` than `other` does. Returns the number of lessons so far."""
+    user_data().teach(_asset(query), _asset(preferred), _asset(other))
+    return user_data().lesson_count()
+
+
+def reset_teaching() -> None:
+    """Forget all lessons, and return to the bundled weights. Tags stay."""
+    user_data().forget_lessons()
+
+
+def _asset(given: AssetLike) -> Asset:
+    assets = finish(pool_of(reader_for_style(bpy.context), given, user_data().model())).assets
+    if len(assets) > 1:
+        raise LikewiseError(f"Give one object or match, not {len(assets)}.")
+    return assets[0]

@@ -1,0 +1,127 @@
+"""Turns what the artist names, be it objects, a collection, folders or matches, into pools of assets."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import bpy
+
+from ...core.errors import LikewiseError
+from ...core.library.assets import Asset, Filter, Pool
+from ...core.library.descriptions import vectors_of
+from ...core.library.index import opened
+from ...core.library.library import Library
+from ...core.library.search import Match
+from ...core.steps import Steps
+from ...core.style.model import StyleModel
+from ..library.folders import library_at, user_data
+from ..library.indexing import update
+from ..scene.reader import SceneReader
+from .open_file import assets_at, assets_in, local_pool
+
+AssetLike: TypeAlias = bpy.types.Object | Match | Asset
+AssetsLike: TypeAlias = AssetLike | bpy.types.Collection | Iterable[AssetLike]
+Location: TypeAlias = bpy.types.Object | bpy.types.Collection | bpy.types.Scene | str | os.PathLike[str]
+Among: TypeAlias = Location | Iterable[Location] | None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Where to look. A scene stands for the open file."""
+
+    libraries: Sequence[Library] = ()
+    objects: Sequence[bpy.types.Object] = ()
+    collections: Sequence[bpy.types.Collection] = ()
+    open_file: bool = False
+    refresh: bool = True  # whether to index what has changed before looking
+
+    @classmethod
+    def of(cls, among: Among) -> "Scope":
+        if among is None:
+            return cls(open_file=True)
+        kinds = (bpy.types.Object, bpy.types.Collection, bpy.types.Scene, str, os.PathLike)
+        locations = as_list(among, kinds, "objects, a collection or a folder")
+        return cls(
+            list(dict.fromkeys(library_at(each) for each in locations if isinstance(each, str | os.PathLike))),
+            [each for each in locations if isinstance(each, bpy.types.Object)],
+            [each for each in locations if isinstance(each, bpy.types.Collection)],
+            any(isinstance(each, bpy.types.Scene) for each in locations),
+        )
+
+    def pool(self, reader: SceneReader, model: StyleModel, *, with_architecture: bool = False) -> Steps[Pool]:
+        """The open file's floors and walls are left out, unless they are asked for."""
+        local = assets_at(reader, self.objects)
+        for collection in self.collections:
+            local += assets_in(reader, collection, with_architecture=True)
+        if self.open_file:
+            local += assets_in(reader, None, with_architecture=with_architecture)
+        local = list({asset.owner: asset for asset in local}.values())
+        pools = [(yield from local_pool(reader, local, model, strict=False))] if local else []
+        for library in self.libraries:
+            changes = library.changes() if self.refresh else None
+            if changes and (changes.stale or changes.gone):
+                yield from update(library, changes)
+            pools.append(library.pool(model))
+        pool = Pool.joined(pools)
+        if len(pools) > 1:  # libraries may nest, and may hold the open file
+            rows = {(asset.path, asset.name, asset.storage, asset.uid): row for row, asset in enumerate(pool.assets)}
+            here = str(Path(bpy.data.filepath).resolve()) if self.open_file and bpy.data.filepath else None
+            pool = pool.take(row for key, row in rows.items() if key[0] != here)
+        return pool
+
+
+def reader_for_style(context: bpy.types.Context) -> SceneReader:
+    """For the jobs that leave layouts as they are."""
+    return SceneReader(context, needs_records=False)
+
+
+def as_list(given: Any, kinds: tuple[type, ...], wanted: str) -> list[Any]:
+    """One value or several, as a list."""
+    entries = list(given) if isinstance(given, Iterable) and not isinstance(given, kinds) else [given]
+    for entry in entries:
+        if not isinstance(entry, kinds):
+            raise LikewiseError(f"Give {wanted}, not {given!r:.80}.")
+        if isinstance(entry, bpy.types.ID):
+            try:
+                _ = entry.name
+            except ReferenceError as error:
+                raise LikewiseError("One of the objects has been deleted. Choose another.") from error
+    return entries
+
+
+def pool_of(reader: SceneReader, given: AssetsLike, model: StyleModel, *, room: bool = False) -> Steps[Pool]:
+    """Of several objects, those with no surface are passed over and so, in a `room`, are floors and walls."""
+    kinds = (bpy.types.Object, bpy.types.Collection, Match, Asset)
+    entries = [
+        entry.asset if isinstance(entry, Match) else entry for entry in as_list(given, kinds, "objects or matches")
+    ]
+    objects = [entry for entry in entries if isinstance(entry, bpy.types.Object)]
+    objects += [obj for entry in entries if isinstance(entry, bpy.types.Collection) for obj in entry.all_objects]
+    furniture = assets_at(reader, objects, with_architecture=False) if room and len(objects) > 1 else []
+    local = furniture or assets_at(reader, objects)
+    pools = [(yield from local_pool(reader, local, model, strict=len(local) == 1))] if local else []
+    pool = Pool.joined([*pools, stored_pool([entry for entry in entries if isinstance(entry, Asset)], model)])
+    if not pool.assets:
+        raise LikewiseError("There is no mesh among these objects. Choose an object with a surface.")
+    return pool
+
+
+def stored_pool(assets: Iterable[Asset], model: StyleModel) -> Pool:
+    """Of assets that have been described before. The scene is not read."""
+    pools = []
+    for asset in assets:
+        with opened(Path(asset.store)) as database:
+            pools.append(Pool([asset], vectors_of(database, [asset.digest], model)))
+    return Pool.joined(pools)
+
+
+def narrowed(pool: Pool, wanted: Filter) -> Pool:
+    if wanted == Filter():
+        return pool
+    tags: list[tuple[str, ...]] = []
+    if wanted.tag:
+        own, proposed = user_data().own_tags(pool.assets), user_data().proposed_tags(pool.assets)
+        tags = [asset.tags + (mine or guess) for asset, mine, guess in zip(pool.assets, own, proposed, strict=True)]
+    return pool.take(wanted.rows(pool.assets, tags))

@@ -1,0 +1,65 @@
+"""Swap and Add: loads assets and puts them in the scene, as one change."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+
+from ...core.geometry.transforms import pose
+from ...core.library.assets import Asset
+from ..blender.layout_records import sibling_copies
+from ..blender.modes import object_mode
+from ..blender.removal import remove_with_data
+from ..blender.units import metres_per_unit
+from ..scene.reader import SceneReader
+from .items import items_of
+from .loading import load_assets, loading
+from .placing import place_asset
+from .replacement import Swap, Swapped
+from .scope import reader_for_style
+
+
+def swap_items(
+    context: bpy.types.Context, pairs: Sequence[tuple[bpy.types.Object, Asset]], *, all_copies: bool, keep_height: bool
+) -> Swapped:
+    """Replace the whole item that each object belongs to by its asset."""
+    wanted = dict(pairs)
+    for obj, asset in pairs if all_copies else ():
+        wanted = dict.fromkeys(sibling_copies(obj), asset) | wanted
+    with object_mode(context):
+        reader = SceneReader(context)
+        items = items_of(reader, wanted)
+        assets = [next(wanted[obj] for obj in item if obj in wanted) for item in items]
+        job = Swap(reader, items)
+        with loading() as stage:
+            loaded = load_assets(reader, assets, stage)
+            needless = job.apply(context, [loaded[asset] for asset in assets], keep_height=keep_height)
+        remove_with_data(needless)
+    _name(job.result.placed, assets)
+    context.view_layer.update()
+    return job.result
+
+
+def add_item(context: bpy.types.Context, asset: Asset, location: Sequence[float], expected: float | None) -> Swapped:
+    """Stand an asset at a point, and select it. `expected` is a likely size in metres, for a file with no unit."""
+    result, home = Swapped(), context.collection
+    if home.library or home.override_library or not context.view_layer.active_layer_collection.is_visible:
+        home = context.scene.collection
+    with object_mode(context), loading() as stage:
+        loaded = load_assets(reader_for_style(context), [asset], stage)[asset]
+        position = np.multiply(location, metres_per_unit(context.scene))
+        where = pose(position, scale=loaded.scale_for(expected, result.notes))
+        result.placed.append(place_asset(context, loaded, where, [home])[0])
+    _name(result.placed, [asset])
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    context.view_layer.update()
+    result.placed[0].select_set(True)
+    context.view_layer.objects.active = result.placed[0]
+    return result
+
+
+def _name(roots: Sequence[bpy.types.Object], assets: Sequence[Asset]) -> None:
+    """Once the loaded objects are gone, their names are free."""
+    for root, asset in zip(roots, assets, strict=True):
+        root.name = asset.name

@@ -1,0 +1,76 @@
+"""Thumbnails are drawn only once a panel has asked for them, and then from a timer, a few at a time."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+import bpy.utils.previews
+
+from ...core.errors import LikewiseError
+from ...core.steps import Progress, Steps, advance
+from .background import redraw
+
+if TYPE_CHECKING:
+    from ...core.arrays import Floats
+    from ...core.library.assets import Asset
+
+PIXELS = 128
+SLICE_SECONDS = 0.06
+MOST_KEPT = 600  # about 40 MB
+
+_previews: Any = None
+_wanted: dict[str, "Asset"] = {}
+
+
+def icon(asset: "Asset") -> int:
+    """For `template_icon`; 0 until the thumbnail is ready."""
+    if _previews is not None and asset.digest in _previews:
+        return _previews[asset.digest].icon_id
+    _wanted[asset.digest] = asset
+    if not (bpy.app.background or bpy.app.timers.is_registered(draw_wanted)):  # a timer hangs the bpy wheel at exit
+        bpy.app.timers.register(draw_wanted)
+    return 0
+
+
+def draw_wanted() -> float | None:
+    unfinished = advance(_drawing(), SLICE_SECONDS)
+    redraw()
+    return 0.0 if unfinished else None
+
+
+def _drawing() -> Steps[None]:
+    import numpy as np
+
+    from ...core.library.descriptions import proxy_of
+    from ...core.library.thumbnails import thumbnail_of
+
+    while _wanted:
+        asset = _wanted.pop(next(iter(_wanted)))
+        try:
+            store(asset.digest, thumbnail_of(proxy_of(asset), PIXELS))
+        except LikewiseError:  # its index has changed; using the asset will say so
+            store(asset.digest, np.zeros((1, 1, 4), np.float32))
+        if _wanted:
+            yield Progress(f"Drawing {asset.name}", 0.0)
+
+
+def store(key: str, pixels: "Floats") -> int:
+    """Keep RGBA pixels (n, n, 4) as a preview, and return its icon."""
+    global _previews
+    if _previews is None:
+        _previews = bpy.utils.previews.new()
+    if key in _previews or len(_previews) >= MOST_KEPT:
+        del _previews[key if key in _previews else next(iter(_previews))]
+    preview = _previews.new(key)
+    preview.image_size = pixels.shape[:2]
+    preview.image_pixels_float.foreach_set(pixels.ravel())
+    return preview.icon_id
+
+
+def clear() -> None:
+    global _previews
+    if bpy.app.timers.is_registered(draw_wanted):
+        bpy.app.timers.unregister(draw_wanted)
+    if _previews is not None:
+        bpy.utils.previews.remove(_previews)
+    _previews = None
+    _wanted.clear()

@@ -1,0 +1,105 @@
+"""The Style panel's folded parts: a whole room, the style map, and tags and teaching."""
+
+import bpy
+
+from ...core.wording import counted
+from ..blender.stored import LAYOUTS
+from ..style.shown import MAP_COLUMNS, shown
+from .sidebar import paragraph
+from .style import StyleSubpanel, draw_picked, panel_width, thumbnail
+
+MOST_SUGGESTIONS = 24
+
+
+class RoomPanel(StyleSubpanel):
+    bl_idname = "LIKEWISE_PT_style_room"
+    bl_label = "Whole Room"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        column = layout.column(align=True)
+        column.operator("likewise.select_misfit", icon="RESTRICT_SELECT_OFF")
+        column.operator("likewise.suggest_matches", icon="LIGHT")
+        different = {each.piece.digest: each for each in shown.suggestions}
+        for each in list(different.values())[:MOST_SUGGESTIONS]:
+            if each.match is None:
+                layout.label(text=f"{each.piece.name}: nothing fits better", icon="CHECKMARK", translate=False)
+                continue
+            row = layout.row(align=True)
+            pair = row.grid_flow(columns=2, even_columns=True)
+            for asset, icon in ((each.piece, "NONE"), (each.match.asset, "FORWARD")):
+                thumbnail(pair, asset, panel_width(context) / 3).label(text=asset.name, icon=icon, translate=False)
+            row.operator("likewise.drop_suggestion", text="", icon="X", emboss=False).digest = each.piece.digest
+        if any(each.match for each in shown.suggestions):
+            column = layout.column(align=True)
+            column.operator("likewise.apply_suggestions")
+            if LAYOUTS.key in context.scene:
+                column.operator("likewise.apply_suggestions", text="Swap in Every Layout").all_copies = True
+
+
+class MapPanel(StyleSubpanel):
+    bl_idname = "LIKEWISE_PT_style_map"
+    bl_label = "Style Map"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.operator("likewise.organise_library", icon="STICKY_UVS_DISABLE")
+        if not shown.tiles:
+            return
+        row = layout.row(align=True)
+        back = row.row(align=True)
+        back.enabled = len(shown.trail) > 1
+        back.operator("likewise.browse_style_map", text="", icon="BACK")
+        row.menu(ClustersMenu.bl_idname, text=counted(len(shown.trail[-1]), "asset"))
+        place, picked_here = 0, False
+        for line in shown.tiles:
+            grid = layout.split(factor=1 / MAP_COLUMNS) if len(line) == 1 else layout.split()
+            for asset, rows in line:
+                picked = len(rows) == 1 and asset == shown.picked
+                text, icon = (asset.name, "NONE") if len(rows) == 1 else (f"{len(rows):,}", "ZOOM_IN")
+                tile = thumbnail(grid, asset, panel_width(context) / MAP_COLUMNS)
+                tile.operator(
+                    "likewise.browse_style_map", text=text, icon=icon, depress=picked, translate=False
+                ).tile = place
+                place, picked_here = place + 1, picked_here or picked
+        if picked_here:
+            draw_picked(layout, context)
+
+
+class ClustersMenu(bpy.types.Menu):
+    """Show one cluster of assets that share a style"""
+
+    bl_idname = "LIKEWISE_MT_clusters"
+    bl_label = "Clusters"
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        for cluster, size in enumerate(shown.cluster_sizes):
+            text = f"Cluster {cluster + 1}: {counted(size, 'asset')}"
+            self.layout.operator("likewise.browse_style_map", text=text).cluster = cluster
+
+
+class LearningPanel(StyleSubpanel):
+    bl_idname = "LIKEWISE_PT_style_learning"
+    bl_label = "Tags and Teaching"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        advice = "Tag about three assets of each style, propose the rest, then filter by tag."
+        paragraph(layout.column(align=True), context, advice, "INFO")
+        column = layout.column(align=True)
+        column.operator("likewise.tag_style", text="Tag Selected Objects", icon="BOOKMARKS")
+        column.operator("likewise.propose_tags", icon="LIGHT")
+        text = f"Reset Teaching ({counted(shown.lessons, 'lesson')})" if shown.lessons else "Reset Teaching"
+        layout.operator("likewise.reset_teaching", text=text, icon="LOOP_BACK")
+
+
+class StyleOptionsPanel(StyleSubpanel):
+    bl_idname = "LIKEWISE_PT_style_options"
+    bl_label = "Options"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.prop(context.scene.likewise_style, "keep_height")
+        self.layout.operator("likewise.index_library", text="Rebuild Index", icon="FILE_REFRESH").rebuild = True
+
+
+CLASSES = (RoomPanel, ClustersMenu, MapPanel, LearningPanel, StyleOptionsPanel)

@@ -1,0 +1,128 @@
+"""Reads the selection as Transfer Layout would, and draws what it finds. Changes nothing."""
+
+from dataclasses import dataclass, field, replace
+
+import bpy
+import numpy as np
+
+from ...core.layout.planner import Planner
+from ...core.scene.floor_ref import FloorRef
+from ...core.scene.item import Item
+from ...core.scene.rooms.room import Room
+from ...core.scene.rooms.targets import Refusal
+from ...core.steps import Progress, Steps
+from ...core.wording import counted
+from ..scene.alignment import alignment_of, stored_alignment
+from ..scene.arguments import FloorLike
+from ..scene.picks import read_selection
+from ..scene.reader import SceneReader
+from ..scene.selection import example_and_targets
+from . import diagram
+from .drawing import Drawing, on_ground
+
+TITLE_GAP = 0.12  # of the example's depth
+MOST_LABELLED = 6  # targets; with more, the labels would hide the floors
+
+
+@dataclass
+class ShownFloors:
+    """The floors last shown, the example first. They stay up while the artist clicks on what belongs to them.
+
+    Objects are held by their session numbers, which survive undo and renaming.
+    """
+
+    refs: list[tuple[int, FloorRef]] = field(default_factory=list)
+    members: set[int] = field(default_factory=set)
+
+
+@dataclass
+class GuideDrawing:
+    drawing: Drawing
+    floors: ShownFloors
+    summary: str
+    problems: list[str]
+
+
+def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool) -> Steps[GuideDrawing | None]:
+    """None if there is nothing to show. Raises `LikewiseError` if the example is no floor."""
+    reader = SceneReader(context, context.scene.likewise_layout.terrain)
+    active = context.active_object if context.active_object in context.selected_objects else None
+    given = _floors_to_show(context, reader, active, last)
+    if not given:
+        return None
+    example = reader.example(given[0])
+    found = yield from reader.targets(example, given[1:])
+    targets = [target for target in found if isinstance(target, Room)]
+    drawing, chosen = Drawing(reader.metres), _item_of(reader, example, active)
+    for done, target in enumerate(targets):
+        yield Progress(f"Drawing {target.name}", done / len(targets))
+        if chosen and heat_map:
+            alignment = alignment_of(example, target, stored_alignment(reader, example, target))
+            diagram.draw_heat(drawing, example.floor, chosen.shape.centre, target.floor, alignment)
+        diagram.draw_floor(drawing, target.floor, diagram.TARGET, labelled=len(targets) <= MOST_LABELLED)
+        diagram.draw_items(drawing, target.contents.obstacles, diagram.OBSTACLE)
+    groups = _draw_example(drawing, example)
+
+    rooms = [example, *targets]
+    verdicts = {obj.original: verdict for room in rooms for obj, verdict in room.contents.verdicts.items()}
+    if chosen:
+        drawing.label([*chosen.shape.centre, chosen.shape.top], f"{chosen.shape.name} travels")
+    elif active and active in verdicts:
+        obj = reader.index.by_original[active]
+        drawing.label((obj.low + obj.high) / 2, f"{active.name} stays: {verdicts[active].kind.lower()}")
+    members = {*verdicts, *(original for item in example.layout for original in item.originals)}
+    floors = ShownFloors(
+        [(room.owner.original.session_uid, replace(room.ref, owner=None, joined=())) for room in rooms],
+        {original.session_uid for original in members},
+    )
+    summary = f"{counted(len(example.layout), 'item')}, {counted(groups, 'group')}"
+    return GuideDrawing(drawing, floors, summary, [target.reason for target in found if isinstance(target, Refusal)])
+
+
+def _floors_to_show(
+    context: bpy.types.Context, reader: SceneReader, active: bpy.types.Object | None, last: ShownFloors
+) -> list[FloorLike]:
+    """The example, then its targets."""
+    selection = read_selection(context)
+    if selection.example or selection.picked_targets:
+        example, targets = example_and_targets(context)
+        return [example, *targets]
+    owners = {obj.session_uid: obj for obj in reader.index.by_original}
+    if last.refs and last.refs[0][0] in owners and (active is None or active.session_uid in last.members):
+        return [replace(ref, owner=owners[number]) for number, ref in last.refs if number in owners]
+    if active is None:
+        return []
+    records = [
+        record
+        for record in reader.earlier.records
+        if {record.example.owner, record.target.owner} <= reader.index.by_original.keys()
+    ]
+    for record in records:
+        is_floor = context.selected_objects in ([record.example.owner], [record.target.owner])
+        if is_floor or any(active in (entry.source, entry.copy) for entry in record.entries):
+            return [record.example, *(other.target for other in records if other.example == record.example)]
+    example, targets = example_and_targets(context)
+    return [example, *targets]
+
+
+def _item_of(reader: SceneReader, example: Room, obj: bpy.types.Object | None) -> Item | None:
+    """The item that an object is a part of, or a copy of."""
+    if obj is None:
+        return None
+    entries = (entry for record in reader.earlier.records for entry in record.entries)
+    source = next((entry.source for entry in entries if entry.copy == obj), obj)
+    return next((item for item in example.layout if source in item.originals), None)
+
+
+def _draw_example(drawing: Drawing, example: Room) -> int:
+    """Returns the number of groups."""
+    floor, items = example.floor, [item.shape for item in example.layout]
+    diagram.draw_floor(drawing, floor, diagram.EXAMPLE, labelled=True)
+    diagram.draw_items(drawing, items, diagram.ITEM)
+    groups = Planner(floor, items).groups if items else []
+    for group in groups:
+        diagram.draw_group(drawing, floor, [items[index] for index in group])
+    west, south, east, north = floor.polygon.bounds
+    below = np.array([[(west + east) / 2, south - TITLE_GAP * (north - south)]])
+    drawing.label(on_ground(floor, below)[0], f"Example: {floor.name}", diagram.EXAMPLE)
+    return len(groups)

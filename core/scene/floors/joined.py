@@ -1,0 +1,119 @@
+"""Finds the objects that make one floor together: planks, tiles and slabs of ground."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import shapely
+
+from ...errors import LikewiseError
+from ...geometry.graphs import connected
+from ...geometry.mesh import MeshInstance, merged
+from ...geometry.polygons import grown
+from ..item import footprint
+from ..items.index import SceneIndex
+from ..objects import SceneObject
+from .walkable import Walkable, walkable_floor
+
+PLANK_GAP = 0.06  # m
+THICKEST_FLOOR = 0.35  # m
+SAME_TOP = 0.025  # m
+PLANK = 1.2, 4  # m wide at most, and so many times as long
+TILE = 1.05  # m; too small for a room either way
+FEWEST_PLANKS = 3
+OVERLAP = 0.6  # m; the floors of two rooms overlap by less, under their wall
+LOW_FURNITURE = 1.5  # m; walls and trees stand on the line between two floors too
+STRADDLE = 0.3  # m of an item on each side of a seam
+
+
+class JoinedFloors:
+    """Two floors that merely touch are two floors. It takes the artist's word, or a sign, to make them one."""
+
+    def __init__(self, index: SceneIndex, ignored: Collection[SceneObject]) -> None:
+        self._index, self._ignored = index, ignored
+        self._floors: dict[SceneObject, list[SceneObject]] = {}
+        sizes = index.highs - index.lows
+        self._is_sheet = (sizes[:, 2] < THICKEST_FLOOR) & (sizes[:, :2].min(1) > sizes[:, 2])
+
+    def objects_with(self, obj: SceneObject) -> list[SceneObject]:
+        """All objects of the floor, this one first."""
+        if obj not in self._floors:
+            found = self._find(obj)
+            self._floors |= dict.fromkeys(found, found)
+        return [obj, *(other for other in self._floors[obj] if other is not obj)]
+
+    def outlines_of(self, objects: Sequence[SceneObject]) -> tuple[Walkable, list[shapely.Polygon]]:
+        """The walkable top of some objects together, and its outlines with the gaps between them closed."""
+        if len(objects) == 1:
+            walkable = self._walkable(objects[0])
+            return walkable, walkable.outlines
+        walkable = Walkable(merged(MeshInstance(self._walkable(obj).mesh, np.eye(4)) for obj in objects))
+        closed = grown(grown(walkable.shadow, PLANK_GAP / 2), -PLANK_GAP / 2).simplify(PLANK_GAP / 20)
+        return walkable, sorted(
+            shapely.get_parts(closed), key=lambda outline: (-round(outline.area, 2), outline.bounds)
+        )
+
+    def _walkable(self, obj: SceneObject) -> Walkable:
+        return self._index.once(walkable_floor, obj)
+
+    def _find(self, obj: SceneObject) -> list[SceneObject]:
+        if obj.marks.floor is not None:
+            others = (other for other in self._index.visible if other is not obj)
+            return [obj, *(other for other in others if other.marks.floor == obj.marks.floor)]
+        if obj.size[2] > THICKEST_FLOOR or not obj.is_one_mesh:
+            return [obj]
+        planks = self._planks(obj) if self._is_plank(obj) else []
+        if len(planks) >= FEWEST_PLANKS:
+            return planks
+        slabs = [obj]
+        for slab in slabs:  # grows as it goes
+            beside = [other for other in self._level_with(slab, PLANK_GAP) if other not in slabs]
+            slabs += [other for other in beside if self._are_one(slab, other)]
+        return slabs
+
+    def _level_with(self, obj: SceneObject, reach: float) -> list[SceneObject]:
+        """The unmarked sheets within reach whose top is as high."""
+        lows, highs = self._index.lows, self._index.highs
+        level = np.flatnonzero(self._is_sheet & (np.abs(highs[:, 2] - obj.high[2]) < SAME_TOP))
+        near = ((lows[level, :2] < obj.high[:2] + reach) & (highs[level, :2] > obj.low[:2] - reach)).all(1)
+        found = [self._index.visible[row] for row in level[near]]
+        return [other for other in found if self._is_free(other) and other.marks.floor is None and other.is_one_mesh]
+
+    def _is_free(self, obj: SceneObject) -> bool:
+        return not obj.mark and obj not in self._ignored
+
+    def _is_plank(self, obj: SceneObject) -> bool:
+        width, length = sorted(self._index.shapes([obj])[obj].size)
+        return bool(length < TILE or (width < PLANK[0] and length > PLANK[1] * width) or width < TILE / 2)
+
+    def _planks(self, first: SceneObject) -> list[SceneObject]:
+        shapes = self._index.shapes([first, *(obj for obj in self._level_with(first, np.inf) if obj is not first)])
+        planks = [obj for obj in shapes if self._is_plank(obj)]
+        covered = [footprint(shapes[plank]) for plank in planks]
+        labels = connected(len(planks), *shapely.STRtree(covered).query(covered, "dwithin", PLANK_GAP))
+        return [plank for plank, label in zip(planks, labels, strict=True) if label == labels[0]]
+
+    def _are_one(self, one: SceneObject, other: SceneObject) -> bool:
+        """Whether two slabs overlap widely, or share an item. A rug lies within its floor."""
+        shared = np.minimum(one.high, other.high)[:2] - np.maximum(one.low, other.low)[:2]
+        if any((shared > slab.size[:2] - PLANK_GAP).all() for slab in (one, other)) or shared.max() < OVERLAP:
+            return False
+        try:
+            a, b = self._walkable(one).shadow, self._walkable(other).shadow
+        except LikewiseError:
+            return False
+        both = a & b
+        if both.area > 0.9 * min(a.area, b.area) or not a.dwithin(b, PLANK_GAP):
+            return False
+        return not grown(both, -OVERLAP / 2).is_empty or self._share_furniture(a, b, one.high[2])
+
+    def _share_furniture(self, a: shapely.Geometry, b: shapely.Geometry, level: float) -> bool:
+        seam = a & grown(b, PLANK_GAP)
+        near = [] if seam.is_empty else self._index.near(seam, 0)
+        near = [obj for obj in near if obj.low[2] > level - PLANK_GAP and self._is_free(obj)]
+        low = [obj for obj in near if level + PLANK_GAP < obj.high[2] < level + LOW_FURNITURE and obj.meshes]
+        inner_a, inner_b = grown(a, -STRADDLE), grown(b, -STRADDLE)
+        wide = [shape for shape in self._index.shapes(low).values() if shape.size.min() > 2 * STRADDLE]
+        bases = [footprint(shape, base=True) for shape in wide]
+        return any(
+            base.intersects(inner_a) and base.intersects(inner_b) and base.area < min(a.area, b.area) for base in bases
+        )

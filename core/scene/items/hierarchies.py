@@ -1,0 +1,77 @@
+"""Which parents and children move as one, and which parents only keep the outliner tidy."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import shapely
+
+from ...geometry.trees import descendants
+from ..dimensions import REACH
+from ..objects import SceneObject, object_bounds
+from .clumps import APART
+
+SPRAWL = 0.5  # an empty whose children spread over this share of a floor only gathers them
+LARGEST_SET = 300.0  # square metres; or over this much of a park
+
+
+def hierarchies_on(
+    outline: shapely.Polygon,
+    near: Sequence[SceneObject],
+    stays: Callable[[SceneObject], bool],
+    structure: Collection[SceneObject],
+) -> list[list[SceneObject]]:
+    """The hierarchies of the objects near a floor, root first, without any object that `stays`.
+
+    The `structure` is the floor with its walls and finishes; an empty that holds any of it is no item.
+    """
+    gathering: dict[SceneObject, bool] = {}
+
+    def only_gathers(obj: SceneObject) -> bool:
+        if obj not in gathering:
+            is_plain_empty = not obj.meshes and obj.mark != "TRAVEL"
+            gathering[obj] = is_plain_empty and _sprawl(obj.family()[1:], outline, structure)
+        return gathering[obj]
+
+    def root_of(obj: SceneObject) -> SceneObject:
+        while obj.parent and not stays(obj.parent) and not only_gathers(obj.parent):
+            obj = obj.parent
+        return obj
+
+    def followers(obj: SceneObject) -> list[SceneObject]:
+        return [child for child in obj.children if not stays(child)]
+
+    members = [obj for obj in near if not stays(obj) and not (obj.children and only_gathers(obj))]
+    hierarchies = [descendants(root, followers) for root in dict.fromkeys(map(root_of, members))]
+    return [found for found in hierarchies if any(obj.meshes or (obj.is_light and not obj.hidden) for obj in found)]
+
+
+def free_hierarchies(objects: Sequence[SceneObject]) -> list[list[SceneObject]]:
+    """The hierarchies of objects that are on no floor, root first."""
+    among = set(objects)
+    roots = [obj for obj in objects if obj.parent is None or obj.parent not in among or _holds_apart(obj.parent)]
+    families = [root.family() for root in roots if not _holds_apart(root)]
+    return [family for family in families if any(member.meshes for member in family)]
+
+
+def _sprawl(members: list[SceneObject], outline: shapely.Polygon, structure: Collection[SceneObject]) -> bool:
+    """Whether the members of an empty are a whole room or more, as those of an imported scene's root are."""
+    if any(member in structure for member in members):
+        return True
+    shown = [member for member in members if member.is_shown]
+    if len(shown) < 2:
+        return False
+    boxes = _boxes(shown, 0)
+    spread = shapely.convex_hull(shapely.multipolygons(boxes)).area
+    return bool(spread > min(SPRAWL * outline.area, LARGEST_SET) or not shapely.dwithin(outline, boxes, REACH).all())
+
+
+def _holds_apart(obj: SceneObject) -> bool:
+    """Whether an empty holds meshes that stand well apart."""
+    if obj.meshes:
+        return False
+    shown = [member for member in obj.family() if member.meshes]
+    return len(shown) > 1 and len(shapely.get_parts(shapely.union_all(_boxes(shown, APART / 2)))) > 1
+
+
+def _boxes(objects: Sequence[SceneObject], margin: float) -> shapely.Geometry:
+    lows, highs = object_bounds(objects)
+    return shapely.box(*(lows[:, :2] - margin).T, *(highs[:, :2] + margin).T)

@@ -1,0 +1,1 @@
+"""Rooms with all that is in them, and which of them the artist means."""

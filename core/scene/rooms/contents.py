@@ -1,0 +1,146 @@
+"""What belongs to one room: its architecture, its openings, and the items of its layout. Names play no part."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ...arrays import Bools, Floats
+from ..dimensions import HANGING, REACH
+from ..floor import Floor
+from ..item import Item, ItemShape, footprint
+from ..items.assembly import assembled
+from ..items.clumps import clumps_among
+from ..items.hierarchies import hierarchies_on
+from ..objects import SceneObject
+from ..walls.enclosure import Enclosure
+from ..walls.trim import is_trim
+from .architecture import Architecture, Verdict
+from .marked_openings import with_marked_openings
+
+EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
+UNDER_FLOOR = 0.002  # m; what rises no more than this is under the floor
+BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
+
+
+class RoomContents:
+    """Of one of the rooms of an enclosure. `ignored` objects are treated as absent."""
+
+    def __init__(self, floor: Floor, enclosure: Enclosure, ignored: Collection[SceneObject] = ()) -> None:
+        self.enclosure, self._index, self._ignored = enclosure, enclosure.index, ignored
+        near = self._index.near(floor.polygon, REACH)
+        self._near = [obj for obj in near if obj not in enclosure.floor_objects and obj not in ignored]
+        self._architecture = architecture = Architecture(floor, self._near, enclosure)
+        self.floor = replace(
+            with_marked_openings(floor, architecture.verdicts, self._index),
+            ceiling=architecture.ceiling + floor.surface.level - architecture.surface.level,
+            surface=architecture.surface,
+        )
+
+    @cached_property
+    def verdicts(self) -> dict[SceneObject, Verdict]:
+        """Why each object of the architecture stays behind."""
+        fitted = {obj: verdict for item, verdict in (self._trim | self._fittings).items() for obj in item.objects}
+        return self._architecture.verdicts | fitted
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The layout, in an order that does not depend on names."""
+        ours = [self._loose[row] for row in np.flatnonzero(self._are_ours)]
+        places = np.reshape([(item.shape.bottom, *item.shape.centre) for item in ours], (-1, 3))
+        return [ours[row] for row in np.lexsort(places.round(3).T)]
+
+    @cached_property
+    def obstacles(self) -> tuple[ItemShape, ...]:
+        """Whatever a new layout has to avoid here."""
+        bottoms, tops = self._heights
+        beside = ~self._are_ours & (tops > UNDER_FLOOR) & (bottoms < self._architecture.height)
+        others = [self._loose[row].shape for row in np.flatnonzero(beside)]
+        others += [*self._architecture.blocks, *(item.shape for item in self._fittings)]
+        reaching_in = [shape for shape in others if (footprint(shape, base=True) & self.floor.polygon).area > 1e-4]
+        return (*(item.shape for item in self.items), *reaching_in)
+
+    @cached_property
+    def furniture(self) -> list[Item]:
+        """The items that stand on the floor, as lamps and pictures do not."""
+        stand = self._are_ours & (self._heights[0] < HANGING)
+        return [self._loose[row] for row in np.flatnonzero(stand) if not self._loose[row].root.is_light]
+
+    @property
+    def is_empty(self) -> bool:
+        return sum(item.shape.area for item in self.furniture) < BARE
+
+    @cached_property
+    def _unjoined(self) -> list[Item]:
+        """Each hierarchy or clump nearby."""
+        verdicts, floor_objects = self._architecture.verdicts, self.enclosure.floor_objects
+        structure = {*floor_objects, *(obj for obj in verdicts if verdicts[obj].kind in ("WALL", "FINISH"))}
+
+        def stays(obj: SceneObject) -> bool:
+            return obj in verdicts or obj in floor_objects or obj in self._ignored
+
+        items = self._index.items(hierarchies_on(self.floor.polygon, self._near, stays, structure))
+        split = clumps_among(items, self._index, self.floor.surface)
+        low, high = np.reshape(self.floor.polygon.bounds, (2, 2)) + np.array([[-REACH], [REACH]])
+        clumps = [clump for found in split.values() for clump in found if clump not in verdicts]
+        near = [[clump] for clump in clumps if (clump.low[:2] < high).all() and (clump.high[:2] > low).all()]
+        return [*(item for item in items if item not in split), *self._index.items(near)]
+
+    @cached_property
+    def _trim(self) -> dict[Item, Verdict]:
+        """Found before parts are joined, since a skirting board touches all that stands along it."""
+        if not self.enclosure.has_walls or self.floor.is_outdoors:
+            return {}
+        unmarked = [item for item in self._unjoined if item.root.meshes and not item.root.mark]
+        verdict = Verdict("FINISH", "it is cut to fit the walls")
+        return {item: verdict for item in unmarked if is_trim(item.shape, self.floor)}
+
+    @cached_property
+    def _assembled(self) -> list[Item]:
+        return assembled([item for item in self._unjoined if item not in self._trim], self._index, self.floor.surface)
+
+    @cached_property
+    def _fittings(self) -> dict[Item, Verdict]:
+        """What sits in the openings of the walls."""
+        items = [item for item in self._assembled if item.root.mark != "TRAVEL"]
+        holding = self.enclosure.openings_holding([item.shape for item in items], self.floor.surface.level)
+        return {
+            items[row]: Verdict("DOOR" if opening.is_door else "WINDOW", "it sits in an opening of the walls")
+            for row, opening in holding.items()
+        }
+
+    @cached_property
+    def _loose(self) -> list[Item]:
+        """All items nearby, here or next door."""
+        return [item for item in self._assembled if item not in self._fittings]
+
+    @cached_property
+    def _centres(self) -> Floats:
+        return np.reshape([item.shape.centre for item in self._loose], (-1, 2))
+
+    @cached_property
+    def _heights(self) -> Floats:
+        """(2, n) bottoms and tops over the floor."""
+        heights = np.reshape([(item.shape.bottom, item.shape.top) for item in self._loose], (-1, 2)).T
+        return heights - self.floor.surface.heights(self._centres) if self._loose else heights
+
+    @cached_property
+    def _are_ours(self) -> Bools:
+        """Which stand on the floor, hang over it or hang at its edge."""
+        bottoms, tops = self._heights
+        over = shapely.contains_xy(self.floor.polygon, *self._centres.T)
+        for row in np.flatnonzero(~over):
+            over[row] = self._is_at_the_edge(self._loose[row], bottoms[row])
+        shows = (tops > UNDER_FLOOR) | (bottoms > -UNDER_FLOOR)
+        return over & shows & ~self._architecture.is_upstairs(self._centres, bottoms)
+
+    def _is_at_the_edge(self, item: Item, bottom: float) -> bool:
+        """Whether an item belongs to the floor although its centre is beyond the outline."""
+        polygon, shape = self.floor.polygon, item.shape
+        if item.root.mark == "TRAVEL":
+            return polygon.dwithin(footprint(shape), REACH)
+        if bottom > HANGING:
+            return polygon.dwithin(shapely.Point(shape.centre), EDGE_SLACK)
+        return shape.base is not None and polygon.contains(footprint(shape, base=True).centroid)

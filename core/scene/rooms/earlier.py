@@ -1,0 +1,39 @@
+"""The layouts that earlier runs have left in a scene."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, Protocol, TypeVar
+
+from ..floor_ref import FloorRef
+from ..items.index import SceneIndex
+from ..objects import SceneObject
+from .room import Room
+
+
+class EarlierLayout(Protocol):
+    example: FloorRef
+    target: FloorRef
+
+    def made(self) -> list[Any]:
+        """The originals of its copies."""
+
+
+Record = TypeVar("Record", bound=EarlierLayout)
+
+
+class EarlierLayouts(Generic[Record]):
+    def __init__(self, records: Sequence[Record], index: SceneIndex) -> None:
+        self.records, self._index = records, index
+        self._by_target: dict[Any, list[Record]] = defaultdict(list)
+        for record in records:
+            self._by_target[record.target.owner].append(record)
+
+    def between(self, example: Room, target: Room) -> Record | None:
+        """The layout that this example gave this target, if it gave one."""
+        records = (record for obj in target.floor_objects for record in self._by_target.get(obj.original, ()))
+        return next((each for each in records if target.is_at(each.target) and example.is_at(each.example)), None)
+
+    def copies_of(self, records: Iterable[Record]) -> set[SceneObject]:
+        """With whatever the artist has parented to them."""
+        copies = (self._index.by_original.get(original) for record in records for original in record.made())
+        return {member for copy in copies if copy for member in copy.family()}

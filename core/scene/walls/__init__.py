@@ -1,0 +1,1 @@
+"""Which objects are walls, where their openings are, and the rooms that they make."""

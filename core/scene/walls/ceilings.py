@@ -1,0 +1,86 @@
+"""What covers a floor: ceilings, and the floors above."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ...arrays import Bools, Floats
+from ...geometry.mesh import Mesh, merged, normals_of
+from ...geometry.shadows import shadow_of
+from ..dimensions import COVERS, HEADROOM, SAME_LEVEL
+from ..floor import Floor
+from ..floors.walkable import close_cracks
+from ..items.index import SceneIndex
+from ..objects import SceneObject
+
+PARTLY = 0.25  # of a floor's area; less overhead is a shelf or a lamp
+
+
+class Ceiling:
+    """The lowest broad sheet of an object's level faces that are overhead, for a floor at some level."""
+
+    def __init__(self, obj: SceneObject, level: float) -> None:
+        mesh = merged(obj.meshes)
+        a, b, c = (mesh.vertices[:, 2][corner] for corner in mesh.triangles.T)
+        triangles = mesh.triangles[(a > level + HEADROOM) & (np.abs(a - b) + np.abs(a - c) < SAME_LEVEL)]
+        corners = mesh.vertices[triangles]
+        _, sheets = np.unique(np.round(corners[:, 0, 2] / SAME_LEVEL), return_inverse=True)
+        areas = np.bincount(sheets, np.abs(normals_of(corners)[:, 2]) / 2, minlength=1)
+        sheet = int((areas >= areas.max() / 2).argmax())
+        self.area = float(areas[sheet])
+        self.height = float(corners[sheets == sheet, 0, 2].min(initial=np.inf) - level)
+        self._mesh = Mesh(mesh.vertices, triangles[sheets == sheet])
+
+    @cached_property
+    def shadow(self) -> shapely.Geometry:
+        return close_cracks(shadow_of(self._mesh))
+
+
+class Ceilings:
+    """Those over one level floor."""
+
+    def __init__(self, floor: Floor, index: SceneIndex) -> None:
+        self._polygon, self._level, self._index = floor.polygon, floor.surface.level, index
+        self._taken: list[Ceiling] = []
+        self.height = np.inf  # of the lowest that covers all of the floor
+
+    def lowest_hanging(self, objects: Sequence[SceneObject]) -> float:
+        """The height of the lowest broad sheet among those objects that are wholly overhead, wherever it lies."""
+        least = PARTLY * self._polygon.area
+        ceilings = [self._of(obj) for obj in objects if self.hangs(obj) and obj.span > least and obj.meshes]
+        return min((ceiling.height for ceiling in ceilings if ceiling.area > least), default=np.inf)
+
+    def hangs(self, obj: SceneObject) -> bool:
+        return bool(obj.low[2] > self._level + HEADROOM)
+
+    def take_from_shell(self, shell: SceneObject) -> None:
+        """A ceiling that is part of the walls or of the floor's own mesh. The mere tops of walls cover far less."""
+        is_large = shell.high[2] > self._level + HEADROOM and shell.span > COVERS * self._polygon.area
+        if is_large and self._of(shell).area > PARTLY * shell.span:
+            self._take(shell, COVERS)
+
+    def take(self, obj: SceneObject) -> bool:
+        """Count an object as a ceiling if it is one, or has one, and say whether."""
+        may_be = obj.high[2] - self._level > HEADROOM and obj.span > PARTLY * self._polygon.area and obj.meshes
+        return bool(may_be) and self._take(obj, PARTLY if self.hangs(obj) else COVERS)
+
+    def are_under(self, points: Floats, heights: Floats) -> Bools:
+        """Whether some ceiling is under each of (n, 2) points, at these heights over the floor."""
+        upstairs = np.zeros(len(points), bool)
+        for ceiling in self._taken:
+            upstairs |= (heights >= ceiling.height - SAME_LEVEL) & shapely.intersects_xy(ceiling.shadow, *points.T)
+        return upstairs
+
+    def _of(self, obj: SceneObject) -> Ceiling:
+        return self._index.once(Ceiling, obj, self._level)
+
+    def _take(self, obj: SceneObject, least_share: float) -> bool:
+        ceiling, area = self._of(obj), self._polygon.area
+        share = (ceiling.shadow & self._polygon).area / area if ceiling.area > least_share * area else 0
+        if share > least_share:
+            self._taken.append(ceiling)
+        if share > COVERS:
+            self.height = min(self.height, ceiling.height)
+        return share > least_share
