@@ -16,4 +16,4 @@ class Plan:
     left_out: tuple[tuple[int, str], ...]  # index of an item, and the reason in the artist's words
     notes: tuple[str, ...]
     alignment: Alignment
-    strain: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
+    difficulty: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse

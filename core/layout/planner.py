@@ -10,22 +10,23 @@ from ..errors import LikewiseError
 from ..geometry.transforms import wrapped
 from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
 from ..scene.floor import Floor
-from ..scene.item import ItemShape, Role
+from ..scene.item import ItemShape
 from ..steps import Progress, Steps, finish
-from .arrange import Arrangement, Arranger
-from .copies import Copies
-from .example import Example
-from .guide import Guide, Method
-from .outcome import plan_of
+from .edits import with_edits
+from .example.example import Example
+from .furniture.arrange import Arrangement, Arranger
 from .plan import Plan
-from .planting import Planting
-from .revision import Layout, revised, with_edits
-from .site import Site
-from .target import Target
-from .variation import can_vary, varied
+from .plan_builder import build_plan
+from .planting.planting import Planting
+from .planting.variation import can_vary, varied
+from .revision import Layout, revised
+from .target.copies import Copies
+from .target.layout_map import LayoutMap, MapMethod
+from .target.space import TargetSpace
+from .target.target import Target
 
 MOST_ITEMS = 100_000
-MOST_ALTERNATIVES = 4  # a room has about this many good places for its leading piece
+MOST_ALTERNATIVES = 4  # a room has about this many good places for its leading stack
 MOST_ALIGNMENTS = 8
 
 
@@ -33,7 +34,7 @@ class Planner:
     """Studies the example once, then plans each target by itself."""
 
     def __init__(
-        self, floor: Floor, items: Sequence[ItemShape], *, fill: bool = False, guide: Method = "forest"
+        self, floor: Floor, items: Sequence[ItemShape], *, fill: bool = False, method: MapMethod = "forest"
     ) -> None:
         if len(items) > MOST_ITEMS:
             raise LikewiseError(
@@ -41,92 +42,98 @@ class Planner:
                 "Mark the smallest as Stay, or paint a map to scatter them and use Transfer Maps."
             )
         _check_numbers(items)
-        self.example, self.method = Example(floor, items, fill), guide
+        self.example, self.method = Example(floor, items, fill), method
         self._arranger, self._planting = Arranger(self.example), Planting(self.example)
 
     @cached_property
     def groups(self) -> list[list[int]]:
         """The indices of the items of each group of two or more that moves as one."""
         groups: dict[int, list[int]] = {}
-        for item, key in enumerate(self.example.heads[self.example.pieces.of_item].tolist()):
+        for item, key in enumerate(self.example.groups.leader_of[self.example.stacks.of_item].tolist()):
             groups.setdefault(key, []).append(item)
         return [group for group in groups.values() if len(group) > 1]
 
-    @cached_property
-    def roles(self) -> list[Role]:
-        """The role of each item, as set or guessed."""
-        return list(self.example.roles[self.example.pieces.of_item].tolist())
-
     def plan(self, target: Target, *, quick: bool = False) -> Plan:
-        """`quick` gives a rough preview: fewer alignments, the bounding box as guide, and no second tries."""
+        """`quick` gives a rough preview: fewer alignments, the bounding box as the map, and no second tries."""
         return finish(self.steps(target, quick=quick))
 
     def steps(self, target: Target, *, quick: bool = False) -> Steps[Plan]:
         yield Progress(f"Planning {target.floor.name}", 0.0)
         _check_numbers(target.obstacles)
-        site = Site(self.example, target)
-        self._planting.check_size(site)
-        guides = [Guide(site, alignment, "box" if quick else self.method) for alignment in self._alignments(target)]
+        space = TargetSpace(self.example, target)
+        self._planting.check_size(space)
+        layout_maps = [
+            LayoutMap(space, alignment, "box" if quick else self.method) for alignment in self._alignments(target)
+        ]
         number = target.alternative
-        if self._planting.count > len(self._arranger.relations.pieces) and len(guides) > 1:
-            guides, number = [guides[number % len(guides)]], 0  # a garden lies as its shape and its gate say
-        found = yield from self._alternative(site, guides, number, quick)
+        if self._planting.count > len(self._arranger.relations.stacks) and len(layout_maps) > 1:
+            # A garden lies as its shape and its gate say, so its alternatives are the next alignments.
+            layout_maps, number = [layout_maps[number % len(layout_maps)]], 0
+        found = yield from self._alternative(space, layout_maps, number, quick)
         if found is None:
-            layout = yield from self._very_same(site, guides, target.seed, quick)
+            layout = yield from self._exact_layout(space, layout_maps, target.seed, quick)
         else:
-            layout = yield from self._planted(site, found, target.seed, quick)
-        layout = yield from with_edits(site, self._arranger, layout, target)
-        return plan_of(site, layout, target, self._arranger.access if layout.cost and not quick else None)
+            layout = yield from self._planted(space, found, target.seed, quick)
+        layout = yield from with_edits(space, self._arranger, layout, target)
+        return build_plan(space, layout, target, self._arranger.access if layout.cost and not quick else None)
 
     def _alignments(self, target: Target) -> list[Alignment]:
         """Those to try, best first. A forced one takes what the ranking knows of it, such as that it is exact."""
         ranked = rank_alignments(self.example.floor.outline, target.floor.outline)
-        if (forced := target.alignment) is None:
+        forced = target.alignment
+        if forced is None:
             return ranked[:MOST_ALIGNMENTS]
         alike = (
             a for a in ranked if a.mirrored == forced.mirrored and abs(wrapped(a.angle - forced.angle)) < SAME_ANGLE
         )
         return [next(alike, replace(forced, exact=False))]
 
-    def _alternative(self, site: Site, guides: list[Guide], number: int, quick: bool) -> Steps[Arrangement | None]:
-        """The best arrangement, or a later one with the leading piece elsewhere. None is the example's very own."""
+    def _alternative(
+        self, space: TargetSpace, layout_maps: list[LayoutMap], number: int, quick: bool
+    ) -> Steps[Arrangement | None]:
+        """The best arrangement, or a later one with the leading stack elsewhere. None is the example's very own."""
         arranger = self._arranger
-        first = None if self._is_exact(guides[0].alignment) else (yield from arranger.arrange(site, guides, quick))
+        first = None
+        if not self._is_exact(layout_maps[0].alignment):
+            first = yield from arranger.arrange(space, layout_maps, quick)
         found = [first]
         while len(found) <= min(number, MOST_ALTERNATIVES - 1) and arranger.order:
-            leader = arranger.order[0].pieces[:1]
-            last = found[-1].copies if found[-1] else guides[0].rigidly(leader)
-            site = site.shunning(last[last.piece == leader])
-            other = yield from arranger.arrange(site, guides, quick)
+            leader = arranger.order[0].stacks[:1]
+            last = found[-1].copies if found[-1] else layout_maps[0].rigidly(leader)
+            space = space.excluding(last[last.stack == leader])
+            other = yield from arranger.arrange(space, layout_maps, quick)
             if len(other.left_out) > (len(first.left_out) if first else 0) or not len(other.copies):
                 break
             found.append(other)
         return found[number % len(found)]
 
     def _is_exact(self, alignment: Alignment) -> bool:
-        """Whether the layout carries over as it is. A lopsided piece in a mirror image needs a search after all."""
-        sociable = ~self.example.scattered & ~self.example.lined
-        return alignment.exact and (not alignment.mirrored or bool(self.example.mirrorable[sociable].all()))
+        """Whether the layout carries over as it is. A lopsided stack in a mirror image needs a search after all."""
+        groupable = self.example.roles.groupable
+        return alignment.exact and (not alignment.mirrored or bool(self.example.mirrorable[groupable].all()))
 
-    def _very_same(self, site: Site, guides: list[Guide], seed: int, quick: bool) -> Steps[Layout]:
+    def _exact_layout(self, space: TargetSpace, layout_maps: list[LayoutMap], seed: int, quick: bool) -> Steps[Layout]:
         """The example's own layout, less what an obstacle or a seed changes; a new one if that would lose more."""
-        copies = varied(site, guides[0].rigidly(np.arange(len(self.example))), seed)
-        layout = Layout(guides[0], copies, copies.piece[:0])
-        loosened = site.disturbs(copies) | (bool(seed) & can_vary(self.example)[copies.piece])
+        copies = varied(space, layout_maps[0].rigidly(np.arange(len(self.example))), seed)
+        layout = Layout(layout_maps[0], copies, copies.stack[:0])
+        loosened = space.is_disturbed(copies) | (bool(seed) & can_vary(self.example)[copies.stack])
         if loosened.any():
-            layout = yield from revised(site, self._arranger, layout, loosened, Copies.none())
-        if not np.isin(layout.left_out, self._arranger.relations.pieces).any():
+            layout = yield from revised(space, self._arranger, layout, loosened, Copies.none())
+        if not np.isin(layout.left_out, self._arranger.relations.stacks).any():
             return layout
-        found = yield from self._arranger.arrange(site, guides, quick)
-        afresh = yield from self._planted(site, found, seed, quick)
+        found = yield from self._arranger.arrange(space, layout_maps, quick)
+        afresh = yield from self._planted(space, found, seed, quick)
         return min(layout, afresh, key=lambda option: self.example.importance[option.left_out].sum())
 
-    def _planted(self, site: Site, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
-        orphans = np.isin(self.example.hosts[found.copies.piece], found.left_out)  # a chair is no use without its desk
-        furniture = found.copies[~orphans]
-        placed, unplaced = yield from self._planting.plant(site, furniture, found.guide, seed, quick)
-        left_out = np.concatenate([found.left_out, found.copies.piece[orphans], np.setdiff1d(unplaced, placed.piece)])
-        return Layout(found.guide, Copies.joined([furniture, placed]), left_out, found.cost, found.homeless)
+    def _planted(self, space: TargetSpace, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
+        """The whole layout around some arranged furniture. A seat whose table is left out goes too."""
+        without_table = np.isin(self.example.groups.table_of[found.copies.stack], found.left_out)
+        furniture = found.copies[~without_table]
+        placed, unplaced = yield from self._planting.plant(space, furniture, found.layout_map, seed, quick)
+        left_out = np.concatenate(
+            [found.left_out, found.copies.stack[without_table], np.setdiff1d(unplaced, placed.stack)]
+        )
+        return Layout(found.layout_map, Copies.joined([furniture, placed]), left_out, found.cost, found.unplaceable)
 
 
 def _check_numbers(items: Sequence[ItemShape]) -> None:

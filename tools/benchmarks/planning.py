@@ -6,10 +6,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from likewise.core.layout.planner import Planner
-from likewise.core.layout.target import Target
+from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
 
-from ..layouts.audit import Audit, moved
+from ..layouts.audit import Audit
+from ..layouts.reading import places
 from ..layouts.samples import bedroom, ell, garden, random_floor, terrain, wood
 from .report import Report
 
@@ -18,7 +19,7 @@ def run(report: Report, scale: int) -> None:
     _rooms(report, 10 * scale)
     _lots(report, 20 * scale)
     _woods(report, 2000 * scale)
-    _guides(report)
+    _map_methods(report)
 
 
 def _rooms(report: Report, count: int) -> None:
@@ -68,13 +69,13 @@ def _woods(report: Report, count: int) -> None:
     report.figure("  density against the example's", len(plan.items) / count)
 
 
-def _guides(report: Report) -> None:
-    """How evenly each guide spreads an even wood over an L of the same area."""
+def _map_methods(report: Report) -> None:
+    """How evenly each map method spreads an even wood over an L of the same area."""
     floor, items = wood(2000)
     side = (floor.polygon.area / 0.75) ** 0.5
     centres = np.array([item.centre for item in items])
-    for guide in ("forest", "box"):
-        plan = Planner(floor, items, guide=guide).plan(Target(Floor("L", ell(side, side))))
-        places = np.array([moved(centres[i], motion) for i, motion in zip(plan.items, plan.motions, strict=True)])
-        before, after = (KDTree(p).query_ball_point(p, 10, return_length=True).max() for p in (centres, places))
-        report.figure(f"Most trees within 10 m of one, against the example, guided by the {guide}", after / before)
+    for method in ("forest", "box"):
+        plan = Planner(floor, items, method=method).plan(Target(Floor("L", ell(side, side))))
+        arrived = places(plan, items)
+        before, after = (KDTree(p).query_ball_point(p, 10, return_length=True).max() for p in (centres, arrived))
+        report.figure(f"Most trees within 10 m of one, against the example, guided by the {method}", after / before)

@@ -9,6 +9,7 @@ import shapely
 from likewise.core.arrays import Floats
 from likewise.core.geometry.mesh import Mesh
 from likewise.core.geometry.surface import Surface, surface_of
+from likewise.core.geometry.transforms import pose
 from likewise.core.scene.floor import Floor, Opening
 from likewise.core.scene.item import ItemShape
 
@@ -16,7 +17,7 @@ TRUNK = shapely.box(-0.15, -0.15, 0.15, 0.15)
 Scene = tuple[Floor, list[ItemShape]]
 
 
-def thing(name: str, centre: Any, size: Any, top: float = 0.8, degrees: float = 0.0, **more: Any) -> ItemShape:
+def box_item(name: str, centre: Any, size: Any, top: float = 0.8, degrees: float = 0.0, **more: Any) -> ItemShape:
     """An item whose shape key is the first word of its name. At 0 degrees its back is towards +Y."""
     more.setdefault("key", name.split()[0])
     more.setdefault("bottom", 0.0)
@@ -26,7 +27,7 @@ def thing(name: str, centre: Any, size: Any, top: float = 0.8, degrees: float = 
 
 
 def tree(name: str, centre: Any, crown: float = 4.0, top: float = 6.0, **more: Any) -> ItemShape:
-    return thing(name, centre, (crown, crown), top, base=TRUNK, **more)
+    return box_item(name, centre, (crown, crown), top, base=TRUNK, **more)
 
 
 def door(start: Any, end: Any) -> Opening:
@@ -42,35 +43,40 @@ def room(width: float, depth: float, **more: Any) -> Floor:
     return Floor("Room", shapely.box(0, 0, width, depth), doors=(door((0.2, 0), (1.1, 0)),), **more)
 
 
+def rigid(angle: float, x: float, y: float) -> Floats:
+    """The (4, 4) motion that turns about the origin, then shifts."""
+    return pose(np.array([x, y, 0]), angle)
+
+
 def ell(width: float, depth: float) -> shapely.Polygon:
     return shapely.box(0, 0, width, depth).difference(shapely.box(width / 2, depth / 2, width, depth))
 
 
 def bedroom() -> Scene:
-    """Twelve things that stand, lie, hang and rest on each other."""
+    """Twelve items that stand, lie, hang and rest on each other."""
     return room(5, 4, windows=(window((5, 1.2), (5, 2.6)),)), [
-        thing("bed", (2.6, 2.99), (1.6, 2.0), 0.9),
-        thing("nightstand left", (1.53, 3.79), (0.45, 0.4), 0.5),
-        thing("nightstand right", (3.67, 3.79), (0.45, 0.4), 0.5),
-        thing("lamp", (1.53, 3.8), (0.25, 0.25), 0.9, bottom=0.5),
-        thing("picture", (2.6, 3.985), (1.0, 0.03), 1.9, bottom=1.3),
-        thing("rug", (2.6, 2.2), (2.2, 1.4), 0.02),
-        thing("wardrobe", (0.31, 2.2), (1.4, 0.6), 2.1, 90),
-        thing("desk", (4.69, 1.2), (1.3, 0.6), 0.75, -90),
-        thing("chair", (4.3, 1.2), (0.45, 0.45), 0.9, 90),
-        thing("book", (4.7, 1.5), (0.2, 0.25), 0.78, bottom=0.75),
-        thing("dresser", (2.6, 0.235), (1.2, 0.45), 0.8, 180),
-        thing("pendant", (2.5, 1.5), (0.5, 0.5), 2.6, bottom=2.1),
+        box_item("bed", (2.6, 2.99), (1.6, 2.0), 0.9),
+        box_item("nightstand left", (1.53, 3.79), (0.45, 0.4), 0.5),
+        box_item("nightstand right", (3.67, 3.79), (0.45, 0.4), 0.5),
+        box_item("lamp", (1.53, 3.8), (0.25, 0.25), 0.9, bottom=0.5),
+        box_item("picture", (2.6, 3.985), (1.0, 0.03), 1.9, bottom=1.3),
+        box_item("rug", (2.6, 2.2), (2.2, 1.4), 0.02),
+        box_item("wardrobe", (0.31, 2.2), (1.4, 0.6), 2.1, 90),
+        box_item("desk", (4.69, 1.2), (1.3, 0.6), 0.75, -90),
+        box_item("chair", (4.3, 1.2), (0.45, 0.45), 0.9, 90),
+        box_item("book", (4.7, 1.5), (0.2, 0.25), 0.78, bottom=0.75),
+        box_item("dresser", (2.6, 0.235), (1.2, 0.45), 0.8, 180),
+        box_item("pendant", (2.5, 1.5), (0.5, 0.5), 2.6, bottom=2.1),
     ]
 
 
 def dining_set(x: float, y: float, name: str = "") -> list[ItemShape]:
     seats = [(dx, dy) for dx in (-0.4, 0.4) for dy in (-0.55, 0.55)]
     chairs = [
-        thing(f"chair {name}{i}", (x + dx, y + dy), (0.45, 0.45), 0.9, 180 * (dy < 0))
+        box_item(f"chair {name}{i}", (x + dx, y + dy), (0.45, 0.45), 0.9, 180 * (dy < 0))
         for i, (dx, dy) in enumerate(seats)
     ]
-    return [thing(f"table {name}".strip(), (x, y), (1.6, 0.9), 0.75), *chairs]
+    return [box_item(f"table {name}".strip(), (x, y), (1.6, 0.9), 0.75), *chairs]
 
 
 def garden(shrubs: int = 40) -> Scene:
@@ -83,10 +89,10 @@ def garden(shrubs: int = 40) -> Scene:
     rest = [spot for spot in spots if not any(spot is oak for oak in oaks)][:shrubs]
     return Floor("Garden", shapely.box(0, 0, 40, 30), doors=(door((18, 0), (22, 0)),)), [
         *(tree(f"poplar {x}", (x, 28), 3, 10) for x in range(2, 39, 4)),
-        *(thing(f"hedge {y}", (0.6, y), (1, 0.8), 1.2, 90) for y in range(3, 24)),
+        *(box_item(f"hedge {y}", (0.6, y), (1, 0.8), 1.2, 90) for y in range(3, 24)),
         *(tree(f"oak {i}", spot) for i, spot in enumerate(oaks)),
-        *(thing(f"shrub {i}", spot, (0.8, 0.8), 1.0, 37 * i) for i, spot in enumerate(rest)),
-        thing("shed", (36, 1.55), (4, 3), 2.5, 180),
+        *(box_item(f"shrub {i}", spot, (0.8, 0.8), 1.0, 37 * i) for i, spot in enumerate(rest)),
+        box_item("shed", (36, 1.55), (4, 3), 2.5, 180),
         *dining_set(12, 10),
     ]
 

@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from likewise.core.layout.guide import Method
 from likewise.core.layout.planner import Planner
-from likewise.core.layout.target import Target
+from likewise.core.layout.target.layout_map import MapMethod
+from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
 
 from .audit import Audit
-from .samples import Scene, door, thing
+from .samples import Scene, box_item, door
 
 TARGETS_A_ROOM = {False: 1, True: 4}  # by whether it has more than four objects, since few rooms do
 
@@ -29,7 +29,7 @@ TARGETS_A_ROOM = {False: 1, True: 4}  # by whether it has more than four objects
 def scene_of(record: dict[str, Any]) -> Scene:
     doors = tuple(door(opening["a"], opening["b"]) for opening in record["openings"] if opening["kind"] == "door")
     items = [
-        thing(
+        box_item(
             f"{o['category']} {i}",
             o["position"],
             o["size"],
@@ -55,9 +55,9 @@ def draw_pairs(folder: Path) -> list[tuple[Scene, Floor]]:
     return pairs
 
 
-def measure(scene: Scene, target: Floor, guide: Method) -> tuple[float, ...]:
+def measure(scene: Scene, target: Floor, method: MapMethod) -> tuple[float, ...]:
     start = time.process_time()
-    plan = Planner(*scene, guide=guide).plan(Target(target))
+    plan = Planner(*scene, method=method).plan(Target(target))
     seconds, audit = time.process_time() - start, Audit(*scene, target, plan)
     walkable = not any("path" in note for note in plan.notes)
     return not plan.left_out and not audit.faults(), audit.together(), audit.likeness(), walkable, seconds
@@ -67,11 +67,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     pairs = draw_pairs(parser.parse_args().folder)
-    print(f"{len(pairs)} pairs\nguide    clean together likeness walkable median s  worst s")
-    for guide in ("forest", "box"):
-        rows = np.array([measure(scene, target, guide) for scene, target in pairs])
+    print(f"{len(pairs)} pairs\nmethod   clean together likeness walkable median s  worst s")
+    for method in ("forest", "box"):
+        rows = np.array([measure(scene, target, method) for scene, target in pairs])
         figures = [*np.nanmean(rows[:, :-1], axis=0), np.median(rows[:, -1]), rows[:, -1].max()]
-        print(f"{guide:<6}" + " ".join(f"{figure:8.3f}" for figure in figures))
+        print(f"{method:<6}" + " ".join(f"{figure:8.3f}" for figure in figures))
 
 
 if __name__ == "__main__":

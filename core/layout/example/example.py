@@ -1,0 +1,93 @@
+"""Everything that the solver learns from the example, once for all targets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...geometry.boxes import Boxes
+from ...geometry.plane import Points
+from ...scene.floor import Floor
+from ...scene.item import ItemShape
+from ..outline.clearances import window_clearances
+from ..outline.outline_track import OutlineTrack
+from .colliders import Colliders, find_colliders
+from .groups import StackGroups, find_groups
+from .roles import StackRoles, find_roles
+from .stacks import Stacks
+from .wall_contact import WallContact, find_wall_contact, find_wall_probes
+
+TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
+CURTAIN_DEPTH, CURTAIN_LAP = 0.26, 0.05  # metres; a stack no deeper that reached this far over a window belongs there
+RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing stack of the same area
+
+
+class Example:
+    """Arrays have one row a stack. Geometry stays where it is in the example; `Motions` carry it to a target.
+
+    A stack has boxes for different ends:
+
+    - `stacks.full_boxes` and `stacks.base_boxes` are as measured: around its footprint, and around its lowest part.
+    - `layout_boxes` has the one of those two by which it is placed and related to others. `centres` are theirs.
+    - `colliders.boxes` are what others must keep out of, and `colliders.clear_of_walls` what must stay on the floor.
+    """
+
+    def __init__(self, floor: Floor, items: Sequence[ItemShape], fill: bool) -> None:
+        self.floor, self.fill = floor, fill
+        self.outline = outline = OutlineTrack(floor)
+        self.stacks = stacks = Stacks(items, floor.surface)
+        self.importance = importance = _importance(stacks)
+
+        # Roles depend on what stands against a wall, and then decide what has to stay there.
+        measured = find_wall_contact(stacks.boxes_or_bases(stacks.trees), stacks.flat, outline)
+        self.roles = roles = find_roles(stacks, measured, outline, fill)
+        self.by_base = by_base = _is_placed_by_base(stacks, roles)
+        self.layout_boxes = boxes = stacks.boxes_or_bases(by_base)
+        self.centres = boxes.centre
+        self.contact = contact = measured.released(roles.scattered | by_base, boxes)
+
+        self.probes = find_wall_probes(boxes, contact, stacks.hanging, outline)
+        self.colliders = colliders = find_colliders(stacks, roles, contact, by_base)
+        self.groups = groups = find_groups(stacks, roles, boxes, contact, importance)
+        self.backs = backs = _backs(boxes, contact, groups)
+        self.mirrorable = _is_mirrorable(stacks, roles, colliders, by_base, backs)
+        self.covers_window = colliders.meet(window_clearances(floor))
+        self.curtains = _is_curtain(floor, boxes, contact, colliders)
+
+    def __len__(self) -> int:
+        return len(self.stacks)
+
+
+def _importance(stacks: Stacks) -> Floats:
+    """Square metres of footprint, of which those of a rug or a hanging stack count for less."""
+    weights = np.where(stacks.flat, RUG_IMPORTANCE, np.where(stacks.hanging, HANGING_IMPORTANCE, 1))
+    return np.round(stacks.full_boxes.area * weights, 5)
+
+
+def _is_placed_by_base(stacks: Stacks, roles: StackRoles) -> Bools:
+    """Trees, and other plants with a crown on a stem: their crowns may meet."""
+    has_crown = roles.planted & (roles.overlapping | (stacks.full_boxes.high > TABLE_HEIGHT))
+    return stacks.trees | (stacks.stemmed & has_crown)
+
+
+def _backs(boxes: Boxes, contact: WallContact, groups: StackGroups) -> Points:
+    """The direction of each stack's back: its own +Y, unless the wall behind says otherwise and it faces no table."""
+    return np.where(contact.against & (groups.table_of < 0), contact.side, 1j * boxes.axis)
+
+
+def _is_mirrorable(stacks: Stacks, roles: StackRoles, colliders: Colliders, by_base: Bools, backs: Points) -> Bools:
+    """Which groupable stacks cover the same ground as their mirror images."""
+    has_jutting_item = (np.bincount(colliders.stack) > 1) & (stacks.sizes > 1)
+    mirrorable = roles.groupable & ~has_jutting_item
+    for stack in np.flatnonzero(mirrorable & ~by_base):
+        mirrorable[stack] = not stacks.is_lopsided(stack, backs[stack])
+    return mirrorable
+
+
+def _is_curtain(floor: Floor, boxes: Boxes, contact: WallContact, colliders: Colliders) -> Bools:
+    """Which stacks are thin and reach well over a window."""
+    windows = window_clearances(floor)
+    middles = replace(windows, half=windows.half - np.minimum(CURTAIN_LAP, windows.half.real))
+    thin = 2 * boxes.reach(contact.side) <= CURTAIN_DEPTH
+    return thin & colliders.meet(middles)

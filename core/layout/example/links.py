@@ -1,0 +1,96 @@
+"""The links between stacks that belong together, each with a strength."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.boxes import Boxes
+from ...geometry.indexing import Table, mask_of
+from .neighbours import TOUCHING, faces, least_of_each, neighbours
+from .stacks import Stacks
+from .wall_contact import PARALLEL, WallContact
+
+# Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
+ALONG_WALL = 0.212  # stacks this close along one wall belong together, like a bed and its nightstand
+OVERLAPPING = -0.021
+SAME_GAP = 0.0113
+
+# The strength of each sort of link, which is also the cost of breaking it.
+JOINED = 50.0  # by the artist
+TUCKED = 3.0  # like a chair under its table
+TOUCHES = 2.0
+DRAWN_UP = 1.8  # a free-standing stack and its nearest, or the larger one that it faces
+ADJOINS = 1.0  # along one wall
+ABOVE = 0.9  # like a picture over a bed
+ON_RUG = 0.5
+ROUND_CORNER = 0.9  # a factor, so that a run comes apart first where it turns a corner
+
+
+@dataclass(frozen=True, eq=False)
+class Links(Table):
+    a: Ints
+    b: Ints
+    strength: Floats
+
+
+def find_links(stacks: Stacks, boxes: Boxes, contact: WallContact, among: Ints) -> Links:
+    """The links between some stacks: those the artist made, then those that nearness suggests, nearest first."""
+    joined_to, apart = _marked_groups(stacks)
+    joined = np.flatnonzero((joined_to >= 0) & (joined_to != np.arange(len(stacks))))
+    marked = Links(joined_to[joined], joined, np.full(len(joined), JOINED))
+
+    i, j, gap = neighbours(boxes, among[~apart[among]])
+    strength = np.maximum(
+        _standing_strengths(stacks, boxes, contact, i, j, gap), _rug_strengths(stacks, boxes, contact, i, j, gap)
+    )
+    round_corner = contact.against[i] & contact.against[j] & ~_share_wall(contact, i, j)
+    strength *= np.where(round_corner, ROUND_CORNER, 1)
+    marked_differently = (joined_to[i] >= 0) & (joined_to[j] >= 0) & (joined_to[i] != joined_to[j])
+    strength[marked_differently] = 0
+    guessed = Links(i, j, strength)[np.lexsort([j, i, np.floor(gap / SAME_GAP + 0.5)])]
+    return Links.joined([marked, guessed[guessed.strength > 0]])
+
+
+def _marked_groups(stacks: Stacks) -> tuple[Ints, Bools]:
+    """For each stack, the first that bears the same group mark, or -1; and whether its mark keeps it apart."""
+    marks = {(int(stacks.of_item[i]), item.group) for i, item in enumerate(stacks.items) if item.group is not None}
+    uses = Counter(name for _, name in marks)
+    apart = mask_of(len(stacks), [stack for stack, name in marks if uses[name] == 1])
+    joined_to = np.full(len(stacks), -1)
+    first_with: dict[str, int] = {}
+    for stack, name in sorted(marks):
+        joined_to[stack] = first_with.setdefault(name, stack)
+    return joined_to, apart
+
+
+def _standing_strengths(stacks: Stacks, boxes: Boxes, contact: WallContact, i: Ints, j: Ints, gap: Floats) -> Floats:
+    """For pairs of neighbours and their gaps, the strongest link that holds if neither is flat; else 0."""
+    a, b = boxes[i], boxes[j]
+    neither_flat = ~stacks.flat[i] & ~stacks.flat[j]
+    level = neither_flat & (a.low < b.high) & (b.low < a.high)
+    free = level & ~contact.against[i]
+    facing_larger = (a.area < b.area) & faces(a, -1j * a.axis, b)
+    over = neither_flat & (a.low >= b.high) & (gap < TOUCHING)
+    strengths = [
+        TUCKED * (level & (gap < OVERLAPPING)),
+        TOUCHES * (level & (gap < TOUCHING)),
+        DRAWN_UP * least_of_each(i, gap, free),
+        DRAWN_UP * least_of_each(i, gap, free & facing_larger),
+        ADJOINS * (level & _share_wall(contact, i, j) & (gap < ALONG_WALL)),
+        ABOVE * least_of_each(i, np.abs(a.centre - b.centre), over),
+    ]
+    return np.max(strengths, axis=0)
+
+
+def _rug_strengths(stacks: Stacks, boxes: Boxes, contact: WallContact, i: Ints, j: Ints, gap: Floats) -> Floats:
+    """For the same pairs: a rug is linked to the nearest stack by it, and a loose stack to a rug that it is well on."""
+    by_rug = stacks.flat[i] & ~stacks.flat[j] & ~stacks.hanging[j] & (gap < ALONG_WALL)
+    loose = (stacks.flat[i] | ~contact.against[i]) & ~stacks.hanging[i]
+    over_half_on = gap < OVERLAPPING - np.minimum(boxes.half[i].real, boxes.half[i].imag)
+    return ON_RUG * (least_of_each(i, gap, by_rug) | (stacks.flat[j] & loose & over_half_on))
+
+
+def _share_wall(contact: WallContact, i: Ints, j: Ints) -> Bools:
+    return contact.beside[i] & contact.beside[j] & ((contact.normal[i] * contact.normal[j].conj()).real > PARALLEL)

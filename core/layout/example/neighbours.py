@@ -1,0 +1,57 @@
+"""Which boxes stand near each other, and which face each other."""
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.boxes import Boxes, gaps, near_pairs
+from ...geometry.indexing import mask_of
+from ...geometry.plane import Points, nearest
+
+# Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
+TOUCHING = 0.062
+ARM_REACH = 0.512  # a free-standing stack belongs to the nearest within this, like a chair or a coffee table
+
+MOST_COMPARED, NEAREST = 1000, 10  # in a larger crowd a stack meets only its nearest, however thick the grass
+VIEW = 5.0  # metres; the farthest that a seat is from what it faces
+IN_VIEW = np.cos(np.radians(25))
+
+
+def neighbours(boxes: Boxes, among: Ints) -> tuple[Ints, Ints, Floats]:
+    """Pairs of boxes within arm's reach in plan, each both ways round, and their gaps."""
+    if len(among) <= MOST_COMPARED:
+        i, j = near_pairs(boxes[among], boxes[among], ARM_REACH, any_height=True)
+    else:
+        near = nearest(boxes.centre[among], boxes.centre[among], NEAREST)[1]
+        i, j = np.repeat(np.arange(len(among)), NEAREST), near.ravel()
+    i, j = among[i[i != j]], among[j[i != j]]
+    gap = gaps(boxes[i], boxes[j])
+    return i[gap < ARM_REACH], j[gap < ARM_REACH], gap[gap < ARM_REACH]
+
+
+def faces(boxes: Boxes, fronts: Points, others: Boxes) -> Bools:
+    """Whether each of `others` lies straight ahead of its box."""
+    ahead = (others.centre - boxes.centre) * fronts.conj()
+    return (ahead.real > boxes.reach(fronts) / 2) & (np.abs(ahead.imag) < others.reach(1j * fronts))
+
+
+def facing_pairs(boxes: Boxes, fronts: Points, standing: Bools) -> tuple[Ints, Ints]:
+    """Stacks that look at each other across the floor, like a sofa and a television; each pair both ways round."""
+    a, b = boxes[:, None], boxes[None, :]
+    distances = np.abs(b.centre - a.centre)
+    opposite = (fronts[:, None] * fronts.conj()).real < -IN_VIEW
+    sees = faces(a, fronts[:, None], b)
+    seen = opposite & (sees | sees.T) & (distances < VIEW) & standing[:, None] & standing
+    ahead = ((b.centre - a.centre) * fronts[:, None].conj()).real > IN_VIEW * distances
+    i, j = np.nonzero(seen & ahead & ahead.T)
+    best = np.full(len(boxes), -1)
+    chosen = least_of_each(i, distances[i, j] / np.sqrt(boxes.area[j]), np.ones(len(i), dtype=bool))
+    best[i[chosen]] = j[chosen]
+    mutual = (best[i] == j) & (best[j] == i)
+    return i[mutual], j[mutual]
+
+
+def least_of_each(owners: Ints, values: Floats, among: Bools) -> Bools:
+    """A mask of the row with the least value for each owner, among some rows."""
+    rows = np.flatnonzero(among)
+    rows = rows[np.lexsort([np.round(values[rows], 6), owners[rows]])]
+    return mask_of(len(owners), rows[np.unique(owners[rows], return_index=True)[1]])

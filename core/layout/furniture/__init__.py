@@ -1,0 +1,1 @@
+"""The joint search, which arranges the most important groups together."""

@@ -1,0 +1,145 @@
+"""Runs the joint search as often and as widely as a room needs, and picks the best that it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Ints
+from ...geometry.indexing import stable_order
+from ...steps import Progress, Steps
+from ..example.example import Example
+from ..example.groups import Group
+from ..target.copies import Copies
+from ..target.layout_map import LayoutMap
+from ..target.space import TargetSpace
+from .access import Access
+from .relations import Relations
+from .search import ABSENT, UNREACHED_COST, Effort, Search
+
+PREVIEW = Effort(width=5, branches=3, places=100, step=0.1, split_above=2.0)
+ROUGH = Effort(width=3, branches=2, places=40, step=0.1, split_above=2.0)
+USUAL = Effort(width=16, branches=4, places=150, step=0.06, split_above=0.8)
+WALKING = Effort(width=6, branches=6, places=300, step=0.06, split_above=0.8, walks=True)
+THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, split_above=0.8)
+
+FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out
+RETRIES = 3
+OVERFULL = 0.7  # the share of a floor that furniture can cover and leave a door free
+ALIGNMENT_WEIGHT = 0.6  # for each stack, and each unit of the alignment's own cost
+RANK_COST = 0.02  # keeps the order of alignments that tie
+WALK_CHECKS = 6  # finished layouts that are tried before searching again
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    layout_map: LayoutMap
+    cost: float
+    copies: Copies
+    left_out: Ints
+    unplaceable: frozenset[int]  # stacks with no proper place even on the empty floor
+
+
+@dataclass(frozen=True, eq=False)
+class SearchTask:
+    """Groups to place on a target, in order."""
+
+    space: TargetSpace
+    order: Sequence[Group]
+    fixed: Copies  # furniture that stays where it is
+    overrides: Copies  # preferred places that replace the map's
+
+
+class Arranger:
+    """Arranges one example's furniture on any target."""
+
+    def __init__(self, example: Example) -> None:
+        self.example, self.relations = example, Relations(example)
+        self.access = Access(example, self.relations.stacks)
+        self.order = self._with_partners_next(example.groups.arranged)
+
+    def arrange(self, space: TargetSpace, layout_maps: Sequence[LayoutMap], quick: bool) -> Steps[Arrangement]:
+        """Search every alignment roughly, then the most promising in full."""
+        task = SearchTask(space, self.order, Copies.none(), Copies.none())
+        rough = {LayoutMap(space, layout_map.alignment, "box"): layout_map for layout_map in layout_maps}
+        if quick:
+            return (yield from self._search(task, list(rough)[:FINALISTS], PREVIEW))[0]
+        if len(layout_maps) > FINALISTS:
+            ranked = yield from self._search(task, list(rough), ROUGH)
+            layout_maps = list(dict.fromkeys([*(rough[found.layout_map] for found in ranked), *layout_maps]))
+        return (yield from self.solve(task, layout_maps))
+
+    def solve(self, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[Arrangement]:
+        """Search; while something is left out, search more widely with its group first; then open up paths."""
+        found = yield from self._search(task, layout_maps[:FINALISTS], USUAL)
+        latest, best_task = found[0], task
+        for attempt in range(RETRIES):
+            missing = set(latest.left_out.tolist()) - (latest.unplaceable if attempt else set())
+            if not missing or not len(found[0].left_out):
+                break
+            if attempt or not self._is_overfull(task):
+                task = replace(task, order=sorted(task.order, key=lambda group: missing.isdisjoint(group.members)))
+            again = yield from self._search(task, layout_maps[: 2 * FINALISTS], THOROUGH)
+            latest = again[0]
+            if latest.cost < found[0].cost:
+                found, best_task = again, task
+            elif self._is_overfull(task):
+                break
+        best = self._best_walked(task.space, found)
+        if best.cost > found[0].cost + UNREACHED_COST / 2:
+            again = yield from self._search(best_task, layout_maps[: 2 * FINALISTS], WALKING)
+            if again[0].cost < best.cost and len(again[0].left_out) <= len(best.left_out):
+                return again[0]
+        return best
+
+    def _search(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Steps[list[Arrangement]]:
+        """One pass of the beam, best layout first."""
+        relations = self.relations
+        preferred = [layout_map.preferred_motions(relations.stacks) for layout_map in layout_maps]
+        for motions in preferred:
+            motions[relations.slot[task.overrides.stack]] = task.overrides.motion
+        search = Search(task.space, relations, self.access, preferred, effort)
+        weight = ALIGNMENT_WEIGHT * (2 + relations.weights.sum())
+        costs = np.array(
+            [weight * layout_map.alignment.cost + RANK_COST * rank for rank, layout_map in enumerate(layout_maps)]
+        )
+        beam = search.start(costs, task.fixed)
+        for done, group in enumerate(task.order):
+            beam = search.extend(beam, group)
+            yield Progress(f"Arranging {task.space.floor.name}", 0.5 * done / len(task.order))
+        wanted = relations.slot[[stack for group in task.order for stack in group.members]]
+        return [
+            Arrangement(
+                layout_maps[beam.alignment[row]],
+                float(beam.cost[row]),
+                search.copies(beam.poses[row]),
+                relations.stacks[wanted[beam.poses[row, wanted] == ABSENT]],
+                frozenset(search.unplaceable),
+            )
+            for row in stable_order(beam.cost)
+        ]
+
+    def _best_walked(self, space: TargetSpace, found: list[Arrangement]) -> Arrangement:
+        """The best of the first few layouts, once stacks that cannot be walked up to are counted."""
+        walked: list[Arrangement] = []
+        for layout in found[:WALK_CHECKS]:
+            if walked and (walked[0].cost <= layout.cost or len(layout.left_out) > len(found[0].left_out)):
+                break
+            cost = layout.cost + UNREACHED_COST * len(self.access.unreached(space, layout.copies))
+            walked = sorted([*walked, replace(layout, cost=cost)], key=lambda layout: round(layout.cost, 6))
+        return walked[0]
+
+    def _is_overfull(self, task: SearchTask) -> bool:
+        """Whether the furniture plainly cannot all fit, so that it is no use to try many orders."""
+        example, stacks = self.example, self.relations.stacks
+        standing = stacks[~example.stacks.flat[stacks] & ~example.stacks.hanging[stacks]]
+        return bool(example.layout_boxes.area[standing].sum() > OVERFULL * task.space.floor.polygon.area)
+
+    def _with_partners_next(self, groups: list[Group]) -> list[Group]:
+        """The same order, but with a television straight after its sofa, before its wall is taken."""
+        group_of = {stack: group for group in groups for stack in group.members}
+        partner = dict(zip(*(self.relations.stacks[side].tolist() for side in self.relations.facing), strict=True))
+        order: list[Group] = []
+        for group in groups:
+            order += [group, *(group_of[partner[stack]] for stack in group.members if stack in partner)]
+        return list(dict.fromkeys(order))

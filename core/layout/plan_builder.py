@@ -1,0 +1,64 @@
+"""Turns a layout of stacks into a plan of items, with what the artist should be told."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..geometry.indexing import mask_of
+from .drop import world_motions
+from .edits import edited
+from .example.example import Example
+from .furniture.access import Access
+from .notes import LeftOutReasons, layout_notes
+from .plan import Plan
+from .revision import Layout
+from .target.copies import Copies
+from .target.space import TargetSpace
+from .target.target import Target
+
+
+def build_plan(space: TargetSpace, layout: Layout, target: Target, access: Access | None) -> Plan:
+    """`access` is given if stacks that cannot be walked up to are worth a note."""
+    example, stacks = space.example, space.example.stacks
+    pinned, decided = edited(example, target)
+    copies = Copies.joined([layout.copies, pinned])
+    items, which = stacks.items_of(copies.stack)
+    ordinals, motions = copies.ordinal[which], world_motions(example, space.floor, copies)[which]
+    made = _apply_edits(space, target, items, ordinals, motions)
+    order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
+
+    accounted = mask_of(len(example), np.append(copies.stack, decided[decided < len(example)]))
+    reasons = LeftOutReasons(space, layout, accounted)
+    left_out = tuple((item, reasons.of(item)) for item in _missing_items(example, target, items[made]))
+    difficulty = _difficulty(example, layout)
+    furniture = copies[np.isin(copies.stack, access.stacks if access else [])]
+    notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
+    return Plan(items[order], ordinals[order], motions[order], left_out, notes, layout.layout_map.alignment, difficulty)
+
+
+def _missing_items(example: Example, target: Target, made: Ints) -> list[int]:
+    """The items of which no copy is made, unless the artist has moved or deleted the first."""
+    count = len(example.stacks.items)
+    edited_items = [item for item, ordinal in (*target.pinned, *target.deleted) if not ordinal]
+    return np.flatnonzero(~mask_of(count, made) & ~mask_of(count, edited_items)).tolist()
+
+
+def _difficulty(example: Example, layout: Layout) -> float:
+    """The search's cost, brought under 1; and if stacks are left out, 1 more and their share of the importance."""
+    lost_share = example.importance[layout.left_out].sum() / max(example.importance.sum(), 1e-9)
+    bounded_cost = layout.cost / (layout.cost + len(example)) if layout.cost else 0.0
+    return (len(layout.left_out) > 0) + lost_share + bounded_cost
+
+
+def _apply_edits(space: TargetSpace, target: Target, items: Ints, ordinals: Ints, motions: Floats) -> Bools:
+    """Which copies to make. What rests on a moved copy is given its motion, and what rests on a deleted one goes."""
+    made = np.ones(len(items), dtype=bool)
+    stacks = space.example.stacks
+    touched = stacks.of_item[[item for item, _ in (*target.pinned, *target.deleted)]]
+    for row in np.flatnonzero(np.isin(stacks.of_item[items], touched)).tolist():
+        item, ordinal = int(items[row]), int(ordinals[row])
+        below = item
+        while below >= 0 and (below, ordinal) not in target.pinned and (below, ordinal) not in target.deleted:
+            below = int(stacks.support[below])
+        made[row] = below != item and (below, ordinal) not in target.deleted
+        motions[row] = target.pinned.get((below, ordinal), motions[row])
+    return made

@@ -1,0 +1,136 @@
+"""Places the spread groups, then the rows, then the scatter, each around what already stands."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...errors import LikewiseError
+from ...geometry.plane import Motions, least_twist, nearest
+from ...steps import Progress, Steps
+from ..example.example import Example
+from ..example.families import MANY
+from ..example.wall_contact import PARALLEL
+from ..target.copies import Copies
+from ..target.layout_map import LayoutMap
+from ..target.space import TargetSpace
+from .density import evened
+from .fill import filled, with_originals_first
+from .grids import straightened
+from .relax import KEPT_SPACING, relax
+from .rows import row_copies
+from .settle import ROUNDS, GroupedCopies, settle
+from .variation import varied
+
+MOST_COPIES = 200_000  # that Fill makes on one target
+PREVIEW_ROUNDS = 2
+LARGE_SCATTER = 150  # in a smaller scatter the eye sees places, not density
+SLIGHT_TURN = np.cos(np.radians(25))
+
+
+class Planting:
+    """Spreads one example's plentiful stacks over any target."""
+
+    def __init__(self, example: Example) -> None:
+        self.example = example
+        self.scattered = np.flatnonzero(example.roles.scattered)
+        self.count = len(example) - sum(len(group.members) for group in example.groups.arranged)
+        self.spacings: Floats = np.zeros(len(example))  # from each scattered stack to the next of any sort
+        self.margins: Floats = np.zeros(len(example))  # and what it keeps of its distance from the outline
+        if len(self.scattered) and len(example) > 1:
+            centres = example.centres[self.scattered]
+            self.spacings[self.scattered] = nearest(example.centres, centres, 2)[0][:, 1]
+            crowns = np.abs(example.stacks.full_boxes.half[self.scattered])
+            self.margins[self.scattered] = np.minimum(example.outline.edges.nearest(centres)[0], crowns)
+
+    def check_size(self, space: TargetSpace) -> None:
+        in_row = self.example.roles.in_row.sum() * space.floor.polygon.length / self.example.floor.polygon.length
+        copies = len(self.scattered) * space.scale**2 + in_row
+        if self.example.fill and copies > MOST_COPIES:
+            raise LikewiseError(
+                f"Fill would put about {copies:,.0f} copies on '{space.floor.name}', and the limit is {MOST_COPIES:,}. "
+                "Turn Fill off, or divide the floor into smaller lots."
+            )
+
+    def plant(
+        self, space: TargetSpace, furniture: Copies, layout_map: LayoutMap, seed: int, quick: bool
+    ) -> Steps[tuple[Copies, Ints]]:
+        """The copies that found a place around the furniture, and the stacks of those that did not."""
+        if not self.count:
+            return Copies.none(), Copies.none().stack
+        example, space = self.example, space.with_copies(furniture)
+        rounds = PREVIEW_ROUNDS if quick else ROUNDS
+        mapped, confidences = layout_map.smooth_motions(example.centres)
+        mapped = self._squared(space, self._in_pattern(layout_map, mapped))
+        yield Progress(f"Planting {space.floor.name}", 0.5)
+        whole, unfit = yield from settle(space, self._spread_groups(mapped), rounds)
+        parted, unfit = yield from settle(space.with_copies(whole), GroupedCopies.singly(unfit), rounds)
+        grouped = Copies.joined([whole, parted])
+        space = space.with_copies(grouped)
+
+        rows, cut = yield from self._rows(space, mapped, seed, rounds)
+        space = space.with_copies(rows)
+
+        standing = Copies.joined([furniture, grouped, rows])
+        preferred = yield from self._scatter(space, layout_map, mapped, standing, seed)
+        # The larger choose first, and of one size the more confident (section 6.1).
+        sizes = np.round(np.log2(np.maximum(example.importance[preferred.stack], 1e-4)) / 2)
+        preferred = preferred[np.lexsort([-confidences[preferred.stack].round(6), -sizes, preferred.ordinal > 0])]
+        scatter, crowded = yield from settle(space, GroupedCopies.singly(preferred), rounds)
+        return Copies.joined([grouped, rows, scatter]), np.concatenate([unfit.stack, cut.stack, crowded.stack])
+
+    def _rows(self, space: TargetSpace, mapped: Motions, seed: int, rounds: int) -> Steps[tuple[Copies, Copies]]:
+        """The copies in rows that found a place, and those that did not."""
+        example, rows = self.example, self.example.roles.rows
+        lines = Copies.joined([Copies.none(), *(row_copies(space, row, mapped[row.stacks]) for row in rows)])
+        preferred = GroupedCopies.singly(varied(space, lines, seed))
+        # Fill owes no count, so where a gate or a shed is in the way, the row just has a gap.
+        placed, cut = yield from settle(space, preferred, 1 if example.fill else rounds)
+        if example.fill and len(cut):
+            for row in rows:
+                placed = with_originals_first(example, row.stacks, placed)
+        return placed, cut
+
+    def _scatter(
+        self, space: TargetSpace, layout_map: LayoutMap, mapped: Motions, standing: Copies, seed: int
+    ) -> Steps[Copies]:
+        """Where the scattered copies belong."""
+        stacks, shrink = self.scattered, min(space.scale, 1.0)
+        if self.example.fill and len(stacks):
+            copies, shrink = filled(layout_map, stacks), 1.0
+            yield Progress(f"Filling {space.floor.name}", 0.5)
+        else:
+            copies = Copies.first(stacks, mapped[stacks])
+        copies = varied(space, copies, seed)
+        spacings, margins = KEPT_SPACING * shrink * self.spacings[copies.stack], shrink * self.margins[copies.stack]
+        return (yield from relax(space, copies, standing, spacings, margins))
+
+    def _in_pattern(self, layout_map: LayoutMap, mapped: Motions) -> Motions:
+        """With a large scatter as even as it was, and what stood in a grid, singly or in groups, in one again."""
+        example = self.example
+        leaders = np.array([group.members[0] for group in example.groups.spread], dtype=int)
+        stacks = leaders if example.fill else np.concatenate([leaders, self.scattered])
+        places = mapped.points(example.centres)
+        if len(self.scattered) >= LARGE_SCATTER and layout_map.space.zones is None and not example.fill:
+            places[self.scattered] = evened(layout_map, places[self.scattered])
+        for family in np.flatnonzero(np.bincount(example.roles.families[stacks]) >= MANY):
+            members = stacks[example.roles.families[stacks] == family]
+            places[members] = straightened(layout_map, example.centres[members], places[members])
+        return Motions.taking(example.centres, places, mapped.turn, mapped.mirrored)
+
+    def _squared(self, space: TargetSpace, mapped: Motions) -> Motions:
+        """What was square to the example's main walls stays square to the target's, unless the map clearly turns it."""
+        example, heading = self.example, np.exp(1j * self.example.floor.outline.heading)
+        was_square = least_twist(example.layout_boxes.axis / heading).real > PARALLEL
+        twists = least_twist(space.heading * mapped.directions(heading).conj())
+        turns = mapped.turn * np.where(was_square & (twists.real > SLIGHT_TURN), twists, 1)
+        return Motions.taking(example.centres, mapped.points(example.centres), turns, mapped.mirrored)
+
+    def _spread_groups(self, mapped: Motions) -> GroupedCopies:
+        """The groups outside the joint search, each where its first stack belongs."""
+        example, groups = self.example, self.example.groups.spread
+        leaders = np.array([group.members[0] for group in groups], dtype=int)
+        centres, motions = example.centres[leaders], mapped[leaders]
+        mirrorable = np.array([example.mirrorable[group.stacks].all() for group in groups], dtype=bool)
+        motions = motions.with_mirroring(motions.mirrored & mirrorable, centres, example.backs[leaders])
+        owners: Ints = np.repeat(np.arange(len(groups)), [len(group.members) for group in groups]).astype(int)
+        stacks = np.array([stack for group in groups for stack in group.members], dtype=int)
+        return GroupedCopies(Copies.first(stacks, motions[owners]), owners)

@@ -1,0 +1,133 @@
+"""A target as the solver sees it: what blocks it, and whether a stack can stand at a place."""
+
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.boxes import Boxes, collides
+from ...geometry.indexing import mask_of, rows_of, totals
+from ...geometry.plane import Motions, Points, as_xy
+from ..example.colliders import obstacle_colliders
+from ..example.example import Example
+from ..example.wall_contact import AGAINST, BESIDE, GAP_PLAY
+from ..outline.clearances import door_clearances, panes, window_clearances
+from ..outline.outline_track import OutlineTrack
+from .copies import Copies
+from .target import Target
+
+HOLLOW_COST = 2.0  # of a back that spans a hollow wall, where a straight one may be had
+ELSEWHERE = 0.35  # floor widths by which a stack must move, unless it turns, to make another layout
+ZONE_INSET = 0.8  # a stack's zone is tested at its centre, and this share of the way to its corners
+
+
+class TargetSpace:
+    """`width` is the root of the floor's area, in metres, and `scale` its ratio to the example's."""
+
+    def __init__(self, example: Example, target: Target) -> None:
+        self.example, self.floor, self.zones = example, target.floor, target.zones
+        self.outline = OutlineTrack(target.floor)
+        self.doors, self.windows, self.panes = (
+            door_clearances(self.floor),
+            window_clearances(self.floor),
+            panes(self.floor),
+        )
+        self.obstacles = obstacle_colliders(target.obstacles, target.floor.surface)
+        self.width = float(np.sqrt(self.floor.polygon.area))
+        self.scale = float(np.sqrt(self.floor.polygon.area / example.floor.polygon.area))
+        self.heading = np.exp(1j * self.floor.outline.heading)  # search patterns turn with the floor
+        self._excluded = Copies.none()
+        self._lattices: dict[float, Points] = {}
+
+    def with_copies(self, copies: Copies) -> "TargetSpace":
+        """The same space with some copies standing on it as obstacles."""
+        space = copy(self)
+        space.obstacles = Boxes.joined([self.obstacles, self.example.colliders.at(copies.stack, copies.motion)[0]])
+        return space
+
+    def excluding(self, copies: Copies) -> "TargetSpace":
+        """The same space, but some stacks may not stand as these copies do, so that another layout is found."""
+        space = copy(self)
+        space._excluded = Copies.joined([self._excluded, copies])
+        return space
+
+    def lattice(self, step: float) -> Points:
+        """Points all over the floor, about `step` floor widths apart."""
+        if step not in self._lattices:
+            self._lattices[step] = self.outline.lattice(step * self.width)
+        return self._lattices[step]
+
+    def costs(self, stacks: Ints, motions: Motions, sags: Floats) -> Floats:
+        """How badly each moved stack keeps its gaps to the walls; infinite where it cannot stand.
+
+        `sags` are the gaps that a hollow wall forces on a straight back.
+        """
+        costs = self.wall_costs(stacks, motions, sags)
+        for row in range(len(self._excluded)):
+            costs[self._is_repeat(stacks, motions, self._excluded[row])] = np.inf
+        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
+            alive = np.flatnonzero(np.isfinite(costs))
+            costs[alive[~test(stacks[alive], motions[alive])]] = np.inf
+        return costs
+
+    def is_disturbed(self, copies: Copies) -> Bools:
+        """Which copies of the example's very own layout meet something here that the example does not have."""
+        stacks, motions = copies.stack, copies.motion
+        colliders, which = self.example.colliders.at(stacks, motions)
+        covering = collides(colliders, self.windows) & ~self.example.covers_window[stacks[which]]
+        disturbed = mask_of(len(stacks), which[covering | collides(colliders, self.obstacles)])
+        if self.outline.wall_edges is not self.outline.edges:
+            disturbed |= np.isinf(self.wall_costs(stacks, motions, np.zeros(len(stacks))))
+        return disturbed
+
+    def wall_costs(self, stacks: Ints, motions: Motions, sags: Floats) -> Floats:
+        rows, which = rows_of(self.example.probes.stack, stacks)
+        probes = self.example.probes[rows]
+        points = motions[which].points(probes.point)
+        gaps = self.outline.edges.nearest(points)[0]
+        if not len(self.outline.wall_edges):  # with no wall at all, furniture still keeps to the edge
+            gaps[probes.firm & self.example.stacks.hanging[probes.stack]] = np.inf
+        elif self.outline.wall_edges is not self.outline.edges:
+            gaps[probes.firm] = self.outline.wall_edges.nearest(points[probes.firm])[0]
+        growth = np.where(probes.gap <= AGAINST, np.maximum(gaps - probes.gap, 0), np.abs(gaps - probes.gap))
+        costs = probes.weight * np.minimum(growth, BESIDE) + HOLLOW_COST * (probes.firm & (growth > GAP_PLAY))
+        costs[probes.firm & (growth > GAP_PLAY + sags[which])] = np.inf
+        return totals(which, costs, len(stacks))
+
+    def _is_repeat(self, stacks: Ints, motions: Motions, other: Copies) -> Bools:
+        centre, back = self.example.centres[other.stack], self.example.backs[other.stack]
+        near = np.abs(motions.points(centre) - other.motion.points(centre)) < ELSEWHERE * self.width
+        return (stacks == other.stack) & near & (np.abs(motions.directions(back) - other.motion.directions(back)) < 1)
+
+    def _is_inside(self, stacks: Ints, motions: Motions) -> Bools:
+        rows, which = rows_of(self.example.colliders.stack, stacks)
+        boxes = self.example.colliders.clear_of_walls[rows].moved(motions[which])
+        outside = collides(boxes, self.outline.edges.boxes)
+        outside[~outside] = ~self.outline.contains(boxes.centre[~outside])
+        return ~mask_of(len(stacks), which[outside])
+
+    def _is_unblocked(self, stacks: Ints, motions: Motions) -> Bools:
+        colliders, which = self.example.colliders.at(stacks, motions)
+        blocked = collides(colliders, Boxes.joined([self.doors, self.obstacles]))
+        if len(self.windows):
+            covering = collides(colliders, self.windows)
+            covering |= self.example.stacks.hanging[stacks[which]] & collides(colliders, self.panes)
+            blocked |= covering & ~self.example.curtains[stacks[which]]
+        return ~mask_of(len(stacks), which[blocked])
+
+    def _is_in_zone(self, stacks: Ints, motions: Motions) -> Bools:
+        if self.zones is None or not len(stacks):
+            return np.ones(len(stacks), dtype=bool)
+        points, zones = self._zone_samples
+        found = self.zones.on_target(as_xy(motions[:, None].points(points[stacks]).ravel())).reshape(len(stacks), -1)
+        own = zones[stacks, :1]
+        return ((found == own) | (zones[stacks] != own)).all(1)
+
+    @cached_property
+    def _zone_samples(self) -> tuple[Points, Ints]:
+        """(n, 5) points under each stack, its centre first, and their zones in the example."""
+        assert self.zones is not None
+        centres = self.example.centres[:, None]
+        points = np.hstack([centres, centres + ZONE_INSET * (self.example.layout_boxes.corners() - centres)])
+        return points, self.zones.on_example(as_xy(points.ravel())).reshape(points.shape)
