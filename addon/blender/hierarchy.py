@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import bpy
 
-from ...core.geometry.trees import descendants
+from ...core.geometry.graphs import descendants
 
 
 class Families:

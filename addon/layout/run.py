@@ -10,7 +10,7 @@ import bpy
 from ...core.geometry.transforms import QUARTER
 from ...core.layout.plan import Plan
 from ...core.layout.planner import Planner
-from ...core.layout.target import Target
+from ...core.layout.target.target import Target
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps
 from ..blender.layout_records import LayoutOptions, LayoutRecord, StoredAlignment, write_record

@@ -24,7 +24,7 @@ def summary_of(target: Room, items: Sequence[Item], plan: Plan, metres: float) -
         target.name,
         tuple(centre.tolist()),
         float(np.hypot(*high - low) / 2 / metres),
-        float(plan.strain),
+        float(plan.difficulty),
         len(plan.left_out),
         tuple(f"{listed(names)}: {reason}" for reason, names in names_by_reason.items()),
         plan.notes,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...core.errors import LikewiseError
-from ...core.layout.target import Zones
+from ...core.layout.target.target import Zones
 from ...core.mapping.alignment import Alignment
 from ...core.scene.rooms.room import Room
 from ..blender.maps import listed_images, offered_by_all, unticked

@@ -1,8 +1,13 @@
-"""Connected components."""
+"""Connected components, and hierarchies."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Ints
+
+Node = TypeVar("Node")
 
 FEW_LINKS = 2000  # up to this many, NumPy is about as quick as SciPy, whose slow import a plain room is then spared
 
@@ -33,3 +38,11 @@ def _lowest_nodes(count: int, first: Ints, second: Ints) -> Ints:
         while (lowest[lowest] != lowest).any():
             lowest = lowest[lowest]
     return lowest
+
+
+def descendants(root: Node, children_of: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """A node and all that are below it, parents first."""
+    nodes = [root]
+    for node in nodes:
+        nodes += children_of(node)
+    return nodes

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..geometry.graphs import descendants
 from ..geometry.mesh import MeshInstance, bounds_of
-from ..geometry.trees import descendants
 
 Mark = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "TRAVEL"]
 Role = Literal["FEATURE", "ROW", "SCATTER"]

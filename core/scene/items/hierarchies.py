@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 import shapely
 
-from ...geometry.trees import descendants
+from ...geometry.graphs import descendants
 from ..dimensions import REACH
 from ..objects import SceneObject, object_bounds
 from .clumps import APART
