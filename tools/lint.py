@@ -1,4 +1,4 @@
-"""Run ruff on everything and mypy on the source."""
+"""Run ruff on everything, and mypy and import-linter on the source."""
 
 import subprocess
 import sys
@@ -7,17 +7,23 @@ from pathlib import Path
 
 from .dev import ROOT
 
+CONFIG = ROOT / "pyproject.toml"
+
+
+def run(program: str, *arguments: str, folder: Path | str = ROOT) -> int:
+    """A program of this environment."""
+    return subprocess.run([Path(sys.executable).with_name(program), *arguments], cwd=folder).returncode
+
 
 def main() -> int:
-    def run(*arguments: str, folder: Path | str = ROOT) -> int:
-        return subprocess.run([sys.executable, "-m", *arguments], cwd=folder).returncode
-
     with tempfile.TemporaryDirectory() as parent:
-        # mypy takes a package's name from its folder.
+        # Both take a package's name from its folder.
         Path(parent, "likewise").symlink_to(ROOT)
-        options = f"--config-file={ROOT / 'pyproject.toml'}", f"--cache-dir={ROOT / '.mypy_cache'}"
-        typed = run("mypy", *options, "-p", "likewise", folder=parent)
-    return max(run("ruff", "check"), run("ruff", "format", "--check"), typed)
+        types = run(
+            "mypy", f"--config-file={CONFIG}", f"--cache-dir={ROOT / '.mypy_cache'}", "-p", "likewise", folder=parent
+        )
+        imports = run("lint-imports", str(CONFIG), "--no-cache", "--no-logo", folder=parent)
+    return max(run("ruff", "check"), run("ruff", "format", "--check"), types, imports)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ STEEP = 0.1  # a face whose normal rises less than this is a wall or a rim
 LEDGE = 0.45  # m; anything narrower is the top of a wall, a sill or a skirting board
 CRACK = 0.03  # m; gaps between planks and tiles up to this width are closed
 SCULPTED = 50  # triangles; an uneven top with more is terrain, not a roof
-MOST_TRIANGLES = 10_000_000
+MOST_FLOOR_TRIANGLES = 10_000_000
 WIDTHS = 0.01, 100_000.0  # m
 
 
@@ -60,8 +60,10 @@ def walkable_floor(obj: SceneObject) -> Walkable:
     if obj.type not in ("MESH", "CURVE"):
         raise not_a_floor(obj.name)
     meshes = obj.floor_meshes
-    if sum(len(instance.mesh.triangles) for instance in meshes) > MOST_TRIANGLES:
-        raise LikewiseError(f"'{obj.name}' has over {MOST_TRIANGLES:,} triangles. Lower its subdivision or split it.")
+    if sum(len(instance.mesh.triangles) for instance in meshes) > MOST_FLOOR_TRIANGLES:
+        raise LikewiseError(
+            f"'{obj.name}' has over {MOST_FLOOR_TRIANGLES:,} triangles. Lower its subdivision or split it."
+        )
     mesh = merged(meshes)
     if not len(mesh.triangles):
         remedy = "Fill its outline with F in Edit Mode" if obj.type == "MESH" else "Close it with Alt+C in Edit Mode"
