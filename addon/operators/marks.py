@@ -10,7 +10,7 @@ from ..blender.marks import GROUP, MARK, ROLE
 
 GUESS = ("GUESS", "Guess", "Leave it to Likewise again")
 KINDS = (
-    ("WALL", "Wall", "The selected objects are walls: they stay, and things may stand against them"),
+    ("WALL", "Wall", "The selected objects are walls: they stay, and items may stand against them"),
     ("DOOR", "Door", "The selected objects are doors or gates: they orient the floor and are kept clear"),
     ("WINDOW", "Window", "The selected objects are windows: nothing tall is put in front of them"),
     ("OBSTACLE", "Obstacle", "The selected objects stay, and copies keep out of their way"),

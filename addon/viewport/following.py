@@ -61,7 +61,7 @@ class Fingerprints:
 
 
 def _state(obj: bpy.types.Object) -> tuple[object, ...]:
-    """Not its visibility: artists hide things to see better, and that must not empty the targets."""
+    """Not its visibility: artists hide objects to see better, and that must not empty the targets."""
     return obj.session_uid, *(str(obj.get(key)) for key in MARKS)
 
 

@@ -1,4 +1,4 @@
-"""Triangle meshes, and the few things that are done to them everywhere."""
+"""Triangle meshes: merging, welding, compacting and measuring them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

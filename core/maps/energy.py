@@ -27,7 +27,7 @@ DEPTH = (1.0, 30.0)  # for a place as deep in the example, by rank; more would r
 BENDING = 0.4
 COARSE_MAP = 1.0
 OUTSIDE = 50.0  # for reading beyond the example
-QUOTA = 4000.0  # for a site that misses the small region which claims it
+QUOTA = 4000.0  # for a sample that misses the small region which claims it
 ON_OUTLINE = 150.0  # the boundary stays on the boundary,
 PAIRED_OUTLINE = 1.0  # along which it may slide,
 PINNED_CORNER = 100.0  # except at corners
@@ -41,27 +41,27 @@ PAIRED_HOLE_WEIGHT = 0.01
 
 
 class Problem:
-    """The parts of the energy that stay the same throughout a fit. It is summed at (n, 2) `sites` of the target."""
+    """The parts of the energy that stay the same throughout a fit. It is summed at (n, 2) `samples` of the target."""
 
     def __init__(
         self,
         example: Fields,
         target: Chart,
         lattice: Lattice,
-        sites: Floats,
+        samples: Floats,
         coarse: CoarseMap,
         outline_pairs: OutlinePairs,
     ) -> None:
-        self.example, self.count = example, len(sites)
+        self.example, self.count = example, len(samples)
         # Derivatives are taken on the stretched target, so that between two rectangles a plain stretch costs nothing.
-        by_x, by_y = (lattice.basis(sites, axis) / coarse.stretch[axis] for axis in (0, 1))
-        self.at = lattice.basis(np.vstack([sites, outline_pairs.points[:OUTLINE_SAMPLES]]))
+        by_x, by_y = (lattice.basis(samples, axis) / coarse.stretch[axis] for axis in (0, 1))
+        self.at = lattice.basis(np.vstack([samples, outline_pairs.points[:OUTLINE_SAMPLES]]))
         self.operator = sparse.vstack([by_x, by_y, self.at], format="csr")
         self.transposed = self.operator.T.tocsr()
         self.true_shape = coarse.stretch.clip(MOST_UNDONE_STRETCH**-0.5, MOST_UNDONE_STRETCH**0.5)
-        self.on_floor = target.contains(sites) | ~target.contains(sites).any()
-        self._weigh_holes(target, sites, outline_pairs)
-        like_depths = self._like_depths(target.depths(sites, holes=False)[0])
+        self.on_floor = target.contains(samples) | ~target.contains(samples).any()
+        self._weigh_holes(target, samples, outline_pairs)
+        like_depths = self._like_depths(target.depths(samples, holes=False)[0])
         self.depths = np.concatenate([like_depths, np.zeros(OUTLINE_SAMPLES)])
         self._anchors = lattice.basis(np.vstack([coarse.points, outline_pairs.points]))
         self._goals = np.vstack([coarse.places, outline_pairs.places])
@@ -90,10 +90,10 @@ class Problem:
         ranks = np.searchsorted(own, depths + 1e-6) + np.searchsorted(own, depths - 1e-6)
         return np.interp(ranks / (2 * len(own)), np.linspace(0, 1, len(theirs)), theirs)
 
-    def _weigh_holes(self, target: Chart, sites: Floats, outline_pairs: OutlinePairs) -> None:
+    def _weigh_holes(self, target: Chart, samples: Floats, outline_pairs: OutlinePairs) -> None:
         """A hole that has no partner should take up little of the other floor; one that has is left to its ring."""
         paired = shapely.MultiPolygon([shapely.Polygon(target.rings[ring]) for ring, _ in outline_pairs.holes])
-        in_paired = shapely.contains_xy(paired, sites[:, 0], sites[:, 1])
+        in_paired = shapely.contains_xy(paired, samples[:, 0], samples[:, 1])
         self.weights = np.where(self.on_floor, 1, np.where(in_paired, PAIRED_HOLE_WEIGHT, HOLE_WEIGHT)) / self.count
         taken, rings = {0, *(own for _, own in outline_pairs.holes)}, enumerate(self.example.chart.rings)
         self.voids = shapely.MultiPolygon([shapely.Polygon(ring) for own, ring in rings if own not in taken])
@@ -103,7 +103,7 @@ class Problem:
 
 
 class Energy:
-    """The energy for one round, in which each site keeps the regions that it reads under `controls`."""
+    """The energy for one round, in which each sample keeps the regions that it reads under `controls`."""
 
     def __init__(self, problem: Problem, controls: Floats, softness: float) -> None:
         self._problem, self._softness = problem, softness
@@ -139,7 +139,7 @@ class Energy:
     def _distortion(self, by_x: Complexes, by_y: Complexes) -> tuple[float, Floats]:
         """The cost of shear and of changed areas, and its (2n, 2) slopes by the map's two derivatives.
 
-        Each site's cost is divided by a soft maximum of its area and zero, so a fold is dear but can be undone.
+        Each sample's cost is divided by a soft maximum of its area and zero, so a fold is dear but can be undone.
         """
         weights, (wide, high) = self._problem.weights, self._problem.true_shape
         area = (by_x.conj() * by_y).imag

@@ -26,10 +26,10 @@ class Fields:
         self.region_distances = np.array([region_raster.distances(region, self.raster.points) for region in regions])
 
     def claims(self, places: Floats, on_floor: Bools) -> tuple[Ints, Ints]:
-        """Pairs of a site and a region that it should read: those nearest to each region, as many as are its due."""
-        sites, regions = [np.empty(0, int)], [np.empty(0, int)]
+        """Pairs of a sample and a region that it should read: those nearest to each region, as many as are its due."""
+        samples, regions = [np.empty(0, int)], [np.empty(0, int)]
         for region, share in enumerate(self._shares):
             distances = np.where(on_floor, self.raster.sample(self.region_distances, places, region)[0], np.inf)
-            sites.append(np.argsort(distances)[: round(LEAST_KEPT * share * on_floor.sum())])
-            regions.append(np.full(len(sites[-1]), region))
-        return np.concatenate(sites), np.concatenate(regions)
+            samples.append(np.argsort(distances)[: round(LEAST_KEPT * share * on_floor.sum())])
+            regions.append(np.full(len(samples[-1]), region))
+        return np.concatenate(samples), np.concatenate(regions)

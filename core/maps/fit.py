@@ -17,7 +17,7 @@ from .outline_pairs import pair_outlines
 from .spline import Lattice
 
 SPLINE_CELL = 1 / 14  # finer detail of either outline does not ripple the paint
-SITES = 800  # at which the energy is summed
+FIT_SAMPLES = 800  # at which the energy is summed
 # Each round: how softly a fold is forbidden, and the most iterations. Regions are looked up afresh between rounds.
 ROUNDS = ((0.4, 15), (0.2, 15), (0.1, 25))
 SLACK = 1e-6  # holds the controls that nothing else decides
@@ -28,11 +28,13 @@ def fit(example: Fields, target: Chart, backward: Mapper) -> tuple[Lattice, Floa
     stretch = example.chart.spread_by_axis / target.spread_by_axis
     stretch /= np.sqrt(stretch.prod())
     unit = np.sqrt(target.filled.area) / stretch
-    sites = target.spread(SITES, stretch, holes=False)
-    lattice = Lattice(np.vstack([sites, target.rings[0], evenly_along(target.rings[0], SITES)]), SPLINE_CELL * unit)
+    samples = target.spread(FIT_SAMPLES, stretch, holes=False)
+    lattice = Lattice(
+        np.vstack([samples, target.rings[0], evenly_along(target.rings[0], FIT_SAMPLES)]), SPLINE_CELL * unit
+    )
     coarse = coarse_map(example.chart, target, backward, stretch)
     outline_pairs = pair_outlines(example.chart, target, coarse.guess, stretch)
-    problem = Problem(example, target, lattice, sites, coarse, outline_pairs)
+    problem = Problem(example, target, lattice, samples, coarse, outline_pairs)
     matrix, goals = problem.first_guess()
     controls = linalg.cho_solve((_factor(matrix), False), goals)
     for softness, iterations in ROUNDS:

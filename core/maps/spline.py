@@ -10,15 +10,15 @@ NEIGHBOURHOOD = np.indices((3, 3)).reshape(2, 9)
 
 
 class Lattice:
-    """Control points round (n, 2) `sites`, no further apart than these, with cells of about the (2,) size `cell`."""
+    """Control points round (n, 2) `samples`, no further apart than these, with cells of about the (2,) size `cell`."""
 
-    def __init__(self, sites: Floats, cell: Floats) -> None:
-        self._low, extent = sites.min(0), np.ptp(sites, axis=0)
+    def __init__(self, samples: Floats, cell: Floats) -> None:
+        self._low, extent = samples.min(0), np.ptp(samples, axis=0)
         while True:
             self._cells = np.ceil(extent / cell - 0.01).clip(1).astype(int)
             self._cell = extent / self._cells
             used = np.zeros(self._cells + 2, bool)
-            first, _ = self._place(sites)
+            first, _ = self._place(samples)
             used[first[:, :1] + NEIGHBOURHOOD[0], first[:, 1:] + NEIGHBOURHOOD[1]] = True
             self.size = int(used.sum())
             if self.size <= MOST_CONTROLS:

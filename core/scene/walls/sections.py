@@ -106,7 +106,7 @@ class Section:
 
     @cached_property
     def is_closed(self) -> bool:
-        """Whether it is all loops, as a cut through things with thickness is."""
+        """Whether it is all loops, as a cut through objects with thickness is."""
         starts, ends = np.sort(self.segments[..., 0] + 1j * self.segments[..., 1], axis=0).T
         return bool((starts == ends).all())
 
