@@ -1,1 +1,1 @@
-"""Set-up, build, training and benchmarks. Not shipped."""
+"""Set-up, build, training, measurements and benchmarks. Not shipped."""

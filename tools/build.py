@@ -7,6 +7,7 @@ import sys
 import tempfile
 import tomllib
 from pathlib import Path
+from platform import machine
 
 import bpy
 
@@ -44,6 +45,11 @@ def stage(folder: Path) -> None:
     wheels = json.dumps([f"./wheels/{wheel.name}" for wheel in sorted(folder.glob("wheels/*.whl"))], indent=2)
     manifest = MANIFEST.read_text(encoding="utf-8").replace("\nplatforms =", f"\nwheels = {wheels}\nplatforms =")
     (folder / MANIFEST.name).write_text(manifest, encoding="utf-8")
+
+
+def this_platform() -> str:
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+    return f"{system}-{'arm64' if machine().lower() in ('arm64', 'aarch64') else 'x64'}"
 
 
 def zip_path(platform: str) -> Path:

@@ -31,15 +31,15 @@ JOBS = {
     "lint": "tools.lint",
     "demo": "tools.demo",
     "build": "tools.build",
-    "check-install": "tools.check_install",
+    "check-install": "tools.install",
     "bench": "tools.benchmarks",
     "window": "tools.window",
     "train-points": "tools.train.points",
     "train-style": "tools.train.style",
-    "measure-layouts": "tools.layouts.study",
-    "measure-maps": "tools.score_maps",
-    "measure-rooms": "tools.buildings",
-    "measure-tagging": "tools.measure_tagging",
+    "measure-layouts": "tools.measure.layouts",
+    "measure-maps": "tools.measure.maps",
+    "measure-rooms": "tools.measure.rooms",
+    "measure-tagging": "tools.measure.tagging",
 }
 
 

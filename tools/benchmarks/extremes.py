@@ -5,8 +5,8 @@ import numpy as np
 
 import likewise
 
-from ..scenes import add_floor, add_paint, add_tree
-from .layouts import hotel
+from ..fixtures.large_scenes import add_hotel
+from ..fixtures.scenes import add_floor, add_paint, add_tree
 from .report import Report
 
 
@@ -28,6 +28,6 @@ def run(report: Report, scale: int) -> None:
     with report.timed(f"Maps between outlines of {count:,} vertices"):
         likewise.transfer_maps(example, [target])
     bpy.ops.wm.read_homefile(use_empty=True)
-    example, targets = hotel(rng, 100 * scale)
+    example, targets = add_hotel(rng, 100 * scale)
     with report.timed(f"Layout on {len(targets):,} rooms"):
         likewise.transfer_layout(example, targets)

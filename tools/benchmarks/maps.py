@@ -5,8 +5,8 @@ import numpy as np
 
 import likewise
 
-from ..scenes import add_floor, add_grid, add_paint, select
-from .layouts import random_outline
+from ..fixtures.large_scenes import random_outline
+from ..fixtures.scenes import add_floor, add_grid, add_paint, select
 from .report import Report
 
 BRUSHES = {
@@ -18,7 +18,7 @@ LOT = (40, 30)
 PITCH = np.array([55, 42])  # between lots
 
 
-def hills(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+def gentle_hills(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return 4 * np.sin(x / 50) * np.cos(y / 70) - 5
 
 
@@ -72,7 +72,7 @@ def one_park(report: Report, scale: int) -> None:
 def large_terrain(report: Report, scale: int) -> None:
     """Ten times the size would not fit in every machine, so that run doubles it."""
     cells = 999 if scale == 1 else 1413
-    example, terrain = add_example(), add_grid("Terrain", (2000, 1200), (cells, cells), hills)
+    example, terrain = add_example(), add_grid("Terrain", (2000, 1200), (cells, cells), gentle_hills)
     name = f"terrain of {len(terrain.data.vertices):,} vertices, 3 maps"
     time_operator(report, name, example, [terrain])
     time_operator(report, f"{name}, run again", example, [terrain])
@@ -81,7 +81,7 @@ def large_terrain(report: Report, scale: int) -> None:
 def lots_on_terrain(report: Report, scale: int) -> None:
     count = 200 * scale
     size = PITCH * (count // 15 + 1, 15) + 20
-    terrain = painted(add_grid("Terrain", size, (size * 1.2 / scale**0.5).astype(int), hills))
+    terrain = painted(add_grid("Terrain", size, (size * 1.2 / scale**0.5).astype(int), gentle_hills))
     example = add_floor("Example", [(0, 0), (LOT[0], 0), LOT, (0, LOT[1])])
     lots = add_lots(count + 1)
     bpy.data.objects.remove(lots.pop(0))

@@ -9,9 +9,9 @@ from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
 
-from ..layouts.audit import Audit
-from ..layouts.reading import places
-from ..layouts.samples import bedroom, ell, garden, random_floor, terrain, wood
+from ..fixtures.audit import Audit
+from ..fixtures.layouts import bedroom, ell, garden, random_floor, terrain, wood
+from ..fixtures.plans import places
 from .report import Report
 
 

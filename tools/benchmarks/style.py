@@ -2,25 +2,15 @@
 
 import numpy as np
 
-from likewise.core.geometry.mesh import normals_of
 from likewise.core.style.description import Description, describe
 from likewise.core.style.distance import distance_matrix, explain
 from likewise.core.style.learning import personalise
 from likewise.core.style.model import StyleModel
 
-from ..train.style.copies import subdivided
-from ..train.style.sets import FUNCTIONS, FurnitureStyle, MeshArrays, make_furniture
+from ..fixtures.disguises import subdivided_arrays
+from ..fixtures.furniture_sets import FUNCTIONS, FurnitureStyle, MeshArrays, make_furniture
+from ..fixtures.shape_distribution import shape_distribution
 from .report import Report
-
-
-def shape_distribution(mesh: MeshArrays) -> np.ndarray:
-    """The baseline: quantiles of the distance between random points of the surface."""
-    corners, rng = mesh[0][mesh[1]], np.random.default_rng(0)
-    areas = np.linalg.norm(normals_of(corners), axis=1)
-    points = (
-        corners[rng.choice(len(areas), (2, 4096), p=areas / areas.sum())] * rng.dirichlet([1] * 3, (2, 4096))[..., None]
-    ).sum(2)
-    return np.quantile(np.linalg.norm(points[0] - points[1], axis=1), np.linspace(0, 1, 32))
 
 
 def carved_ring(side: int) -> MeshArrays:
@@ -63,7 +53,7 @@ def run(report: Report, scale: int) -> None:
     with report.timed(f"style: learn from {len(lessons)} triplets"):
         personalise(model, [(descriptions[a], descriptions[b], descriptions[c]) for a, b, c in lessons])
 
-    for name, mesh in (("welded", carved_ring(1000)), ("unwelded", subdivided(carved_ring(500)))):
+    for name, mesh in (("welded", carved_ring(1000)), ("unwelded", subdivided_arrays(carved_ring(500)))):
         with report.timed(f"style: D2 of two million {name} triangles (baseline)"):
             shape_distribution(mesh)
         with report.timed(f"style: describe two million {name} triangles"):

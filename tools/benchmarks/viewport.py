@@ -6,8 +6,8 @@ from likewise.addon.viewport.guides import guides
 from likewise.addon.viewport.live import live
 from likewise.core.steps import finish
 
-from ..scenes import select
-from ..window.sites import hotel_rooms
+from ..fixtures.example_scenes import add_hotel_rooms
+from ..fixtures.scenes import select
 from .report import Report
 
 
@@ -15,7 +15,7 @@ def run(report: Report, scale: int) -> None:
     for kind in ("PARK", "BEDROOMS"):
         with report.timed(f"add_example_scene, {kind.lower()}"):
             bpy.ops.likewise.add_example_scene(kind=kind)
-    rooms, wardrobe = hotel_rooms(40 * scale, package="likewise"), bpy.data.objects["Nordic Wardrobe"]
+    rooms, wardrobe = add_hotel_rooms(40 * scale, package="likewise"), bpy.data.objects["Nordic Wardrobe"]
     select(bpy.data.objects["Bedroom"], rooms)
     with report.timed(f"guides, {len(rooms)} rooms, first call"):
         finish(guides.steps(bpy.context))

@@ -12,9 +12,9 @@ from likewise.addon.operators.example import look_at
 from likewise.addon.style.shown import shown
 
 from ..dev import ROOT
-from ..scenes import select
-from .camera import FLOOR_VIEW, PIECE_VIEW, photograph, standing_on
-from .sheet import INSET, Row, Tile, compose
+from ..fixtures.scenes import select
+from .camera import FLOOR_VIEW, ITEM_VIEW, photograph, standing_on
+from .sheet import INSET, SheetRow, Tile, compose
 
 OUTPUT = ROOT / "build" / "demo"
 RANKED = 3
@@ -29,8 +29,8 @@ class Photographer:
         size = round(self.width * share), round(self.width * share / aspect)
         return photograph(standing_on(floor), FLOOR_VIEW, size, self.samples)
 
-    def pieces(self, pieces: list[bpy.types.Object], share: float = 1.0) -> Image.Image:
-        return photograph(pieces, PIECE_VIEW, (round(self.width * share), self.width // 2), self.samples)
+    def items(self, items: list[bpy.types.Object], share: float = 1.0) -> Image.Image:
+        return photograph(items, ITEM_VIEW, (round(self.width * share), self.width // 2), self.samples)
 
 
 def add_example(kind: str) -> tuple[bpy.types.Object, list[bpy.types.Object]]:
@@ -38,23 +38,23 @@ def add_example(kind: str) -> tuple[bpy.types.Object, list[bpy.types.Object]]:
     return bpy.context.object, [obj for obj in bpy.context.selected_objects if obj != bpy.context.object]
 
 
-def swap_lamp(camera: Photographer) -> Row:
+def swap_lamp(camera: Photographer) -> SheetRow:
     """Find the floor lamp that goes with the armchair, and put it in place of the odd one in every room."""
     furniture = bpy.data.collections["Furniture"].objects
     armchair, odd = furniture["Nordic Armchair"], furniture["Classic Floor Lamp"]
-    tiles = [Tile(camera.pieces([armchair, odd]), "Before: a lamp of another style")]
+    tiles = [Tile(camera.items([armchair, odd]), "Before: a lamp of another style")]
     settings = bpy.context.scene.likewise_style
     settings.source, settings.collection, settings.words = "COLLECTION", bpy.data.collections["Showroom"], "floor lamp"
     select(armchair)
     bpy.ops.likewise.rank_by_style()
     for place, match in enumerate(shown.matches[:RANKED], 1):
-        tiles.append(Tile(camera.pieces([bpy.data.objects[match.name]], 2 / RANKED), f"Match {place}"))
+        tiles.append(Tile(camera.items([bpy.data.objects[match.name]], 2 / RANKED), f"Match {place}"))
     bpy.ops.likewise.pick_match(index=0)
     select(odd)
     others = set(furniture) - {odd}
     bpy.ops.likewise.swap_asset(all_copies=True)
-    tiles.append(Tile(camera.pieces([armchair, *(set(furniture) - others)]), "After: swapped in every room"))
-    return Row("Rank by Style: which lamp goes with this armchair?", tiles)
+    tiles.append(Tile(camera.items([armchair, *(set(furniture) - others)]), "After: swapped in every room"))
+    return SheetRow("Rank by Style: which lamp goes with this armchair?", tiles)
 
 
 def floor_tiles(
@@ -67,18 +67,22 @@ def floor_tiles(
     ]
 
 
-def run_jobs(camera: Photographer) -> list[Row]:
+def run_jobs(camera: Photographer) -> list[SheetRow]:
     bedroom, rooms = add_example("BEDROOMS")
     befores = [camera.floor(room, aspect=1.25, share=INSET) for room in rooms]
     bpy.ops.likewise.transfer_layout()
     lamps = swap_lamp(camera)
-    furnished = Row("Transfer Layout: furnish one room", floor_tiles(camera, [bedroom, *rooms], befores, aspect=1.25))
+    furnished = SheetRow(
+        "Transfer Layout: furnish one room", floor_tiles(camera, [bedroom, *rooms], befores, aspect=1.25)
+    )
 
     park, lots = add_example("PARK")
     befores = [camera.floor(lot, aspect=1.45, share=INSET) for lot in lots]
     bpy.ops.likewise.transfer_maps()
     bpy.ops.likewise.transfer_layout()
-    painted = Row("Transfer Maps: paint and plant one park", floor_tiles(camera, [park, *lots], befores, aspect=1.45))
+    painted = SheetRow(
+        "Transfer Maps: paint and plant one park", floor_tiles(camera, [park, *lots], befores, aspect=1.45)
+    )
     return [furnished, painted, lamps]
 
 

@@ -1,4 +1,4 @@
-"""Pictures of single floors and pieces, on a clear background. The file is left as it was."""
+"""Pictures of single floors and items, on a clear background. The file is left as it was."""
 
 import math
 from collections.abc import Iterator
@@ -11,8 +11,10 @@ import numpy as np
 from mathutils import Euler, Vector
 from PIL import Image
 
+from .render_log import quiet_render
+
 FLOOR_VIEW = Euler((math.radians(37), 0, 0))
-PIECE_VIEW = Euler((math.radians(72), 0, math.radians(195)))
+ITEM_VIEW = Euler((math.radians(72), 0, math.radians(195)))
 LENS = 42.0  # short enough to see the inside of both side walls
 CUT_HEIGHT = 0.12  # of walls that would hide the room
 REACH = 0.3  # how far outside a floor its walls and doors stand
@@ -88,6 +90,7 @@ def photograph(objects: list[bpy.types.Object], view: Euler, size: tuple[int, in
                 cut_away(double, scene.camera.location)
         scene.render.resolution_x, scene.render.resolution_y = size
         scene.render.filepath = str(Path(folder, "render.png"))
-        bpy.ops.render.render(write_still=True, scene=scene.name)
+        with quiet_render():
+            bpy.ops.render.render(write_still=True, scene=scene.name)
         with Image.open(scene.render.filepath) as image:
             return image.copy()

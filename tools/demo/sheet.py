@@ -17,7 +17,7 @@ class Tile(NamedTuple):
     before: Image.Image | None = None
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     title: str
     tiles: Sequence[Tile]
 
@@ -26,7 +26,7 @@ def font(size: float, weight: str = "normal") -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_manager.findfont(font_manager.FontProperties("DejaVu Sans", weight=weight)), size)
 
 
-def compose(rows: Sequence[Row], tile_width: int) -> Image.Image:
+def compose(rows: Sequence[SheetRow], tile_width: int) -> Image.Image:
     line = tile_width // 15
     heights = [max(tile.picture.height for tile in row.tiles) for row in rows]
     width = COLUMNS * tile_width + 2 * line

@@ -13,8 +13,7 @@ from threading import Timer
 
 from PIL import ImageGrab
 
-from ..build import build, zip_path
-from ..check_install import this_platform
+from ..build import build, this_platform, zip_path
 from ..dev import ROOT
 from .application import HEIGHT, WIDTH, debian_blender, virtual_screen
 from .user import SCREENSHOT
@@ -41,8 +40,9 @@ def install(blender: list[str]) -> None:
 def passes(blender: list[str], tour: str) -> bool:
     # The tours are imported from this tree; Likewise itself only from where the zip put it.
     start = (
-        f"import sys; sys.path.append({str(ROOT)!r}); sys.dont_write_bytecode = True; from tools.window import user; "
-        f"user.start({tour!r}, {str(OUTPUT)!r}, {str(zip_path(this_platform()))!r})"
+        f"import sys; sys.path.append({str(ROOT)!r}); sys.dont_write_bytecode = True; "
+        "from tools.window import runner; "
+        f"runner.start({tour!r}, {str(OUTPUT)!r}, {str(zip_path(this_platform()))!r})"
     )
     window = ["--enable-event-simulate", "--window-geometry", "0", "0", str(WIDTH), str(HEIGHT)]
     command = [*blender, *window, "--python-exit-code", "1", "--python-expr", start]

@@ -5,8 +5,8 @@ import time
 import bpy
 from mathutils import Vector
 
-from ..scenes import add_floor, select
-from . import sites
+from ..fixtures.example_scenes import add_hotel_rooms, add_sloped_lots, write_showroom
+from ..fixtures.scenes import add_floor, select
 from .user import EXTENSION, Action, User, installed
 
 
@@ -16,7 +16,8 @@ def positions() -> dict[str, tuple[float, ...]]:
 
 
 def copies() -> list[bpy.types.Object]:
-    return [obj for record in installed("addon.scene.records").read_records(bpy.context.scene) for obj in record.made()]
+    records = installed("addon.blender.layout_records").read_records(bpy.context.scene)
+    return [obj for record in records for obj in record.made()]
 
 
 def add_example(user: User, kind: str) -> Action:
@@ -31,7 +32,7 @@ def first_minute(user: User) -> Action:
     yield from user.screenshot("example-scene")
     empty = positions()
     yield from user.press("guides")
-    yield from user.wait_until(installed("addon.ui.overlay").shown)
+    yield from user.wait_until(installed("addon.viewport.overlay").shown)
     yield from user.screenshot("guides")
     yield from user.press("transfer_layout")
     yield from user.finish("3 rooms, first click")
@@ -44,7 +45,7 @@ def first_minute(user: User) -> Action:
     assert positions() == furnished
     yield from user.click(user.pixel((2.6, 3, 0.57)))
     assert bpy.context.view_layer.objects.active.name == "Nordic Bed"
-    yield from user.wait_until(lambda: "Nordic Bed travels" in installed("addon.ui.overlay").texts())
+    yield from user.wait_until(lambda: "Nordic Bed travels" in installed("addon.viewport.overlay").texts())
     yield from user.screenshot("heat-map", 1)
 
 
@@ -77,7 +78,7 @@ def live(user: User) -> Action:
     yield from user.drag((4.89, 2.6, 0), (4.89, 3.5, 0))
     yield from user.screenshot("dragging")
     print(f"  preview: {mode.preview_seconds:.3f} s", flush=True)
-    assert installed("addon.ui.overlay").shown() == ["live"]
+    assert installed("addon.viewport.overlay").shown() == ["live"]
     yield from user.key("LEFTMOUSE")
     yield from followed()
     yield from user.screenshot("released")
@@ -145,7 +146,7 @@ def interrupt(user: User, button: str) -> Action:
 def hotel(user: User) -> Action:
     """Furnish 40 rooms from one, look at the worst, and revise it."""
     yield from add_example(user, "BEDROOMS")
-    yield from look_at_all(user, "Bedroom", sites.hotel_rooms(40), "SOLID")
+    yield from look_at_all(user, "Bedroom", add_hotel_rooms(40, EXTENSION), "SOLID")
     yield from interrupt(user, "transfer_layout")
     yield from user.press("transfer_layout")
     yield from user.finish("40 rooms")
@@ -175,7 +176,7 @@ def rooms(user: User) -> Action:
     yield from user.key("LEFTMOUSE")
     yield from user.key("RET")
     yield from user.press("guides")
-    yield from user.wait_until(installed("addon.ui.overlay").shown)
+    yield from user.wait_until(installed("addon.viewport.overlay").shown)
     yield from user.press("transfer_layout")
     yield from user.finish("2 picked rooms")
     yield from user.screenshot("furnished", 2)
@@ -198,7 +199,7 @@ def gardens(user: User) -> Action:
     yield from user.undo()
     assert not copies()
 
-    lots = sites.sloped_lots(200)
+    lots = add_sloped_lots(200)
     yield from look_at_all(user, "Park", lots, "SOLID")
     yield from interrupt(user, "transfer_maps")
     yield from user.press("transfer_maps")
@@ -214,9 +215,9 @@ def gardens(user: User) -> Action:
 
 def library(user: User) -> Action:
     """Find a lamp in a folder of assets, ask why it matches, and swap it into every room."""
-    shown = installed("addon.settings.style_results").shown
+    shown = installed("addon.style.shown").shown
     yield from add_example(user, "BEDROOMS")
-    sites.write_library(user.folder / "library")
+    write_showroom(user.folder / "library")
     yield from user.press("transfer_layout")
     yield from user.finish()
     settings = bpy.context.scene.likewise_style
@@ -268,7 +269,9 @@ def traces() -> list[object]:
     owners = bpy.types.Scene, bpy.types.Object, bpy.types.WindowManager
     names = [*dir(bpy.types), *(prop.identifier for owner in owners for prop in owner.bl_rna.properties)]
     names = [name for name in names if "likewise" in name.lower()]
-    return [hook for hook in hooks if EXTENSION in hook.__module__] + names + installed("addon.ui.overlay").shown()
+    return (
+        [hook for hook in hooks if EXTENSION in hook.__module__] + names + installed("addon.viewport.overlay").shown()
+    )
 
 
 def reinstall(user: User) -> Action:
@@ -285,14 +288,14 @@ def reinstall(user: User) -> Action:
         bpy.ops.wm.call_menu(name="LIKEWISE_MT_object")
     yield from user.screenshot("menu")
     yield from user.key("ESC")
-    pieces = bpy.data.collections["Showroom"].objects
+    showroom = bpy.data.collections["Showroom"].objects
     likewise = installed()
-    likewise.teach_style(pieces["Block Chair"], pieces["Block Armchair"], pieces["Classic Armchair"])
-    likewise.tag_assets(pieces["Block Chair"], "steel")
+    likewise.teach_style(showroom["Block Chair"], showroom["Block Armchair"], showroom["Classic Armchair"])
+    likewise.tag_assets(showroom["Block Chair"], "steel")
     hooked = len(traces())
     for switch in ("guides", "live"):
         yield from user.press(switch)
-    yield from user.wait_until(installed("addon.ui.overlay").shown)
+    yield from user.wait_until(installed("addon.viewport.overlay").shown)
 
     bpy.ops.preferences.addon_disable(module=EXTENSION)
     yield from user.screenshot("disabled")
@@ -303,6 +306,6 @@ def reinstall(user: User) -> Action:
     yield from user.screenshot("reinstalled", 1)
     assert len(traces()) == hooked
     likewise = installed()
-    assert likewise.teach_style(pieces["Block Chair"], pieces["Block Nightstand"], pieces["Classic Chair"]) == 2
-    assert [match.name for match in likewise.rank_by_style(pieces["Block Armchair"], tag="steel")] == ["Block Chair"]
+    assert likewise.teach_style(showroom["Block Chair"], showroom["Block Nightstand"], showroom["Classic Chair"]) == 2
+    assert [match.name for match in likewise.rank_by_style(showroom["Block Armchair"], tag="steel")] == ["Block Chair"]
     likewise.reset_teaching()

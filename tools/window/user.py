@@ -1,8 +1,6 @@
 """A simulated user inside Blender. Each action is a generator, which yields whenever Blender must handle events."""
 
-import os
 import time
-import traceback
 from collections.abc import Callable, Generator, Iterator
 from importlib import import_module
 from pathlib import Path
@@ -208,23 +206,3 @@ class User:
         path = self.folder / f"{self.tour}-{self._shots:02}-{name}.png"
         print(f"{SCREENSHOT}{path}", flush=True)
         yield from self.wait_until(path.exists)
-
-
-def start(tour: str, folder: str, archive: str) -> None:
-    """Run the function of that name in `tours`, a step at each turn of Blender's event loop."""
-    user = User(tour, Path(folder), archive)
-
-    def whole_tour() -> Action:
-        yield from user.pause(1)
-        try:
-            yield from getattr(import_module(".tours", __package__), tour)(user)
-        except Exception:
-            traceback.print_exc()
-            yield from user.screenshot("failed")
-            os._exit(1)
-        print(f"{tour} passed", flush=True)
-        bpy.context.preferences.view.use_save_prompt = False
-        bpy.ops.wm.quit_blender()
-
-    steps = whole_tour()
-    bpy.app.timers.register(lambda: 0.0 if next(steps, "ended") is None else None, persistent=True)

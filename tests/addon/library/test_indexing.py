@@ -10,8 +10,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-from libraries import add_chair, add_table, save
-from scenes import add_box, add_object
+from helpers.libraries import add_chair, add_table, save
 
 import likewise
 from likewise.addon.library import workers
@@ -21,6 +20,7 @@ from likewise.addon.operators import style_command
 from likewise.core.library.index import recorded_files
 from likewise.core.steps import finish
 from likewise.core.style.model import StyleModel
+from tools.fixtures.scenes import add_box, add_object
 
 
 def assets_of(folder):

@@ -1,7 +1,7 @@
 import pytest
 
 from likewise.core.layout.planner import Planner
-from tools.layouts.samples import bedroom, garden
+from tools.fixtures.layouts import bedroom, garden
 
 
 @pytest.fixture(scope="session")

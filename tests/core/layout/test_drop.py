@@ -7,17 +7,9 @@ import shapely
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import outline_of
-from tools.layouts.reading import motions
-from tools.layouts.samples import (
-    bedroom,
-    box_item,
-    ell,
-    garden,
-    terrain,
-    tree,
-    wood,
-)
+from tools.fixtures.audit import outline_of
+from tools.fixtures.layouts import bedroom, box_item, ell, garden, terrain, tree, wood
+from tools.fixtures.plans import motions
 
 BEDROOM, FURNITURE = bedroom()
 GARDEN, GARDEN_ITEMS = garden()
@@ -45,7 +37,7 @@ def test_on_a_slope_trunks_are_upright_with_no_gap_and_as_deep_as_before():
         assert items[index].bottom + motion[2, 3] == pytest.approx(lowest - 0.2, abs=0.02)
 
 
-def test_what_lay_tilted_with_the_ground_does_so_again():
+def test_what_lay_tilted_with_the_surface_does_so_again():
     floor = replace(GARDEN, surface=terrain(GARDEN.polygon, lambda x, y: 0.3 * x))
     slab = box_item("slab", (10, 10), (2, 2), 3.5, bottom=2.7, up=np.array([-0.3, 0, 1]) / np.hypot(0.3, 1))
     polygon = shapely.box(0, 0, 50, 35)

@@ -1,9 +1,9 @@
 import numpy as np
 
 from likewise.core.layout.target.target import Target
-from tools.layouts.audit import outline_of
-from tools.layouts.reading import footprints, motions
-from tools.layouts.samples import bedroom, garden, rigid, room
+from tools.fixtures.audit import outline_of
+from tools.fixtures.layouts import bedroom, garden, rigid, room
+from tools.fixtures.plans import footprints, motions
 
 BEDROOM, FURNITURE = bedroom()
 INDEX = {item.name: index for index, item in enumerate(FURNITURE)}

@@ -11,15 +11,9 @@ from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.mapping.alignment import Alignment
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import moved
-from tools.layouts.reading import footprints, motions
-from tools.layouts.samples import (
-    bedroom,
-    box_item,
-    random_floor,
-    rigid,
-    room,
-)
+from tools.fixtures.audit import moved
+from tools.fixtures.layouts import bedroom, box_item, random_floor, rigid, room
+from tools.fixtures.plans import footprints, motions
 
 BEDROOM, FURNITURE = bedroom()
 

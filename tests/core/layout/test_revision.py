@@ -1,9 +1,9 @@
 import numpy as np
 
 from likewise.core.layout.target.target import Target
-from tools.layouts.audit import Audit, outline_of
-from tools.layouts.reading import footprints, motions
-from tools.layouts.samples import bedroom, box_item
+from tools.fixtures.audit import Audit, outline_of
+from tools.fixtures.layouts import bedroom, box_item
+from tools.fixtures.plans import footprints, motions
 
 BEDROOM, FURNITURE = bedroom()
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated
+from helpers.outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated
 
 from likewise.core.geometry.transforms import rotation
 from likewise.core.mapping.alignment import Alignment, is_same_alignment, nearest_alignment, own_turn, rank_alignments

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from outlines import DISC, ELL, ROOM, YARD, lot, moved, points_in, retessellated, star
+from helpers.outlines import DISC, ELL, ROOM, YARD, lot, moved, points_in, retessellated, star
 
 from likewise import LikewiseError, map_points
 from likewise.core.geometry.transforms import rotation

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated, star
+from helpers.outlines import DISC, ELL, ROOM, YARD, lot, moved, retessellated, star
 
 from likewise.core.geometry.transforms import rotation, wrapped
 from likewise.core.mapping.outline import Outline

@@ -1,21 +1,8 @@
 import numpy as np
 import pytest
 import shapely
-from painted import (
-    COURTYARD,
-    L_SHAPE,
-    RECTANGLE,
-    SHAPES,
-    STRIP,
-    depth,
-    disc,
-    pond,
-    spread,
-    star,
-    triangulated,
-    wear,
-    wood,
-)
+from helpers.outlines import star
+from helpers.paint import COURTYARD, L_LOT, PARK, SHAPES, STRIP, depth, disc, pond, spread, triangulated, wear, wood
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 from shapely import affinity
@@ -28,6 +15,10 @@ from likewise.core.maps.transfer import PaintedExample, PaintedZones, Transfer
 from likewise.core.scene.floor import Floor
 
 each_shape = pytest.mark.parametrize("target", SHAPES.values(), ids=SHAPES)
+
+
+def star_lot(tips):
+    return star(tips, inner=0.42, radius=50)
 
 
 def painted(polygon, *paints):
@@ -67,7 +58,7 @@ def slenderness(points):
 
 @pytest.fixture(scope="module")
 def park():
-    return painted(RECTANGLE, pond, wood, wear)
+    return painted(PARK, pond, wood, wear)
 
 
 @each_shape
@@ -75,7 +66,7 @@ def test_regions_keep_their_share_and_stay_crisp_whole_and_apart(park, target):
     points, new_pond, new_wood, _ = carried(park, target)
     for new, function in ((new_pond, pond), (new_wood, wood)):
         assert set(new) == {0, 1}
-        assert 0.7 < new.mean() / function(spread(RECTANGLE)).mean() < 1.4
+        assert 0.7 < new.mean() / function(spread(PARK)).mean() < 1.4
         assert count_regions(points[new > 0]) == 1
     assert not (new_pond * new_wood).any()
     assert slenderness(points[new_pond > 0]) < 1.6
@@ -91,13 +82,13 @@ def test_a_gradient_stays_smooth_across_the_edges_of_regions(park, target):
 
 
 def test_a_straight_edge_stays_straight_between_rectangles():
-    points, new_wood = carried(painted(RECTANGLE, wood), STRIP)
+    points, new_wood = carried(painted(PARK, wood), STRIP)
     assert (new_wood == (points[:, 0] < 45)).mean() > 0.985
 
 
 @each_shape
 def test_a_border_lines_the_whole_boundary_and_a_central_pond_survives(target):
-    example = painted(RECTANGLE, lambda at: (depth(RECTANGLE, at) < 4) * 1.0, lambda at: disc(at, 50, 40, 11))
+    example = painted(PARK, lambda at: (depth(PARK, at) < 4) * 1.0, lambda at: disc(at, 50, 40, 11))
     points, border, new_pond = carried(example, target, triangulated(target)[0])
     depths = depth(target, points)
     assert border[depths < 1].all() and not border[depths > 6].any()
@@ -110,7 +101,7 @@ def test_a_small_pond_in_a_crowded_corner_is_not_moved_across_the_floor(target):
     def corner(at):
         return ((at[:, 0] < 22) & (at[:, 1] < 22)) * 1.0
 
-    example = painted(RECTANGLE, lambda at: disc(at, 11, 11, 6), lambda at: (1 - corner(at)) * (at.sum(1) < 110), wear)
+    example = painted(PARK, lambda at: disc(at, 11, 11, 6), lambda at: (1 - corner(at)) * (at.sum(1) < 110), wear)
     points = spread(target)
     transfer = transfer_to(example, target)
     new_pond = read(transfer, points, 1)[0] > 0
@@ -119,9 +110,9 @@ def test_a_small_pond_in_a_crowded_corner_is_not_moved_across_the_floor(target):
 
 
 def test_a_border_one_vertex_wide_reaches_every_boundary_vertex():
-    example = painted(RECTANGLE, lambda at: (depth(RECTANGLE, at) < 1e-6) * 1.0)
-    points, border = carried(example, L_SHAPE, triangulated(L_SHAPE)[0])
-    assert border[depth(L_SHAPE, points) < 1e-6].all() and not border[depth(L_SHAPE, points) > 1.5].any()
+    example = painted(PARK, lambda at: (depth(PARK, at) < 1e-6) * 1.0)
+    points, border = carried(example, L_LOT, triangulated(L_LOT)[0])
+    assert border[depth(L_LOT, points) < 1e-6].all() and not border[depth(L_LOT, points) > 1.5].any()
 
 
 def test_courtyard_goes_to_courtyard():
@@ -141,14 +132,14 @@ def test_paint_on_every_tip_reaches_every_tip(own, tips, is_soft):
         ramp = ((np.hypot(*at.T) - 26) / 16).clip(0, 1)
         return ramp if is_soft else ramp.round()
 
-    points, new = carried(painted(star(own), function), star(tips))
+    points, new = carried(painted(star_lot(own), function), star_lot(tips))
     radii = np.hypot(*points.T)
     assert (new[radii > 42] > 0.5).all() and (new[radii < 25] < 0.5).all()
     assert count_regions(points[new > 0.5]) == tips
 
 
 def test_paint_on_one_tip_reaches_one_tip():
-    points, new = carried(painted(star(4), lambda at: (at[:, 1] > 30) * 1.0), star(5))
+    points, new = carried(painted(star_lot(4), lambda at: (at[:, 1] > 30) * 1.0), star_lot(5))
     assert count_regions(points[new > 0.5]) == 1
 
 
@@ -162,15 +153,15 @@ def test_paint_on_one_tip_reaches_one_tip():
     ids=["three labels", "a pond in two gradients", "two gradients"],
 )
 def test_layers_that_sum_to_one_still_do(paints):
-    _, *maps = carried(painted(RECTANGLE, *paints), L_SHAPE)
+    _, *maps = carried(painted(PARK, *paints), L_LOT)
     assert np.allclose(np.sum(maps, axis=0), 1, atol=1e-5)
 
 
 def test_a_turned_copy_gets_the_same_paint():
-    example = painted(L_SHAPE, wood, wear)
-    points = spread(L_SHAPE, 900)
+    example = painted(L_LOT, wood, wear)
+    points = spread(L_LOT, 900)
     turned = shapely.get_coordinates(affinity.rotate(shapely.multipoints(points), 40, (0, 0)))
-    _, _, new_wear = carried(example, affinity.rotate(L_SHAPE, 40, (0, 0)), turned)
+    _, _, new_wear = carried(example, affinity.rotate(L_LOT, 40, (0, 0)), turned)
     assert np.allclose(new_wear, wear(points), atol=1e-4)
 
 
@@ -222,14 +213,14 @@ def test_a_large_region_survives_between_random_outlines(seed):
         shapely.box(0, 0, 2000, 1),
         shapely.Point(0, 0).buffer(50) - shapely.Point(0, 0).buffer(49.5),
         shapely.LineString([(t * np.cos(t), t * np.sin(t)) for t in np.linspace(3, 30, 200)]).buffer(1),
-        shapely.box(0, 0, 100, 100) - shapely.multipoints(spread(RECTANGLE, 60)).buffer(2),
+        shapely.box(0, 0, 100, 100) - shapely.multipoints(spread(PARK, 60)).buffer(2),
     ],
     ids=["ribbon", "ring", "spiral", "sieve"],
 )
 def test_extreme_outlines_give_values_in_range_both_ways(park, shape):
     _, *maps = carried(park, shape, triangulated(shape)[0])
     assert all(0 <= values.min() <= values.max() <= 1 + 1e-6 for values in maps) and np.ptp(maps[2]) > 0.5
-    _, back = carried(painted(shape, lambda at: (at[:, 0] > shape.centroid.x) * 1.0), RECTANGLE)
+    _, back = carried(painted(shape, lambda at: (at[:, 0] > shape.centroid.x) * 1.0), PARK)
     assert 0.2 < back.mean() < 0.8
 
 

@@ -1,1 +1,1 @@
-from furniture_sets import described, furniture  # noqa: F401
+from helpers.furniture import described, furniture  # noqa: F401

@@ -11,7 +11,7 @@ from likewise.core.style.description import SUMMARY_LENGTH, Description, describ
 from likewise.core.style.distance import distance, explain
 from likewise.core.style.elements import min_cut
 from likewise.core.style.model import StyleModel
-from tools.train.style.copies import disguised
+from tools.fixtures.disguises import disguised
 
 TRIANGLE = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0.0]]), np.array([[0, 1, 2]])
 

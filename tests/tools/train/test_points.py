@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 import shapely
-from outlines import DISC, ELL, ROOM, points_in
+from helpers.outlines import DISC, ELL, ROOM, points_in
 from sklearn.ensemble import RandomForestRegressor
 
 from likewise import LikewiseError

@@ -4,10 +4,10 @@ import pytest
 from likewise.core.errors import LikewiseError
 from likewise.core.style.distance import distance
 from likewise.core.style.model import StyleModel
+from tools.fitting.embedding import fit_embedding
+from tools.fitting.training_data import SetTriplets
+from tools.fixtures.set_folders import Member, read_triplets
 from tools.train.style.__main__ import main
-from tools.train.style.embedding import fit_embedding
-from tools.train.style.files import Member, read_triplets
-from tools.train.style.training_data import SetTriplets
 
 
 def test_the_embedding_damps_what_varies_within_a_style():

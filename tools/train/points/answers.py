@@ -14,7 +14,7 @@ from likewise.core.errors import LikewiseError
 from likewise.core.mapping.inputs import as_outline
 from likewise.core.mapping.outline import Outline
 
-from ..tables import read_rows, read_text
+from ...fixtures.tables import read_rows, read_text
 
 STUDY = Path(__file__).parents[3] / "data" / "points"
 NAME_COLUMNS = ("source", "target")

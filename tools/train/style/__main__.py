@@ -14,10 +14,8 @@ import numpy as np
 from likewise.core.errors import LikewiseError
 from likewise.core.style.model import BUNDLED, StyleModel
 
-from . import checks, evaluation
-from .files import Member, describe_file, read_sets, read_triplets
-from .training import INNER_FOLDS, TrainingData, train
-from .training_data import (
+from ...fitting.training import INNER_FOLDS, TrainingData, train
+from ...fitting.training_data import (
     GENERATED_STYLES,
     SetTriplets,
     from_sets,
@@ -26,6 +24,8 @@ from .training_data import (
     with_copies,
     with_generated,
 )
+from ...fixtures.set_folders import Member, describe_file, read_sets, read_triplets
+from . import checks, evaluation
 
 FEWEST_GENERATED = INNER_FOLDS + 1  # so that some inner fold holds two styles
 

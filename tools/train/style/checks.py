@@ -11,11 +11,11 @@ from likewise.core.style.learning import personalise
 from likewise.core.style.likelihood import Answers
 from likewise.core.style.model import StyleModel
 
-from .copies import disguised
+from ...fitting.training import TrainingData
+from ...fitting.training_data import SetTriplets
+from ...fixtures.disguises import disguised
+from ...fixtures.set_folders import Member, load
 from .evaluation import Fold, distances
-from .files import Member, load
-from .training import TrainingData
-from .training_data import SetTriplets
 
 BEST = 12  # the matches that an artist is shown
 SHORTLISTS = (12, 24, 48)

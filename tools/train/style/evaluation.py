@@ -12,8 +12,8 @@ from likewise.core.style.model import StyleModel
 from likewise.core.style.patch_distances import ELEMENTARY
 from likewise.core.style.summary import SECTIONS, SUMMARY_LENGTH
 
-from .training import TrainingData, fit_elements, fit_whole, train
-from .training_data import QUESTIONS, SetTriplets
+from ...fitting.training import TrainingData, fit_elements, fit_whole, train
+from ...fitting.training_data import QUESTIONS, SetTriplets
 
 BLOCKS = 5
 ORDER_SEED = 1  # of the groups before they are dealt into blocks

@@ -3,9 +3,9 @@ import shapely
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import Audit, outline_of
-from tools.layouts.reading import places
-from tools.layouts.samples import box_item, ell, room, wood
+from tools.fixtures.audit import Audit, outline_of
+from tools.fixtures.layouts import box_item, ell, room, wood
+from tools.fixtures.plans import places
 
 
 def test_pedestal_tables_collide_by_their_tops():

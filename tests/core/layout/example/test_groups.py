@@ -4,12 +4,9 @@ import numpy as np
 
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
-from tools.layouts.audit import outline_of
-from tools.layouts.reading import motions
-from tools.layouts.samples import (
-    bedroom,
-    room,
-)
+from tools.fixtures.audit import outline_of
+from tools.fixtures.layouts import bedroom, room
+from tools.fixtures.plans import motions
 
 BEDROOM, FURNITURE = bedroom()
 INDEX = {item.name: index for index, item in enumerate(FURNITURE)}

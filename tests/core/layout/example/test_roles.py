@@ -6,12 +6,8 @@ import shapely
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.reading import places
-from tools.layouts.samples import (
-    garden,
-    tree,
-    wood,
-)
+from tools.fixtures.layouts import garden, tree, wood
+from tools.fixtures.plans import places
 
 GARDEN, GARDEN_ITEMS = garden()
 

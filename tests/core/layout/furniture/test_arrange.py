@@ -6,9 +6,9 @@ from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.mapping.alignment import Alignment
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import Audit, moved
-from tools.layouts.reading import motions
-from tools.layouts.samples import bedroom, box_item, random_floor, room, window
+from tools.fixtures.audit import Audit, moved
+from tools.fixtures.layouts import bedroom, box_item, random_floor, room, window
+from tools.fixtures.plans import motions
 
 BEDROOM, FURNITURE = bedroom()
 

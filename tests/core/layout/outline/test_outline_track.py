@@ -5,9 +5,9 @@ import shapely
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import Audit, moved
-from tools.layouts.reading import footprints, motions
-from tools.layouts.samples import bedroom, box_item, door, room
+from tools.fixtures.audit import Audit, moved
+from tools.fixtures.layouts import bedroom, box_item, door, room
+from tools.fixtures.plans import footprints, motions
 
 BEDROOM, FURNITURE = bedroom()
 INDEX = {item.name: index for index, item in enumerate(FURNITURE)}

@@ -7,9 +7,9 @@ from likewise.core.errors import LikewiseError
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import Audit
-from tools.layouts.reading import places
-from tools.layouts.samples import box_item, ell, garden, tree
+from tools.fixtures.audit import Audit
+from tools.fixtures.layouts import box_item, ell, garden, tree
+from tools.fixtures.plans import places
 
 GARDEN, GARDEN_ITEMS = garden()
 

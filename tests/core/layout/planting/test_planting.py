@@ -5,9 +5,9 @@ import shapely
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.audit import Audit
-from tools.layouts.reading import places
-from tools.layouts.samples import dining_set, ell, garden, random_floor, room, tree, wood
+from tools.fixtures.audit import Audit
+from tools.fixtures.layouts import dining_set, ell, garden, random_floor, room, tree, wood
+from tools.fixtures.plans import places
 
 GARDEN, GARDEN_ITEMS = garden()
 

@@ -2,8 +2,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from likewise.core.layout.target.target import Target
-from tools.layouts.reading import places
-from tools.layouts.samples import garden
+from tools.fixtures.layouts import garden
+from tools.fixtures.plans import places
 
 GARDEN, GARDEN_ITEMS = garden()
 

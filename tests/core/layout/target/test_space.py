@@ -5,8 +5,8 @@ import shapely
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
-from tools.layouts.reading import footprints, motions, places
-from tools.layouts.samples import bedroom, box_item, garden, room, window
+from tools.fixtures.layouts import bedroom, box_item, garden, room, window
+from tools.fixtures.plans import footprints, motions, places
 
 BEDROOM, FURNITURE = bedroom()
 INDEX = {item.name: index for index, item in enumerate(FURNITURE)}

@@ -34,9 +34,9 @@ def test_the_outline_survives_shuffling_flipping_overlaps_and_t_junctions(seed):
     left = shapely.box(-10, -10, rng.uniform(-2, 2), 10)
     mesh = joined(soup(shape & left), soup((shape - left).segmentize(0.7)), soup(shape & shapely.box(1, 1, 3, 3)))
     triangles = rng.permuted(rng.permutation(mesh.triangles), axis=1)
-    (piece,) = walkable_top(Mesh(mesh.vertices, triangles)).outlines
-    assert piece.symmetric_difference(shape).area < 1e-3 * shape.area
-    assert len(piece.interiors) == len(shape.interiors)
+    (outline,) = walkable_top(Mesh(mesh.vertices, triangles)).outlines
+    assert outline.symmetric_difference(shape).area < 1e-3 * shape.area
+    assert len(outline.interiors) == len(shape.interiors)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -54,23 +54,28 @@ def test_heights_and_normals_are_those_of_a_tilted_plane(seed):
 
 def test_the_floor_of_a_shell_is_neither_its_wall_tops_nor_its_ceiling_nor_its_underside():
     room, block = shapely.box(0, 0, 5, 4), shapely.box(-0.2, -0.2, 5.2, 4.2)
-    ground = walkable_top(joined(soup(block, -0.2, flipped=True), soup(room), soup(block - room, 2.7), soup(room, 2.5)))
-    assert ground.surface.is_level
-    assert ground.surface.level == 0
-    assert ground.outlines[0].area == pytest.approx(room.area, rel=1e-4)
+    walkable = walkable_top(
+        joined(soup(block, -0.2, flipped=True), soup(room), soup(block - room, 2.7), soup(room, 2.5))
+    )
+    assert walkable.surface.is_level
+    assert walkable.surface.level == 0
+    assert walkable.outlines[0].area == pytest.approx(room.area, rel=1e-4)
 
 
 def test_gapped_planks_are_one_floor_but_two_rooms_are_two():
     planks = [soup(shapely.box(0, y, 5, y + 0.19)) for y in np.arange(0, 4, 0.2)]
-    pieces = walkable_top(joined(*planks, soup(shapely.box(5.1, 0, 8, 4)))).outlines
-    assert [round(piece.area) for piece in pieces] == [20, 12]
+    outlines = walkable_top(joined(*planks, soup(shapely.box(5.1, 0, 8, 4)))).outlines
+    assert [round(outline.area) for outline in outlines] == [20, 12]
 
 
-def test_a_loop_inside_a_loop_is_a_hole_and_a_crossed_loop_is_two_pieces():
+def test_a_loop_inside_a_loop_is_a_hole_and_a_crossed_loop_is_two_outlines():
     def lines(*rings):
         rings = [np.pad(ring, ((0, 0), (0, 1))) for ring in rings]
         return np.concatenate([np.stack([ring, np.roll(ring, 1, 0)], 1) for ring in rings])
 
     square = np.array([(0.0, 0), (4, 0), (4, 4), (0, 4)])
     assert walkable_top(filled_loops(lines(square, square / 4 + 1))).outlines[0].area == pytest.approx(15)
-    assert [round(piece.area) for piece in walkable_top(filled_loops(lines(square[[0, 1, 3, 2]]))).outlines] == [4, 4]
+    assert [round(outline.area) for outline in walkable_top(filled_loops(lines(square[[0, 1, 3, 2]]))).outlines] == [
+        4,
+        4,
+    ]

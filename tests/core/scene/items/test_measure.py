@@ -21,7 +21,7 @@ def frame(size=(1, 1, 1), at=(0, 0, 0), turn=(0, 0, 0)):
 
 
 def measured(mesh, matrix):
-    return Measurer().measure([RigidMeshes("Thing", matrix, (MeshInstance(mesh, matrix),))])[0]
+    return Measurer().measure([RigidMeshes("Item", matrix, (MeshInstance(mesh, matrix),))])[0]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -7,14 +7,14 @@ from likewise.core.geometry.surface import Surface
 from likewise.core.scene.items.clumps import find_clumps
 from likewise.core.scene.items.measure import Measurer, RigidMeshes
 from likewise.core.scene.items.parts import join_parts
-from tools.buildings.model import bed, box, cabinet, chair, joined, pose, prism, sofa, table, tree
+from tools.fixtures.meshes import bed, box, cabinet, chair, joined, pose, prism, sofa, table, tree
 
 
-def assert_recovered(*things, seed=0):
-    """Each thing is (meshes, pose). They are turned as a whole, and their parts shuffled."""
+def assert_recovered(*items, seed=0):
+    """Each item is (meshes, pose). They are turned as a whole, and their parts shuffled."""
     random = np.random.default_rng(seed)
     turn = pose(3, -2, random.uniform(0, 6.3))
-    parts = [(number, MeshInstance(mesh, turn @ at)) for number, (meshes, at) in enumerate(things) for mesh in meshes]
+    parts = [(number, MeshInstance(mesh, turn @ at)) for number, (meshes, at) in enumerate(items) for mesh in meshes]
     parts = [parts[index] for index in random.permutation(len(parts))]
     items = Measurer().measure([RigidMeshes("", part.matrix, (part,)) for _, part in parts])
     labels = join_parts(items, [(part,) for _, part in parts], np.array([item.bottom < 0.05 for item in items]))
@@ -35,7 +35,7 @@ def book():
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("meshes", [bed(), bed(0.9), table(1.6, 0.9), chair(), sofa(), cabinet(1, 0.5), tree(), lamp()])
-def test_parts_make_one_thing(meshes, seed):
+def test_parts_make_one_item(meshes, seed):
     assert_recovered((meshes, pose(0, 0)), seed=seed)
 
 
@@ -77,9 +77,9 @@ def test_trees_whose_crowns_touch_and_a_bench_under_them():
     assert_recovered(*((tree(3, 4 + i / 2), pose(2.2 * i, 0)) for i in range(4)), (table(1.2, 0.4), pose(1, 0.5)))
 
 
-def clumps_of(things):
-    mesh = merged(MeshInstance(joined(meshes), at) for meshes, at in things)
-    truth = np.repeat(np.arange(len(things)), [len(joined(meshes).triangles) for meshes, _ in things])
+def clumps_of(items):
+    mesh = merged(MeshInstance(joined(meshes), at) for meshes, at in items)
+    truth = np.repeat(np.arange(len(items)), [len(joined(meshes).triangles) for meshes, _ in items])
     return find_clumps(mesh, Surface()), truth
 
 
@@ -92,7 +92,7 @@ def test_each_tree_of_one_mesh_is_a_clump(spacing):
 
 
 @pytest.mark.parametrize("meshes", [chair(), bed(), table(4, 1.2), sofa(3.5), tree()])
-def test_loose_parts_in_one_mesh_are_one_thing(meshes):
+def test_loose_parts_in_one_mesh_are_one_item(meshes):
     assert clumps_of([(meshes, pose(0, 0, 0.4))])[0] is None
 
 

@@ -46,7 +46,7 @@ def test_facing_sees_past_mirroring_and_an_importers_quarter_turn(own):
     assert facing(pose(np.zeros(3), 2.0) @ own) == pytest.approx(2.0)
 
 
-def test_things_go_from_top_to_top_and_from_shelf_to_shelf():
+def test_items_go_from_top_to_top_and_from_shelf_to_shelf():
     old, new = shelves(1, [0.1, 0.5, 1.0]), shelves(0.6, [0.1, 0.45, 0.8, 1.15, 1.5])
     assert landed(old, new, np.array([0.4, 0, 1.0]))[2] == pytest.approx(1.5)
     x, _, z = landed(old, new, np.array([0.4, 0, 0.5]))

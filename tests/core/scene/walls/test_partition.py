@@ -12,7 +12,7 @@ from likewise.core.scene.walls.openings import openings_in_walls
 from likewise.core.scene.walls.partition import Partition
 from likewise.core.scene.walls.plan import WallPlan
 from likewise.core.scene.walls.sections import Faces
-from tools.buildings.model import HEIGHT, WINDOW, Hole, box, joined, pose, prism, sheets, subdivided, walls_around
+from tools.fixtures.meshes import HEIGHT, WINDOW, Hole, box, joined, pose, prism, sheets, subdivided, walls_around
 
 PLOT = shapely.box(-5, -5, 15, 10)
 LEFT, RIGHT = shapely.box(0, 0, 4, 3), shapely.box(4.2, 0, 7, 3)

@@ -1,0 +1,1 @@
+"""What only tests share. What the tools need too is in tools/fixtures."""

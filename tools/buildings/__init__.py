@@ -1,1 +1,0 @@
-"""Buildings as artists model them, for tests and measurements: python -m tools.buildings LAYOUTS."""

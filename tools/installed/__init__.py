@@ -1,1 +1,0 @@
-"""Scripts that `tools.check_install` runs beside an installed Likewise, away from this tree."""

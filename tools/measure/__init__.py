@@ -1,0 +1,1 @@
+"""Scores of each feature on a folder of real data. Each module is the job `measure-` and its name."""
