@@ -26,17 +26,21 @@ OUTLINES = {
     "tiny": lambda rng: random_star(rng) * 10 ** rng.uniform(-4, -1),
     "huge": lambda rng: random_star(rng) * 10 ** rng.uniform(2, 5),
 }
+CRAMPED = ("sliver", "tiny")  # no furniture fits on these
 
 
-def attempt(call, *arguments, **options):
-    """The results; none if the input was refused, which must change nothing."""
+def attempt(call, *arguments, may_refuse=False, **options):
+    """The results, of which there must be some; none if the input was refused, which must change nothing."""
     before = census()
     try:
-        return call(*arguments, **options)
+        results = call(*arguments, **options)
     except likewise.LikewiseError as error:
+        assert may_refuse
         assert "'" in str(error) or '"' in str(error)
         assert census() == before
         return []
+    assert results and not any(result.error for result in results)
+    return results
 
 
 def blot(points):
@@ -54,11 +58,12 @@ def test_any_outline_as_a_target(kind, seed):
     example, items = add_bedroom()
     hull = shapely.MultiPoint(ring + at).convex_hull.buffer(0.02)
     for result in attempt(likewise.transfer_layout, example, [target]):
-        assert len(result.placed) + len(result.left_out) == len(items) or result.error
+        assert len(result.placed) + len(result.left_out) == len(items)
+        assert kind in CRAMPED or not result.left_out
         assert all(hull.contains(footprint(copy)) for _, copy in result.placed)
     add_paint(example, "Wear", lambda points: points[:, 0] / 6)
-    for result in attempt(likewise.transfer_maps, example, [target]):
-        assert result.written == ["Wear"] or result.error
+    for result in attempt(likewise.transfer_maps, example, [target], may_refuse=target.type == "CURVE"):
+        assert result.written == ["Wear"]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -78,10 +83,14 @@ def test_any_outline_as_an_example_of_any_clutter(kind, seed):
             item = add_box("Box", (x, y, rng.choice([0, 0, 0.7, 2])), size)
         item.rotation_euler = rng.uniform(0, 7, 3) * (rng.random() < 0.2, 0, 1)
         item.scale = rng.choice([1, 1, 1, 1, 1, -1, 0.5, 0], 3)
+    may_refuse = kind == "tiny"  # the clutter may be far larger than the floor
     if seed:
         add_paint(example, "Pond", blot)
-        attempt(likewise.transfer_maps, example, [target])
-    for result in attempt(likewise.transfer_layout, example, [target], fill=bool(seed), seed=seed):
+        for result in attempt(likewise.transfer_maps, example, [target], may_refuse=may_refuse):
+            assert result.written == ["Pond"]
+    options = {"fill": bool(seed), "seed": seed}
+    for result in attempt(likewise.transfer_layout, example, [target], may_refuse=may_refuse, **options):
+        assert kind in CRAMPED or result.placed
         assert all(np.isfinite(copy.matrix_world).all() for _, copy in result.placed)
         assert all(reason for _, reason in result.left_out)
 
