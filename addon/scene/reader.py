@@ -46,7 +46,7 @@ class SceneReader:
         return SceneIndex(BlenderObjects(self.scene, self.view_layer, self.geometry).by_original.values())
 
     @cached_property
-    def earlier(self) -> EarlierLayouts[LayoutRecord]:
+    def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang
         try:
             return EarlierLayouts(read_records(self.scene), self.index)
         except NewerFormatError:

@@ -3,10 +3,10 @@
 import bpy
 import numpy as np
 import pytest
-from scenes import add_box, add_floor
 
 import likewise
 from likewise.addon.blender.layout_records import LayoutOptions, StoredAlignment, read_records, write_record
+from tools.fixtures.scenes import add_box, add_floor
 
 FACTS = {
     **{"fill": True, "seed": 7, "instances": False, "salt": 12345},

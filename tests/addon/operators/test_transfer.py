@@ -2,10 +2,10 @@
 
 import bpy
 import pytest
-from scenes import add_box, add_floor, add_grid, add_paint, select
 
 import likewise
 from likewise.addon.scene.picks import Pick, set_picks
+from tools.fixtures.scenes import add_box, add_floor, add_grid, add_paint, select
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import pstats
 
 import bpy
 import pytest
-from scenes import select
 
 from likewise.addon.blender.geometry import Geometry
 from likewise.addon.scene.objects import BlenderObjects
 from likewise.core.scene.rooms.contents import RoomContents
+from tools.fixtures.scenes import select
 
 
 def made_during(click):
