@@ -1,5 +1,7 @@
 """Layouts from a script."""
 
+from collections.abc import Iterable
+
 import bpy
 
 from ...core.errors import LikewiseError
@@ -19,15 +21,24 @@ def transfer_layout(
     seed: int = 0,
     instances: bool = False,
     terrain: bpy.types.Object | None = None,
+    items: Iterable[bpy.types.Object] | None = None,
 ) -> list[LayoutResult]:
     """Carry the layout on the floor `example` to each of `targets`, or update the copies made earlier.
 
     `fill` keeps the spacing of rows and the density of scatter. A `seed` other than 0 varies each target.
     `instances` makes geometry-nodes instances of numerous items. `terrain` names the mesh that lots lie over.
+    `items` are exactly the objects that travel, with their children.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
     return finish(
-        transfer_steps(bpy.context, example, targets, LayoutOptions(bool(fill), seed, bool(instances)), terrain)
+        transfer_steps(
+            bpy.context,
+            example,
+            targets,
+            LayoutOptions(bool(fill), seed, bool(instances)),
+            terrain,
+            chosen=list(items or ()),
+        )
     )
 
 

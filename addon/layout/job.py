@@ -26,9 +26,10 @@ def transfer_steps(
     options: LayoutOptions | None,
     terrain: bpy.types.Object | None = None,
     change: Change | None = None,
+    chosen: Sequence[bpy.types.Object] = (),
 ) -> Steps[list[LayoutResult]]:
     """The whole job. Without `options`, each target keeps those of its last run."""
-    reader = SceneReader(context, terrain)
+    reader = SceneReader(context, terrain, chosen=chosen)
     example = reader.example(example_floor)
     found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
     if options is None:  # the same object may hold another example, whose layouts are not meant

@@ -32,6 +32,7 @@ class LayoutResult(TransferResult):
     collection: bpy.types.Collection | None = None
     placed: list[tuple[bpy.types.Object, bpy.types.Object]] = field(default_factory=list)
     left_out: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
+    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -114,6 +115,7 @@ class LayoutRun:
             notes=[*notice, *target.plan.notes],
             collection=target.record.collection,
             placed=update.placed,
+            stayed=[(obj.original, verdict.reason) for obj, verdict in self._example.contents.stayed.items()],
             left_out=[(self._example.layout[item].root.original, reason) for item, reason in target.plan.left_out],
         )
 

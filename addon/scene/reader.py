@@ -1,5 +1,6 @@
 """The scene as one click sees it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import bpy
@@ -27,14 +28,21 @@ MOST_TARGETS = 2000
 class SceneReader:
     """Reads the scene once, when it is first asked about. It is valid until the scene changes.
 
-    `terrain` is the mesh that the artist says the floors lie over. A job that neither follows nor rewrites earlier
-    layouts says `needs_records=False`, and is then not stopped by those of a newer Likewise.
+    `terrain` is the mesh that the artist says the floors lie over. If they have `chosen` objects, exactly those are
+    the example's items. A job that neither follows nor rewrites earlier layouts says
+    `needs_records=False`, and is then not stopped by those of a newer Likewise.
     """
 
     def __init__(
-        self, context: bpy.types.Context, terrain: bpy.types.Object | None = None, *, needs_records: bool = True
+        self,
+        context: bpy.types.Context,
+        terrain: bpy.types.Object | None = None,
+        *,
+        chosen: Sequence[bpy.types.Object] = (),
+        needs_records: bool = True,
     ) -> None:
         self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
+        self.chosen = chosen
         self.metres = metres_per_unit(self.scene)
         self.depsgraph = context.evaluated_depsgraph_get()
         self.geometry = Geometry(self.depsgraph, self.metres)
@@ -54,7 +62,9 @@ class SceneReader:
 
     @cached_property
     def finder(self) -> RoomFinder:
-        return RoomFinder(self.index, self.earlier, None if self.terrain is None else self._floor_object(self.terrain))
+        terrain = None if self.terrain is None else self._floor_object(self.terrain)
+        chosen = [self.index.by_original[obj] for obj in self.chosen if obj in self.index.by_original]
+        return RoomFinder(self.index, self.earlier, terrain, chosen)
 
     def rooms(self, floor: Floors) -> list[Room]:
         """Every room of a floor. Several objects are taken as one floor."""

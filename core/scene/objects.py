@@ -96,6 +96,11 @@ class SceneObject:
         return self.source.linked_objects(self) if self.source else []
 
     @property
+    def whole(self) -> "SceneObject":
+        """The object of which it is a clump, or else itself."""
+        return self.clump.whole if self.clump else self
+
+    @property
     def mark(self) -> Mark | None:
         return self.marks.kind
 

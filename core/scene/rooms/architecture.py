@@ -1,7 +1,7 @@
 """Tells the architecture around a room from its furniture, by geometry and by the artist's marks."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import shapely
@@ -13,17 +13,11 @@ from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.clumps import clumps_of
 from ..objects import SceneObject
+from ..verdict import CERTAIN, Verdict
 from ..walls.ceilings import Ceilings
 from ..walls.enclosure import Enclosure
 
 SAME_FINISH = 0.002  # m between the tops of its planks
-
-
-class Verdict(NamedTuple):
-    """Why an object is no item."""
-
-    kind: Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "FINISH", "CEILING"]
-    reason: str  # the rule that found it so
 
 
 class Architecture:
@@ -67,7 +61,7 @@ class Architecture:
         for obj in near:
             mark = obj.inherited_mark
             if mark and mark != "TRAVEL":
-                self.verdicts[obj] = Verdict(mark, "it is marked so")
+                self.verdicts[obj] = Verdict(mark, "it is marked so", CERTAIN)
             if mark in ("WALL", "OBSTACLE", "STAY") and obj.meshes:
                 standing.append(obj)
         for obj, shape in self._index.shapes(standing).items():

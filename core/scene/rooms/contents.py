@@ -15,9 +15,10 @@ from ..items.assembly import assembled
 from ..items.clumps import clumps_among
 from ..items.hierarchies import hierarchies_on
 from ..objects import SceneObject
+from ..verdict import CERTAIN, DOUBTFUL, Verdict
 from ..walls.enclosure import Enclosure
 from ..walls.trim import is_trim
-from .architecture import Architecture, Verdict
+from .architecture import Architecture
 from .marked_openings import with_marked_openings
 
 EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
@@ -26,18 +27,33 @@ BARE = 0.15  # square metres; a room in which less stands, such as a radiator or
 
 
 class RoomContents:
-    """Of one of the rooms of an enclosure. `ignored` objects are treated as absent."""
+    """Of one of the rooms of an enclosure. `ignored` objects are treated as absent.
 
-    def __init__(self, floor: Floor, enclosure: Enclosure, ignored: Collection[SceneObject] = ()) -> None:
-        self.enclosure, self._index, self._ignored = enclosure, enclosure.index, ignored
+    If the artist has `chosen` some objects, exactly those make its items, wherever they are.
+    """
+
+    def __init__(
+        self,
+        floor: Floor,
+        enclosure: Enclosure,
+        ignored: Collection[SceneObject] = (),
+        chosen: Collection[SceneObject] = (),
+    ) -> None:
+        self.enclosure, self._index, self._ignored, self._chosen = enclosure, enclosure.index, ignored, chosen
+        self._bare_floor = floor
         near = self._index.near(floor.polygon, REACH)
         self._near = [obj for obj in near if obj not in enclosure.floor_objects and obj not in ignored]
-        self._architecture = architecture = Architecture(floor, self._near, enclosure)
+        self._architecture = architecture = Architecture(
+            floor, [obj for obj in self._near if obj not in chosen], enclosure
+        )
         self.floor = replace(
             with_marked_openings(floor, architecture.verdicts, self._index),
             ceiling=architecture.ceiling + floor.surface.level - architecture.surface.level,
             surface=architecture.surface,
         )
+
+    def with_only(self, chosen: Collection[SceneObject]) -> "RoomContents":
+        return RoomContents(self._bare_floor, self.enclosure, self._ignored, chosen)
 
     @cached_property
     def verdicts(self) -> dict[SceneObject, Verdict]:
@@ -51,6 +67,21 @@ class RoomContents:
         ours = [self._loose[row] for row in np.flatnonzero(self._are_ours)]
         places = np.reshape([(item.shape.bottom, *item.shape.centre) for item in ours], (-1, 3))
         return [ours[row] for row in np.lexsort(places.round(3).T)]
+
+    @cached_property
+    def stayed(self) -> dict[SceneObject, Verdict]:
+        """Every object on, over, in or beside the floor that is of no item, the most doubtful first."""
+        found = dict.fromkeys(self._near, Verdict("UNSEEN", "it shows nothing of its own", CERTAIN))
+        if self._chosen:
+            found = dict.fromkeys(self._near, Verdict("STAY", "it is not among those chosen to travel", CERTAIN))
+        found |= dict.fromkeys(self._hidden_nearby, Verdict("UNSEEN", "it is hidden", CERTAIN))
+        for row in np.flatnonzero(~self._are_ours):
+            found |= dict.fromkeys((obj.whole for obj in self._loose[row].objects), self._why_not_ours(row))
+        found |= {obj.whole: verdict for obj, verdict in self.verdicts.items() if obj.whole in found}
+        found |= dict.fromkeys(self.enclosure.floor_objects, Verdict("FLOOR", "it is the floor", CERTAIN))
+        travelling = {obj.whole for item in self.items for obj in item.objects}
+        stayed = [obj for obj in found if obj not in travelling]
+        return {obj: found[obj] for obj in sorted(stayed, key=lambda obj: found[obj].confidence)}
 
     @cached_property
     def obstacles(self) -> tuple[ItemShape, ...]:
@@ -72,6 +103,22 @@ class RoomContents:
     def is_empty(self) -> bool:
         return sum(item.shape.area for item in self.furniture) < BARE
 
+    @property
+    def _hidden_nearby(self) -> list[SceneObject]:
+        hidden = [obj for obj in self._index.by_original.values() if obj.hidden and obj not in self._ignored]
+        points = shapely.points(np.reshape([(obj.low + obj.high)[:2] / 2 for obj in hidden], (-1, 2)))
+        return [hidden[row] for row in np.flatnonzero(shapely.dwithin(self.floor.polygon, points, REACH))]
+
+    def _why_not_ours(self, row: int) -> Verdict:
+        bottoms, tops = self._heights
+        if self._architecture.is_upstairs(self._centres[row, None], bottoms[row, None])[0]:
+            return Verdict("ELSEWHERE", "it is above the ceiling")
+        if tops[row] <= UNDER_FLOOR:
+            return Verdict("ELSEWHERE", "it is under the floor")
+        if (footprint(self._loose[row].shape) & self.floor.polygon).area > 0:
+            return Verdict("ELSEWHERE", "most of it is beyond the outline", DOUBTFUL)
+        return Verdict("ELSEWHERE", "it is beyond the outline")
+
     @cached_property
     def _unjoined(self) -> list[Item]:
         """Each hierarchy or clump nearby."""
@@ -79,9 +126,12 @@ class RoomContents:
         structure = {*floor_objects, *(obj for obj in verdicts if verdicts[obj].kind in ("WALL", "FINISH"))}
 
         def stays(obj: SceneObject) -> bool:
+            if self._chosen:
+                return obj not in self._chosen or obj in floor_objects
             return obj in verdicts or obj in floor_objects or obj in self._ignored
 
-        items = self._index.items(hierarchies_on(self.floor.polygon, self._near, stays, structure))
+        candidates = [obj for obj in self._chosen if not obj.hidden] or self._near
+        items = self._index.items(hierarchies_on(self.floor.polygon, candidates, stays, structure))
         split = clumps_among(items, self._index, self.floor.surface)
         low, high = np.reshape(self.floor.polygon.bounds, (2, 2)) + np.array([[-REACH], [REACH]])
         clumps = [clump for found in split.values() for clump in found if clump not in verdicts]
@@ -91,7 +141,7 @@ class RoomContents:
     @cached_property
     def _trim(self) -> dict[Item, Verdict]:
         """Found before parts are joined, since a skirting board touches all that stands along it."""
-        if not self.enclosure.has_walls or self.floor.is_outdoors:
+        if not self.enclosure.has_walls or self.floor.is_outdoors or self._chosen:
             return {}
         unmarked = [item for item in self._unjoined if item.root.meshes and not item.root.mark]
         verdict = Verdict("FINISH", "it is cut to fit the walls")
@@ -104,7 +154,7 @@ class RoomContents:
     @cached_property
     def _fittings(self) -> dict[Item, Verdict]:
         """What sits in the openings of the walls."""
-        items = [item for item in self._assembled if item.root.mark != "TRAVEL"]
+        items = [item for item in self._assembled if item.root.mark != "TRAVEL" and not self._chosen]
         holding = self.enclosure.openings_holding([item.shape for item in items], self.floor.surface.level)
         return {
             items[row]: Verdict("DOOR" if opening.is_door else "WINDOW", "it sits in an opening of the walls")
@@ -129,6 +179,8 @@ class RoomContents:
     @cached_property
     def _are_ours(self) -> Bools:
         """Which stand on the floor, hang over it or hang at its edge."""
+        if self._chosen:
+            return np.ones(len(self._loose), bool)
         bottoms, tops = self._heights
         over = shapely.contains_xy(self.floor.polygon, *self._centres.T)
         for row in np.flatnonzero(~over):

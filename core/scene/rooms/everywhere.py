@@ -75,7 +75,7 @@ def _belongings(room: Room) -> set[SceneObject]:
     found.update(room.contents.enclosure.walls)
     for item in room.contents.items:
         if not _may_be_a_floor(item, room):
-            found.update(obj.clump.whole if obj.clump else obj for obj in item.objects)
+            found.update(obj.whole for obj in item.objects)
     return found
 
 

@@ -1,13 +1,15 @@
 """The way into scene understanding: the rooms that a floor reference names, as an example or as targets."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
+
+import shapely
 
 from ...errors import LikewiseError
 from ..floor_ref import SUITE, FloorRef
 from ..items.index import SceneIndex
-from ..objects import SceneObject
+from ..objects import SceneObject, object_bounds
 from .earlier import EarlierLayouts
 from .purpose import counterparts, is_vacant, most_furnished
 from .room import Room, holds
@@ -17,12 +19,19 @@ SMALLEST_SUITE = 0.5  # of the example's area, for a target to take the layout o
 
 
 class RoomFinder:
-    """`terrain` is the mesh that the artist says the floors lie over."""
+    """The artist may name the `terrain` that the floors lie over, and may have `chosen` the example's items."""
 
-    def __init__(self, index: SceneIndex, earlier: EarlierLayouts[Any], terrain: SceneObject | None = None) -> None:
+    def __init__(
+        self,
+        index: SceneIndex,
+        earlier: EarlierLayouts[Any],
+        terrain: SceneObject | None = None,
+        chosen: Iterable[SceneObject] = (),
+    ) -> None:
         self.index, self._earlier = index, earlier
         self.copies = earlier.copies_of(earlier.records)
-        self._storeys = StoreyFinder(index, self.copies, terrain)
+        self._chosen = dict.fromkeys(member for obj in chosen for member in obj.family())  # as an ordered set
+        self._storeys = StoreyFinder(index, {*self.copies, *self._chosen}, terrain)
         self._rooms: dict[FloorRef, list[Room]] = {}
         self._copies_by_example: dict[Room, set[SceneObject]] = {}
 
@@ -39,6 +48,8 @@ class RoomFinder:
         within = [each for each in self._earlier.records if {each.example.owner, each.target.owner} <= originals]
         ignored = set() if storeys[0].is_alone else self._earlier.copies_of(within)
         rooms = self._named(ref, storeys, ignored)
+        if self._chosen:
+            return max(rooms, key=self._count_chosen).with_only(self._chosen)
         if len(rooms) == 1:
             return rooms[0]
         used = [room for room in rooms if any(room.is_at(record.example) for record in within)]
@@ -67,6 +78,10 @@ class RoomFinder:
         if max(suite.floor.polygon.area for suite in suites) < SMALLEST_SUITE * example.floor.polygon.area:
             raise _several_furnished(example.owner)
         return suites
+
+    def _count_chosen(self, room: Room) -> int:
+        lows, highs = object_bounds(list(self._chosen))
+        return int(shapely.contains_xy(room.floor.polygon, *((lows + highs)[:, :2] / 2).T).sum())
 
     def _own_empty_rooms(self, example: Room, ref: FloorRef, ignored: Collection[SceneObject]) -> list[Room]:
         if example.is_suite:

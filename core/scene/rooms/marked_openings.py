@@ -11,7 +11,7 @@ from ..floor import Floor, Opening
 from ..item import ItemShape, footprint
 from ..items.index import SceneIndex
 from ..objects import SceneObject
-from .architecture import Verdict
+from ..verdict import Verdict
 
 VERGE = 5.0  # m between a lot and its street, at most
 KERB = 0.5  # m; a street is no higher, unless it climbs

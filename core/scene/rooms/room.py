@@ -1,5 +1,6 @@
 """A floor with all that is understood about it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -45,6 +46,10 @@ class Room:
     def layout(self) -> list[Item]:
         """Its items as an example gives them, with their marks and helpers."""
         return for_copying(self.contents.items, self.owner)
+
+    def with_only(self, chosen: Collection[SceneObject]) -> "Room":
+        """The same room, in which exactly these objects travel."""
+        return replace(self, contents=self.contents.with_only(chosen))
 
     @property
     def owns_its_paint(self) -> bool:

@@ -58,11 +58,11 @@ class Storey:
 
 
 class StoreyFinder:
-    """Works out each floor once, however many of its rooms are asked for. `copies` are never architecture."""
+    """Works out each floor once, however many of its rooms are asked for. The `furniture` is never architecture."""
 
-    def __init__(self, index: SceneIndex, copies: Collection[SceneObject], terrain: SceneObject | None) -> None:
-        self._index, self._copies = index, copies
-        self._joined = JoinedFloors(index, copies)
+    def __init__(self, index: SceneIndex, furniture: Collection[SceneObject], terrain: SceneObject | None) -> None:
+        self._index, self._furniture = index, furniture
+        self._joined = JoinedFloors(index, furniture)
         self._named_terrain = terrain and Terrain(terrain, index.once(walkable_floor, terrain).surface)
         self._floors: dict[tuple[frozenset[SceneObject], str], list[Floor]] = {}
         self._enclosures: dict[tuple[Floor, SceneObject | None], Enclosure] = {}
@@ -134,12 +134,12 @@ class StoreyFinder:
         is_sloped = np.ptp(terrain.surface.heights(points_over(floor.polygon))) > 10 * LEVEL
         if not is_sloped or any(obj.size[2] >= LEVEL for obj in objects):
             return False
-        return not Enclosure(floor, self._index, set(objects), {terrain.obj, *self._copies}).has_walls
+        return not Enclosure(floor, self._index, set(objects), {terrain.obj, *self._furniture}).has_walls
 
     def _enclosure(self, floor: Floor, objects: FloorObjects, terrain: Terrain | None) -> Enclosure:
         key = floor, terrain.obj if terrain else None
         if key not in self._enclosures:
             dropped = replace(floor, surface=terrain.surface) if terrain else floor
             under = dict.fromkeys([*objects, terrain.obj] if terrain else objects)
-            self._enclosures[key] = Enclosure(dropped, self._index, under, self._copies)
+            self._enclosures[key] = Enclosure(dropped, self._index, under, self._furniture)
         return self._enclosures[key]
