@@ -12,6 +12,10 @@ def painted_objects(room: Room) -> list[bpy.types.Object]:
 
 
 def check_paintable(obj: bpy.types.Object) -> None:
+    if obj.type == "EMPTY":
+        raise LikewiseError(
+            f"'{obj.name}' is an instance, which cannot hold paint. Use Object > Apply > Make Instances Real."
+        )
     if obj.type != "MESH":
         raise LikewiseError(
             f"'{obj.name}' is a curve, which cannot hold paint. Fill it and use Object > Convert > Mesh, "

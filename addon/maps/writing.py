@@ -47,6 +47,8 @@ class Repaint:
         self._strokes: dict[Map, dict[Room, Values]] = {}
         self._hand_painted: dict[Map, list[Room]] = {}  # the floors on which a map is the artist's own
         self._replaced: set[str] = set()
+        if example.terrain in example.paint_objects and not any(room.terrain for room in rooms):
+            self._note(f"'{example.owner.name}' has no paint, so that of '{example.paint_objects[0].name}' was used.")
         for room, floor_faces in self.faces_of.items():
             if obj.modifiers and len(room.paint_objects) == 1 and not floor_faces.is_covered:
                 self.notes[room].append("Modifiers repeat part of this floor, and its paint. Apply them to paint all.")

@@ -36,6 +36,8 @@ class BlenderObjects:
 
     def floor_meshes(self, obj: SceneObject) -> tuple[MeshInstance, ...]:
         """For a curve, its filled faces or else the area inside its closed splines, which a bevel only dresses."""
+        if obj.type == "EMPTY":
+            return obj.meshes
         if obj.type != "CURVE":
             return self._geometry.own_meshes(obj.original, obj.matrix)
         curve = obj.original.data

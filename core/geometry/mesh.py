@@ -9,7 +9,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .graphs import connected
+from .indexing import spread_evenly
 from .transforms import transformed
+from .vectors import length
 
 PRECISION = 1e-6  # of a mesh's size; Blender's coordinates have seven digits
 CELL_BITS = 21  # for each axis of the grid on which points are welded
@@ -92,6 +94,16 @@ def components_of(triangles: Ints, count: int) -> Ints:
 def normals_of(corners: Floats) -> Floats:
     """The (m, 3) normals of (m, 3, 3) triangles, each as long as twice its triangle's area."""
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def surface_points(mesh: Mesh, count: int) -> Floats:
+    """(count, 3) points spread evenly over a mesh's faces, always the same; none if it has no area."""
+    corners = mesh.vertices[mesh.triangles]
+    areas = length(normals_of(corners))
+    if not areas.sum() > 0:
+        return np.empty((0, 3))
+    weights = np.random.default_rng(0).dirichlet([1, 1, 1], count)
+    return np.einsum("nk,nkd->nd", weights, corners[spread_evenly(areas, count)])
 
 
 def plan_areas(mesh: Mesh) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ def shadow_of(mesh: Mesh) -> shapely.Geometry:
 
     With every triangle turned anticlockwise, inner edges cancel, and the rest wind around what is covered.
     """
-    edges = _border(mesh)
+    edges = _border(mesh) if len(mesh.triangles) else mesh.triangles
     if not len(edges):
         return shapely.Polygon()
     ends = mesh.vertices[edges, :2]

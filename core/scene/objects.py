@@ -31,7 +31,7 @@ class ObjectSource(Protocol):
         """All that it shows, instances included, without its children."""
 
     def floor_meshes(self, obj: "SceneObject") -> tuple[MeshInstance, ...]:
-        """A mesh's own faces, or the area inside a curve, whether it is hidden or not."""
+        """A mesh's own faces, the area inside a curve, or what an empty instances."""
 
     def is_painted(self, obj: "SceneObject") -> bool:
         """Whether it has a map other than its materials, which a mere outline may have too."""
@@ -118,6 +118,11 @@ class SceneObject:
     def is_one_mesh(self) -> bool:
         """Whether it shows its own mesh, and no instances."""
         return len(self.meshes) == 1 and self.meshes[0].matrix is self.matrix
+
+    @property
+    def may_be_a_floor(self) -> bool:
+        """A mesh, a curve, or an instance of a collection."""
+        return self.type in ("MESH", "CURVE") or (self.type == "EMPTY" and bool(self.meshes))
 
     @property
     def size(self) -> Floats:

@@ -1,6 +1,6 @@
 """Finds the objects that make one floor together: planks, tiles and slabs of ground."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import shapely
@@ -9,17 +9,18 @@ from ...errors import LikewiseError
 from ...geometry.graphs import connected
 from ...geometry.mesh import MeshInstance, merged
 from ...geometry.polygons import grown
+from ..dimensions import REACH, WALL_FOOT
 from ..item import footprint
 from ..items.index import SceneIndex
 from ..objects import SceneObject
-from .walkable import Walkable, walkable_floor
+from .walkable import FEWEST_PLANKS, TILE, Walkable, walkable_floor
 
 PLANK_GAP = 0.06  # m
 THICKEST_FLOOR = 0.35  # m
 SAME_TOP = 0.025  # m
 PLANK = 1.2, 4  # m wide at most, and so many times as long
-TILE = 1.05  # m; too small for a room either way
-FEWEST_PLANKS = 3
+FEWEST_MODULES = 4
+MODULE = 2.1, 6.1  # m a side; a smaller square is no room, and one up to the larger may be a module of a kit
 OVERLAP = 0.6  # m; the floors of two rooms overlap by less, under their wall
 LOW_FURNITURE = 1.5  # m; walls and trees stand on the line between two floors too
 STRADDLE = 0.3  # m of an item on each side of a seam
@@ -59,12 +60,13 @@ class JoinedFloors:
         if obj.marks.floor is not None:
             others = (other for other in self._index.visible if other is not obj)
             return [obj, *(other for other in others if other.marks.floor == obj.marks.floor)]
-        if obj.size[2] > THICKEST_FLOOR or not obj.is_one_mesh:
+        if obj.size[2] > THICKEST_FLOOR or not obj.meshes:
             return [obj]
         planks = self._planks(obj) if self._is_plank(obj) else []
         if len(planks) >= FEWEST_PLANKS:
             return planks
-        slabs = [obj]
+        modules = self._modules(obj)
+        slabs = modules if len(modules) >= FEWEST_MODULES and self._are_one_floor(modules) else [obj]
         for slab in slabs:  # grows as it goes
             beside = [other for other in self._level_with(slab, PLANK_GAP) if other not in slabs]
             slabs += [other for other in beside if self._are_one(slab, other)]
@@ -76,7 +78,7 @@ class JoinedFloors:
         level = np.flatnonzero(self._is_sheet & (np.abs(highs[:, 2] - obj.high[2]) < SAME_TOP))
         near = ((lows[level, :2] < obj.high[:2] + reach) & (highs[level, :2] > obj.low[:2] - reach)).all(1)
         found = [self._index.visible[row] for row in level[near]]
-        return [other for other in found if self._is_free(other) and other.marks.floor is None and other.is_one_mesh]
+        return [other for other in found if self._is_free(other) and other.marks.floor is None and other.meshes]
 
     def _is_free(self, obj: SceneObject) -> bool:
         return not obj.mark and obj not in self._ignored
@@ -86,11 +88,43 @@ class JoinedFloors:
         return bool(length < TILE or (width < PLANK[0] and length > PLANK[1] * width) or width < TILE / 2)
 
     def _planks(self, first: SceneObject) -> list[SceneObject]:
+        return self._abutting(first, self._is_plank)
+
+    def _modules(self, first: SceneObject) -> list[SceneObject]:
+        """The abutting sheets that are as large as this one, or are a half or a quarter of it."""
+        size = np.sort(self._index.shapes([first])[first].size)
+        if size[1] > MODULE[1] or size[1] > 2 * size[0] + PLANK_GAP:
+            return [first]
+
+        def is_module(obj: SceneObject) -> bool:
+            sides = np.sort(self._index.shapes([obj])[obj].size)[:, None]
+            return bool((np.abs(sides - size[1] * np.array([0.5, 1])) < PLANK_GAP).any(1).all()) or obj is first
+
+        return self._abutting(first, is_module)
+
+    def _abutting(self, first: SceneObject, counts: Callable[[SceneObject], bool]) -> list[SceneObject]:
+        """The sheets that count, and are level with the first and connected to it."""
         shapes = self._index.shapes([first, *(obj for obj in self._level_with(first, np.inf) if obj is not first)])
-        planks = [obj for obj in shapes if self._is_plank(obj)]
-        covered = [footprint(shapes[plank]) for plank in planks]
-        labels = connected(len(planks), *shapely.STRtree(covered).query(covered, "dwithin", PLANK_GAP))
-        return [plank for plank, label in zip(planks, labels, strict=True) if label == labels[0]]
+        sheets = [obj for obj in shapes if counts(obj)]
+        covered = [footprint(shapes[sheet]) for sheet in sheets]
+        labels = connected(len(sheets), *shapely.STRtree(covered).query(covered, "dwithin", PLANK_GAP))
+        return [sheet for sheet, label in zip(sheets, labels, strict=True) if label == labels[0]]
+
+    def _are_one_floor(self, modules: list[SceneObject]) -> bool:
+        """Whether each is too small for a room, or walls run round them all and not between them."""
+        shapes = self._index.shapes(modules)
+        if shapes[modules[0]].size.max() < MODULE[0]:
+            return True
+        covered = np.array([footprint(shape) for shape in shapes.values()])
+        whole, level = shapely.union_all(grown(covered, PLANK_GAP)), modules[0].high[2]
+        near = [obj for obj in self._index.near(whole, REACH) if obj.low[2] < level + WALL_FOOT and self._is_free(obj)]
+        tall = self._index.shapes(obj for obj in near if obj.high[2] > level + LOW_FURNITURE and obj.meshes)
+        thin = [footprint(shape) for shape in tall.values() if shape.size.min() < MODULE[0] / 2]
+        walled = shapely.union_all(grown(np.array([shapely.Polygon(), *thin]), STRADDLE))
+        seams = shapely.union_all(shapely.boundary(covered)) - grown(whole.boundary, STRADDLE)
+        return bool(
+            (whole.boundary & walled).length > whole.boundary.length / 3 and (seams & walled).length < seams.length / 2
+        )
 
     def _are_one(self, one: SceneObject, other: SceneObject) -> bool:
         """Whether two slabs overlap widely, or share an item. A rug lies within its floor."""

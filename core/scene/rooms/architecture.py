@@ -1,22 +1,32 @@
 """Tells the architecture around a room from its furniture, by geometry and by the artist's marks."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats
+from ...geometry.mesh import merged, plan_areas
+from ...geometry.polygons import points_over
 from ...geometry.surface import Surface
-from ..dimensions import COVERS, FINISH_HEIGHT, REACH, RUG_HEIGHT, SAME_LEVEL
+from ..dimensions import COVERS, FINISH_HEIGHT, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL
 from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.clumps import clumps_of
 from ..objects import SceneObject
 from ..verdict import CERTAIN, Verdict
 from ..walls.ceilings import Ceilings
+from ..walls.depths import OutlineGauge
 from ..walls.enclosure import Enclosure
+from ..walls.ledges import Ledges
+from ..walls.linings import find_linings
+from ..walls.lintels import find_lintels
+from ..walls.stairs import find_stairs
 
+LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
+SMALLEST_RING = 2.0  # square metres within a skirting board
 SAME_FINISH = 0.002  # m between the tops of its planks
 
 
@@ -31,12 +41,23 @@ class Architecture:
         self.surface = floor.surface  # raised to the top of a finish
         self.blocks: list[ItemShape] = []  # the architecture that may stand inside the outline
 
+        self._walls = [obj for obj in near if obj in enclosure.walls]
+        self._shells = [*enclosure.floor_objects, *self._walls]
         self._take_marks([obj for obj in near if obj not in enclosure.walls])
         if floor.surface.is_level:
-            for shell in (*enclosure.floor_objects, *(obj for obj in near if obj in enclosure.walls)):
+            for shell in self._shells:
                 self._ceilings.take_from_shell(shell)
             self._find_ceilings(self._undecided(near))
             self._find_finishes(self._undecided(near))
+        self._find_other_ground(self._undecided(near))
+        if floor.surface.is_level:
+            solid = enclosure.in_sight([obj for obj in self._undecided(near) if obj.meshes], floor)
+            if self._is_indoors(enclosure):
+                self._find_stairs(solid)
+                self.verdicts |= find_lintels(self._index.shapes(self._undecided(solid)), enclosure)
+            else:
+                solid = enclosure.in_walls(solid)
+            self.verdicts |= find_linings(self._gauge, self._undecided(solid), self._shells, self._index)
         self._find_surrounds(self._undecided(near))
 
     @property
@@ -53,8 +74,31 @@ class Architecture:
         """Whether items at (n, 2) points, beginning at these heights over the floor, are on a floor above."""
         return (bottoms >= self.height - SAME_LEVEL) | self._ceilings.are_under(points, bottoms)
 
+    def hangs_on_a_wall(self, shape: ItemShape) -> bool:
+        """Whether it has a whole wall behind it. That may stand back from the outline, or have a niche."""
+        corners = shapely.get_coordinates(footprint(shape))
+        front = (shape.centre + 3 * corners[self._gauge.depths_at(corners).argmax()]) / 4
+        point = np.append(front, (shape.bottom + shape.top) / 2 - self._floor.surface.level)
+        return self._floor.surface.is_level and self._gauge.is_before_a_wall(point, self._shells)
+
+    def wall_under(self, shape: ItemShape) -> SceneObject | None:
+        """The wall on whose own shelf or sill an item stands."""
+        level = self._floor.surface.level
+        walls = [obj for obj in self._walls if ((obj.low[:2] < shape.centre) & (shape.centre < obj.high[:2])).all()]
+        return next((wall for wall in walls if self._index.once(Ledges, wall, level).hold(shape)), None)
+
+    @cached_property
+    def _gauge(self) -> OutlineGauge:
+        return OutlineGauge(self._floor, self._index)
+
     def _undecided(self, near: Sequence[SceneObject]) -> list[SceneObject]:
         return [obj for obj in near if obj not in self.verdicts and obj.mark is None]
+
+    def _is_indoors(self, enclosure: Enclosure) -> bool:
+        """A fence or a hedge on the outline of a garden is part of its design."""
+        if enclosure.has_walls:
+            return not self._floor.is_outdoors
+        return bool(np.isfinite(self.ceiling) or self._floor.polygon.area < LARGEST_OPEN_ROOM)
 
     def _take_marks(self, near: Sequence[SceneObject]) -> None:
         standing = []
@@ -77,6 +121,8 @@ class Architecture:
             if self._ceilings.take(obj):
                 kind: Literal["CEILING", "WALL"] = "CEILING" if self._ceilings.hangs(obj) else "WALL"
                 self.verdicts[obj] = Verdict(kind, "it covers the floor overhead")
+            elif self._ceilings.is_roof(obj):
+                self.verdicts[obj] = Verdict("CEILING", "it is a roof")
 
     def _find_finishes(self, objects: list[SceneObject]) -> None:
         """Planks, tiles or a fitted carpet: thin objects of one height that cover the floor between them."""
@@ -86,12 +132,32 @@ class Architecture:
         tops = np.array([shape.top for shape in shapes])
         order = np.argsort(tops)
         for rows in np.split(order, np.flatnonzero(np.diff(tops[order]) > SAME_FINISH) + 1):
-            if sum(shapes[row].area for row in rows) < 0.8 * polygon.area:
+            if sum(_area_from_above(thin[row], shapes[row]) for row in rows) < 0.6 * polygon.area:
                 continue
             covered = shapely.union_all([footprint(shapes[row]) for row in rows]) & polygon
             if covered.area > (0.8 if len(rows) > 2 else 0.95) * polygon.area:
-                self.verdicts |= {thin[row]: Verdict("FINISH", "it covers the floor") for row in rows}
+                bare = _not_on_others([shapes[row] for row in rows])
+                self.verdicts |= {thin[row]: Verdict("FINISH", "it covers the floor") for row in rows[bare]}
                 self.surface = Surface(max(self.surface.level, float(np.median(tops[rows]))))
+
+    def _find_other_ground(self, objects: list[SceneObject]) -> None:
+        """What is about as wide as the floor and no higher: its foundation, a collision twin, a navigation mesh."""
+        polygon = self._floor.polygon
+        heights = self.surface.heights(points_over(polygon))
+        lowest, highest = heights.min() - HEADROOM, heights.max() + FINISH_HEIGHT  # any lower is the storey below
+        low = [
+            obj for obj in objects if obj.span > COVERS * polygon.area and lowest < obj.high[2] < highest and obj.meshes
+        ]
+        for obj, shape in self._index.shapes(low).items():
+            is_rug = shape.height > 0 and shape.bottom > self.surface.level - SAME_LEVEL and self.surface.is_level
+            if not is_rug and (footprint(shape).convex_hull & polygon).area > COVERS * polygon.area:
+                self.verdicts[obj] = Verdict("FLOOR", "it is as wide as the floor, and no higher")
+
+    def _find_stairs(self, objects: list[SceneObject]) -> None:
+        shapes = self._index.shapes(objects)
+        for obj in find_stairs(shapes, self.surface.level):
+            self.verdicts[obj] = Verdict("OBSTACLE", "it is part of a stair")
+            self.blocks.append(shapes[obj])
 
     def _find_surrounds(self, objects: list[SceneObject]) -> None:
         """A ring of walls, a fence, a skirting board or a terrain: too wide to stand on the floor."""
@@ -108,3 +174,18 @@ class Architecture:
         clumps = clumps_of(obj, shape, self._index, self._floor.surface)
         points = shapely.points(np.reshape([clump.matrix[:2, 3] for clump in clumps], (-1, 2)))
         return not shapely.dwithin(self._floor.polygon.boundary, points, REACH / 2).all()
+
+
+def _area_from_above(obj: SceneObject, shape: ItemShape) -> float:
+    """That of its box or, if less, of its faces: a skirting board runs all round a floor, and covers none of it."""
+    if shape.area < SMALLEST_RING:
+        return shape.area
+    return min(shape.area, float(np.abs(plan_areas(merged(obj.meshes))[0]).sum()))
+
+
+def _not_on_others(shapes: list[ItemShape]) -> Bools:
+    """Which are not a rug or a coaster, whose middle lies on a far larger one of them."""
+    covered = np.array([footprint(shape) for shape in shapes])
+    small, large = shapely.STRtree(covered).query(shapely.points([shape.centre for shape in shapes]), "within")
+    areas = shapely.area(covered)
+    return ~np.isin(np.arange(len(shapes)), small[areas[large] > 2 * areas[small]])

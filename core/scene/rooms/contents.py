@@ -1,4 +1,4 @@
-"""What belongs to one room: its architecture, its openings, and the items of its layout. Names play no part."""
+"""What belongs to one room: its architecture, its openings, and the items of its layout."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,8 +8,10 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats
-from ..dimensions import HANGING, REACH
+from ...geometry.polygons import grown, points_over
+from ..dimensions import HANGING, HEADROOM, REACH, STEP
 from ..floor import Floor
+from ..floors.ponds import ponds_in
 from ..item import Item, ItemShape, footprint
 from ..items.assembly import assembled
 from ..items.clumps import clumps_among
@@ -17,12 +19,14 @@ from ..items.hierarchies import hierarchies_on
 from ..objects import SceneObject
 from ..verdict import CERTAIN, DOUBTFUL, Verdict
 from ..walls.enclosure import Enclosure
+from ..walls.openings import LEAF
 from ..walls.trim import is_trim
 from .architecture import Architecture
 from .marked_openings import with_marked_openings
 
 EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
 UNDER_FLOOR = 0.002  # m; what rises no more than this is under the floor
+SHOWING = 0.1  # of a lake, at least
 BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
 
 
@@ -41,6 +45,8 @@ class RoomContents:
     ) -> None:
         self.enclosure, self._index, self._ignored, self._chosen = enclosure, enclosure.index, ignored, chosen
         self._bare_floor = floor
+        self._ponds = shapely.Polygon() if enclosure.has_walls else ponds_in(floor, self._index)
+        floor = floor if self._ponds.is_empty else replace(floor, polygon=floor.polygon | self._ponds)
         near = self._index.near(floor.polygon, REACH)
         self._near = [obj for obj in near if obj not in enclosure.floor_objects and obj not in ignored]
         self._architecture = architecture = Architecture(
@@ -140,12 +146,24 @@ class RoomContents:
 
     @cached_property
     def _trim(self) -> dict[Item, Verdict]:
-        """Found before parts are joined, since a skirting board touches all that stands along it."""
+        """Found before parts are joined, since a skirting board or a door frame touches all that stands along it."""
         if not self.enclosure.has_walls or self.floor.is_outdoors or self._chosen:
             return {}
         unmarked = [item for item in self._unjoined if item.root.meshes and not item.root.mark]
         verdict = Verdict("FINISH", "it is cut to fit the walls")
-        return {item: verdict for item in unmarked if is_trim(item.shape, self.floor)}
+        return self._frames | {item: verdict for item in unmarked if is_trim(item.shape, self.floor)}
+
+    @cached_property
+    def _frames(self) -> dict[Item, Verdict]:
+        tall = [item for item in self._unmarked(self._unjoined) if item.shape.height > HEADROOM]
+        return self._in_openings(
+            [
+                item
+                for item in tall
+                if item.shape.size.min() < LEAF < item.shape.size.max()
+                and self.enclosure.barrier.contains(shapely.Point(item.shape.centre))
+            ]
+        )
 
     @cached_property
     def _assembled(self) -> list[Item]:
@@ -153,13 +171,33 @@ class RoomContents:
 
     @cached_property
     def _fittings(self) -> dict[Item, Verdict]:
-        """What sits in the openings of the walls."""
-        items = [item for item in self._assembled if item.root.mark != "TRAVEL" and not self._chosen]
+        """What sits in the openings of the walls, or stands on their ledges."""
+        items, level = self._unmarked(self._assembled), self.floor.surface.level
+        found = self._in_openings(items)
+        for item in items:
+            wall = item.shape.bottom > level + HANGING and self._architecture.wall_under(item.shape)
+            if wall:
+                found.setdefault(item, Verdict("STAY", f"it stands on a ledge of '{wall.name}'", DOUBTFUL))
+        return found
+
+    def _unmarked(self, items: list[Item]) -> list[Item]:
+        return [] if self._chosen else [item for item in items if item.root.mark != "TRAVEL"]
+
+    def _in_openings(self, items: list[Item]) -> dict[Item, Verdict]:
         holding = self.enclosure.openings_holding([item.shape for item in items], self.floor.surface.level)
         return {
             items[row]: Verdict("DOOR" if opening.is_door else "WINDOW", "it sits in an opening of the walls")
             for row, opening in holding.items()
+            if not self._stands_out_of_a_niche(items[row].shape)
         }
+
+    def _stands_out_of_a_niche(self, shape: ItemShape) -> bool:
+        reaches_in = footprint(shape).intersects(grown(self.floor.polygon, -EDGE_SLACK))
+        return (
+            reaches_in
+            and shape.bottom > self.floor.surface.level + HANGING
+            and self._architecture.hangs_on_a_wall(shape)
+        )
 
     @cached_property
     def _loose(self) -> list[Item]:
@@ -185,8 +223,16 @@ class RoomContents:
         over = shapely.contains_xy(self.floor.polygon, *self._centres.T)
         for row in np.flatnonzero(~over):
             over[row] = self._is_at_the_edge(self._loose[row], bottoms[row])
-        shows = (tops > UNDER_FLOOR) | (bottoms > -UNDER_FLOOR)
-        return over & shows & ~self._architecture.is_upstairs(self._centres, bottoms)
+        for row in np.flatnonzero(over & (tops <= UNDER_FLOOR) & (bottoms <= -UNDER_FLOOR)):
+            over[row] = self._is_water(self._loose[row].shape)
+        return over & ~self._architecture.is_upstairs(self._centres, bottoms)
+
+    def _is_water(self, shape: ItemShape) -> bool:
+        """Whether an item that is under the floor at its centre shows in a hollow or a hole."""
+        ground = self.floor.surface.heights(points_over(footprint(shape)))
+        if self._ponds.intersects(footprint(shape)):
+            return bool(shape.top > ground.min() - STEP)
+        return bool((ground < shape.top - UNDER_FLOOR).mean() > SHOWING)
 
     def _is_at_the_edge(self, item: Item, bottom: float) -> bool:
         """Whether an item belongs to the floor although its centre is beyond the outline."""
@@ -194,5 +240,6 @@ class RoomContents:
         if item.root.mark == "TRAVEL":
             return polygon.dwithin(footprint(shape), REACH)
         if bottom > HANGING:
-            return polygon.dwithin(shapely.Point(shape.centre), EDGE_SLACK)
+            beyond = polygon.distance(shapely.Point(shape.centre))
+            return beyond < EDGE_SLACK or (beyond < REACH and self._architecture.hangs_on_a_wall(shape))
         return shape.base is not None and polygon.contains(footprint(shape, base=True).centroid)

@@ -55,6 +55,11 @@ class RoomFinder:
         used = [room for room in rooms if any(room.is_at(record.example) for record in within)]
         if len(used) == 1:
             return used[0]
+        if len(rooms[0].floor_objects) > 1 and not ref.joined:  # the tile that was clicked tells the room
+            middle = (rooms[0].owner.low + rooms[0].owner.high)[:2] / 2
+            for room in rooms:
+                if shapely.contains_xy(room.floor.polygon, *middle) and not room.contents.is_empty:
+                    return room
         indoors = [room.contents for room in rooms if not room.floor.is_outdoors]
         if len(storeys) == 1 and sum(not room.is_empty for room in indoors) > 1 and not any(map(is_vacant, indoors)):
             return storeys[0].suite(ignored)

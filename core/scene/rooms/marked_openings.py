@@ -11,22 +11,31 @@ from ..floor import Floor, Opening
 from ..item import ItemShape, footprint
 from ..items.index import SceneIndex
 from ..objects import SceneObject
-from ..verdict import Verdict
+from ..verdict import CERTAIN, Verdict
 
 VERGE = 5.0  # m between a lot and its street, at most
+SMALLEST_OPENING = 0.3  # square metres; a smaller object of a door or a window is its handle or a bar
 KERB = 0.5  # m; a street is no higher, unless it climbs
 
 
 def with_marked_openings(floor: Floor, verdicts: Mapping[SceneObject, Verdict], index: SceneIndex) -> Floor:
-    """The same floor, where such objects take the place of what was found in the walls."""
-    doors, windows = (_openings(floor, kind, verdicts, index) for kind in ("DOOR", "WINDOW"))
+    """With these openings too. Marked objects come before what was found in the walls, and guessed ones after."""
+    marked = {obj: verdict for obj, verdict in verdicts.items() if verdict.confidence == CERTAIN}
+    doors, windows = (_openings(floor, kind, marked, index) for kind in ("DOOR", "WINDOW"))
     if not doors and (floor.is_outdoors or not floor.doors):
         doors = _street(floor, index)
-    return replace(
-        floor,
-        doors=(*_uncovered(floor.doors, doors + windows), *doors),
-        windows=(*_uncovered(floor.windows, doors + windows), *windows),
+    doors, windows = (
+        [*_uncovered(found, doors + windows), *own] for found, own in ((floor.doors, doors), (floor.windows, windows))
     )
+    guessed = {obj: verdict for obj, verdict in verdicts.items() if obj not in marked}
+    for kind, openings in (("DOOR", doors), ("WINDOW", windows)):
+        for opening in sorted(_openings(floor, kind, guessed, index), key=_area, reverse=True):
+            openings += _uncovered((opening,), doors + windows) if _area(opening) > SMALLEST_OPENING else []
+    return replace(floor, doors=tuple(doors), windows=tuple(windows))
+
+
+def _area(opening: Opening) -> float:
+    return float(np.hypot(*(opening.ends[1] - opening.ends[0])) * (opening.top - opening.bottom))
 
 
 def opening_at(floor: Floor, shape: ItemShape, farthest: float = REACH) -> Opening | None:

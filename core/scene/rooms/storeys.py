@@ -85,8 +85,8 @@ class StoreyFinder:
     def _objects_of(self, ref: FloorRef) -> FloorObjects:
         owner, *joined = (self._index.by_original[original] for original in (ref.owner, *ref.joined))
         if owner.type != "MESH":
-            self._index.once(walkable_floor, owner)  # refuses all but curves
-        elif not joined and not ref.is_faces:
+            self._index.once(walkable_floor, owner)  # refuses all but curves and instances
+        if not joined and not ref.is_faces and owner.type in ("MESH", "EMPTY"):
             return tuple(self._joined.objects_with(owner))
         return tuple(dict.fromkeys([owner, *joined]))
 
@@ -110,7 +110,7 @@ class StoreyFinder:
             on_floor, on_terrain = count_standing(floor, owner, found, self._index)
             is_raised = on_floor > on_terrain / 10
             holds_paint = found.obj.is_painted and not owner.is_painted
-            if not is_raised and (on_terrain or holds_paint or owner.is_line or not found.surface.is_level):
+            if not is_raised and (on_terrain or holds_paint or owner.is_line):
                 terrain = found
         under = terrain.obj if terrain else None
         paint_objects = (under,) if under and not owner.is_painted else objects

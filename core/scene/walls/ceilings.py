@@ -7,14 +7,17 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats
-from ...geometry.mesh import Mesh, merged, normals_of
+from ...geometry.mesh import Mesh, merged, normals_of, plan_areas, surface_points
+from ...geometry.polygons import grown
 from ...geometry.shadows import shadow_of
-from ..dimensions import COVERS, HEADROOM, SAME_LEVEL
+from ..dimensions import COVERS, HEADROOM, REACH, SAME_LEVEL
 from ..floor import Floor
 from ..floors.walkable import close_cracks
 from ..items.index import SceneIndex
 from ..objects import SceneObject
 
+ROOF_POINTS = 400
+LOWEST_EAVES = 1.5  # m over the floor of an attic, a step from its outline
 PARTLY = 0.25  # of a floor's area; less overhead is a shelf or a lamp
 
 
@@ -65,6 +68,17 @@ class Ceilings:
         """Count an object as a ceiling if it is one, or has one, and say whether."""
         may_be = obj.high[2] - self._level > HEADROOM and obj.span > PARTLY * self._polygon.area and obj.meshes
         return bool(may_be) and self._take(obj, PARTLY if self.hangs(obj) else COVERS)
+
+    def is_roof(self, obj: SceneObject) -> bool:
+        """Whether an object covers much of the floor overhead, at any slope, and hangs nowhere low within it."""
+        if obj.high[2] < self._level + HEADROOM or obj.span < PARTLY * self._polygon.area or not obj.meshes:
+            return False
+        mesh = merged(obj.meshes)
+        points = surface_points(mesh, ROOF_POINTS)
+        within = shapely.contains_xy(grown(self._polygon, -REACH), *points[:, :2].T)
+        if not within.any() or (points[within, 2] < self._level + LOWEST_EAVES).any():
+            return False
+        return bool(np.abs(plan_areas(mesh)[0]).sum() * within.mean() > PARTLY * self._polygon.area)
 
     def are_under(self, points: Floats, heights: Floats) -> Bools:
         """Whether some ceiling is under each of (n, 2) points, at these heights over the floor."""

@@ -7,10 +7,9 @@ import numpy as np
 import shapely
 
 from ...arrays import Ints
-from .gaps import SINGLE_DOOR, SLIT, Between, Gap
+from .gaps import ARCHWAY, DOUBLE_DOOR, SINGLE_DOOR, SLIT, Between, Gap
 from .sections import SKIN
 
-ARCHWAY = 3.2  # m; the widest gap that counts with nothing in it
 NECK = 0.75  # a doubtful doorway is at most this share of the width of the rooms that it joins
 SMALLEST_ROOM = 0.9  # square metres
 NOOK = 3.5  # square metres; a smaller space behind a screen is a shower or a nook of its room
@@ -58,7 +57,7 @@ def _parting(gaps: list[Gap], certain: Collection[Gap], free: shapely.Geometry, 
         elif a != b:
             smaller, larger = sorted([spaces[a], spaces[b]])
             leads_out = outside in (a, b)
-            if (leads_out and gap.between != Between.FACES) or _parts_rooms(gap, smaller, larger, has_lintels):
+            if (leads_out and _is_like_a_door(gap)) or _parts_rooms(gap, smaller, larger, has_lintels):
                 closed.append((gap, both))
             elif not leads_out:
                 joined_into[joined_into == b] = a
@@ -78,13 +77,17 @@ def _spaces_between(gaps: list[Gap], free: shapely.Geometry) -> tuple[list[Space
     return [*spaces, Space(np.inf, np.inf, 0)], sides.reshape(-1, 2)
 
 
+def _is_like_a_door(gap: Gap) -> bool:
+    return gap.between == Between.ENDS or (gap.between == Between.END_AND_FACE and gap.width < DOUBLE_DOOR)
+
+
 def _parts_rooms(gap: Gap, smaller: Space, larger: Space, has_lintels: bool) -> bool:
     if smaller.area < SMALLEST_ROOM:
         return False
     if gap.width < SLIT or (gap.between == Between.ENDS and gap.width < SINGLE_DOOR):
         return True
     is_off_a_hall = np.inf > larger.area > HALL * smaller.area
-    if gap.between == Between.FACES:
+    if not _is_like_a_door(gap):
         return is_off_a_hall and smaller.gaps == 1
     if gap.width > NECK * (smaller.area**0.5 if gap.width < SINGLE_DOOR else smaller.width):
         return False

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from ...geometry.surface import Relief, Surface
 from ..dimensions import COVERS, REACH, STEP, WALL_FOOT
@@ -11,13 +12,13 @@ from ..floor import Floor
 from ..item import Item, ItemShape
 from ..items.clumps import clumps_among
 from ..items.index import SceneIndex
-from ..objects import SceneObject
+from ..objects import SceneObject, object_bounds
 from .ceilings import Ceilings
 from .openings import WallOpening, openings_in_walls
 from .partition import Partition
 from .plan import WallPlan
 from .rules import FULL_HEIGHT, TALL, Reasons, find_walls, has_long_lines
-from .sections import LOW, Faces, faces_of, is_cut
+from .sections import LOW, SKIN, Faces, faces_of, is_cut
 
 LOWEST_WALL = 0.6  # m, if it runs all round the floor, as in a cut-away model
 ABOVE_WALLS = 0.5  # m; what begins higher over the walls is the roof, or lights the whole scene
@@ -36,6 +37,7 @@ class Enclosure:
         self.floor, self.index, self.floor_objects = floor, index, floor_objects
         self.rooms = [floor]  # with the walls cut out of their outlines
         self.walls: Reasons = {}  # without the floor's own objects
+        self.top = 0.0  # of the walls, over the floor
         self.height = np.inf  # above which nothing is in a room
         self._partition: Partition | None = None
         if _is_built_on(floor.surface):
@@ -46,9 +48,25 @@ class Enclosure:
     def has_walls(self) -> bool:
         return self._partition is not None
 
+    @property
+    def barrier(self) -> shapely.Geometry:
+        """What the walls cover from above, with their doorways."""
+        return self._partition.barrier if self._partition else shapely.Polygon()
+
     def suite(self) -> Floor:
         """All rooms indoors as one floor, joined through their doorways."""
         return self._partition.suite() if self._partition and len(self.rooms) > 1 else self.rooms[0]
+
+    def in_walls(self, objects: list[SceneObject]) -> list[SceneObject]:
+        """Those of some objects whose middle is in a wall or one of its openings."""
+        are_in = shapely.dwithin(self.barrier, _middles(objects), 2 * SKIN)
+        return [objects[row] for row in np.flatnonzero(are_in)]
+
+    def in_sight(self, objects: list[SceneObject], room: Floor) -> list[SceneObject]:
+        """Those of some objects whose middle is not beyond a wall of a room, as next door's furniture is."""
+        middles = _middles(objects)
+        is_beyond = shapely.intersects(self.barrier, shapely.shortest_line(middles, room.polygon))
+        return [objects[row] for row in np.flatnonzero(~is_beyond | shapely.intersects(self.barrier, middles))]
 
     def openings_holding(self, shapes: list[ItemShape], level: float) -> dict[int, WallOpening]:
         """For each of these that is a frame, a pane or a leaf, by its number, the opening that it sits in."""
@@ -74,8 +92,9 @@ class Enclosure:
         self._partition = Partition(self.floor, plan, openings, loose.values())
         self.rooms = self._partition.rooms or self.rooms
         self.walls = {obj: why for obj, why in walls.items() if obj not in self.floor_objects}
-        if plan.faces.top > FULL_HEIGHT:
-            self.height = plan.faces.top + ABOVE_WALLS
+        self.top = plan.faces.top
+        if self.top > FULL_HEIGHT:
+            self.height = self.top + ABOVE_WALLS
 
     def _find_walls(self, cut: list[SceneObject], near: list[SceneObject]) -> Reasons:
         known = {obj: "it is marked as a wall" for obj in cut if obj.inherited_mark == "WALL"}
@@ -107,6 +126,11 @@ class Enclosure:
         if parent is None or parent in walls or parent in self.floor_objects:
             return False
         return bool(parent.meshes and parent.high[2] > self.floor.surface.level + LOW)
+
+
+def _middles(objects: list[SceneObject]) -> NDArray[np.object_]:
+    lows, highs = object_bounds(objects)
+    return shapely.points((lows + highs)[:, :2] / 2)
 
 
 def _plan_of(walls: tuple[SceneObject, ...], level: float, index: SceneIndex) -> tuple[WallPlan, list[WallOpening]]:

@@ -17,6 +17,7 @@ MOST_END_EDGES = 3  # across the end of a wall
 THICKEST_END = 1.0  # m
 SLIT = 0.45  # m; nobody passes through less
 SINGLE_DOOR, DOUBLE_DOOR = 1.3, 2.1  # m wide at most
+ARCHWAY = 3.2  # m; the widest gap that counts with nothing in it
 WIDEST_GAP = 6.0  # between two ends that face each other
 
 
@@ -86,7 +87,7 @@ def find_gaps(covered: shapely.Geometry) -> list[Gap]:
     tips, ways = np.array([end.corners.mean(0) for end in ends]), np.array([end.way for end in ends])
     gaps = []
     for end in ends:
-        is_wall = end.run > 0.9 * end.thickness
+        is_wall = end.run > 0.6 * end.thickness
         for side in end.sides() if end.run > SLIT else ():
             width = _clear_run(side, edges, tree)
             if SLIT < width < SINGLE_DOOR:
@@ -100,7 +101,7 @@ def find_gaps(covered: shapely.Geometry) -> list[Gap]:
             0.4 < ends[other].thickness / end.thickness < 2.5 for other in facing
         ):
             gaps.append(end.bridge(width, Between.ENDS))
-        elif is_wall and width < DOUBLE_DOOR:
+        elif is_wall and width < ARCHWAY:
             gaps.append(end.bridge(width, Between.END_AND_FACE))
     return sorted(gaps, key=lambda gap: (gap.between, round(gap.width, 3), gap.polygon.area))
 

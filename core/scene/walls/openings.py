@@ -9,6 +9,7 @@ import shapely
 from ...arrays import Floats
 from ...geometry.polygons import grown
 from ...geometry.segments import segments_of
+from ..dimensions import RUG_HEIGHT
 from ..floor import Opening
 from ..item import ItemShape, footprint
 from .gaps import DOUBLE_DOOR, SLIT, Gap
@@ -58,8 +59,13 @@ class WallOpening:
         frame = np.column_stack([(end - start) / width, self.inward])
         along, depth = (shape.centre - start) @ frame
         corners = (shapely.get_coordinates(covered) - start) @ frame
+        is_a_sill = shape.height < RUG_HEIGHT
+        is_in_the_way = (
+            self.is_door and shape.top < top - 3 * FRAME and np.ptp(corners[:, 1]) > REVEAL and not is_a_sill
+        )
         if (
             is_in_wall
+            and not is_in_the_way
             and -FRAME < along < width + FRAME
             and -REVEAL < depth < FLUSH
             and np.ptp(corners[:, 1]) < 2 * REVEAL

@@ -53,6 +53,8 @@ def find_walls(
         del walls[bookcase]
     for pillar in rules.pillars(height, has_ceiling=bool(np.isfinite(ceiling))):
         walls.setdefault(pillar, "it is a pillar")
+    for obj in rules.continuing(list(walls)):
+        walls.setdefault(obj, "it carries on a wall")
     return walls
 
 
@@ -122,6 +124,12 @@ class _WallRules:
                 found.append(obj)
         return found
 
+    def continuing(self, walls: Sequence[SceneObject]) -> list[SceneObject]:
+        """Long winding meshes that are higher than furniture and join a wall, such as a row of window bays."""
+        lines = shapely.STRtree([self._faces(obj).section(LOW).lines for obj in walls])
+        long = [obj for obj in self._winding if self._tops[obj] > FULL_HEIGHT and self._length(obj) > LEAST_LENGTH]
+        return [obj for obj in long if len(lines.query(self._faces(obj).section(LOW).lines, "dwithin", WALL_TOUCH))]
+
     def pillars(self, height: float, *, has_ceiling: bool) -> list[SceneObject]:
         lowest, highest = max(height - WALL_TOUCH, TALL), np.inf if has_ceiling else height + PILLAR
         found = []
@@ -158,7 +166,7 @@ class _WallRules:
         return float(self._shapes[obj].size.max())
 
     def _is_slab(self, obj: SceneObject) -> bool:
-        is_thin = self._shapes[obj].size.min() < THICKEST_SLAB
+        is_thin = self._shapes[obj].size.min() < np.clip(self._length(obj) / 8, THICKEST_SLAB, PILLAR)
         return bool(self._tops[obj] > TALL and is_thin and self._length(obj) > RUN / 2)
 
     def _depth(self, obj: SceneObject) -> float:

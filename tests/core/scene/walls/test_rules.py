@@ -39,7 +39,7 @@ def verdict_on(obj):
         ((3, 2, 0), (0.5, 0.5, 2.6), "WALL", "pillar"),
         ((3, 2, 2.6), (6.4, 4.4, 0.2), "CEILING", "overhead"),
         ((3, 2, 0), (6, 4, 0.01), "FINISH", "covers the floor"),
-        ((3, 0.01, 0), (6, 0.02, 0.1), "FINISH", "cut to fit"),
+        ((3, 0.01, 0), (6, 0.02, 0.1), "FINISH", "runs along the outline"),
     ],
     ids=["partition", "pillar", "ceiling", "fitted carpet", "skirting board"],
 )

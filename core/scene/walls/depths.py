@@ -1,0 +1,104 @@
+"""How far objects reach into a room: from its outline, and from the faces of its walls."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ...arrays import Floats
+from ...geometry.mesh import merged, surface_points
+from ...geometry.plane import as_points, as_xy
+from ...geometry.segments import Track
+from ..dimensions import REACH
+from ..floor import Floor
+from ..items.index import SceneIndex
+from ..objects import SceneObject
+from .sections import faces_of
+
+POINTS = 400  # on each object
+STRETCH = 0.3  # m of the outline that one point accounts for
+OUTSIDE = 0.004  # m; what reaches in less is at or beyond the outline
+
+
+class Depths(NamedTuple):
+    """Points spread over the faces of one or more objects."""
+
+    points: Floats  # (n, 3), with heights over the floor
+    depths: Floats  # (n,) inside the outline; negative beyond it
+    stations: Floats  # (n,) along the outline, of the nearest point on it
+
+    @classmethod
+    def joined(cls, several: Iterable["Depths"]) -> "Depths":
+        return cls(*map(np.concatenate, zip(*several, strict=True)))
+
+    @property
+    def front(self) -> float:
+        """How far it reaches in, but for a handle or a shelf."""
+        return float(np.quantile(self.depths, 0.88))
+
+    @property
+    def back(self) -> float:
+        return float(np.quantile(self.depths, 0.05))
+
+    @property
+    def outside(self) -> float:
+        """The share of it that is at or beyond the outline."""
+        return float((self.depths < OUTSIDE).mean())
+
+    @property
+    def run(self) -> float:
+        """The length of outline that it lies along."""
+        return STRETCH * len(np.unique(np.floor(self.stations[self.depths > -REACH] / STRETCH)))
+
+
+class WallFace(NamedTuple):
+    """The wall at one place of an outline, along a line into the room."""
+
+    depth: float  # of its inner face, as in `Depths`
+    is_open: bool  # at the height that was asked about, it has a hole
+
+
+class OutlineGauge:
+    """Measures against one level floor's outline."""
+
+    def __init__(self, floor: Floor, index: SceneIndex) -> None:
+        self._polygon, self.level, self._index = floor.polygon, floor.surface.level, index
+        rings = shapely.get_rings(shapely.orient_polygons(floor.polygon.simplify(0.02)))
+        self._track = Track([as_points(ring.coords) for ring in rings])
+
+    def depths_at(self, points: Floats) -> Floats:
+        """Of (n, 2) points."""
+        return self._track.nearest(as_points(points))[0] * np.where(
+            shapely.contains_xy(self._polygon, *points.T), 1, -1
+        )
+
+    def depths_of(self, obj: SceneObject) -> Depths:
+        points = self._index.once(_points_on, obj) - [0, 0, self.level]
+        return Depths(points, self.depths_at(points[:, :2]), self._track.stations(as_points(points[:, :2])))
+
+    def side_length(self, point: Floats) -> float:
+        """Of the straight stretch of outline that is nearest to a (2,) point."""
+        return float(2 * self._track.boxes.half.real[self._track.nearest(as_points(point))[1][0]])
+
+    def wall_face(self, point: Floats, walls: Sequence[SceneObject]) -> WallFace | None:
+        """Where the outline is nearest to a (3,) point, whose height is over the floor; None if no wall is there."""
+        stations = self._track.stations(as_points(point[:2]))
+        foot, inward = as_xy(self._track.at(stations)), as_xy(1j * self._track.tangents(stations))
+        near = [wall for wall in walls if ((wall.low[:2] - REACH < foot) & (foot < wall.high[:2] + REACH)).all()]
+        cuts = [faces_of(wall, self.level, self._index).profiles(foot, inward, REACH)[0] for wall in near]
+        depths, bottoms, tops = np.concatenate([np.empty((0, 3)), *cuts]).T
+        at_height = (bottoms < point[2]) & (point[2] < tops)
+        if at_height.any():
+            return WallFace(float(depths[at_height].max()), is_open=False)
+        is_spanned = (bottoms > point[2]).any()  # or else the wall is only low
+        return WallFace(float(depths.max()), is_open=True) if is_spanned else None
+
+    def is_before_a_wall(self, point: Floats, walls: Sequence[SceneObject]) -> bool:
+        """Whether a (3,) point is on the room's side of a whole wall, although it may be beyond the outline."""
+        face = self.wall_face(point, walls)
+        return bool(face and not face.is_open and self.depths_at(point[None, :2])[0] > face.depth)
+
+
+def _points_on(obj: SceneObject) -> Floats:
+    return surface_points(merged(obj.meshes), POINTS)

@@ -1,0 +1,43 @@
+"""Finds the lintels that are objects of their own, as in a kit of modules, and the frames under them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import shapely
+
+from ..dimensions import HANGING, WALL_TOUCH
+from ..item import ItemShape, footprint
+from ..objects import SceneObject
+from ..verdict import Verdict
+from .enclosure import Enclosure
+from .rules import THICKEST_SLAB
+
+LOWEST_LINTEL = 1.5  # m
+
+
+def find_lintels(shapes: Mapping[SceneObject, ItemShape], enclosure: Enclosure) -> dict[SceneObject, Verdict]:
+    """A lintel is as high as the walls and meets one with its end. A wall cupboard meets it with its back."""
+    level, barrier = enclosure.floor.surface.level, enclosure.barrier
+    slabs = {obj: shape for obj, shape in shapes.items() if shape.size.min() < THICKEST_SLAB < shape.size.max()}
+    lintels = {
+        obj: shape
+        for obj, shape in slabs.items()
+        if shape.bottom > level + LOWEST_LINTEL and abs(shape.top - level - enclosure.top) < WALL_TOUCH
+        if shape.height > HANGING and _leaves_a_wall(shape, barrier)
+    }
+    frames = [obj for obj, shape in slabs.items() if any(_is_under(shape, lintel) for lintel in lintels.values())]
+    return {
+        **dict.fromkeys(frames, Verdict("DOOR", "it stands under a lintel")),
+        **dict.fromkeys(lintels, Verdict("WALL", "it is a lintel")),
+    }
+
+
+def _leaves_a_wall(shape: ItemShape, barrier: shapely.Geometry) -> bool:
+    ends = shapely.points(shape.centre + np.outer([-1, 1], shape.direction) * shape.size.max() / 2)
+    is_clear = not barrier.dwithin(shapely.Point(shape.centre), THICKEST_SLAB)
+    return is_clear and bool(barrier.dwithin(ends, WALL_TOUCH).any())
+
+
+def _is_under(shape: ItemShape, lintel: ItemShape) -> bool:
+    reaches = abs(shape.top - lintel.bottom) < WALL_TOUCH
+    return reaches and (footprint(shape) & footprint(lintel)).area > shape.area / 2

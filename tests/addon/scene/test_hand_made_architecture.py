@@ -1,0 +1,194 @@
+"""Rooms as people model them: the architecture stays, and the furniture arrives on the floor."""
+
+import bpy
+import pytest
+from helpers.inspection import bounds
+from mathutils import Matrix
+
+import likewise
+from likewise.addon.scene.reader import SceneReader
+from tools.fixtures.scenes import add_box, add_boxes, add_floor, add_mesh
+
+FURNITURE = {"Bed", "Chest"}
+
+
+def square(width, depth, name="Floor", at=(0, 0, 0)):
+    return add_floor(name, [(0, 0), (width, 0), (width, depth), (0, depth)], at)
+
+
+def add_walls(width=4, depth=4, height=2.6):
+    for y in (-0.1, depth + 0.1):
+        add_box("Slab", (width / 2, y, 0), (width + 0.4, 0.2, height))
+    for x in (-0.1, width + 0.1):
+        add_box("Slab", (x, depth / 2, 0), (0.2, depth, height))
+
+
+def furnish():
+    add_box("Bed", (2, 2.98, 0), (1.6, 2, 0.55))
+    add_box("Chest", (0.32, 0.9, 0), (0.5, 1, 0.9))
+
+
+def transfer(floor):
+    (result,) = likewise.transfer_layout(floor, square(5, 4.5, "Target", (500, 0, 0)))
+    bpy.context.view_layer.update()
+    return result
+
+
+def travelled(result):
+    return {copy.name.split(".")[0] for copy in result.collection.all_objects}
+
+
+def assert_only_the_furniture_arrives(floor):
+    result = transfer(floor)
+    assert travelled(result) == FURNITURE
+    assert [bounds(copy)[0, 2] for copy in result.collection.all_objects] == pytest.approx([0, 0], abs=0.005)
+    return result
+
+
+@pytest.mark.parametrize("gap", [0.02, 0.035, 0.1])
+def test_planks_with_gaps_are_one_floor(gap):
+    floor = add_boxes("Floor", [((0.4 - gap, 4, 0.03), (0.2 + 0.4 * n, 2, -0.03)) for n in range(10)])
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_furniture_stands_on_the_top_of_bevelled_planks():
+    floor = add_boxes("Floor", [((0.25, 4, 0.07), (0.125, 2, -0.07))])
+    floor.data.transform(Matrix.Diagonal((8, 1, 1, 1)))
+    floor.scale.x = 1 / 8
+    floor.modifiers.new("Bevel", "BEVEL").width = 0.025
+    floor.modifiers.new("Array", "ARRAY").count = 16
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+@pytest.mark.parametrize("as_instances", [False, True])
+def test_the_modules_of_a_kit_are_one_floor(as_instances):
+    kit = bpy.data.collections.new("Kit")
+    module = add_box("Module", (0, 0, -0.1), (2, 2, 0.1))
+    bpy.context.scene.collection.objects.unlink(module)
+    kit.objects.link(module)
+    tiles = []
+    for at in [(1, 1), (3, 1), (1, 3), (3, 3)]:
+        tile = bpy.data.objects.new("Tile", None if as_instances else module.data)
+        tile.location = (*at, 0 if as_instances else -0.1)
+        if as_instances:
+            tile.instance_type, tile.instance_collection = "COLLECTION", kit
+        bpy.context.scene.collection.objects.link(tile)
+        tiles.append(tile)
+    furnish()
+    assert_only_the_furniture_arrives(tiles[1])
+
+
+def test_a_skirting_board_all_round_is_no_floor():
+    floor = square(4, 4)
+    add_walls()
+    sides = [((0.015, 4, 0.07), (x, 2, 0)) for x in (0.0075, 3.9925)]
+    add_boxes("Strip", [*sides, *(((3.97, 0.015, 0.07), (2, y, 0)) for y in (0.0075, 3.9925))])
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+@pytest.mark.parametrize("height", [1.0, 1.8, 2.6])
+def test_the_corner_of_a_cut_away_room_stays(height):
+    floor = square(4, 4)
+    add_boxes("Corner", [((0.15, 4.15, height), (-0.075, 2.075, 0)), ((4, 0.15, height), (2, 4.075, 0))])
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_door_and_a_window_set_on_solid_walls_stay_and_are_known():
+    floor = square(4, 4)
+    add_walls()
+    add_boxes("A", [((0.96, 0.08, 2.1), (3, 0.01, 0)), ((0.1, 0.06, 0.03), (3.3, 0.08, 1))])
+    add_box("B", (3.99, 1.2, 0.9), (0.08, 1.4, 1.2))
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+    room = SceneReader(bpy.context).example(floor).floor
+    assert [door.ends.mean(0) for door in room.doors] == [pytest.approx((3, 0), abs=0.05)]
+    assert [window.ends.mean(0) for window in room.windows] == [pytest.approx((4, 1.2), abs=0.05)]
+
+
+def test_a_picture_and_the_back_of_a_bookcase_are_flush_and_travel():
+    floor = square(4, 4)
+    add_walls()
+    add_box("Picture", (3.985, 1.2, 1), (0.03, 1.2, 0.9))
+    add_box("Back", (2, 0.01, 0), (0.9, 0.02, 2))
+    for height in (0, 0.6, 1.2, 1.8):
+        add_box("Tier", (2, 0.17, height), (0.9, 0.3, 0.03))
+    furnish()
+    assert travelled(transfer(floor)) == {*FURNITURE, "Picture", "Back", "Tier"}
+
+
+def test_a_roof_with_low_eaves_stays():
+    floor = square(4, 4)
+    add_walls(height=2.4)
+    corners = [(x, y, z) for x in (-0.7, 4.7) for y, z in ((-0.7, 3.5), (4, 2.5), (4.9, 1.75))]
+    add_mesh("Sheet", corners, [(0, 1, 4, 3), (1, 2, 5, 4)])
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+@pytest.mark.parametrize("is_joined", [True, False])
+def test_a_stair_stays_with_the_storey_that_it_leads_to(is_joined):
+    floor = square(6, 6)
+    add_walls(6, 6)
+    add_box("Deck", (3.5, 3, 2.6), (5, 6, 0.2))
+    add_box("Upstairs", (5, 5, 2.8), (0.1, 2, 2.4))
+    treads = [((0.9, 0.25, 0.2), (5.5, 1 + 0.25 * n, 0.2 * n)) for n in range(13)]
+    for boxes in [treads] if is_joined else [[tread] for tread in treads]:
+        add_boxes("Blocks", boxes)
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_lintel_of_its_own_stays_and_a_wall_cupboard_travels():
+    floor = square(4, 4)
+    add_walls()
+    add_box("A", (3.2, 1.2, 2), (1.6, 0.2, 0.6))
+    add_box("B", (1.8, 0.17, 1.9), (1.2, 0.34, 0.7))
+    furnish()
+    assert travelled(transfer(floor)) == {*FURNITURE, "B"}
+
+
+def test_books_stay_on_the_shelf_that_is_joined_to_a_wall():
+    floor = square(4, 4)
+    add_box("North", (2, 4.025, 0), (4, 0.05, 2.7))
+    add_boxes("West", [((0.04, 4, 2.7), (0.02, 2, 0)), ((0.3, 0.8, 0.03), (0.19, 2.4, 1.4))])["likewise_mark"] = "WALL"
+    book = add_box("Book", (0.18, 2.2, 1.43), (0.2, 0.05, 0.25))
+    furnish()
+    assert "ledge of 'West'" in dict(assert_only_the_furniture_arrives(floor).stayed)[book]
+
+
+def test_a_wall_with_a_shelf_joined_to_it_stays():
+    floor = square(4, 4)
+    add_box("A", (2, 4.025, 0), (4, 0.05, 2.7))
+    add_boxes("B", [((0.04, 4, 2.7), (0.02, 2, 0)), ((0.3, 0.8, 0.03), (0.19, 2.4, 1.4))])
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_shelf_between_a_plinth_and_a_cornice_is_no_window():
+    floor = square(4, 4)
+    proud = [((4, 0.2, 0.4), (2, 4.1, z)) for z in (0, 2.2)]
+    add_boxes("Corner", [((0.2, 4.4, 2.6), (-0.1, 2.2, 0)), ((4, 0.2, 2.6), (2, 4.3, 0)), *proud])
+    add_box("Plank", (0.65, 4.075, 1.3), (0.9, 0.25, 0.05))
+    furnish()
+    assert travelled(transfer(floor)) == {*FURNITURE, "Plank"}
+
+
+def test_a_room_with_a_wide_opening_on_a_vast_ground_is_the_example():
+    ground = square(200, 200, at=(-100, -100, 0))
+    sides = [((0.2, 4, 2.6), (-0.1, 2, 0)), ((4.4, 0.2, 2.6), (2, 4.1, 0)), ((0.2, 4.2, 2.6), (4.1, 1.9, 0))]
+    add_boxes("Shell", [*sides, ((1.7, 0.2, 2.6), (0.65, -0.1, 0))])
+    furnish()
+    assert SceneReader(bpy.context).example(ground).floor.polygon.area == pytest.approx(16, abs=1)
+
+
+def test_a_rug_as_thin_as_the_fitted_carpet_travels():
+    floor = square(4, 4)
+    add_walls()
+    square(4, 4, "Carpet", (0, 0, 0.001))
+    square(1.2, 0.9, "Sheet", (2, 0.5, 0.002))
+    furnish()
+    assert travelled(transfer(floor)) == {*FURNITURE, "Sheet"}
