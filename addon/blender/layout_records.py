@@ -3,7 +3,7 @@
 Objects are held by reference, so renaming loses nothing and an artist's duplicate is never taken for a copy.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -91,6 +91,13 @@ class LayoutRecord:
         return [entry.copy for entry in self.entries if entry.copy] + self.instancers
 
 
+class ChosenItems(NamedTuple):
+    """The objects that alone travel from an example, whether it has layouts or not."""
+
+    example: FloorRef
+    objects: list[bpy.types.Object]  # without those that have been deleted since
+
+
 def _stored_layouts(scene: bpy.types.Scene) -> Any:
     return LAYOUTS.read(scene).get("layouts", {})
 
@@ -152,10 +159,19 @@ def _decode_entries(group: Any, present: set[bpy.types.Object]) -> list[CopyEntr
     return entries
 
 
-def write_record(scene: bpy.types.Scene, record: LayoutRecord) -> None:
+def _writable(scene: bpy.types.Scene) -> Any:
     if not LAYOUTS.read(scene):
         LAYOUTS.write(scene, count=0, layouts={})
-    stored = LAYOUTS.read(scene)
+    return LAYOUTS.read(scene)
+
+
+def _drop_if_empty(scene: bpy.types.Scene) -> None:
+    if LAYOUTS.key in scene and not _stored_layouts(scene) and not _stored_chosen(scene):
+        del scene[LAYOUTS.key]
+
+
+def write_record(scene: bpy.types.Scene, record: LayoutRecord) -> None:
+    stored = _writable(scene)
     if not record.number:
         stored["count"] += 1
         record.number = str(stored["count"])
@@ -217,8 +233,34 @@ def _encode_facts(record: LayoutRecord) -> dict[str, Any]:
 def forget(scene: bpy.types.Scene, records: Iterable[LayoutRecord]) -> None:
     for record in records:
         del _stored_layouts(scene)[record.number]
-    if LAYOUTS.key in scene and not _stored_layouts(scene):
-        del scene[LAYOUTS.key]
+    _drop_if_empty(scene)
+
+
+def _stored_chosen(scene: bpy.types.Scene) -> list[Any]:
+    return list(LAYOUTS.read(scene).get("chosen", {}).values())
+
+
+def read_chosen(scene: bpy.types.Scene) -> list[ChosenItems]:
+    """Oldest first, for the examples that are still in the scene."""
+    stored = _stored_chosen(scene)
+    present = set(scene.objects) if stored else set()
+    return [
+        ChosenItems(_decode_ref(group, "example"), [obj for obj in group["objects"] if obj in present])
+        for group in stored
+        if group.get("example") in present
+    ]
+
+
+def write_chosen(scene: bpy.types.Scene, chosen: Sequence[ChosenItems]) -> None:
+    """In place of all that was stored."""
+    if chosen:
+        _writable(scene)["chosen"] = {
+            str(number): {"example": example.owner, **_encode_ref(example, "example"), "objects": objects}
+            for number, (example, objects) in enumerate(chosen)
+        }
+    elif _stored_chosen(scene):
+        del LAYOUTS.read(scene)["chosen"]
+        _drop_if_empty(scene)
 
 
 def held_objects(scene: bpy.types.Scene) -> set[bpy.types.ID]:
@@ -227,6 +269,8 @@ def held_objects(scene: bpy.types.Scene) -> set[bpy.types.ID]:
     for group in _stored_layouts(scene).values():
         held |= {group.get(name) for name in ("example", "target", "collection", "terrain")}
         held.update(*(group[name] for name in ("sources", "copies", "instancers")))
+    for group in _stored_chosen(scene):
+        held.update([group.get("example")], group["objects"])
     return held - {None}
 
 
@@ -250,3 +294,5 @@ def hand_over(successors: dict[bpy.types.Object, bpy.types.Object]) -> None:
             entry.key = entry.key._replace(root=successors.get(entry.key.root, entry.key.root))
         if touched:
             write_record(scene, record)
+    chosen = read_chosen(scene)
+    write_chosen(scene, [each._replace(objects=[successors.get(obj, obj) for obj in each.objects]) for each in chosen])

@@ -33,3 +33,8 @@ class StoredProperty(NamedTuple):
 LAYOUTS = StoredProperty("likewise_layouts", 1, "The layouts in scene '{}' were made by a newer Likewise.")
 PAINT = StoredProperty("likewise_paint", 1, "'{}' was painted by a newer Likewise.")
 TAGS = StoredProperty("likewise_tags", 1, "The tags of '{}' were written by a newer Likewise.")
+
+
+def has_chosen(scene: bpy.types.Scene) -> bool:
+    """Whether the items of any example are chosen. Cheap enough for a panel, and never a refusal."""
+    return "chosen" in scene.get(LAYOUTS.key, ())

@@ -1,7 +1,5 @@
 """Layouts from a script."""
 
-from collections.abc import Iterable
-
 import bpy
 
 from ...core.errors import LikewiseError
@@ -9,6 +7,7 @@ from ...core.steps import finish
 from ..blender.layout_records import LayoutOptions, LayoutRecord, read_records
 from ..scene.arguments import FloorLike, Floors, floor_list
 from ..scene.reader import SceneReader
+from .chosen import Items
 from .job import clear_records, revise_steps, transfer_steps
 from .run import Change, LayoutResult
 
@@ -21,25 +20,17 @@ def transfer_layout(
     seed: int = 0,
     instances: bool = False,
     terrain: bpy.types.Object | None = None,
-    items: Iterable[bpy.types.Object] | None = None,
+    items: Items = None,
 ) -> list[LayoutResult]:
     """Carry the layout on the floor `example` to each of `targets`, or update the copies made earlier.
 
     `fill` keeps the spacing of rows and the density of scatter. A `seed` other than 0 varies each target.
     `instances` makes geometry-nodes instances of numerous items. `terrain` names the mesh that lots lie over.
-    `items` are exactly the objects that travel, with their children.
+    `items` are exactly the objects that travel, with their children, in this run and in later ones; "GUESS" ends that.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
-    return finish(
-        transfer_steps(
-            bpy.context,
-            example,
-            targets,
-            LayoutOptions(bool(fill), seed, bool(instances)),
-            terrain,
-            chosen=list(items or ()),
-        )
-    )
+    options = LayoutOptions(bool(fill), seed, bool(instances))
+    return finish(transfer_steps(bpy.context, example, targets, options, terrain, items=items))
 
 
 def revise_layout(target: FloorLike, change: Change) -> list[LayoutResult]:

@@ -11,9 +11,10 @@ from ...core.steps import Steps, part_of
 from ..blender.layout_records import LayoutOptions, LayoutRecord, forget
 from ..blender.removal import tidying
 from ..scene.arguments import FloorLike, Floors
-from ..scene.reader import SceneReader
 from ..scene.results import results_for
+from .chosen import ExampleReading, Items, read_example
 from .run import Change, LayoutResult, LayoutRun
+from .staying import nothing_travels
 from .summary import list_layouts
 
 MOST_COPIES = 200_000  # objects in one run; Blender itself slows down sharply beyond
@@ -26,21 +27,28 @@ def transfer_steps(
     options: LayoutOptions | None,
     terrain: bpy.types.Object | None = None,
     change: Change | None = None,
-    chosen: Sequence[bpy.types.Object] = (),
+    items: Items = None,
 ) -> Steps[list[LayoutResult]]:
     """The whole job. Without `options`, each target keeps those of its last run."""
-    reader = SceneReader(context, terrain, chosen=chosen)
-    example = reader.example(example_floor)
+    reading = read_example(context, example_floor, terrain, items)
+    return (yield from layout_steps(reading, target_floors, options, change))
+
+
+def layout_steps(
+    reading: ExampleReading, target_floors: Floors, options: LayoutOptions | None, change: Change | None = None
+) -> Steps[list[LayoutResult]]:
+    """The job from the point where the example has been read."""
+    reader, example = reading.reader, reading.example
     found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
     if options is None:  # the same object may hold another example, whose layouts are not meant
         found = [each for each in found if isinstance(each, Refusal) or reader.earlier.between(example, each)]
     targets = usable_targets(example, found)
     if not example.layout:
-        raise LikewiseError(f"Nothing stands on '{example.name}'. Furnish it, or select the furnished floor last.")
+        raise nothing_travels(reading)
     if options and not options.instances and len(example.layout) * len(targets) > MOST_COPIES:
         raise LikewiseError(_too_many(example, len(example.layout) * len(targets)))
 
-    run, plans, count = LayoutRun(reader, example, options), [], 0
+    run, plans, count = LayoutRun(reading, options), [], 0
     for done, target in enumerate(targets):
         start, end = (0.1 + 0.8 * share / len(targets) for share in (done, done + 1))
         planned = yield from part_of(run.plan(target, change), start, end)

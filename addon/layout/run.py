@@ -17,11 +17,12 @@ from ..blender.layout_records import LayoutOptions, LayoutRecord, StoredAlignmen
 from ..blender.removal import tidying
 from ..maps.zones import painted_zones
 from ..scene.alignment import alignment_of, to_store
-from ..scene.reader import SceneReader
 from ..scene.results import TransferResult
 from ..scene.scale import post_notice
+from .chosen import ExampleReading
 from .copies import CopyFactory, CopyUpdate
 from .edits import Edits
+from .inventory import Inventory
 from .summary import list_layouts, summary_of
 
 Change = Literal["TURN", "MIRROR", "NEXT", "RESET"]
@@ -32,7 +33,8 @@ class LayoutResult(TransferResult):
     collection: bpy.types.Collection | None = None
     placed: list[tuple[bpy.types.Object, bpy.types.Object]] = field(default_factory=list)
     left_out: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
-    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
+    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)  # one list for all targets of a run
+    doubts: list[str] = field(default_factory=list)  # signs that the example was misread, which are also notes
 
 
 @dataclass(eq=False)
@@ -46,8 +48,9 @@ class PlannedTarget:
 class LayoutRun:
     """Without `options`, each target keeps those of its last run."""
 
-    def __init__(self, reader: SceneReader, example: Room, options: LayoutOptions | None) -> None:
-        self._reader, self._example, self._options = reader, example, options
+    def __init__(self, reading: ExampleReading, options: LayoutOptions | None) -> None:
+        reader, example = reading.reader, reading.example
+        self._reading, self._reader, self._example, self._options = reading, reader, example, options
         self._planner = cache(lambda fill: Planner(example.floor, [item.shape for item in example.layout], fill=fill))
         self._zones = painted_zones(reader, example)
 
@@ -74,6 +77,7 @@ class LayoutRun:
         return PlannedTarget(room, record, edits, plan)
 
     def apply(self, targets: list[PlannedTarget]) -> Steps[dict[Room, LayoutResult]]:
+        inventory = Inventory(self._reading)
         scene, factory = self._reader.scene, CopyFactory(self._reader, self._example)
         updates = [CopyUpdate(factory, target.room, target.record, target.edits) for target in targets]
         try:
@@ -85,16 +89,19 @@ class LayoutRun:
             raise
         with tidying(scene) as unwanted:
             unwanted += factory.clumps.models
+            self._reading.remember()
             for target, update in zip(targets, updates, strict=True):
                 unwanted += update.commit()
                 write_record(scene, target.record)
         self._reader.view_layer.update()
+        inventory.show()
         for update in updates:
             update.hide()
         list_layouts(scene)
         notice = post_notice(self._reader, self._example)
         return {
-            target.room: self._result(target, update, notice) for target, update in zip(targets, updates, strict=True)
+            target.room: self._result(target, update, inventory, notice)
+            for target, update in zip(targets, updates, strict=True)
         }
 
     def _record(self, room: Room, change: Change | None) -> LayoutRecord:
@@ -108,14 +115,18 @@ class LayoutRun:
             record.is_alignment_chosen = change in ("TURN", "MIRROR")
         return record
 
-    def _result(self, target: PlannedTarget, update: CopyUpdate, notice: list[str]) -> LayoutResult:
+    def _result(
+        self, target: PlannedTarget, update: CopyUpdate, inventory: Inventory, notice: list[str]
+    ) -> LayoutResult:
+        doubts = [doubt.text for doubt in inventory.doubts]
         return LayoutResult(
             target.room.name,
             target.room.owner.original,
-            notes=[*notice, *target.plan.notes],
+            notes=[*doubts, *notice, *target.plan.notes],
             collection=target.record.collection,
             placed=update.placed,
-            stayed=[(obj.original, verdict.reason) for obj, verdict in self._example.contents.stayed.items()],
+            stayed=inventory.reasons,
+            doubts=doubts,
             left_out=[(self._example.layout[item].root.original, reason) for item, reason in target.plan.left_out],
         )
 

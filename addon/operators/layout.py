@@ -34,9 +34,10 @@ def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") 
     text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}."
     if names:
         text += f" Left out: {listed(names)}."
-    for error in errors[1:]:
-        operator.report({"WARNING"}, error)
-    operator.report({"WARNING" if errors or names else "INFO"}, " ".join([text, *errors[:1]]))
+    problems = [*errors, *dict.fromkeys(doubt for result in results for doubt in result.doubts)]
+    for problem in problems[1:]:
+        operator.report({"WARNING"}, problem)
+    operator.report({"WARNING" if problems or names else "INFO"}, " ".join([text, *problems[:1]]))
 
 
 def chosen_layouts(context: bpy.types.Context, number: str) -> "list[LayoutRecord]":

@@ -7,6 +7,7 @@ import bpy
 from bpy.props import EnumProperty
 
 from ..blender.marks import GROUP, MARK, ROLE
+from ..blender.stored import has_chosen
 
 GUESS = ("GUESS", "Guess", "Leave it to Likewise again")
 KINDS = (
@@ -71,6 +72,14 @@ class MarkAs(Marker):
     bl_label = "Mark As"
     choices, key = KINDS, MARK
     choice: EnumProperty(name="Mark", description="What the objects are", items=KINDS)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        state = super().execute(context)
+        if state == {"FINISHED"} and self.choice in ("TRAVEL", "STAY") and has_chosen(context.scene):
+            self.report(
+                {"WARNING"}, "Where Only These Travel is in force, marks do not say what travels. Choose again."
+            )
+        return state
 
 
 class GroupItems(Marker):

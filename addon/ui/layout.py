@@ -44,8 +44,17 @@ class LayoutPanel(SidebarPanel):
         button = layout.row()
         button.scale_y = 1.5
         button.operator("likewise.transfer_layout", icon="DUPLICATE")
+        _draw_doubts(layout, context)
         layout.prop(context.scene.likewise_layout, "fill")
         draw_viewport_switches(layout, context)
+
+
+def _draw_doubts(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    """Outside the folded panel, where they cannot be missed. The guides show their own, which are newer."""
+    if context.window_manager.likewise_viewport.guides:
+        return
+    for doubt in context.scene.likewise_inventory.doubts:
+        paragraph(layout.box().column(align=True), context, doubt.name, "ERROR")
 
 
 class TargetList(bpy.types.UIList):
@@ -99,6 +108,7 @@ class TargetsPanel(SidebarPanel):
 class CorrectionsPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_corrections"
     bl_label = "Correct a Guess"
+    bl_order = 2
     bl_parent_id = LayoutPanel.bl_idname
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -125,6 +135,7 @@ class CorrectionsPanel(SidebarPanel):
 class LayoutOptionsPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_layout_options"
     bl_label = "Options"
+    bl_order = 3
     bl_parent_id = LayoutPanel.bl_idname
     bl_options = {"DEFAULT_CLOSED"}
 

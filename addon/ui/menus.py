@@ -5,6 +5,7 @@ import bpy
 # The operators of each section, each with the property whose choices make a submenu, if any.
 SECTIONS = (
     ("transfer_layout", "update_layouts", "revise_layout.change", "clear_layout", "transfer_maps"),
+    ("check_items", "only_these_travel", "guess_items"),
     ("pick_rooms", "clear_picks", "join_floors", "mark.choice", "group.choice", "set_role.choice"),
     ("rank_by_style", "swap_asset", "add_asset", "explain_match"),
     ("select_misfit", "suggest_matches", "apply_suggestions"),

@@ -10,9 +10,9 @@ from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import usable_targets
 from ...core.steps import finish
 from ..blender.layout_records import CopyKey
+from ..layout.chosen import ExampleReading, read_example
 from ..layout.edits import start_matrix
 from ..layout.run import LayoutRun
-from ..scene.reader import SceneReader
 from .drawing import Drawing, base_of
 from .following import Fingerprint, layouts_numbered
 
@@ -31,15 +31,16 @@ class Drag:
     def ghost(self, context: bpy.types.Context, number: str, fingerprint: Fingerprint) -> Drawing:
         """A quick plan for one layout, showing the copies that would move or arrive. The file is not changed."""
         (record,) = layouts_numbered(context, {number})
-        reader = SceneReader(context, record.terrain)
-        example, key = reader.example(record.example), (number, fingerprint.target)
+        reading = read_example(context, record.example, record.terrain)
+        reader, example, key = reading.reader, reading.example, (number, fingerprint.target)
         if key not in self._targets:
             self._targets = {key: usable_targets(example, finish(reader.targets(example, record.target)))[0]}
-        return _ghost(reader, example, self._targets[key])
+        return _ghost(reading, self._targets[key])
 
 
-def _ghost(reader: SceneReader, example: Room, target: Room) -> Drawing:
-    planned = finish(LayoutRun(reader, example, None).plan(target, None, quick=True))
+def _ghost(reading: ExampleReading, target: Room) -> Drawing:
+    reader, example = reading.reader, reading.example
+    planned = finish(LayoutRun(reading, None).plan(target, None, quick=True))
     plan, drawing = planned.plan, Drawing(reader.metres)
     drawing.outline(target.floor, GHOST)
     faces: list[Floats] = [np.empty((0, 3, 3))]

@@ -8,10 +8,13 @@ import numpy as np
 from ...core.layout.planner import Planner
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.item import Item
+from ...core.scene.rooms.plausibility import doubts_about, staying_over
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Progress, Steps
 from ...core.wording import counted
+from ..blender.layout_records import read_records
+from ..layout.chosen import read_example
 from ..scene.alignment import alignment_of, stored_alignment
 from ..scene.arguments import FloorLike
 from ..scene.picks import read_selection
@@ -45,12 +48,12 @@ class GuideDrawing:
 
 def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool) -> Steps[GuideDrawing | None]:
     """None if there is nothing to show. Raises `LikewiseError` if the example is no floor."""
-    reader = SceneReader(context, context.scene.likewise_layout.terrain)
     active = context.active_object if context.active_object in context.selected_objects else None
-    given = _floors_to_show(context, reader, active, last)
+    given = _floors_to_show(context, active, last)
     if not given:
         return None
-    example = reader.example(given[0])
+    reading = read_example(context, given[0], context.scene.likewise_layout.terrain)
+    reader, example = reading.reader, reading.example
     found = yield from reader.targets(example, given[1:])
     targets = [target for target in found if isinstance(target, Room)]
     drawing, chosen = Drawing(reader.metres), _item_of(reader, example, active)
@@ -65,37 +68,38 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
 
     rooms = [example, *targets]
     verdicts = {obj.original: verdict for room in rooms for obj, verdict in room.contents.verdicts.items()}
+    members = {*verdicts, *(obj.original for obj in staying_over(example))}
+    members.update(original for item in example.layout for original in item.originals)
+    verdicts |= {obj.original: why for obj, why in example.contents.stayed.items() if why.kind != "FLOOR"}
     if chosen:
         drawing.label([*chosen.shape.centre, chosen.shape.top], f"{chosen.shape.name} travels")
     elif active and active in verdicts:
         obj = reader.index.by_original[active]
-        drawing.label((obj.low + obj.high) / 2, f"{active.name} stays: {verdicts[active].kind.lower()}")
-    members = {*verdicts, *(original for item in example.layout for original in item.originals)}
+        drawing.label((obj.low + obj.high) / 2, f"{active.name} stays: {verdicts[active].reason}")
     floors = ShownFloors(
         [(room.owner.original.session_uid, replace(room.ref, owner=None, joined=())) for room in rooms],
         {original.session_uid for original in members},
     )
     summary = f"{counted(len(example.layout), 'item')}, {counted(groups, 'group')}"
-    return GuideDrawing(drawing, floors, summary, [target.reason for target in found if isinstance(target, Refusal)])
+    problems = [target.reason for target in found if isinstance(target, Refusal)]
+    problems += [doubt.text for doubt in doubts_about(example, is_chosen=bool(reading.chosen))]
+    return GuideDrawing(drawing, floors, summary, problems)
 
 
-def _floors_to_show(
-    context: bpy.types.Context, reader: SceneReader, active: bpy.types.Object | None, last: ShownFloors
-) -> list[FloorLike]:
+def _floors_to_show(context: bpy.types.Context, active: bpy.types.Object | None, last: ShownFloors) -> list[FloorLike]:
     """The example, then its targets."""
     selection = read_selection(context)
     if selection.example or selection.picked_targets:
         example, targets = example_and_targets(context)
         return [example, *targets]
-    owners = {obj.session_uid: obj for obj in reader.index.by_original}
+    owners = {obj.session_uid: obj for obj in context.scene.objects}
     if last.refs and last.refs[0][0] in owners and (active is None or active.session_uid in last.members):
         return [replace(ref, owner=owners[number]) for number, ref in last.refs if number in owners]
     if active is None:
         return []
+    present = set(owners.values())
     records = [
-        record
-        for record in reader.earlier.records
-        if {record.example.owner, record.target.owner} <= reader.index.by_original.keys()
+        record for record in read_records(context.scene) if {record.example.owner, record.target.owner} <= present
     ]
     for record in records:
         is_floor = context.selected_objects in ([record.example.owner], [record.target.owner])

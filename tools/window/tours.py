@@ -6,7 +6,7 @@ import bpy
 from mathutils import Vector
 
 from ..fixtures.example_scenes import add_hotel_rooms, add_sloped_lots, write_showroom
-from ..fixtures.scenes import add_floor, select
+from ..fixtures.scenes import add_box, add_floor, select
 from .user import EXTENSION, Action, User, installed
 
 
@@ -47,6 +47,42 @@ def first_minute(user: User) -> Action:
     assert bpy.context.view_layer.objects.active.name == "Nordic Bed"
     yield from user.wait_until(lambda: "Nordic Bed travels" in installed("addon.viewport.overlay").texts())
     yield from user.screenshot("heat-map", 1)
+
+
+def corrections(user: User) -> Action:
+    """A beam is taken for furniture. The panel says so, two clicks put it right, and Only These Travel does too."""
+
+    def copied() -> set[str]:
+        return {obj.name.partition(".")[0] for obj in copies()}
+
+    yield from add_example(user, "BEDROOMS")
+    floor = bpy.context.view_layer.objects.active
+    add_box("Beam", (floor.dimensions.x / 2, 1.9, 2.2), (floor.dimensions.x - 0.1, 0.12, 0.15))
+    yield from user.press("transfer_layout")
+    yield from user.finish()
+    assert "Beam" in copied()
+    yield from user.unfold("What Travels")
+    yield from user.screenshot("doubt")
+    yield from user.press("likewise_inventory.row")
+    assert bpy.context.view_layer.objects.active.name == "Beam"
+    yield from user.screenshot("clicked")
+    yield from user.press("correct_listed")
+    yield from user.finish()
+    assert "Beam" not in copied() and not bpy.context.scene.likewise_inventory.doubts
+    yield from user.screenshot("corrected")
+    furnished = positions()
+
+    yield from user.click(user.pixel((2.6, 3, 0.57)))
+    yield from user.press("only_these_travel")
+    yield from user.finish()
+    assert copied() == {"Nordic Bed"}
+    yield from user.screenshot("only-the-bed")
+    yield from user.undo()
+    assert positions() == furnished and not bpy.context.scene.likewise_inventory.is_chosen
+    yield from user.undo(redo=True)
+    yield from user.press("guess_items")
+    yield from user.finish()
+    assert "Nordic Desk" in copied()
 
 
 def live(user: User) -> Action:
