@@ -1,7 +1,7 @@
 """Reads an example with the objects that the artist has chosen to travel from it, now or earlier."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import bpy
@@ -12,6 +12,7 @@ from ...core.scene.rooms.room import Room
 from ..blender.layout_records import ChosenItems, LayoutRecord, read_chosen, write_chosen
 from ..scene.arguments import FloorLike, floor_list, name_of
 from ..scene.reader import SceneReader
+from .floor_under import are_mostly_in
 
 # None stands for what was chosen before, if anything was.
 Items: TypeAlias = Iterable[bpy.types.Object] | bpy.types.Object | bpy.types.Collection | Literal["GUESS"] | None
@@ -24,11 +25,13 @@ class ExampleReading:
     reader: SceneReader
     example: Room
     chosen: Sequence[bpy.types.Object]  # empty if its items are guessed
+    taken_over: FloorRef | None = None  # the floor for which they were stored, if that is another
 
     def remember(self) -> None:
         """Store what is chosen in place of what was, or forget that."""
         scene = self.reader.scene
         others = [each for each in read_chosen(scene) if not self.example.is_at(each.example)]
+        others = [each for each in others if each.example != self.taken_over]
         own = [ChosenItems(self.example.ref, list(self.chosen))] if self.chosen else []
         write_chosen(scene, [*others, *own])
 
@@ -39,11 +42,11 @@ def read_example(
     """Changes nothing in the file."""
     if items is None:
         return _as_remembered(context, floor, terrain)
-    if isinstance(items, str) and items == "GUESS":
-        return _reading(context, floor, terrain, [])
-    reading = _reading(context, floor, terrain, _objects_of(context.scene, items))
+    is_guess = isinstance(items, str) and items == "GUESS"
+    reading = _reading(context, floor, terrain, [] if is_guess else _objects_of(context.scene, items))
     _check_are_furniture(reading)
-    return reading
+    unused = _unused_on(reading, read_chosen(context.scene))
+    return replace(reading, taken_over=unused.example if unused else None)
 
 
 def check_are_no_copies(objects: Iterable[bpy.types.Object], records: Iterable[LayoutRecord]) -> None:
@@ -75,7 +78,23 @@ def _as_remembered(context: bpy.types.Context, floor: FloorLike, terrain: bpy.ty
             f"All that was chosen to travel from '{reading.example.name}' has been deleted. "
             f"Choose other objects with Only These Travel, {BACK_TO_GUESS}."
         )
-    return reading if found is likely else _reading(context, floor, terrain, found.objects if found else [])
+    if found is not likely:
+        reading = _reading(context, floor, terrain, found.objects if found else [])
+    unused = None if found else _unused_on(reading, newest_first)
+    if unused is None:
+        return reading
+    furniture = [obj for obj in unused.objects if not reading.example.is_made_of(obj)]
+    return replace(_reading(context, floor, terrain, furniture), taken_over=unused.example)
+
+
+def _unused_on(reading: ExampleReading, stored: Sequence[ChosenItems]) -> ChosenItems | None:
+    """What is chosen before any transfer has a floor that was only guessed. It holds for the one that it stands on."""
+    reader = reading.reader
+    for each in stored:
+        is_used = any(record.example.owner == each.example.owner for record in reader.earlier.records)
+        if not is_used and are_mostly_in(reader, each.objects, reading.example):
+            return each
+    return None
 
 
 def _objects_of(scene: bpy.types.Scene, items: Items) -> list[bpy.types.Object]:

@@ -182,6 +182,13 @@ class CopyUpdate:
             found[example.terrain.original] = (target.terrain or target.owner).original
         return found
 
+    def deselect(self) -> None:
+        """A new copy of a selected object is selected too, and would be taken for a floor or for chosen furniture."""
+        layer = self._factory.reader.view_layer
+        for copy in self._new:
+            if copy.select_get(view_layer=layer):
+                copy.select_set(False, view_layer=layer)
+
     def hide(self) -> None:
         """Give new copies the visibility that their sources have from the view layer and their collections."""
         layer, objects = self._factory.reader.view_layer, self._factory.reader.index.by_original

@@ -1,24 +1,19 @@
 """The artist's word on what travels. Each job also updates the example's layouts, or else changes nothing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import bpy
-import numpy as np
-import shapely
 
 from ...core.errors import LikewiseError
-from ...core.scene.dimensions import REACH, STEP
 from ...core.scene.floor_ref import FloorRef
-from ...core.scene.objects import SceneObject, object_bounds
-from ...core.scene.rooms.everywhere import all_rooms
-from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.layout_records import read_chosen, read_records
 from ..blender.marks import MARK
 from ..scene.picks import picks_of
 from ..scene.reader import SceneReader
 from .chosen import ExampleReading, Items, check_are_no_copies, read_example
+from .floor_under import room_under
 from .inventory import Inventory, listed_example
 from .job import layout_steps
 from .run import LayoutResult
@@ -29,7 +24,8 @@ Corrected = tuple[ExampleReading, list[LayoutResult]]
 
 def choose_steps(context: bpy.types.Context, selected: Sequence[bpy.types.Object]) -> Steps[Corrected]:
     """Let only these objects travel from the floor that they stand on. That floor may be among them."""
-    example, records = _example_under(context, selected), read_records(context.scene)
+    reader, records = SceneReader(context, context.scene.likewise_layout.terrain), read_records(context.scene)
+    example = room_under(reader, selected, _known_examples(context.scene))
     if not any(example.is_at(record.example) for record in records):  # then it may be a target, chosen by mistake
         check_are_no_copies(selected, records)
     furniture = [obj for obj in selected if not example.is_made_of(obj)]
@@ -120,27 +116,6 @@ def _chosen_without(reading: ExampleReading, unwanted: Sequence[bpy.types.Object
     return [obj for obj in members if obj not in dropped]
 
 
-def _example_under(context: bpy.types.Context, selected: Sequence[bpy.types.Object]) -> Room:
-    """The room that most of the objects are in: one that has been an example before, or else any."""
-    reader = SceneReader(context, context.scene.likewise_layout.terrain)
-    for ref in _known_examples(context.scene):
-        with suppress(LikewiseError):  # its floor is gone
-            for room in reader.rooms(ref):
-                if _share_within(room, _scene_objects(reader, selected)) >= 0.5:
-                    return room
-    objects = _scene_objects(reader, selected)
-    lows, highs = object_bounds(objects)
-    if objects and np.isfinite(lows + highs).all():
-        nearby = reader.index.near(shapely.box(*lows[:, :2].min(0), *highs[:, :2].max(0)), REACH)
-        rooms = [room for room in all_rooms(reader.finder, nearby) if _share_within(room, objects) > 0]
-        if rooms:  # of equals, the highest floor under them, and then the smallest
-            return max(rooms, key=lambda r: (_share_within(r, objects), r.floor.surface.level, -r.floor.polygon.area))
-    raise LikewiseError(
-        f"No floor was found under '{selected[0].name}'. Select the furnished floor and press Check, then select "
-        "the furniture and try again."
-    )
-
-
 def _known_examples(scene: bpy.types.Scene) -> list[FloorRef]:
     """Those that the artist has dealt with last come first."""
     refs = [
@@ -150,21 +125,3 @@ def _known_examples(scene: bpy.types.Scene) -> list[FloorRef]:
         *(record.example for record in reversed(read_records(scene))),
     ]
     return [ref for ref in dict.fromkeys(refs) if ref and ref.owner]
-
-
-def _scene_objects(reader: SceneReader, originals: Sequence[bpy.types.Object]) -> list[SceneObject]:
-    """With their descendants, of which only those count that take up room, if any does."""
-    objects = reader.index.by_original
-    members = [member for original in originals if original in objects for member in objects[original].family()]
-    return [member for member in members if member.is_shown] or members
-
-
-def _share_within(room: Room, objects: Sequence[SceneObject]) -> float:
-    """Of the objects, those over the floor and under its ceiling."""
-    if not objects:
-        return 0.0
-    lows, highs = object_bounds(objects)
-    centres = (lows + highs)[:, :2] / 2
-    ground = room.floor.surface.heights(centres)
-    is_over = shapely.dwithin(room.floor.polygon, shapely.points(centres), REACH)
-    return float(np.mean(is_over & (highs[:, 2] > ground - STEP) & (lows[:, 2] < ground + room.floor.ceiling)))

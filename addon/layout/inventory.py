@@ -11,7 +11,6 @@ from ...core.scene.floor_ref import FloorRef
 from ...core.scene.item import Item
 from ...core.scene.rooms.plausibility import Doubt, doubts_about
 from ...core.scene.verdict import DOUBTFUL, Verdict
-from ...core.wording import counted
 from ..blender.sessions import session_of
 from .chosen import ExampleReading
 from .staying import staying
@@ -48,7 +47,7 @@ class Inventory:
         shown.name, shown.anchor, shown.extent = example.name, ref.anchor, ref.extent
         shown["floor"] = [obj.session_uid for obj in (ref.owner, *ref.joined)]
         shown.is_chosen = bool(self._reading.chosen)
-        shown.counts = f"Travelling: {counted(len(example.layout), 'item')}. Staying: {len(self.stayed):,}."
+        shown.counts = f"{len(example.layout):,} to travel, {len(self.stayed):,} to stay"
         shown.doubts.clear()
         for doubt in self.doubts:
             shown.doubts.add().name = doubt.text
@@ -106,7 +105,7 @@ def _travelling_lines(reading: ExampleReading, doubts: Sequence[Doubt]) -> list[
         elif first.mark == "TRAVEL":
             reason = "it is marked so"
         elif first in doubted:
-            reason = "it was taken for furniture, but is about as long as the floor"
+            reason = "it was taken for furniture, despite its length"
         else:
             reason = "it stands on the floor or hangs over it"
         name = first.whole.name if len(items) == 1 else f"{first.whole.name} ({len(items):,})"

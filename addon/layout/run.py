@@ -96,6 +96,7 @@ class LayoutRun:
         self._reader.view_layer.update()
         inventory.show()
         for update in updates:
+            update.deselect()
             update.hide()
         list_layouts(scene)
         notice = post_notice(self._reader, self._example)

@@ -22,7 +22,10 @@ MOST_REASONS = 3  # in one message
 def staying(reader: SceneReader, example: Room) -> dict[bpy.types.Object, Verdict]:
     """All that is on, over, in or beside the example and does not travel, the most doubtful first."""
     travelling = {original for item in example.layout for original in item.originals}  # with an item's unseen helpers
-    found = {obj.original: why for obj, why in example.contents.stayed.items() if obj.original not in travelling}
+    # Its own copies may stand next door, and a run may remove them.
+    copies = {copy for record in reader.earlier.records if example.is_at(record.example) for copy in record.made()}
+    unlisted = travelling | copies
+    found = {obj.original: why for obj, why in example.contents.stayed.items() if obj.original not in unlisted}
     return found | dict.fromkeys(_cameras_over(reader, example), CAMERA)
 
 

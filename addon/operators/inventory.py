@@ -83,7 +83,8 @@ class CheckItems(Job):
         if inventory.doubts:
             self.report({"WARNING"}, inventory.doubts[0].text)
         else:
-            self.report({"INFO"}, context.scene.likewise_inventory.counts)
+            shown = context.scene.likewise_inventory
+            self.report({"INFO"}, f"'{shown.name}' has {shown.counts}.")
 
 
 class Correction(Job):

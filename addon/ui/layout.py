@@ -74,6 +74,7 @@ class TargetList(bpy.types.UIList):
 class TargetsPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_targets"
     bl_label = "Results, Worst First"
+    bl_order = 1
     bl_parent_id = LayoutPanel.bl_idname
 
     @classmethod

@@ -9,7 +9,7 @@ from ..operators.inventory import clicked_row, has_inventory
 from .layout import LayoutPanel
 from .sidebar import SidebarPanel, paragraph
 
-ROWS_IN_VIEW = 8
+ROWS_IN_VIEW = 5
 
 
 class InventoryList(bpy.types.UIList):
@@ -27,7 +27,6 @@ class InventoryList(bpy.types.UIList):
 class InventoryPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_inventory"
     bl_label = "What Travels"
-    bl_order = 1
     bl_parent_id = LayoutPanel.bl_idname
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -47,17 +46,16 @@ class InventoryPanel(SidebarPanel):
 def _draw_list(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     shown, row = context.scene.likewise_inventory, clicked_row(context.scene)
     heading = layout.column(align=True)
-    heading.label(text=shown.name, icon="PINNED", translate=False)
-    paragraph(heading, context, shown.counts)
+    heading.label(text=f"{shown.name}: {shown.counts}", translate=False)
     if shown.object_count != len(context.scene.objects):
         paragraph(heading, context, "Objects have come or gone. Press Check again.", "INFO")
     layout.template_list(InventoryList.bl_idname, "", shown, "rows", shown, "row", rows=ROWS_IN_VIEW)
     if row is None:
-        paragraph(layout.column(align=True), context, "Click one to select it and see why.")
+        layout.label(text="Click one to see why.")
         return
-    paragraph(layout.column(align=True), context, f"{row.name} {'travels' if row.travels else 'stays'}: {row.reason}.")
     if not row.is_fixed:
         layout.operator("likewise.correct_listed", text="Make It Stay" if row.travels else "Make It Travel")
+    paragraph(layout.column(align=True), context, f"{row.name} {'travels' if row.travels else 'stays'}: {row.reason}.")
 
 
 CLASSES = (InventoryList, InventoryPanel)

@@ -57,13 +57,13 @@ def corrections(user: User) -> Action:
 
     yield from add_example(user, "BEDROOMS")
     floor = bpy.context.view_layer.objects.active
-    add_box("Beam", (floor.dimensions.x / 2, 1.9, 2.2), (floor.dimensions.x - 0.1, 0.12, 0.15))
+    add_box("Beam", (floor.dimensions.x / 2, 1.9, 2.0), (floor.dimensions.x - 0.15, 0.06, 0.06))
     yield from user.press("transfer_layout")
     yield from user.finish()
     assert "Beam" in copied()
     yield from user.unfold("What Travels")
     yield from user.screenshot("doubt")
-    yield from user.press("likewise_inventory.row")
+    yield from user.click_first_row(below="only_these_travel", chosen=lambda: bpy.context.scene.likewise_inventory.row)
     assert bpy.context.view_layer.objects.active.name == "Beam"
     yield from user.screenshot("clicked")
     yield from user.press("correct_listed")
@@ -72,7 +72,7 @@ def corrections(user: User) -> Action:
     yield from user.screenshot("corrected")
     furnished = positions()
 
-    yield from user.click(user.pixel((2.6, 3, 0.57)))
+    yield from user.click(user.pixel((2.6, 3.5, 0.57)))
     yield from user.press("only_these_travel")
     yield from user.finish()
     assert copied() == {"Nordic Bed"}

@@ -161,6 +161,20 @@ class User:
                 return
         raise AssertionError(f"no control for {control}")
 
+    def click_first_row(self, below: str, chosen: Callable[[], int]) -> Action:
+        """A row of a list has no command. Click down from a control, past any others, until row 0 is `chosen`."""
+        is_below = False
+        for pixel in self._sweep("UI", (0.3,)):
+            yield from self.move(pixel)
+            control = self.hovered("UI")
+            is_below = is_below or below in control
+            if is_below and "bpy.ops" not in control:
+                yield from self.key("LEFTMOUSE")
+                yield from self.pause(0.1)
+                if chosen() == 0:
+                    return
+        raise AssertionError(f"no list below {below}")
+
     def open_panels(self) -> Action:
         """Returns the labels of the sidebar's panels that are unfolded."""
         drawn: set[str] = set()

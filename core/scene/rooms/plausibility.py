@@ -99,7 +99,8 @@ def _most_ignored(example: Room) -> Doubt | None:
     # In a suite, walls run through the middle.
     expected = {"FINISH", "CEILING", "DOOR", "WINDOW", *(["WALL"] if example.is_suite else [])}
     lowest = min(obj.low[2] for obj in example.floor_objects) + SAME_LEVEL
-    highest = example.floor.surface.level + HEADROOM
+    tops = [item.shape.top for item in contents.furniture]
+    highest = max(example.floor.surface.level + HEADROOM, np.median(tops) if tops else -np.inf)
     ignored = []
     for obj in staying_over(example, WELL_INSIDE * width):
         verdict = contents.stayed[obj]
@@ -132,8 +133,8 @@ def _long_items(example: Room) -> Doubt | None:
         return None
     names = listed([f"'{item.shape.name}'" for item in long])
     return Doubt(
-        f"Nearly as long as '{example.name}' or longer, yet in the layout: {names}. Mark what is part of the building "
-        "as Stay, or select the furniture and press Only These Travel.",
+        f"{names} {'travels, but is' if len(long) == 1 else 'travel, but are'} about as long as '{example.name}' or "
+        "longer. If that is no furniture, correct it under What Travels.",
         tuple(long),
     )
 

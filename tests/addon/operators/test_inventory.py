@@ -4,6 +4,7 @@ import bpy
 import pytest
 
 import likewise
+from likewise.addon.blender.layout_records import read_chosen
 from likewise.addon.layout.corrections import correct_steps
 from likewise.addon.layout.inventory import listed_example
 from likewise.addon.operators.inventory import has_inventory
@@ -37,6 +38,17 @@ def test_only_these_travel_before_the_first_transfer(rooms, with_floor):
     select(example, [target])
     bpy.ops.likewise.transfer_layout()
     assert copied() == {"Bed", "Desk"}
+
+
+def test_what_is_chosen_first_holds_for_whichever_floor_under_it_becomes_the_example(rooms):
+    example, target, items = rooms
+    select(add_floor("Ground", [(-5, -5), (9, -5), (9, 9), (-5, 9)], at=(0, 0, -0.2)))
+    bpy.ops.likewise.check_items()
+    select(items["Bed"])
+    bpy.ops.likewise.only_these_travel()
+    likewise.transfer_layout(example, target)
+    assert copied() == {"Bed"}
+    assert [each.example.owner for each in read_chosen(bpy.context.scene)] == [example]
 
 
 def test_only_these_travel_updates_the_layouts_and_guess_again_takes_it_back(rooms):
@@ -82,7 +94,7 @@ def test_a_click_selects_and_one_more_corrects(rooms):
     assert items["Desk"]["likewise_mark"] == "STAY" and "Desk" not in copied() and not rows()["Desk"].travels
     click("Desk")
     bpy.ops.likewise.correct_listed()
-    assert "Desk" in copied()
+    assert "Desk" in copied() and bpy.context.selected_objects == [items["Desk"]]
 
 
 def test_a_correction_changes_the_chosen_where_there_are_some(rooms):
