@@ -65,7 +65,7 @@ class LayoutRun:
             room.floor,
             room.contents.obstacles,
             edits.pinned,
-            frozenset(edits.deleted),
+            frozenset({*edits.deleted, *((row, 0) for row in self._buildings_not_for(room))}),
             alignment,
             record.alternative,
             record.options.seed and 1 + zlib.crc32(f"{record.options.seed} {record.salt}".encode()),
@@ -105,6 +105,11 @@ class LayoutRun:
             for target, update in zip(targets, updates, strict=True)
         }
 
+    def _buildings_not_for(self, room: Room) -> list[int]:
+        """The rows of the layout that are houses, if the target has its own."""
+        buildings = self._example.buildings if room.floor.is_outdoors else ()
+        return [row for row, item in enumerate(self._example.layout) if any(obj in item.objects for obj in buildings)]
+
     def _record(self, room: Room, change: Change | None) -> LayoutRecord:
         """The target's earlier record or a new one, with this run's options and the artist's choice."""
         example, salt = self._example, zlib.crc32(room.name.encode()) >> 1
@@ -120,6 +125,8 @@ class LayoutRun:
         self, target: PlannedTarget, update: CopyUpdate, inventory: Inventory, notice: list[str]
     ) -> LayoutResult:
         doubts = [doubt.text for doubt in inventory.doubts]
+        houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(target.room)]
+        left_out = [*target.plan.left_out, *houses]
         return LayoutResult(
             target.room.name,
             target.room.owner.original,
@@ -128,7 +135,7 @@ class LayoutRun:
             placed=update.placed,
             stayed=inventory.reasons,
             doubts=doubts,
-            left_out=[(self._example.layout[item].root.original, reason) for item, reason in target.plan.left_out],
+            left_out=[(self._example.layout[item].root.original, reason) for item, reason in left_out],
         )
 
 

@@ -9,7 +9,7 @@ import shapely
 
 from ...arrays import Bools, Floats
 from ...geometry.mesh import merged, plan_areas
-from ...geometry.polygons import points_over
+from ...geometry.polygons import is_wider, points_over
 from ...geometry.surface import Surface
 from ..dimensions import COVERS, FINISH_HEIGHT, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL
 from ..floor import Floor
@@ -23,6 +23,7 @@ from ..walls.enclosure import Enclosure
 from ..walls.ledges import Ledges
 from ..walls.linings import find_linings
 from ..walls.lintels import find_lintels
+from ..walls.plan import NARROWEST_ROOM
 from ..walls.stairs import find_stairs
 
 LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
@@ -50,7 +51,7 @@ class Architecture:
             self._find_ceilings(self._undecided(near))
             self._find_finishes(self._undecided(near))
         self._find_other_ground(self._undecided(near))
-        if floor.surface.is_level:
+        if floor.surface.is_level and is_wider(floor.polygon, NARROWEST_ROOM):
             solid = enclosure.in_sight([obj for obj in self._undecided(near) if obj.meshes], floor)
             if self._is_indoors(enclosure):
                 self._find_stairs(solid)

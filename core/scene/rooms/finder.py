@@ -10,11 +10,13 @@ from ...errors import LikewiseError
 from ..floor_ref import SUITE, FloorRef
 from ..items.index import SceneIndex
 from ..objects import SceneObject, object_bounds
+from .buildings import with_buildings_as_items
 from .earlier import EarlierLayouts
 from .purpose import counterparts, is_vacant, most_furnished
 from .room import Room, holds
 from .storeys import Storey, StoreyFinder
 
+MOSTLY = 0.9  # of the chosen objects, for one room to be the example
 SMALLEST_SUITE = 0.5  # of the example's area, for a target to take the layout of several rooms
 
 
@@ -47,12 +49,29 @@ class RoomFinder:
         originals = {obj.original for obj in storeys[0].floor_objects}
         within = [each for each in self._earlier.records if {each.example.owner, each.target.owner} <= originals]
         ignored = set() if storeys[0].is_alone else self._earlier.copies_of(within)
-        rooms = self._named(ref, storeys, ignored)
         if self._chosen:
-            return max(rooms, key=self._count_chosen).with_only(self._chosen)
+            return self._around_the_chosen(ref, storeys, ignored).with_only(self._chosen)
+        room = self._furnished(ref, storeys, ignored, [record.example for record in within])
+        storey = next(each for each in storeys if each.enclosure is room.contents.enclosure)
+        return with_buildings_as_items(room, storey, ignored)
+
+    def _around_the_chosen(self, ref: FloorRef, storeys: list[Storey], ignored: Collection[SceneObject]) -> Room:
+        """The room with most of them or, if a good share is in its neighbours, the suite."""
+        rooms = self._named(ref, storeys, ignored)
+        best = max(rooms, key=self._count_chosen)
+        if len(storeys) == 1 and len(rooms) > 1 and not best.floor.is_outdoors:
+            suite = storeys[0].suite(ignored)
+            if self._count_chosen(best) < MOSTLY * self._count_chosen(suite):
+                return suite
+        return best
+
+    def _furnished(
+        self, ref: FloorRef, storeys: list[Storey], ignored: Collection[SceneObject], earlier: list[FloorRef]
+    ) -> Room:
+        rooms = self._named(ref, storeys, ignored)
         if len(rooms) == 1:
             return rooms[0]
-        used = [room for room in rooms if any(room.is_at(record.example) for record in within)]
+        used = [room for room in rooms if any(map(room.is_at, earlier))]
         if len(used) == 1:
             return used[0]
         if len(rooms[0].floor_objects) > 1 and not ref.joined:  # the tile that was clicked tells the room

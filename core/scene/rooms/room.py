@@ -14,7 +14,7 @@ from ...geometry.transforms import transformed
 from ..floor import Floor
 from ..floor_ref import SUITE, FloorRef
 from ..floors.faces import extent_of
-from ..item import Item
+from ..item import Item, footprint
 from ..items.assembly import for_copying
 from ..objects import SceneObject
 from .contents import RoomContents
@@ -29,6 +29,7 @@ class Room:
     asked: FloorRef  # how it was named, which says whether it is picked faces or a script's choice of objects
     terrain: SceneObject | None = None  # what it is dropped onto
     is_raised: bool = False  # items stand on the floor itself, although there is a terrain under it
+    buildings: tuple[SceneObject, ...] = ()  # those of its items that have rooms of their own
 
     @property
     def floor(self) -> Floor:
@@ -62,8 +63,11 @@ class Room:
 
     @cached_property
     def middle(self) -> Floats:
-        """A (2,) point well inside."""
-        return widest_circle(self.floor.polygon, self.floor.polygon.area**0.5 / 20)[0]
+        """A (2,) point well inside, and in none of its buildings."""
+        polygon = self.floor.polygon
+        for shape in self.contents.enclosure.index.shapes(self.buildings).values():
+            polygon -= footprint(shape).convex_hull
+        return widest_circle(polygon, polygon.area**0.5 / 20)[0]
 
     @cached_property
     def ref(self) -> FloorRef:

@@ -4,9 +4,10 @@ import bpy
 import numpy as np
 import pytest
 import shapely
+from helpers.inspection import census
 
 import likewise
-from tools.fixtures.scenes import add_box, add_floor, add_grid, add_paint, add_tree
+from tools.fixtures.scenes import add_box, add_boxes, add_floor, add_grid, add_paint, add_tree
 
 LOT = shapely.box(0, 0, 20, 20)
 
@@ -58,3 +59,28 @@ def test_paint_that_comes_from_the_sea_under_a_lawn_is_named(target):
     bpy.context.view_layer.update()
     (result,) = likewise.transfer_maps(example, target)
     assert any("'Sea'" in note for note in result.notes)
+
+
+def add_house(at):
+    walls = [((10, 0.25, 2.8), (0, 4, 0)), *(((0.25, 8, 2.8), (x, 0, 0)) for x in (-5, 5))]
+    front = [((1, 0.25, 0.7), (0, -4, 2.1)), *(((4.5, 0.25, 2.8), (x, -4, 0)) for x in (-2.75, 2.75))]
+    return add_boxes("House", [*walls, *front, ((11, 9, 0.3), (0, 0, 2.8))], at)
+
+
+def test_a_hollow_house_travels_with_its_garden_and_is_found_again(target):
+    example = add_floor("Example", LOT)
+    add_house((10, 11, 0))
+    add_tree("Tree", (3, 2, 0))
+    assert travelled(example, target) == {"House", "Tree"}
+    before = census()
+    likewise.revise_layout(target, "NEXT")
+    assert census() == before
+
+
+def test_a_lot_with_a_house_gets_no_second_one(target):
+    example = add_floor("Example", LOT)
+    house, _ = add_house((10, 11, 0)), add_house((163, 10, 0))
+    tree = add_tree("Tree", (3, 2, 0))
+    (result,) = likewise.transfer_layout(example, target)
+    assert [source for source, _ in result.placed] == [tree]
+    assert result.left_out == [(house, "the target has a house of its own")]
