@@ -24,6 +24,12 @@ class Geometry:
         self._meshes: dict[int, Mesh] = {}
         self._instances: dict[bool, dict[bpy.types.Object, list[MeshInstance]]] = {}
 
+    def rescaled(self, metres: float) -> "Geometry":
+        """The same view layer by another unit. No mesh is read twice."""
+        other = Geometry(self._depsgraph, metres)
+        other._meshes = self._meshes
+        return other
+
     def scaled(self, matrices: Floats) -> Floats:
         return matrices * self._scale
 

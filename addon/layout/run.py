@@ -18,7 +18,7 @@ from ..blender.removal import tidying
 from ..maps.zones import painted_zones
 from ..scene.alignment import alignment_of, to_store
 from ..scene.results import TransferResult
-from ..scene.scale import post_notice
+from ..scene.scale import keep_real_size
 from .chosen import ExampleReading
 from .copies import CopyFactory, CopyUpdate
 from .edits import Edits
@@ -99,7 +99,7 @@ class LayoutRun:
             update.deselect()
             update.hide()
         list_layouts(scene)
-        notice = post_notice(self._reader, self._example)
+        notice = keep_real_size(self._reader)
         return {
             target.room: self._result(target, update, inventory, notice)
             for target, update in zip(targets, updates, strict=True)

@@ -159,20 +159,22 @@ class JoinFloors(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class ApplyScale(bpy.types.Operator):
-    """Set Real Size, so that clearances suit this scene. No object is changed"""
+class InferRealSize(bpy.types.Operator):
+    """Have Real Size inferred from the example's walls and furniture. No object is changed"""
 
-    bl_idname = "likewise.apply_scale"
-    bl_label = "Set Real Size"
-    bl_options = {"UNDO", "INTERNAL"}
+    bl_idname = "likewise.infer_real_size"
+    bl_label = "Infer Real Size"
+    bl_options = {"UNDO"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        rooms = context.scene.likewise_rooms
-        if not rooms.scale_notice:
+        from ..scene.scale import infer_again
+
+        try:
+            infer_again(context)
+        except LikewiseError as error:
+            self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        context.scene.likewise_layout.scale = rooms.scale_remedy
-        rooms.scale_notice = ""
         return {"FINISHED"}
 
 
-CLASSES = (PickRooms, PickFaces, ClearPicks, JoinFloors, ApplyScale)
+CLASSES = (PickRooms, PickFaces, ClearPicks, JoinFloors, InferRealSize)

@@ -11,18 +11,24 @@ from ...core.scene.floors.walkable import not_a_floor
 from ...core.scene.items.index import SceneIndex
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.earlier import EarlierLayouts
+from ...core.scene.rooms.everywhere import all_rooms
 from ...core.scene.rooms.finder import RoomFinder
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal, TargetChoice
+from ...core.scene.scale.estimate import infer_scale
 from ...core.steps import Progress, Steps
 from ..blender.geometry import Geometry
 from ..blender.layout_records import LayoutRecord, read_records
 from ..blender.stored import LAYOUTS, NewerFormatError
-from ..blender.units import metres_per_unit
+from ..blender.units import RealSize, known_real_size, metres_per_unit
 from .arguments import FloorLike, Floors, floor_list, name_of
 from .objects import BlenderObjects
 
 MOST_TARGETS = 2000
+
+
+def read_index(scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer, geometry: Geometry) -> SceneIndex:
+    return SceneIndex(BlenderObjects(scene, view_layer, geometry).by_original.values())
 
 
 class SceneReader:
@@ -31,6 +37,9 @@ class SceneReader:
     `terrain` is the mesh that the artist says the floors lie over. If they have `chosen` objects, exactly those are
     the example's items. A job that neither follows nor rewrites earlier layouts says
     `needs_records=False`, and is then not stopped by those of a newer Likewise.
+
+    Unless the scene's real size is known, the first call of `example`, `rooms` or `all_rooms` infers it. That may
+    replace `metres`, `geometry`, `index`, `earlier` and `finder`, so keep nothing of those from before.
     """
 
     def __init__(
@@ -43,6 +52,7 @@ class SceneReader:
     ) -> None:
         self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
         self.chosen = chosen
+        self.real_size = known_real_size(self.scene)  # None until it is inferred
         self.metres = metres_per_unit(self.scene)
         self.depsgraph = context.evaluated_depsgraph_get()
         self.geometry = Geometry(self.depsgraph, self.metres)
@@ -51,7 +61,7 @@ class SceneReader:
 
     @cached_property
     def index(self) -> SceneIndex:
-        return SceneIndex(BlenderObjects(self.scene, self.view_layer, self.geometry).by_original.values())
+        return read_index(self.scene, self.view_layer, self.geometry)
 
     @cached_property
     def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang
@@ -68,10 +78,18 @@ class SceneReader:
 
     def rooms(self, floor: Floors) -> list[Room]:
         """Every room of a floor. Several objects are taken as one floor."""
-        return self.finder.rooms(self._ref(floor))
+        ref = self._ref(floor)
+        self._settle_size([ref.owner, *ref.joined])
+        return self.finder.rooms(ref)
+
+    def all_rooms(self) -> list[Room]:
+        self._settle_size([])
+        return all_rooms(self.finder)
 
     def example(self, floor: Floors) -> Room:
-        return self.finder.example(self._ref(floor))
+        ref = self._ref(floor)
+        self._settle_size([ref.owner, *ref.joined])
+        return self.finder.example(ref)
 
     def targets(self, example: Room, floors: Floors) -> Steps[list[Room | Refusal]]:
         """Each room of each floor but the example, in the order given."""
@@ -86,6 +104,17 @@ class SceneReader:
             except LikewiseError as error:
                 choice.refuse(Refusal(name_of(floor), str(error)))
         return choice.result()
+
+    def _settle_size(self, floor: Sequence[bpy.types.Object]) -> None:
+        if self.real_size is not None:
+            return
+        estimate = infer_scale(self.index, [self.index.by_original[obj] for obj in floor], self.metres)
+        self.real_size = RealSize(estimate.factor, "INFERRED", estimate.evidence)
+        if estimate.factor != 1:
+            self.metres = self.real_size.metres(self.scene)
+            self.geometry = self.geometry.rescaled(self.metres)
+            for cached in ("index", "earlier", "finder"):
+                vars(self).pop(cached, None)
 
     def _ref(self, floor: Floors) -> FloorRef:
         """A reference as it is given, or one that stands for all of some objects."""

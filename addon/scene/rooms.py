@@ -8,7 +8,6 @@ import shapely
 
 from ...core.arrays import Floats
 from ...core.scene.floor_ref import FloorRef
-from ...core.scene.rooms.everywhere import all_rooms
 from ...core.scene.rooms.room import Room
 from .arguments import Floors
 from .faces import selected_faces
@@ -50,7 +49,7 @@ def find_rooms(floor: Floors | None = None) -> list[ListedRoom]:
     reader = SceneReader(bpy.context)
     if isinstance(floor, bpy.types.Object) and floor in reader.index.by_original:
         floor = selected_faces(floor) or floor
-    rooms = all_rooms(reader.finder) if floor is None else reader.rooms(floor)
+    rooms = reader.all_rooms() if floor is None else reader.rooms(floor)
     return [_listed(room, reader.metres) for room in rooms]
 
 

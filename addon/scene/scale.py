@@ -1,26 +1,34 @@
-"""Tells the artist when an example does not look modelled to scale."""
+"""Keeps a scene's real size with its layouts, so that all later work agrees with them."""
 
-from ...core.scene.items.scale import wrong_scale
-from ...core.scene.rooms.room import Room
-from .reader import SceneReader
+import bpy
 
-
-def scale_notice(reader: SceneReader, example: Room) -> tuple[str, float]:
-    """The notice, empty if all is well, and the Real Size that would put it right."""
-    found = wrong_scale(example.floor, [item.shape for item in example.contents.items])
-    if found is None or not hasattr(reader.scene, "likewise_layout"):
-        return "", 1.0
-    shape, factor = found
-    remedy = factor * reader.scene.likewise_layout.scale
-    return (
-        f"'{shape.name}' is {shape.size.max():,.3g} m long. If it is furniture, the scene is not to scale: "
-        f"set Real Size to {remedy:.3g}."
-    ), remedy
+from ...core.scene.scale.estimate import infer_scale
+from ..blender.geometry import Geometry
+from ..blender.layout_records import read_records
+from ..blender.units import RealSize, declared_metres, set_real_size, store_real_size
+from .reader import SceneReader, read_index
 
 
-def post_notice(reader: SceneReader, example: Room) -> list[str]:
-    """Show the notice in the sidebar, or take it down. Returns it as notes for a result."""
-    text, remedy = scale_notice(reader, example)
-    if hasattr(reader.scene, "likewise_rooms"):
-        reader.scene.likewise_rooms.scale_notice, reader.scene.likewise_rooms.scale_remedy = text, remedy
-    return [text] if text else []
+def keep_real_size(reader: SceneReader) -> list[str]:
+    """Store the size by which a layout was just made. Returns the notes for its result."""
+    size = reader.real_size
+    assert size, "a layout has an example, which settles the size"
+    if size.source != "EARLIER":
+        store_real_size(reader.scene, size)
+    if size.source != "INFERRED" or size.factor == 1:
+        return []
+    return [f"The scene is not to scale. {size.sentence} If that is wrong, set Real Size."]
+
+
+def infer_again(context: bpy.types.Context) -> None:
+    """Forget a size that was set. A scene with layouts is measured now, and any other at its next run."""
+    scene = context.scene
+    records = read_records(scene)
+    if records:
+        declared = declared_metres(scene)
+        index = read_index(scene, context.view_layer, Geometry(context.evaluated_depsgraph_get(), declared))
+        originals = [records[0].example.owner, *records[0].example.joined]
+        floor = [index.by_original[obj] for obj in originals if obj in index.by_original]
+        estimate = infer_scale(index, floor, declared)
+        store_real_size(scene, RealSize(estimate.factor, "INFERRED", estimate.evidence))
+    set_real_size(scene, None)

@@ -5,6 +5,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from ..blender.units import real_size_factor, set_real_size
+
 # Shared by the sidebar and the redo panel.
 FILL: dict[str, Any] = {
     "name": "Fill",
@@ -52,11 +54,13 @@ class LayoutSettings(bpy.types.PropertyGroup):
     )
     scale: FloatProperty(
         name="Real Size",
-        description="For a scene that is not modelled to scale: the real length of what measures one metre in it",
+        description="The real length of what measures one metre in the scene. It is inferred, unless you set it",
         default=1.0,
         min=1e-4,
         max=1e4,
         precision=3,
+        get=lambda self: real_size_factor(self.id_data),
+        set=lambda self, factor: set_real_size(self.id_data, factor),
         options=set(),
     )
     rows: CollectionProperty(type=LayoutRow)

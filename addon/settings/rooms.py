@@ -6,7 +6,6 @@ import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
-    FloatProperty,
     FloatVectorProperty,
     PointerProperty,
     StringProperty,
@@ -27,8 +26,6 @@ class PickedRoom(bpy.types.PropertyGroup):
 
 class RoomSettings(bpy.types.PropertyGroup):
     picks: CollectionProperty(type=PickedRoom)
-    scale_notice: StringProperty()
-    scale_remedy: FloatProperty()
 
 
 CLASSES = (PickedRoom, RoomSettings)

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..blender.units import known_real_size
 from ..scene.picks import picks_of
 from .layout import LayoutPanel
 from .sidebar import SidebarPanel, paragraph
@@ -24,11 +25,17 @@ class RoomsPanel(SidebarPanel):
         row.operator("likewise.pick_rooms", icon="EYEDROPPER")
         if picks_of(context.scene):
             row.operator("likewise.clear_picks", text="", icon="X")
-        rooms = context.scene.likewise_rooms
-        if rooms.scale_notice:
-            box = layout.box().column(align=True)
-            paragraph(box, context, rooms.scale_notice, "ERROR")
-            box.operator("likewise.apply_scale", text=f"Set Real Size to {rooms.scale_remedy:.3g}")
+        _draw_real_size(layout, context)
+
+
+def _draw_real_size(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    size = known_real_size(context.scene)
+    column = layout.column(align=True)
+    row = column.row(align=True)
+    row.prop(context.scene.likewise_layout, "scale")
+    if size is not None:
+        row.operator("likewise.infer_real_size", text="", icon="FILE_REFRESH")
+    paragraph(column, context, size.sentence if size else "It will be inferred from the example.")
 
 
 CLASSES = (RoomsPanel,)

@@ -7,7 +7,6 @@ import shapely
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.scene.floor import Floor
-from ...core.scene.rooms.everywhere import all_rooms
 from ...core.scene.rooms.purpose import is_vacant
 from ...core.scene.rooms.room import Room
 from ..scene.picks import Pick, picks_of, set_picks
@@ -25,7 +24,7 @@ class Picker:
 
     def __init__(self, context: bpy.types.Context) -> None:
         self._reader = SceneReader(context, context.scene.likewise_layout.terrain)
-        self.rooms = all_rooms(self._reader.finder)
+        self.rooms = self._reader.all_rooms()
         if not self.rooms:
             raise LikewiseError("This scene shows no floor. Add a plane, or unhide the floor under the walls.")
         self.hovered: Room | None = None

@@ -12,7 +12,7 @@ from likewise.addon.style.items import items_of
 from likewise.core.geometry.mesh import MeshInstance, merged
 from tools.fixtures.mesh_objects import add_model, add_parts
 from tools.fixtures.meshes import bed, box, chair, joined, pose, table, tree
-from tools.fixtures.scenes import L_SHAPE, RECTANGLE, add_bedroom, add_box, add_floor, select
+from tools.fixtures.scenes import L_SHAPE, RECTANGLE, add_box, add_floor, select
 from tools.fixtures.storeys import add_flat, add_furniture
 
 
@@ -130,20 +130,3 @@ def test_hidden_children_and_visible_proxies_follow_their_owner():
     assert np.ptp(motions([owner, proxy]), axis=0).max() < 1e-4
     assert copies_of(collision)[0].parent == copies_of(owner)[0] and not copies_of(collision)[0].visible_get()
     assert copies_of(proxy)[0].visible_get() and copies_of(proxy)[0].hide_render
-
-
-@pytest.mark.parametrize("factor", [1, 4.3, 100, 0.1])
-def test_a_scene_that_is_not_to_scale_is_noticed_and_one_click_mends_it(factor):
-    example, _ = add_bedroom()
-    target = add_floor("Target", L_SHAPE, (20, 0, 0))
-    for obj in bpy.data.objects:
-        obj.location, obj.scale = obj.location * factor, [factor] * 3
-    select(example, [target])
-    bpy.ops.likewise.transfer_layout()
-    notice = bpy.context.scene.likewise_rooms.scale_notice
-    assert bool(notice) == (factor != 1)
-    if notice:
-        assert f"'Bed' is {2 * factor:g} m long" in notice
-        bpy.ops.likewise.apply_scale()
-        assert bpy.context.scene.likewise_layout.scale == pytest.approx(1 / factor, rel=0.05)
-        assert not any("scale" in note for note in likewise.transfer_layout(example, [target])[0].notes)
