@@ -17,6 +17,7 @@ AS_DECLARED = 0.38  # the chance, before anything is measured, that the file's u
 # Likewise, that one of Blender's units is so many metres, whatever the file says: metre, cm, mm, dm, inch and foot.
 USUAL_UNITS = {1.0: 0.3, 0.01: 0.01, 0.001: 0.005, 0.1: 0.003, 0.0254: 0.003, 0.3048: 0.003}
 BY_EYE = 0.3  # likewise, that the scene was modelled to no unit
+OUTDOOR_TRUST = 0.05  # in a factor by eye for open ground, where a shrub is much like a small tree
 NEAR = 0.25  # logarithms of factors that are this close give much the same reading
 MOST_KINDS = 3  # are named as evidence
 TELLING = 0.5  # a kind adds this much to the log likelihood, to be named
@@ -49,8 +50,9 @@ def weigh(survey: Survey, declared: float) -> ScaleEstimate:
     logs = np.concatenate([np.log(list(exact)), LOG_FACTORS])
     indoors, outdoors = likelihoods_of(survey, logs)
     total = np.logaddexp(indoors.total, outdoors.total)
-    chances = np.exp(total - total.max()) * np.concatenate([list(exact.values()), _chances_by_eye(declared)])
-    of_exact, by_eye = chances[: len(exact)], chances[len(exact) :]
+    as_room, as_ground = np.exp(indoors.total - total.max()), np.exp(outdoors.total - total.max())
+    of_exact = (as_room + as_ground)[: len(exact)] * list(exact.values())
+    by_eye = (as_room + OUTDOOR_TRUST * as_ground)[len(exact) :] * _chances_by_eye(declared)
     of_ranges = np.convolve(by_eye, np.ones(2 * round(NEAR / LOG_STEP) + 1), "same")
     if of_exact.max() >= of_ranges.max():
         factor = list(exact)[of_exact.argmax()]

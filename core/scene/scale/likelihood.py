@@ -38,12 +38,12 @@ INDOORS = (
     OrdinarySize("cabinets", 1.5, (0.75, 1.8), (0.38, 0.58), (0.55, 1.1)),
     OrdinarySize("counters", 1, (0.8, 3.2), (0.55, 0.75), (0.85, 1.02), may_be_part=True),
     OrdinarySize("cabinets", 1.5, (0.7, 1.7), (0.33, 0.65), (1.65, 2.2)),
-    OrdinarySize("doors", 1.5, (0.8, 1.08), (0.04, 0.22), (1.98, 2.2), has_surface=False),
     # Meshes that are joined by material hold the tops or the seats of a whole room.
     OrdinarySize("tables", 1, (2.5, 8), (1.1, 5), (0.7, 0.81), may_be_part=True),
     OrdinarySize("seats", 0.5, (2.5, 8), (1.1, 5), (0.42, 0.52), may_be_part=True),
     OrdinarySize("furniture", 8, (0.55, 2.2), (0.35, 1.1), (0.5, 1.3)),
 )
+DOORS = OrdinarySize("doors", 1.5, (0.8, 1.08), (0.04, 0.22), (1.98, 2.2), has_surface=False)  # only among walls
 OUTDOORS = (
     OrdinarySize("houses", 2, (7, 16), (5.5, 11), (3, 8), has_surface=False),
     OrdinarySize("sheds", 0.5, (2.5, 6), (2, 4), (2.1, 3.2), has_surface=False),
@@ -66,7 +66,7 @@ LOOSE_TOPS = 0.3  # for each whole table or seat, there are this many tops that 
 BY_HAND = 0.07  # the error of any measure that an artist judged by eye, as a logarithm
 SURFACE_SHARE = 0.15  # of an object's box from above, for level faces to be broad
 MOST_EVIDENCE = 6.0  # objects; an artist's errors of proportion are shared, so more do not count for more
-ALIKE = 0.1  # objects whose measures differ by less than this share count as one
+LIKE_SIZE = 0.1  # objects whose measures differ by less than this share count as one
 BESIDE_WALLS = 0.95  # of the walls' height; what is higher is no furniture
 OUTDOORS_IF_WALLED, OUTDOORS_IF_OPEN = 0.02, 0.6  # the chances that a floor is open ground
 
@@ -85,7 +85,8 @@ def likelihoods_of(survey: Survey, log_scales: Floats) -> tuple[Likelihood, Like
     if survey.wall_height is None:
         indoors, chance = _match(objects, INDOORS, UNKNOWN, log_scales), OUTDOORS_IF_OPEN
     else:
-        furniture = _match(objects[objects.top < BESIDE_WALLS * survey.wall_height], INDOORS, UNKNOWN, log_scales)
+        lower = objects[objects.top < BESIDE_WALLS * survey.wall_height]
+        furniture = _match(lower, (*INDOORS, DOORS), UNKNOWN, log_scales)
         walls = _match_walls(np.log(survey.wall_height) + log_scales)
         indoors, chance = Likelihood(furniture.total + walls, {"walls": walls, **furniture.by_kind}), OUTDOORS_IF_WALLED
     return (
@@ -141,7 +142,7 @@ def _weights(objects: Measurements, odds: Floats) -> Floats:
     `odds` are each one's best at any scale. What is never recognised takes no say from the rest.
     """
     logs = np.log([objects.length, objects.width, objects.top]).T
-    alike = (np.abs(logs - logs[:, None]).max(2, initial=0) < ALIKE).sum(1)
+    alike = (np.abs(logs - logs[:, None]).max(2, initial=0) < LIKE_SIZE).sum(1)
     bulk = np.cbrt(objects.length * objects.width * objects.top) * (odds > 1)
     if not bulk.any():
         return bulk

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...geometry.indexing import Table, occurrences, stable_order, thinned
+from ...geometry.indexing import Table, occurrences, stable_order, thinned, totals
 from ...geometry.mesh import MeshInstance, bounds_of
 from ...geometry.transforms import rotation
 from ...geometry.vectors import length
@@ -59,7 +59,8 @@ def likely_floors(index: SceneIndex) -> list[SceneObject]:
         (x0, y0, z0), (x1, y1, z1) = index.lows[row], index.highs[row]
         is_over = (x > x0) & (x < x1) & (y > y0) & (y < y1) & (spans < spans[row] / 2)
         counts[index.visible[row]] = np.count_nonzero(is_over & (bottoms > z0 - slack) & (bottoms < z1 + slack))
-    return [obj for obj in sorted(counts, key=lambda obj: -counts[obj])[:MOST_FLOORS] if counts[obj]]
+    fullest = sorted(counts, key=lambda obj: -counts[obj])[:MOST_FLOORS]
+    return [obj for obj in fullest if counts[obj] > counts[fullest[0]] / 2]
 
 
 def survey_floor(index: SceneIndex, floor: Sequence[SceneObject]) -> Survey:
@@ -128,7 +129,7 @@ def _level(faces: SampledFaces, lows: Floats, highs: Floats) -> float | None:
     flat = faces.level
     if not len(flat):
         return None
-    heights, areas = _surfaces(flat, SAME_HEIGHT * max(np.ptp(faces.tops), SAME_HEIGHT * width))
+    heights, areas = _surfaces(flat, SAME_HEIGHT * float(max(np.ptp(faces.tops), SAME_HEIGHT * width)))
     if areas.max() < BROAD_SHARE * areas.sum():
         return None
     candidates = heights[areas >= BROAD_SHARE * areas.max()][::-1]
@@ -141,8 +142,8 @@ def _surfaces(flat: SampledFaces, step: float) -> tuple[Floats, Floats]:
     """The mean height and the area of level faces in each occupied band of heights, from the lowest up."""
     tops = flat.tops
     bands = np.unique(np.round((tops - tops.max()) / (step or 1.0)), return_inverse=True)[1]
-    areas = np.bincount(bands, flat.areas)
-    return np.bincount(bands, flat.areas * tops) / areas, areas
+    areas = totals(bands, flat.areas)
+    return totals(bands, flat.areas * tops) / areas, areas
 
 
 def _most_telling(index: SceneIndex, rows: Ints, low: Floats, high: Floats, level: float) -> Ints:

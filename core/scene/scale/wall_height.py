@@ -12,7 +12,7 @@ from .faces import SampledFaces
 MOST_VIEWPOINTS = 8
 DIRECTIONS = np.exp(2j * np.pi * (np.arange(16) + 0.3) / 16)  # none runs along an axis, and so along a wall
 MOST_FACES = 1500  # the largest upright ones
-SAME_TOP = 0.05  # of a wall's height
+SAME_WALL_TOP = 0.05  # of a wall's height
 ENCLOSING = 0.3  # of all directions end at walls of one height; the two walls of a cutaway take about half
 STOUT = 0.25  # of its height; a wall is thinner
 ROOFED = 0.7  # of an object's bounds from above, for the area of its faces from there
@@ -39,10 +39,10 @@ def wall_height(
     corners, tops = _upright_faces([ground, *walls], level)
     viewpoints = as_points(middles[:: 1 + len(things) // MOST_VIEWPOINTS])
     seen = np.concatenate([_highest_around(point, corners, tops, low, high) for point in viewpoints])
-    agreeing = (np.abs(seen - seen[:, None]) < SAME_TOP * seen[:, None]).mean(1)
+    agreeing = (np.abs(seen - seen[:, None]) < SAME_WALL_TOP * seen[:, None]).mean(1)
     height = float(seen[agreeing.argmax()])
     inner = highs[:, 2] - level
-    inner = inner[np.abs(inner - height) > SAME_TOP * height]
+    inner = inner[np.abs(inner - height) > SAME_WALL_TOP * height]
     if agreeing.max() < ENCLOSING or not len(inner) or height < TOWERING * np.median(inner):
         return None
     return height
