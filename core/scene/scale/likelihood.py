@@ -31,6 +31,7 @@ INDOORS = (
     OrdinarySize("benches", 0.5, (1.1, 2.2), (0.32, 0.55), (0.4, 0.55), may_be_part=True),
     OrdinarySize("tables", 3, (1.1, 2.1), (0.62, 1.0), (0.7, 0.81), may_be_part=True),
     OrdinarySize("tables", 1, (0.7, 1.25), (0.65, 1.15), (0.7, 0.8), may_be_part=True),
+    OrdinarySize("tables", 0.7, (2.2, 4), (0.9, 1.6), (0.71, 0.79), may_be_part=True),
     OrdinarySize("low tables", 1, (0.75, 1.3), (0.5, 0.85), (0.36, 0.5), may_be_part=True),
     OrdinarySize("beds", 1.5, (1.95, 2.25), (1.05, 1.85), (0.45, 0.68), may_be_part=True),
     OrdinarySize("beds", 1.5, (2.0, 2.3), (1.1, 1.9), (0.8, 1.3), (0.42, 0.65)),

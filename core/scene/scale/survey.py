@@ -60,7 +60,7 @@ def likely_floors(index: SceneIndex) -> list[SceneObject]:
         is_over = (x > x0) & (x < x1) & (y > y0) & (y < y1) & (spans < spans[row] / 2)
         counts[index.visible[row]] = np.count_nonzero(is_over & (bottoms > z0 - slack) & (bottoms < z1 + slack))
     fullest = sorted(counts, key=lambda obj: -counts[obj])[:MOST_FLOORS]
-    return [obj for obj in fullest if counts[obj] > counts[fullest[0]] / 2]
+    return [obj for obj in fullest if counts[obj]]
 
 
 def survey_floor(index: SceneIndex, floor: Sequence[SceneObject]) -> Survey:
