@@ -13,10 +13,11 @@ from .survey import Survey, likely_floors, survey_floor
 
 LOG_STEP = 0.04  # between the logarithms of the factors that are tried
 LOG_FACTORS = np.arange(-8.0, 8.0, LOG_STEP)  # from a three-thousandth to three thousand
-AS_DECLARED = 0.38  # the chance, before anything is measured, that the file's unit is right
+AS_DECLARED = 0.38  # the relative chance, before anything is measured, that the file's unit is right
 # Likewise, that one of Blender's units is so many metres, whatever the file says: metre, cm, mm, dm, inch and foot.
 USUAL_UNITS = {1.0: 0.3, 0.01: 0.01, 0.001: 0.005, 0.1: 0.003, 0.0254: 0.003, 0.3048: 0.003}
-BY_EYE = 0.3  # likewise, that the scene was modelled to no unit
+BY_EYE = 0.4  # likewise, that the scene was modelled to no unit
+BY_EYE_SPREAD = 1.5  # half of such scenes have the logarithm of their metres a unit within this of 0
 OUTDOOR_TRUST = 0.05  # in a factor by eye for open ground, where a shrub is much like a small tree
 NEAR = 0.25  # logarithms of factors that are this close give much the same reading
 MOST_KINDS = 3  # are named as evidence
@@ -76,7 +77,7 @@ def _exact_factors(declared: float) -> dict[float, float]:
 def _chances_by_eye(declared: float) -> Floats:
     """Of each of `LOG_FACTORS`. Blender's unit is seldom far from a metre, but may be: Cauchy's distribution."""
     log_units = LOG_FACTORS + np.log(declared)
-    return BY_EYE * LOG_STEP / (np.pi * (1 + log_units**2))
+    return BY_EYE * LOG_STEP / (np.pi * BY_EYE_SPREAD * (1 + (log_units / BY_EYE_SPREAD) ** 2))
 
 
 def _evidence(likelihood: Likelihood, column: int) -> tuple[str, ...]:
