@@ -68,7 +68,7 @@ class CopyUpdate:
         counts = Counter(item.shape.key for item in items)
         instanced = []
         for done, (item, ordinal, motion) in enumerate(zip(items, plan.ordinals.tolist(), motions, strict=True)):
-            if self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES and not item.clump:
+            if self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES and not item.clumps:
                 instanced.append((item, motion))
             else:
                 self._prepare_copy(item, CopyKey(item.root.original, item.clump_key, ordinal), motion)
@@ -84,7 +84,7 @@ class CopyUpdate:
             if old and old.copy is None:  # the artist deleted this part, and it stays away
                 self._entries.append(old)
             elif source.parent not in item.originals:
-                matrix = motion @ start_matrix(item, self._factory.matrices[source])
+                matrix = motion @ start_matrix(item.clumps.get(source), self._factory.matrices[source])
                 entries[source] = self._entry(item, key, source, matrix, old)
             elif source.parent in entries:
                 entries[source] = self._child_entry(item, key, source, old)
@@ -96,9 +96,9 @@ class CopyUpdate:
         self, item: Item, key: CopyKey, source: bpy.types.Object, matrix: Floats, old: CopyEntry | None
     ) -> CopyEntry:
         """With the old copy if that is still right, or if the artist has restyled it; else with a new one."""
-        factory = self._factory
-        model = factory.clumps.model(source, item.clump) if item.clump else source
-        look = look_of(model) if item.clump else factory.looks[source]
+        factory, clump = self._factory, item.clumps.get(source)
+        model = factory.clumps.model(source, clump) if clump else source
+        look = look_of(model) if clump else factory.looks[source]
         if old and is_restyled(old):
             return CopyEntry(key, source, old.copy, matrix, old.look)
         if old and look_of(old.copy) == look:

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.geometry.transforms import pose, turn_of
 from ...core.scene.item import Item
+from ...core.scene.objects import Clump
 from ..blender.duplicates import look_of, rest_matrix, spins
 from ..blender.layout_records import CopyEntry, CopyKey, LayoutRecord
 
@@ -66,17 +67,18 @@ class Edits:
         return any(entry.copy and (self.is_moved(entry) or is_restyled(entry)) for entry in self.entries.get(key, ()))
 
 
-def start_matrix(item: Item, matrix: Floats) -> Floats:
-    """Given the (4, 4) matrix of an item's root, that from which its copies start: a clump has an origin of its own."""
-    if item.clump is None:
+def start_matrix(clump: Clump | None, matrix: Floats) -> Floats:
+    """Given the (4, 4) matrix of a source, that from which its copies start: a clump has an origin of its own."""
+    if clump is None:
         return matrix
-    return np.column_stack([matrix[:, :3], matrix @ [*item.clump.origin, 1]])
+    return np.column_stack([matrix[:, :3], matrix @ [*clump.origin, 1]])
 
 
 def _motion(entry: CopyEntry, item: Item, metres: float) -> Floats:
     """The turn about Z and the shift, in metres, that take an item to where its copy stands."""
     now = entry.matrix if entry.swapped else np.array(rest_matrix(entry.copy))
-    change = now @ np.linalg.pinv(start_matrix(item, np.array(rest_matrix(entry.source or item.root.original))))
+    source = entry.source or item.root.original
+    change = now @ np.linalg.pinv(start_matrix(item.clumps.get(source), np.array(rest_matrix(source))))
     motion, foot = pose(np.zeros(3), float(turn_of(change))), np.array([*item.shape.centre, item.shape.bottom])
     motion[:3, 3] = change[:3, :3] @ foot + change[:3, 3] * metres - motion[:3, :3] @ foot
     return motion

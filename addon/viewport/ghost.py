@@ -48,7 +48,7 @@ def _ghost(reading: ExampleReading, target: Room) -> Drawing:
     for number, ordinal, motion in zip(plan.items, plan.ordinals, plan.motions, strict=True):
         item = example.layout[number]
         entries = planned.edits.entries.get(CopyKey(item.root.original, item.clump_key, ordinal))
-        goal = motion @ start_matrix(item, reader.geometry.matrix(item.root.original))
+        goal = motion @ start_matrix(item.clump, reader.geometry.matrix(item.root.original))
         if entries and np.allclose(goal, reader.geometry.scaled(entries[0].matrix), rtol=0, atol=UNMOVED):
             continue
         drawing.loops(transformed(motion, base_of(item.shape)), GHOST)

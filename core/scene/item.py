@@ -65,6 +65,11 @@ class Item:
         return self.root.clump
 
     @cached_property
+    def clumps(self) -> dict[Any, Clump]:
+        """By their originals. A desk may be one clump of a mesh of legs, and one of a mesh of tops."""
+        return {obj.original: obj.clump for obj in self.objects if obj.clump}
+
+    @cached_property
     def clump_key(self) -> str:
         """Tells apart the items of one object, by their places in its mesh, which no renumbering changes."""
         return " ".join(f"{value + 0.0:g}" for value in self.clump.origin.round(2)) if self.clump else ""
