@@ -5,36 +5,115 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...geometry.indexing import members_of
+from ...arrays import Bools, Ints
+from ...geometry.graphs import connected
+from ...geometry.indexing import mask_of, members_of
+from ...geometry.mesh import MeshInstance
 from ...geometry.surface import Surface
-from ..item import Item
+from ..item import Item, ItemShape
 from ..objects import SceneObject, object_bounds
+from .clumps import rejoined_clumps
 from .index import SceneIndex
-from .parts import join_parts
+from .parts import part_links
+from .slender import are_cabled, bundle_links
 from .standing import stand_on
+from .unsupported import leaning_links, leftover_links
 
+DRAWN = ("CURVE", "FONT", "SURFACE", "META")  # types whose own faces Blender hands over as an instance
 PILE_LIFT = 1e-3  # m; an imported mesh stands on its origin or surrounds it, and a drawer or mattress starts higher
 
 
 def assembled(items: Sequence[Item], index: SceneIndex, surface: Surface | None) -> list[Item]:
     """The same items, with the loose parts among them joined. `surface` is that of their floor, if they have one."""
-    loose = [item for item in items if _may_be_a_part(item)]
+    loose = [item for item in items if _has_one_body(item)]
     if len(loose) < 2:
         return list(items)
-    labels = join_parts([part.shape for part in loose], [part.root.meshes for part in loose], stand_on(loose, surface))
-    if labels.max() == len(loose) - 1:
-        return list(items)
-    joined = [[loose[row] for row in rows] for rows in members_of(labels) if len(rows) > 1]
-    joined = [kept for parts in joined for kept in _parted_by_groups(sorted(parts, key=_widest_first))]
+    joined = [parts for parts in _joined(loose, index, surface) if len(parts) > 1]
+    joined = [kept for parts in joined for kept in _parted_by_groups(parts)]
     taken = {part for parts in joined for part in parts}
-    wholes = [[obj for part in parts for obj in part.objects] for parts in joined]
-    return [*(item for item in items if item not in taken), *index.items(wholes)]
+    return [*(item for item in items if item not in taken), *index.items(map(_objects_of, joined))]
 
 
-def _may_be_a_part(item: Item) -> bool:
-    """An instance, a clump, or a parent with children in sight is whole already."""
-    root, *others = item.objects
-    return root.is_one_mesh and not root.clump and not any(obj.meshes for obj in others)
+def _joined(loose: list[Item], index: SceneIndex, surface: Surface | None) -> list[list[Item]]:
+    """The parts of each item. What one pass joins is a part in the next: a rail with its bars is the side of a cot."""
+    assembly = _Assembly(loose, index, surface)
+    if assembly.join(assembly.with_bundles(bundle_links(loose), assembly.fixed_pairs())):
+        assembly.join(np.concatenate([assembly.fixed_pairs(), assembly.leaning_pairs()]))
+    assembly.join(assembly.leftover_pairs())
+    return assembly.parts
+
+
+class _Assembly:
+    """Loose items on their way to being joined. Pairs are (n, 2) rows of `parts`."""
+
+    def __init__(self, loose: list[Item], index: SceneIndex, surface: Surface | None) -> None:
+        self.parts = [[item] for item in loose]
+        self._index = index
+        self._standing = {item for item, stands in zip(loose, stand_on(loose, surface), strict=True) if stands}
+        self._are_finished = np.array([_is_finished(item) for item in loose])
+
+    def join(self, pairs: Ints) -> bool:
+        """Returns whether anything was joined."""
+        pairs = pairs[~self._are_finished[pairs].all(1)]
+        if not len(pairs):
+            return False
+        members = members_of(connected(len(self.parts), *pairs.T))
+        joined = [[part for row in rows for part in self.parts[row]] for rows in members]
+        self.parts = [sorted(parts, key=_widest_first) if len(parts) > 1 else parts for parts in joined]
+        self._are_finished = np.array([self._are_finished[rows].any() for rows in members])
+        return True
+
+    def with_bundles(self, bundled: Ints, fixed: Ints) -> Ints:
+        """Both kinds of pairs. A stalk of a bundle holds its flower, but nothing that stands or is of a bundle."""
+        is_bundled = mask_of(len(self.parts), bundled.ravel())
+        is_stray = is_bundled[fixed].any(1) & (is_bundled | self._stands())[fixed].all(1)
+        return np.concatenate([bundled, fixed[~is_stray]])
+
+    def fixed_pairs(self) -> Ints:
+        shapes, meshes = self._shapes(), self._meshes()
+        pairs = part_links(shapes, meshes, self._stands())
+        return pairs[~are_cabled(shapes, meshes, pairs)]
+
+    def leftover_pairs(self) -> Ints:
+        shapes, meshes = self._shapes(), self._meshes()
+        frames = np.array([parts[0].root.whole.matrix for parts in self.parts])
+        pairs = leftover_links(shapes, meshes, self._stands(), frames)
+        return pairs[~are_cabled(shapes, meshes, pairs)]
+
+    def leaning_pairs(self) -> Ints:
+        feet = [[part.shape for part in parts if part in self._standing] for parts in self.parts]
+        return leaning_links(self._shapes(), self._meshes(), feet)
+
+    def _stands(self) -> Bools:
+        return np.array([not self._standing.isdisjoint(parts) for parts in self.parts])
+
+    def _meshes(self) -> list[list[MeshInstance]]:
+        return [_meshes_of(parts) for parts in self.parts]
+
+    def _shapes(self) -> list[ItemShape]:
+        several = [[obj for part in parts for obj in part.objects] for parts in self.parts if len(parts) > 1]
+        measured = iter(self._index.items(several))
+        return [next(measured).shape if len(parts) > 1 else parts[0].shape for parts in self.parts]
+
+
+def _has_one_body(item: Item) -> bool:
+    """Whether its box says where it is. A light has none, and that of a hierarchy may span a room of empty space."""
+    spans = [obj.span for obj in item.objects if obj.meshes]
+    return len(spans) == 1 or max(spans, default=0) > item.shape.area / 2
+
+
+def _is_finished(item: Item) -> bool:
+    """Whether the artist has put it together: an instance, or a hierarchy of several meshes. Two such stay apart."""
+    shown = [obj for obj in item.objects if obj.meshes]
+    return len(shown) > 1 or not (shown[0].is_one_mesh or shown[0].type in DRAWN)
+
+
+def _meshes_of(parts: list[Item]) -> list[MeshInstance]:
+    return [instance for part in parts for obj in part.objects for instance in obj.meshes]
+
+
+def _objects_of(parts: list[Item]) -> list[SceneObject]:
+    return rejoined_clumps([obj for part in parts for obj in part.objects])
 
 
 def _parted_by_groups(parts: list[Item]) -> list[list[Item]]:
@@ -74,6 +153,7 @@ def _marked(item: Item, without_helpers: Item) -> Item:
 
 def as_assets(objects: Sequence[SceneObject]) -> list[Sequence[SceneObject]]:
     """An item's objects as one asset, or as several if they are marked as such or were imported onto one spot."""
+    objects = [obj for obj in objects if not obj.clump]  # the rest of its mesh belongs to other items
     among = set(objects)
     roots = [obj for obj in objects if obj.parent not in among]
     if len(roots) > 1 and (any(root.is_asset for root in roots) or _is_pile(roots)):

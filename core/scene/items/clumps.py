@@ -1,6 +1,6 @@
 """Splits one mesh of many separate items, such as all the trees of a park, into its clumps."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,12 +16,13 @@ from ..dimensions import CROWN, FINISH_HEIGHT, TRUNK
 from ..item import Item, ItemShape
 from ..objects import Clump, Marks, SceneObject
 from .index import SceneIndex
+from .joined_furniture import furniture_in
 
 MOST_USES = 2  # a mesh that is used more often is an asset, and is not split
 SPREAD = 1.2  # m; nor is a smaller mesh
 APART = 0.3  # m; components that lie closer, seen from above, are one clump
 MOST_CELLS = 1500  # across the raster on which they are found
-LARGEST = 0.45  # of the mesh; a longer clump makes it a fence, a skirting board or a single item
+LARGEST = 0.45  # of the mesh; a longer clump makes it a fence, a single item or the furniture of one room
 CRUMB = 0.03  # m
 ROOTED = 0.4  # m above the ground, within which a trunk begins
 ALIKE = 4  # decimals, so that clumps which were once duplicates are alike again
@@ -32,20 +33,49 @@ def clumps_among(items: Sequence[Item], index: SceneIndex, surface: Surface) -> 
     """Those items that are really one mesh of several, with their clumps."""
     uses = Counter(item.shape.key for item in items)
     rare = [item for item in items if uses[item.shape.key] <= MOST_USES]
-    found = {item: clumps_of(item.root, item.shape, index, surface) for item in rare}
+    found = {item: clumps_of(_only_mesh(item), item.shape, index, surface) for item in rare}
+    wholes = [clumps[0].whole for clumps in found.values() if clumps]
+    for item in rare:
+        if item.shape.height <= FINISH_HEIGHT and any(_is_layer_of(_only_mesh(item), whole) for whole in wholes):
+            found[item] = index.once(_split, _only_mesh(item), shape=item.shape, surface=surface)
     return {item: clumps for item, clumps in found.items() if clumps}
+
+
+def _is_layer_of(flat: SceneObject, whole: SceneObject) -> bool:
+    """Whether a flat mesh, which would pass for paving, holds the tops or the feet of the clumps of another."""
+    is_within = (flat.low[:2] > whole.low[:2] - APART).all() and (flat.high[:2] < whole.high[:2] + APART).all()
+    return bool(is_within and flat.span > whole.span / 2 and np.allclose(flat.matrix, whole.matrix))
+
+
+def _only_mesh(item: Item) -> SceneObject:
+    """The root, or the mesh at the end of a plain chain of empties, as an import makes."""
+    *parents, last = item.objects
+    is_chain = all(obj.type == "EMPTY" and len(obj.children) == 1 for obj in parents)
+    return last if is_chain and not any(obj.meshes or any(obj.marks) for obj in parents) else item.root
+
+
+def rejoined_clumps(objects: Sequence[SceneObject]) -> list[SceneObject]:
+    """The objects of one item, with all clumps of a mesh as one. If that leaves nothing out, it is the mesh itself."""
+    by_whole = defaultdict(list)
+    for obj in objects:
+        by_whole[obj.whole].append(obj)
+    return [own[0] if len(own) == 1 else _united(whole, own) for whole, own in by_whole.items()]
+
+
+def _united(whole: SceneObject, clumps: list[SceneObject]) -> SceneObject:
+    triangles = np.sort(np.concatenate([obj.clump.triangles for obj in clumps if obj.clump]))
+    return whole if len(triangles) == len(whole.meshes[0].mesh.triangles) else _clump_object(whole, triangles)
 
 
 def clumps_of(obj: SceneObject, shape: ItemShape, index: SceneIndex, surface: Surface) -> list[SceneObject]:
     """An object for each clump of one mesh; none if it is one item, or if the artist has said what it is."""
-    return index.once(_split, obj, shape=shape, surface=surface)
+    return index.once(_split, obj, shape=shape, surface=surface) if shape.height > FINISH_HEIGHT else []
 
 
 def _split(obj: SceneObject, shape: ItemShape, surface: Surface) -> list[SceneObject]:
-    is_spread = shape.size.max() > SPREAD and shape.height > FINISH_HEIGHT
     is_plain = obj.is_one_mesh and not (obj.children or obj.mark or obj.clump)
     stands_on_one_foot = shape.base is not None and shape.base.length < shape.size.max()
-    if not is_spread or not is_plain or stands_on_one_foot:
+    if shape.size.max() <= SPREAD or not is_plain or stands_on_one_foot:
         return []
     labels = find_clumps(merged(obj.meshes), surface)
     return [] if labels is None else [_clump_object(obj, triangles) for triangles in members_of(labels)]
@@ -80,16 +110,23 @@ def find_clumps(mesh: Mesh, surface: Surface) -> Ints | None:
         return None
     low, high = _bounds_by_label(components, low, high)
     clumps, is_grove = _clusters(low[:, :2], high[:, :2]), False
+    furniture = furniture_in(mesh, components, low, high, surface) if _has_long_clump(clumps, low, high) else None
+    if furniture is not None:
+        return renumbered(furniture[components]) if furniture.any() else None
     for members in members_of(clumps):
         if len(members) > 1 and (high[members, :2].max(0) - low[members, :2].min(0)).max() > GROVE:
             trees = _trees(low[members], high[members], surface)
             is_grove |= bool(trees.any())
             clumps[members] = np.where(trees > 0, clumps.max() + trees, clumps[members])
     clumps = _without_crumbs(renumbered(clumps), low, high)
-    starts, ends = _bounds_by_label(clumps, low[:, :2], high[:, :2])
-    if (ends - starts).max() > LARGEST * (ends.max(0) - starts.min(0)).max() and not is_grove:
+    if _has_long_clump(clumps, low, high) and not is_grove:
         return None
     return renumbered(clumps[components]) if clumps.any() else None
+
+
+def _has_long_clump(clumps: Ints, low: Floats, high: Floats) -> bool:
+    starts, ends = _bounds_by_label(clumps, low[:, :2], high[:, :2])
+    return bool((ends - starts).max() > LARGEST * (ends.max(0) - starts.min(0)).max())
 
 
 def _is_unbroken(mesh: Mesh, axis: int) -> bool:

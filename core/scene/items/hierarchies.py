@@ -11,6 +11,7 @@ from .clumps import APART
 
 SPRAWL = 0.5  # an empty whose children spread over this share of a floor only gathers them
 LARGEST_SET = 300.0  # square metres; or over this much of a park
+THINLY = 0.25  # or if they cover less of the area around them, as the pictures on two walls do
 
 
 def hierarchies_on(
@@ -53,7 +54,7 @@ def free_hierarchies(objects: Sequence[SceneObject]) -> list[list[SceneObject]]:
 
 
 def _sprawl(members: list[SceneObject], outline: shapely.Polygon, structure: Collection[SceneObject]) -> bool:
-    """Whether the members of an empty are a whole room or more, as those of an imported scene's root are."""
+    """Whether the members of an empty are a whole room or more, as those of an imported scene are, or are strewn."""
     if any(member in structure for member in members):
         return True
     shown = [member for member in members if member.is_shown]
@@ -61,7 +62,9 @@ def _sprawl(members: list[SceneObject], outline: shapely.Polygon, structure: Col
         return False
     boxes = _boxes(shown, 0)
     spread = shapely.convex_hull(shapely.multipolygons(boxes)).area
-    return bool(spread > min(SPRAWL * outline.area, LARGEST_SET) or not shapely.dwithin(outline, boxes, REACH).all())
+    if spread > min(SPRAWL * outline.area, LARGEST_SET) or not shapely.dwithin(outline, boxes, REACH).all():
+        return True
+    return bool(shapely.area(boxes).sum() < THINLY * spread) and _stand_apart(shown)
 
 
 def _holds_apart(obj: SceneObject) -> bool:
@@ -69,7 +72,11 @@ def _holds_apart(obj: SceneObject) -> bool:
     if obj.meshes:
         return False
     shown = [member for member in obj.family() if member.meshes]
-    return len(shown) > 1 and len(shapely.get_parts(shapely.union_all(_boxes(shown, APART / 2)))) > 1
+    return len(shown) > 1 and _stand_apart(shown)
+
+
+def _stand_apart(objects: Sequence[SceneObject]) -> bool:
+    return len(shapely.get_parts(shapely.union_all(_boxes(objects, APART / 2)))) > 1
 
 
 def _boxes(objects: Sequence[SceneObject], margin: float) -> shapely.Geometry:

@@ -47,7 +47,7 @@ class PartBoxes:
     def touching_pairs(self, among: Bools) -> tuple[Ints, Ints]:
         """The pairs whose boxes touch, each once, of which the first is among some parts."""
         asked = np.flatnonzero(among)
-        a, b = shapely.STRtree(self._polygons).query(self._polygons[asked], "dwithin", PART_TOUCH)
+        a, b = shapely.STRtree(self.polygons).query(self.polygons[asked], "dwithin", PART_TOUCH)
         a = asked[a]
         level = (self.bottoms[a] < self.tops[b] + PART_TOUCH) & (self.bottoms[b] < self.tops[a] + PART_TOUCH)
         kept = level & ((a < b) | ~among[b])
@@ -56,7 +56,7 @@ class PartBoxes:
     def contacts(self, a: Ints, b: Ints) -> dict[int, list[Contact]]:
         """Some pairs, listed under each of their parts."""
         contacts = defaultdict(list)
-        areas = shapely.area(self._polygons[a] & self._polygons[b])
+        areas = shapely.area(self.polygons[a] & self.polygons[b])
         for first, second, shared in zip(a.tolist(), b.tolist(), areas.tolist(), strict=True):
             contacts[first].append(Contact(second, shared))
             contacts[second].append(Contact(first, shared))
@@ -81,6 +81,12 @@ class PartBoxes:
         high = [*np.minimum(offset + reach, self.sizes[part] / 2), min(self.tops[part], self.tops[other])]
         return float(np.sort(np.subtract(high, low).clip(0))[1:].prod())
 
+    def shares_within(self, a: Ints, b: Ints) -> Floats:
+        """For some pairs, how much of the first's box lies in the second's. A sheet counts as `PART_TOUCH` thick."""
+        plan = shapely.area(self.polygons[a] & self.polygons[b]) / self.areas[a]
+        height = np.minimum(self.tops[a], self.tops[b]) - np.maximum(self.bottoms[a], self.bottoms[b])
+        return plan * (height + PART_TOUCH).clip(0) / (self.heights[a] + PART_TOUCH)
+
     def meet(self, a: int, b: int) -> bool:
         """Whether each has faces in the other's box: a chair under a table does not touch it."""
         return all(self._has_vertex_in(*pair) or len(self._heights_in(*pair)) for pair in ((a, b), (b, a)))
@@ -90,7 +96,7 @@ class PartBoxes:
         return bool((np.abs(self._heights_in(support, part) - self.bottoms[part]) < PART_TOUCH).all(1).any())
 
     @cached_property
-    def _polygons(self) -> shapely.Geometry:
+    def polygons(self) -> shapely.Geometry:
         return self._boxes.polygons()
 
     def _local(self, points: Floats, box: int) -> Floats:

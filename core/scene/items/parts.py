@@ -1,7 +1,8 @@
 """Joins loose parts into the items that they make.
 
 A part that cannot stand or hang by itself belongs to what holds it: a leg to its top, a headboard to its frame, a
-crown to its trunk. Two parts that each stand are never joined, and nor is one that merely lies on another.
+crown to its trunk. Two parts that each stand are joined only if one is set into the other, or if they were cut from
+one skin. One that merely lies on another never is.
 """
 
 from collections.abc import Sequence
@@ -11,10 +12,12 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...geometry.graphs import connected
+from ...geometry.indexing import mask_of
 from ...geometry.mesh import MeshInstance
-from ..dimensions import CROWN, PART_TOUCH, RUG_AREA, RUG_HEIGHT
+from ..dimensions import CROWN, PART_TOUCH, RUG_AREA, RUG_HEIGHT, TREE_HEIGHT
 from ..item import ItemShape
 from .part_boxes import Contact, PartBoxes
+from .seams import share_seams
 
 STICK = 0.16  # m; anything narrower cannot stand, unless it is flat
 PANEL = 0.26  # m; the arm of a sofa is the thickest panel
@@ -23,14 +26,21 @@ PEDESTAL = 0.25  # square metres; the largest foot of a lamp or a stool
 STAND_IN = 0.2  # of its size, by which a collision shell or a simpler stand-in may differ from its owner
 CUSHION = 0.35  # m long at least; a book is shorter
 MATTRESS = 0.1  # m thick at least; a table top is thinner
+WITHIN = 0.8  # of a part's box lies in that of the body into which it is set
+FILLS = 0.6  # of that body's length, at least; a stool under a table is shorter
+ON_AXIS = 0.05  # of the narrower part's width, between the axes of parts that were turned as one
 
 
 def join_parts(shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]], stands: Bools) -> Ints:
     """A label for each part, equal for those that make one item. `stands` tells which reach the ground."""
     if len(shapes) < 2:
         return np.arange(len(shapes))
-    links = _Joinery(shapes, meshes, stands).links()
-    return connected(len(shapes), *np.array(links, dtype=int).reshape(-1, 2).T)
+    return connected(len(shapes), *part_links(shapes, meshes, stands).T)
+
+
+def part_links(shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]], stands: Bools) -> Ints:
+    """(n, 2) pairs of parts that are fixed to each other."""
+    return np.array(_Joinery(shapes, meshes, stands).links(), dtype=int).reshape(-1, 2)
 
 
 class _Joinery(PartBoxes):
@@ -48,7 +58,7 @@ class _Joinery(PartBoxes):
 
     def links(self) -> list[Sequence[int]]:
         """Pairs of parts that are fixed to each other."""
-        links: list[Sequence[int]] = self._stand_ins.tolist()
+        links: list[Sequence[int]] = [*self._stand_ins.tolist(), *self._coaxial(), *self._nested(), *self._seams()]
         if not self.needs_holding.any():
             return links
         body_of = self._bodies_of_panels()
@@ -88,11 +98,56 @@ class _Joinery(PartBoxes):
         alike &= np.hypot(*(self.centres[a] - self.centres[b]).T) < STAND_IN * self.widths[a]
         return np.column_stack([a, b])[alike]
 
+    def _coaxial(self) -> list[Sequence[int]]:
+        """Parts on one upright axis, of which the upper is sunk into the lower: the foot, stem and top of a table."""
+        a, b = self._concentric
+        offsets = np.hypot(*(self.centres[a] - self.centres[b]).T)
+        is_sunk = (self.bottoms[a] < self.bottoms[b]) & (self.bottoms[b] < self.tops[a] - PART_TOUCH)
+        is_on_axis = offsets < ON_AXIS * np.minimum(self.widths[a], self.widths[b])
+        found = is_sunk & is_on_axis & (self.tops[a] < self.tops[b]) & ~self.is_rug[a] & ~self._is_of_tree[b]
+        pairs = self._concentric.T[found].tolist()
+        return [pair for pair in pairs if self._overhangs(*pair) or self.meet(*pair)]
+
+    def _overhangs(self, stem: int, top: int) -> bool:
+        """Whether a raised part is the wider. A stem may end within the apron of a top, and touch nothing."""
+        return bool(not self.stands[top] and self.areas[top] > self.areas[stem])
+
+    def _nested(self) -> list[Sequence[int]]:
+        """Parts that fill much of another's box and touch it: the seat between a sofa's arms, the lining of a chest."""
+        a, b = self._touching
+        found = (self.lengths[a] > FILLS * self.lengths[b]) & ~self.is_rug[a] & ~self.is_rug[b]
+        a, b = a[found], b[found]
+        pairs = np.column_stack([a, b])[self.shares_within(a, b) > WITHIN].tolist()
+        return [pair for pair in pairs if self.meet(*pair)]
+
+    def _seams(self) -> list[Sequence[int]]:
+        """Parts of one skin. Cabinets without backs have rims too, so bulky parts must also overlap."""
+        a, b = self._touching
+        is_thin = np.minimum(self.widths, self.heights) < BOARD
+        pairs = np.column_stack([a, b])[self._is_in_frame_of(a, b)]
+        pairs = pairs[is_thin[pairs[:, 0]] | (self.shares_within(*pairs.T) > 1 - WITHIN)]
+        return pairs[share_seams(self._meshes, pairs)].tolist()
+
+    def _is_in_frame_of(self, a: Ints, b: Ints) -> Bools:
+        """Which pairs have one matrix, as meshes that were split from one object have."""
+        matrices = np.array([meshes[0].matrix for meshes in self._meshes])
+        return np.isclose(matrices[a], matrices[b]).all((1, 2))
+
+    @cached_property
+    def _is_of_tree(self) -> Bools:
+        return mask_of(len(self), self._trees.ravel())
+
+    @cached_property
+    def _touching(self) -> Ints:
+        """(2, n) pairs whose boxes touch, each both ways, unless both are trees or as high."""
+        pairs = np.array(self.touching_pairs(~self._is_of_tree & (self.heights < TREE_HEIGHT)))
+        return np.hstack([pairs, pairs[::-1]])
+
     @cached_property
     def _contacts(self) -> dict[int, list[Contact]]:
         """Whose boxes touch, unless both can stand, one is a rug, or both are of trees."""
         a, b = self.touching_pairs(self.needs_holding)
-        counts = ~self.is_rug[b] & ~(np.isin(a, self._trees) & np.isin(b, self._trees))
+        counts = ~self.is_rug[b] & ~(self._is_of_tree[a] & self._is_of_tree[b])
         return self.contacts(a[counts], b[counts])
 
     # Panels.
