@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ...geometry.graphs import connected
 from ...geometry.indexing import mask_of, members_of
 from ...geometry.mesh import MeshInstance
 from ...geometry.surface import Surface
+from ..dimensions import CROWN, TREE_HEIGHT
 from ..item import Item, ItemShape
 from ..objects import SceneObject, object_bounds
 from .clumps import rejoined_clumps
@@ -37,10 +39,13 @@ def assembled(items: Sequence[Item], index: SceneIndex, surface: Surface | None)
 def _joined(loose: list[Item], index: SceneIndex, surface: Surface | None) -> list[list[Item]]:
     """The parts of each item. What one pass joins is a part in the next: a rail with its bars is the side of a cot."""
     assembly = _Assembly(loose, index, surface)
-    if assembly.join(assembly.with_bundles(bundle_links(loose), assembly.fixed_pairs())):
+    has_joined = assembly.join(assembly.with_bundles(bundle_links(loose), assembly.fixed_pairs()))
+    trees = assembly.take_trees()
+    if has_joined and len(assembly.parts) > 1:
         assembly.join(np.concatenate([assembly.fixed_pairs(), assembly.leaning_pairs()]))
-    assembly.join(assembly.leftover_pairs())
-    return assembly.parts
+    if len(assembly.parts) > 1:
+        assembly.join(assembly.leftover_pairs())
+    return [*trees, *assembly.parts]
 
 
 class _Assembly:
@@ -62,6 +67,13 @@ class _Assembly:
         self.parts = [sorted(parts, key=_widest_first) if len(parts) > 1 else parts for parts in joined]
         self._are_finished = np.array([self._are_finished[rows].any() for rows in members])
         return True
+
+    def take_trees(self) -> list[list[Item]]:
+        """Removes and returns what is as large as a tree. It is complete after one pass, and a wood has thousands."""
+        is_large = np.array([shape.height > TREE_HEIGHT and shape.size.min() > CROWN for shape in self._shapes()])
+        trees = list(compress(self.parts, is_large))
+        self.parts, self._are_finished = list(compress(self.parts, ~is_large)), self._are_finished[~is_large]
+        return trees
 
     def with_bundles(self, bundled: Ints, fixed: Ints) -> Ints:
         """Both kinds of pairs. A stalk of a bundle holds its flower, but nothing that stands or is of a bundle."""

@@ -21,6 +21,7 @@ from .seams import share_seams
 
 STICK = 0.16  # m; anything narrower cannot stand, unless it is flat
 PANEL = 0.26  # m; the arm of a sofa is the thickest panel
+THICKEST_BACK, HIGHEST_BACK = 0.4, 1.4  # m, of a padded backrest; a bookcase as deep is higher
 BOARD = 0.1  # m
 PEDESTAL = 0.25  # square metres; the largest foot of a lamp or a stool
 STAND_IN = 0.2  # of its size, by which a collision shell or a simpler stand-in may differ from its owner
@@ -53,17 +54,26 @@ class _Joinery(PartBoxes):
         self.is_stick = (self.lengths < STICK) & (self.heights > 0.3 * self.lengths)
         is_upright = self.heights > np.where(self.widths < STICK, 1.5 * self.widths, 3.5 * self.lengths)
         self.is_post = self.is_stick | is_upright  # legs, poles, trunks and side boards
-        self.is_panel = (self.widths < PANEL) & (np.minimum(self.heights, self.lengths / 1.2) > 1.8 * self.widths)
+        is_backrest = (self.widths < THICKEST_BACK) & (3 * self.widths < self.heights) & (self.heights < HIGHEST_BACK)
+        is_thin = (self.widths < PANEL) | is_backrest
+        self.is_panel = is_thin & (np.minimum(self.heights, self.lengths / 1.2) > 1.8 * self.widths)
         self.needs_holding = ~stands | self.is_panel | self.is_stick
 
     def links(self) -> list[Sequence[int]]:
         """Pairs of parts that are fixed to each other."""
-        links: list[Sequence[int]] = [*self._stand_ins.tolist(), *self._coaxial(), *self._nested(), *self._seams()]
+        links = [*self._stand_ins.tolist(), *self._held()]
+        for rule in (self._seams, self._nested, self._coaxial):  # these read faces, so joined parts are spared
+            labels = connected(len(self), *np.array(links, dtype=int).reshape(-1, 2).T)
+            links += rule(labels)
+        return links
+
+    def _held(self) -> list[Sequence[int]]:
+        """Each part that cannot stand, with what holds it."""
         if not self.needs_holding.any():
-            return links
+            return []
         body_of = self._bodies_of_panels()
         load_of = self._loads_of_posts(body_of)
-        links += [*self._trees.tolist(), *body_of.items(), *load_of.items()]
+        links: list[Sequence[int]] = [*self._trees.tolist(), *body_of.items(), *load_of.items()]
 
         held_up = {*load_of.values(), *self._trees[:, 1].tolist()}
         held_up.update(body for panel, body in body_of.items() if self.stands[panel])
@@ -98,35 +108,40 @@ class _Joinery(PartBoxes):
         alike &= np.hypot(*(self.centres[a] - self.centres[b]).T) < STAND_IN * self.widths[a]
         return np.column_stack([a, b])[alike]
 
-    def _coaxial(self) -> list[Sequence[int]]:
+    def _coaxial(self, labels: Ints) -> list[Sequence[int]]:
         """Parts on one upright axis, of which the upper is sunk into the lower: the foot, stem and top of a table."""
         a, b = self._concentric
         offsets = np.hypot(*(self.centres[a] - self.centres[b]).T)
         is_sunk = (self.bottoms[a] < self.bottoms[b]) & (self.bottoms[b] < self.tops[a] - PART_TOUCH)
         is_on_axis = offsets < ON_AXIS * np.minimum(self.widths[a], self.widths[b])
         found = is_sunk & is_on_axis & (self.tops[a] < self.tops[b]) & ~self.is_rug[a] & ~self._is_of_tree[b]
-        pairs = self._concentric.T[found].tolist()
+        pairs = self._concentric.T[found & (labels[a] != labels[b])].tolist()
         return [pair for pair in pairs if self._overhangs(*pair) or self.meet(*pair)]
 
     def _overhangs(self, stem: int, top: int) -> bool:
         """Whether a raised part is the wider. A stem may end within the apron of a top, and touch nothing."""
         return bool(not self.stands[top] and self.areas[top] > self.areas[stem])
 
-    def _nested(self) -> list[Sequence[int]]:
+    def _nested(self, labels: Ints) -> list[Sequence[int]]:
         """Parts that fill much of another's box and touch it: the seat between a sofa's arms, the lining of a chest."""
-        a, b = self._touching
+        a, b = self._touching_apart(labels)
         found = (self.lengths[a] > FILLS * self.lengths[b]) & ~self.is_rug[a] & ~self.is_rug[b]
         a, b = a[found], b[found]
         pairs = np.column_stack([a, b])[self.shares_within(a, b) > WITHIN].tolist()
         return [pair for pair in pairs if self.meet(*pair)]
 
-    def _seams(self) -> list[Sequence[int]]:
+    def _seams(self, labels: Ints) -> list[Sequence[int]]:
         """Parts of one skin. Cabinets without backs have rims too, so bulky parts must also overlap."""
-        a, b = self._touching
+        a, b = self._touching_apart(labels)
         is_thin = np.minimum(self.widths, self.heights) < BOARD
         pairs = np.column_stack([a, b])[self._is_in_frame_of(a, b)]
         pairs = pairs[is_thin[pairs[:, 0]] | (self.shares_within(*pairs.T) > 1 - WITHIN)]
         return pairs[share_seams(self._meshes, pairs)].tolist()
+
+    def _touching_apart(self, labels: Ints) -> Ints:
+        """(2, n) pairs that touch, and whose labels differ."""
+        a, b = self._touching
+        return self._touching[:, labels[a] != labels[b]]
 
     def _is_in_frame_of(self, a: Ints, b: Ints) -> Bools:
         """Which pairs have one matrix, as meshes that were split from one object have."""

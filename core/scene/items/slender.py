@@ -31,6 +31,8 @@ def bundle_links(items: Sequence[Item]) -> Ints:
     lengths = np.hypot(2 * np.abs(boxes.half), boxes.high - boxes.low)
     outlines = boxes.polygons()
     pairs = _close_pairs(boxes, outlines, lengths, np.array([item.root.matrix[:3, 3] for item in items]))
+    crowds = connected(len(items), *pairs.T)
+    pairs = pairs[np.bincount(crowds)[crowds[pairs[:, 0]]] >= FEWEST]
     single = [row for row in np.unique(pairs).tolist() if len(items[row].objects) == 1]
     slender = [row for row in single if _is_slender(items[row].root.meshes, lengths[row])]
     pairs = pairs[np.isin(pairs, slender).all(1)]
@@ -76,7 +78,8 @@ def are_cabled(shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstan
     """Which of (n, 2) pairs are a cable or a rail, and a bulky part that it only runs past."""
     sizes = np.array([shape.size for shape in shapes])
     lengths, widths = sizes.max(1)[pairs], sizes.min(1)[pairs[:, ::-1]]
-    runs_past = (lengths > np.maximum(CABLE, 2 * lengths[:, ::-1])) & (widths > PANEL)
+    is_low = np.array([shape.height < TREE_HEIGHT for shape in shapes])[pairs]
+    runs_past = (lengths > np.maximum(CABLE, 2 * lengths[:, ::-1])) & (widths > PANEL) & is_low
     cables = [row for row in np.unique(pairs[runs_past]).tolist() if _is_slender(meshes[row], sizes[row].max())]
     return np.any(runs_past & np.isin(pairs, cables), axis=1)
 

@@ -71,6 +71,11 @@ def test_the_halves_of_a_sofa_hold_each_other_up(floor):
     assert_items(floor, add_parts("Sofa", [*arms, *seats], pose(2, 2, 0.4)))
 
 
+def test_a_thick_backrest_that_reaches_the_floor(floor):
+    parts = [box((0, 1), (0, 0.8), (0, 0.5)), box((0, 1), (0.8, 1.1), (0, 1.15))]
+    assert_items(floor, add_parts("Armchair", parts, pose(2, 2)))
+
+
 def test_a_table_of_foot_stem_and_top(floor):
     parts = [disc(0.3, 0, 0.22), disc(0.12, 0.1, 0.6), disc(0.45, 0.55, 0.65)]
     assert_items(floor, add_parts("Table", parts, pose(2, 2)))
