@@ -28,7 +28,7 @@ STAND_IN = 0.2  # of its size, by which a collision shell or a simpler stand-in 
 CUSHION = 0.35  # m long at least; a book is shorter
 MATTRESS = 0.1  # m thick at least; a table top is thinner
 WITHIN = 0.8  # of a part's box lies in that of the body into which it is set
-FILLS = 0.6  # of that body's length, at least; a stool under a table is shorter
+FILLS = 0.5  # of that body's area, at least; a stool under a table, or a wardrobe under a loft bed, is smaller
 ON_AXIS = 0.05  # of the narrower part's width, between the axes of parts that were turned as one
 
 
@@ -125,7 +125,7 @@ class _Joinery(PartBoxes):
     def _nested(self, labels: Ints) -> list[Sequence[int]]:
         """Parts that fill much of another's box and touch it: the seat between a sofa's arms, the lining of a chest."""
         a, b = self._touching_apart(labels)
-        found = (self.lengths[a] > FILLS * self.lengths[b]) & ~self.is_rug[a] & ~self.is_rug[b]
+        found = (self.areas[a] > FILLS * self.areas[b]) & ~self.is_rug[a] & ~self.is_rug[b]
         a, b = a[found], b[found]
         pairs = np.column_stack([a, b])[self.shares_within(a, b) > WITHIN].tolist()
         return [pair for pair in pairs if self.meet(*pair)]

@@ -11,7 +11,7 @@ from ...geometry.transforms import transformed
 
 STITCH = 2e-4  # m; vertices that were one lie this close, even after an export has rounded them
 FEWEST_STITCHES = 2  # the ends of one edge
-MOST_TRIANGLES = 20_000  # a denser part is not searched for its rim, which takes a sort of all its edges
+MOST_RIM_TRIANGLES = 20_000  # a denser part is not searched for its rim, which takes a sort of all its edges
 
 _rims: WeakKeyDictionary[Mesh, Floats] = WeakKeyDictionary()  # linked duplicates share theirs
 
@@ -37,7 +37,7 @@ def _world_rim(instances: Sequence[MeshInstance]) -> Floats:
 
 def _rim(mesh: Mesh) -> Floats:
     """The (n, 3) ends of those edges that have a face on one side only."""
-    if not 0 < len(mesh.triangles) <= MOST_TRIANGLES or not np.ptp(mesh.vertices, axis=0).any():
+    if not 0 < len(mesh.triangles) <= MOST_RIM_TRIANGLES or not np.ptp(mesh.vertices, axis=0).any():
         return np.empty((0, 3))
     starts = coincident(mesh.vertices)[mesh.triangles]
     ends, count = np.roll(starts, 1, 1), len(mesh.vertices)
