@@ -14,6 +14,7 @@ from .target.copies import Copies
 NOTICEABLE_SLOPE = np.cos(np.radians(2))
 ALONG_GROUND = np.cos(np.radians(8))  # an item within this of the ground's normal, and nearer to it than to upright
 SAME_RELIEF = 1e-3  # metres
+UNEVEN_FLOOR = 0.01  # metres by which a floor that looks level may vary
 AT_CEILING = 0.05  # metres
 UP = np.array([0.0, 0.0, 1.0])
 
@@ -61,11 +62,8 @@ def _drop(matrices: Floats, example: Example, surface: Surface, copies: Copies, 
     old, new = _on(example.floor.surface, feet), _on(surface, moved)
     main_items = [example.stacks.items[i] for i in example.stacks.main_item[copies.stack]]
 
-    rises = new[..., 2] - old[..., 2]
-    lowest = old[..., 2].min(1)
-    hovering = np.maximum(np.array([item.bottom for item in main_items]) - lowest, 0)
-    kept = example.stacks.hanging[copies.stack] | (np.ptp(rises, axis=1) < SAME_RELIEF)
-    matrices[:, 2, 3] = np.where(kept, rises[:, 0], new[..., 2].min(1) - lowest - hovering)
+    bottoms = np.array([item.bottom for item in main_items])
+    matrices[:, 2, 3] = _rises(old[..., 2], new[..., 2], bottoms, example.stacks.hanging[copies.stack])
 
     tilted = np.flatnonzero([item.up is not None for item in main_items])
     if len(tilted):
@@ -77,6 +75,18 @@ def _drop(matrices: Floats, example: Example, surface: Surface, copies: Copies, 
         sunk = _lowest_below(new[rows], goals) - _lowest_below(old[rows], normals)
         matrices[rows, :3, :3] = turns
         matrices[rows, :3, 3] = new[rows, 0] + goals * sunk[:, None] - np.einsum("nij,nj->ni", turns, old[rows, 0])
+
+
+def _rises(old: Floats, new: Floats, bottoms: Floats, hanging: Bools) -> Floats:
+    """By how much stacks rise, from the (n, k) heights of the ground under their bases before and after."""
+    usual = np.median(new - old, axis=1)
+    same_relief = np.ptp(new - old, axis=1) < SAME_RELIEF
+    # A groove, a bevel or a threshold under a few points of a base does not make a slope of a level floor.
+    mostly_level = np.mean(np.abs(old - np.median(old, axis=1, keepdims=True)) < UNEVEN_FLOOR, axis=1) > 0.5
+    stays_level = mostly_level & (np.ptp(new, axis=1) < UNEVEN_FLOOR)
+    lowest = old.min(1)
+    hovering = np.maximum(bottoms - lowest, 0)
+    return np.where(hanging | same_relief | stays_level, usual, new.min(1) - lowest - hovering)
 
 
 def _on(surface: Surface, points: Points) -> Floats:

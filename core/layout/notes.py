@@ -29,7 +29,7 @@ class LeftOutReasons:
         if stacks.main_item[stack] != item:
             support = stacks.items[stacks.support[item] if stacks.support[item] >= 0 else stacks.main_item[stack]]
             return f"it goes with '{support.name}', which {'was deleted' if self.accounted[stack] else 'is left out'}"
-        table = self.example.groups.table_of[stack]
+        table = self.example.roles.table_of[stack]
         if table >= 0 and self.unplaced[table]:
             return f"it goes with '{stacks.items[stacks.main_item[table]].name}', which is left out"
         if not self.unplaced[stack]:

@@ -127,7 +127,7 @@ class Planner:
 
     def _planted(self, space: TargetSpace, found: Arrangement, seed: int, quick: bool) -> Steps[Layout]:
         """The whole layout around some arranged furniture. A seat whose table is left out goes too."""
-        without_table = np.isin(self.example.groups.table_of[found.copies.stack], found.left_out)
+        without_table = np.isin(self.example.roles.table_of[found.copies.stack], found.left_out)
         furniture = found.copies[~without_table]
         placed, unplaced = yield from self._planting.plant(space, furniture, found.layout_map, seed, quick)
         left_out = np.concatenate(

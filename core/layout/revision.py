@@ -37,7 +37,7 @@ def revised(space: TargetSpace, arranger: Arranger, layout: Layout, loosened: Bo
     arranged = arranger.relations.slot >= 0
     loosened = _with_their_groups(example, layout.copies, loosened)
     staying, moving = layout.copies[~loosened], layout.copies[loosened]
-    without_table = arranged[left_out] & np.isin(example.groups.table_of[left_out], left_out)
+    without_table = arranged[left_out] & np.isin(example.roles.table_of[left_out], left_out)
     placed, lost = [staying], [left_out[~arranged[left_out]], left_out[without_table]]
 
     wanted = mask_of(len(example), np.concatenate([moving.stack, left_out[~without_table]]))

@@ -23,7 +23,7 @@ class ItemShape:
     name: str
     key: str  # equal for like items, such as linked duplicates of one tree
     centre: Floats  # (2,) of the oriented box around the footprint
-    angle: float  # of the item's own X axis; its front is its own -Y
+    angle: float  # of the item's own X axis; its front is its own -Y, by its shape or else by its object's axes
     size: Floats  # (2,) along its own X and Y
     bottom: float  # world height of its lowest point
     top: float
@@ -33,6 +33,7 @@ class ItemShape:
     up: Floats | None = None  # (3,) its own Z axis; None if upright
     group: str | None = None  # from the artist's `Marks`; None leaves it to the guess
     role: Role | None = None
+    has_front: bool = False  # a backrest or a headboard shows its front, which otherwise is only a hint
 
     @property
     def height(self) -> float:

@@ -13,8 +13,9 @@ from ...scene.item import ItemShape
 from ..outline.clearances import window_clearances
 from ..outline.outline_track import OutlineTrack
 from .colliders import Colliders, find_colliders
-from .groups import StackGroups, find_groups
+from .groups import find_groups
 from .roles import StackRoles, find_roles
+from .seats import MUCH_SMALLER
 from .stacks import Stacks
 from .wall_contact import WallContact, find_wall_contact, find_wall_probes
 
@@ -36,7 +37,7 @@ class Example:
     def __init__(self, floor: Floor, items: Sequence[ItemShape], fill: bool) -> None:
         self.floor, self.fill = floor, fill
         self.outline = outline = OutlineTrack(floor)
-        self.stacks = stacks = Stacks(items, floor.surface)
+        self.stacks = stacks = Stacks(items, floor)
         self.importance = importance = _importance(stacks)
 
         # Roles depend on what stands against a wall, and then decide what has to stay there.
@@ -45,12 +46,14 @@ class Example:
         self.by_base = by_base = _is_placed_by_base(stacks, roles)
         self.layout_boxes = boxes = stacks.boxes_or_bases(by_base)
         self.centres = boxes.centre
-        self.contact = contact = measured.released(roles.scattered | by_base, boxes)
+        contact = measured.released(roles.scattered | by_base, boxes)
+        # A chair goes with its table, and is by a wall only because that is.
+        self.contact = contact = replace(contact, against=contact.against & ~_is_chair(stacks, roles))
 
         self.probes = find_wall_probes(boxes, contact, stacks.hanging, outline)
         self.colliders = colliders = find_colliders(stacks, roles, contact, by_base)
-        self.groups = groups = find_groups(stacks, roles, boxes, contact, importance)
-        self.backs = backs = _backs(boxes, contact, groups)
+        self.groups = find_groups(stacks, roles, boxes, contact, importance)
+        self.backs = backs = _backs(stacks, roles, contact)
         self.mirrorable = _is_mirrorable(stacks, roles, colliders, by_base, backs)
         self.covers_window = colliders.meet(window_clearances(floor))
         self.curtains = _is_curtain(floor, boxes, contact, colliders)
@@ -60,8 +63,8 @@ class Example:
 
 
 def _importance(stacks: Stacks) -> Floats:
-    """Square metres of footprint, of which those of a rug or a hanging stack count for less."""
-    weights = np.where(stacks.flat, RUG_IMPORTANCE, np.where(stacks.hanging, HANGING_IMPORTANCE, 1))
+    """Square metres of footprint, of which those of a rug, a sprawling or a hanging stack count for less."""
+    weights = np.select([stacks.flat | stacks.sprawling, stacks.hanging], [RUG_IMPORTANCE, HANGING_IMPORTANCE], 1)
     return np.round(stacks.full_boxes.area * weights, 5)
 
 
@@ -71,9 +74,16 @@ def _is_placed_by_base(stacks: Stacks, roles: StackRoles) -> Bools:
     return stacks.trees | (stacks.stemmed & has_crown)
 
 
-def _backs(boxes: Boxes, contact: WallContact, groups: StackGroups) -> Points:
-    """The direction of each stack's back: its own +Y, unless the wall behind says otherwise and it faces no table."""
-    return np.where(contact.against & (groups.table_of < 0), contact.side, 1j * boxes.axis)
+def _is_chair(stacks: Stacks, roles: StackRoles) -> Bools:
+    """Which seats have a backrest and are much smaller than their table, unlike a bench or a sofa."""
+    areas = stacks.full_boxes.area
+    return (roles.table_of >= 0) & stacks.has_front & (areas < MUCH_SMALLER * areas[roles.table_of])
+
+
+def _backs(stacks: Stacks, roles: StackRoles, contact: WallContact) -> Points:
+    """The direction of each stack's back: its own +Y, unless that is a mere hint and the wall behind says otherwise."""
+    by_wall = contact.against & ~stacks.has_front & (roles.table_of < 0)
+    return np.where(by_wall, contact.side, 1j * stacks.full_boxes.axis)
 
 
 def _is_mirrorable(stacks: Stacks, roles: StackRoles, colliders: Colliders, by_base: Bools, backs: Points) -> Bools:

@@ -7,6 +7,7 @@ from ...geometry.indexing import totals
 from .stacks import Stacks
 
 MANY = 6  # so many like stacks are a planting, unless they are arranged like furniture
+LARGE_FAMILY = 30  # of more than this, the odd one that touches a wall or a neighbour does so by chance
 SIZE_STEP = 1.6  # one-off stacks whose sizes round to the same power of this are alike
 MOSTLY = 0.6  # the share that counts as most
 

@@ -8,14 +8,14 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes
 from ...geometry.indexing import stable_order, totals
-from .links import DRAWN_UP, JOINED, Links, find_links
-from .neighbours import faces
+from .links import JOINED, Links, find_links
 from .roles import StackRoles
 from .stacks import Stacks
 from .wall_contact import WallContact
 
 MOST_STACKS = 40  # no guess makes a larger group
 MOST_ARRANGED = 80  # stacks in the joint search; the others are spread
+MOST_ALIKE = 8  # groups of one family that the joint search takes, however many stacks they have
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,20 +48,19 @@ class StackGroups:
     arranged: list[Group]  # those for the joint search, most important first
     spread: list[Group]  # those that are too many for it
     leader_of: Ints  # for each stack, the most important of its group; itself if it is in none
-    table_of: Ints  # for a seat, the much larger stack that it is drawn up to; else -1
 
 
 def find_groups(
     stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, importance: Floats
 ) -> StackGroups:
     among = np.flatnonzero(roles.groupable)
-    links = find_links(stacks, boxes, contact, among)
+    links = find_links(stacks, roles, boxes, contact, among)
     groups = _joined_along(links, among, importance)
     leader_of = np.arange(len(stacks))
     for group in groups:
         leader_of[group.stacks] = group.members[0]
     arranged, spread = _divided(groups, roles.families, importance)
-    return StackGroups(links, arranged, spread, leader_of, _tables(links, boxes, contact))
+    return StackGroups(links, arranged, spread, leader_of)
 
 
 def _joined_along(links: Links, among: Ints, importance: Floats) -> list[Group]:
@@ -87,7 +86,7 @@ def _divided(groups: list[Group], families: Ints, importance: Floats) -> tuple[l
     family = families[np.array([group.members[0] for group in groups], dtype=int)]
     sizes = np.array([len(group.members) for group in groups], dtype=int)
     like_groups, like_stacks = np.bincount(family)[family], totals(family, sizes)[family]
-    plentiful = (like_groups > 1) & (like_stacks > MOST_ARRANGED / 2)
+    plentiful = (like_groups > MOST_ALIKE) & (like_stacks > MOST_ARRANGED / 2)
     arranged, spread, vacancies = [], [], MOST_ARRANGED
     for index in stable_order(-np.array([importance[group.stacks].sum() for group in groups])):
         if sizes[index] <= vacancies and not plentiful[index]:
@@ -96,14 +95,3 @@ def _divided(groups: list[Group], families: Ints, importance: Floats) -> tuple[l
         else:
             spread.append(groups[index])
     return arranged, spread
-
-
-def _tables(links: Links, boxes: Boxes, contact: WallContact) -> Ints:
-    """For a seat, the much larger stack that it is drawn up to; else -1. Of several, the first link counts."""
-    a, b = boxes[links.a], boxes[links.b]
-    facing = faces(a, -1j * a.axis, b) & (a.area < b.area / 2) & (links.strength >= DRAWN_UP)
-    same_side = np.abs(contact.side[links.a] - contact.side[links.b]) < 1
-    seated = facing & ~(contact.against[links.a] & contact.against[links.b] & same_side)
-    table_of = np.full(len(boxes), -1)
-    table_of[links.a[seated][::-1]] = links.b[seated][::-1]
-    return table_of

@@ -8,23 +8,26 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes
 from ...geometry.indexing import Table, mask_of
-from .neighbours import TOUCHING, faces, least_of_each, neighbours
+from .neighbours import ADJOINING, ARM_REACH, OVERLAPPING, TOUCHING, are_square, faces, least_of_each, neighbours
+from .roles import StackRoles
+from .seats import MUCH_SMALLER
 from .stacks import Stacks
 from .wall_contact import PARALLEL, WallContact
 
-# Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
-ALONG_WALL = 0.212  # stacks this close along one wall belong together, like a bed and its nightstand
-OVERLAPPING = -0.021
-SAME_GAP = 0.0113
+SAME_GAP = 0.0113  # metres; an odd number, so that the round ones of a tidy model do not fall on it
 
 # The strength of each sort of link, which is also the cost of breaking it.
 JOINED = 50.0  # by the artist
-TUCKED = 3.0  # like a chair under its table
+SEATED = 4.0  # a seat and its table, so that a group comes apart between tables
+TUCKED = 3.0  # like a bin under a desk
 TOUCHES = 2.0
-DRAWN_UP = 1.8  # a free-standing stack and its nearest, or the larger one that it faces
+DRAWN_UP = 1.8  # a free-standing stack and its nearest, or a stack and the one that it faces
 ADJOINS = 1.0  # along one wall
 ABOVE = 0.9  # like a picture over a bed
+FLANKS = 0.8  # further along one wall from a much larger stack, like a nightstand by its bed
+REPEATS = 0.7  # like stacks that are square to each other, such as the desks of one island
 ON_RUG = 0.5
+WITHIN = 0.1  # a sprawling stack and whatever it reaches over
 ROUND_CORNER = 0.9  # a factor, so that a run comes apart first where it turns a corner
 
 
@@ -35,7 +38,7 @@ class Links(Table):
     strength: Floats
 
 
-def find_links(stacks: Stacks, boxes: Boxes, contact: WallContact, among: Ints) -> Links:
+def find_links(stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, among: Ints) -> Links:
     """The links between some stacks: those the artist made, then those that nearness suggests, nearest first."""
     joined_to, apart = _marked_groups(stacks)
     joined = np.flatnonzero((joined_to >= 0) & (joined_to != np.arange(len(stacks))))
@@ -43,8 +46,9 @@ def find_links(stacks: Stacks, boxes: Boxes, contact: WallContact, among: Ints) 
 
     i, j, gap = neighbours(boxes, among[~apart[among]])
     strength = np.maximum(
-        _standing_strengths(stacks, boxes, contact, i, j, gap), _rug_strengths(stacks, boxes, contact, i, j, gap)
+        _standing_strengths(stacks, roles, boxes, contact, i, j, gap), _rug_strengths(stacks, boxes, contact, i, j, gap)
     )
+    strength = np.where(stacks.sprawling[i] | stacks.sprawling[j], WITHIN * (gap < TOUCHING), strength)
     round_corner = contact.against[i] & contact.against[j] & ~_share_wall(contact, i, j)
     strength *= np.where(round_corner, ROUND_CORNER, 1)
     marked_differently = (joined_to[i] >= 0) & (joined_to[j] >= 0) & (joined_to[i] != joined_to[j])
@@ -65,28 +69,35 @@ def _marked_groups(stacks: Stacks) -> tuple[Ints, Bools]:
     return joined_to, apart
 
 
-def _standing_strengths(stacks: Stacks, boxes: Boxes, contact: WallContact, i: Ints, j: Ints, gap: Floats) -> Floats:
+def _standing_strengths(
+    stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, i: Ints, j: Ints, gap: Floats
+) -> Floats:
     """For pairs of neighbours and their gaps, the strongest link that holds if neither is flat; else 0."""
     a, b = boxes[i], boxes[j]
-    neither_flat = ~stacks.flat[i] & ~stacks.flat[j]
-    level = neither_flat & (a.low < b.high) & (b.low < a.high)
+    solid = ~stacks.flat & ~stacks.sprawling
+    level = solid[i] & solid[j] & (a.low < b.high) & (b.low < a.high)
     free = level & ~contact.against[i]
-    facing_larger = (a.area < b.area) & faces(a, -1j * a.axis, b)
-    over = neither_flat & (a.low >= b.high) & (gap < TOUCHING)
+    facing = faces(a, -1j * a.axis, b) & ((free & (a.area < b.area)) | (level & stacks.has_front[i]))
+    over = solid[i] & solid[j] & (a.low >= b.high) & (gap < TOUCHING)
+    along_wall = level & _share_wall(contact, i, j)
+    alike = level & (roles.families[i] == roles.families[j]) & (roles.table_of[i] < 0)
     strengths = [
+        SEATED * (roles.table_of[i] == j),
         TUCKED * (level & (gap < OVERLAPPING)),
         TOUCHES * (level & (gap < TOUCHING)),
-        DRAWN_UP * least_of_each(i, gap, free),
-        DRAWN_UP * least_of_each(i, gap, free & facing_larger),
-        ADJOINS * (level & _share_wall(contact, i, j) & (gap < ALONG_WALL)),
+        DRAWN_UP * least_of_each(i, gap, free & (gap < ARM_REACH)),
+        DRAWN_UP * least_of_each(i, gap, facing),
+        ADJOINS * (along_wall & (gap < ADJOINING)),
         ABOVE * least_of_each(i, np.abs(a.centre - b.centre), over),
+        FLANKS * least_of_each(i, gap, (along_wall | free) & (a.area < MUCH_SMALLER * b.area)),
+        REPEATS * (alike & free & are_square(a, b)),
     ]
     return np.max(strengths, axis=0)
 
 
 def _rug_strengths(stacks: Stacks, boxes: Boxes, contact: WallContact, i: Ints, j: Ints, gap: Floats) -> Floats:
     """For the same pairs: a rug is linked to the nearest stack by it, and a loose stack to a rug that it is well on."""
-    by_rug = stacks.flat[i] & ~stacks.flat[j] & ~stacks.hanging[j] & (gap < ALONG_WALL)
+    by_rug = stacks.flat[i] & ~stacks.flat[j] & ~stacks.hanging[j] & (gap < ADJOINING)
     loose = (stacks.flat[i] | ~contact.against[i]) & ~stacks.hanging[i]
     over_half_on = gap < OVERLAPPING - np.minimum(boxes.half[i].real, boxes.half[i].imag)
     return ON_RUG * (least_of_each(i, gap, by_rug) | (stacks.flat[j] & loose & over_half_on))

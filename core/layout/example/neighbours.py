@@ -5,11 +5,16 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, gaps, near_pairs
 from ...geometry.indexing import mask_of
-from ...geometry.plane import Points, nearest
+from ...geometry.plane import Points, least_twist, nearest
+from .wall_contact import PARALLEL
 
 # Distances in metres. They are odd numbers, so that the round ones of a tidy model do not fall on them.
+OVERLAPPING = -0.021
 TOUCHING = 0.062
+ADJOINING = 0.212  # stacks this close along one wall or in one line belong together
 ARM_REACH = 0.512  # a free-standing stack belongs to the nearest within this, like a chair or a coffee table
+PULLED_OUT = 0.712  # the farthest that a seat stands from its table, or a nightstand from its bed
+IN_LINE_PLAY = 0.052  # by which stacks that were lined up by eye are out
 
 MOST_COMPARED, NEAREST = 1000, 10  # in a larger crowd a stack meets only its nearest, however thick the grass
 VIEW = 5.0  # metres; the farthest that a seat is from what it faces
@@ -17,15 +22,25 @@ IN_VIEW = np.cos(np.radians(25))
 
 
 def neighbours(boxes: Boxes, among: Ints) -> tuple[Ints, Ints, Floats]:
-    """Pairs of boxes within arm's reach in plan, each both ways round, and their gaps."""
+    """Pairs of boxes that are near enough in plan to belong together, each both ways round, and their gaps."""
     if len(among) <= MOST_COMPARED:
-        i, j = near_pairs(boxes[among], boxes[among], ARM_REACH, any_height=True)
+        i, j = near_pairs(boxes[among], boxes[among], PULLED_OUT, any_height=True)
     else:
         near = nearest(boxes.centre[among], boxes.centre[among], NEAREST)[1]
         i, j = np.repeat(np.arange(len(among)), NEAREST), near.ravel()
     i, j = among[i[i != j]], among[j[i != j]]
     gap = gaps(boxes[i], boxes[j])
-    return i[gap < ARM_REACH], j[gap < ARM_REACH], gap[gap < ARM_REACH]
+    return i[gap < PULLED_OUT], j[gap < PULLED_OUT], gap[gap < PULLED_OUT]
+
+
+def are_square(a: Boxes, b: Boxes) -> Bools:
+    return least_twist(a.axis * b.axis.conj()).real > PARALLEL
+
+
+def are_in_line(a: Boxes, b: Boxes) -> Bools:
+    """Whether each of `b` is square to its `a`, and centred on one of its axes."""
+    offsets = a.local(b.centre)
+    return are_square(a, b) & (np.minimum(np.abs(offsets.real), np.abs(offsets.imag)) < IN_LINE_PLAY)
 
 
 def faces(boxes: Boxes, fronts: Points, others: Boxes) -> Bools:

@@ -7,16 +7,16 @@ import numpy as np
 from ...arrays import Bools, Ints
 from ...geometry.boxes import gaps
 from ...geometry.indexing import mask_of
-from ...geometry.plane import least_twist, nearest
+from ...geometry.plane import nearest
 from ..outline.outline_track import OutlineTrack
-from .families import MANY, SIZE_STEP, count_in_family, family_sizes, find_families, in_most_of_family
-from .neighbours import TOUCHING, faces, least_of_each, neighbours
+from .families import LARGE_FAMILY, MANY, SIZE_STEP, count_in_family, family_sizes, find_families, in_most_of_family
+from .neighbours import ADJOINING, TOUCHING, are_in_line, are_square, neighbours
 from .row_finding import Row, is_touching, marked_rows, rows_among, stacks_in
+from .seats import find_tables
 from .stacks import Stacks
-from .wall_contact import PARALLEL, WallContact
+from .wall_contact import WallContact
 
 FEATURE, ROW, SCATTER = "FEATURE", "ROW", "SCATTER"
-LARGE_FAMILY = 30  # of more than this, the odd one that touches a wall or a neighbour does so by chance
 SHORT_ROW = 12  # a row up to this long that touches or backs on a wall is furniture, unless Fill extends it
 OVERLAPPING_SHARE = 0.2  # if this share of a scatter overlaps in the example, overlapping is its nature
 
@@ -26,6 +26,7 @@ class StackRoles:
     """Arrays have one row a stack."""
 
     families: Ints
+    table_of: Ints  # for a seat, the stack that it is drawn up to; else -1
     role: np.ndarray  # FEATURE, ROW or SCATTER, as marked or guessed
     rows: list[Row]  # those that travel as lines; a short run of furniture does not
     in_row: Bools  # it is in one of those
@@ -43,18 +44,21 @@ def find_roles(stacks: Stacks, contact: WallContact, outline: OutlineTrack, fill
     """What the artist has marked overrides the guess."""
     families, marked = find_families(stacks), _marked_roles(stacks)
     walled = contact.against & ~stacks.trees
-    seating, fitted = _furniture_signs(stacks, families)
-    open_to_guess = (marked == "") & ~in_most_of_family(families, seating)
+    table_of = find_tables(stacks, families, contact)
+    seating = (table_of >= 0) | mask_of(len(stacks), table_of[table_of >= 0])
+    open_to_guess = (marked == "") & ~seating & ~in_most_of_family(families, seating)
 
     rows = _find_rows(stacks, families, outline, open_to_guess, marked == ROW)
     in_any_row = mask_of(len(stacks), stacks_in(rows))
-    scattered = _guess_scatter(stacks, families, open_to_guess & ~in_any_row, walled | fitted)
+    scattered = _guess_scatter(stacks, families, open_to_guess & ~in_any_row, walled | _is_fitted(stacks))
     role = np.select([marked != "", in_any_row, scattered], [marked, ROW, SCATTER], FEATURE)
 
     if not fill:
         rows = [row for row in rows if not _is_furniture_run(row, stacks, walled)]
     in_row, planted = mask_of(len(stacks), stacks_in(rows)), role != FEATURE
-    return StackRoles(families, role, rows, in_row, role == SCATTER, planted, _overlapping(stacks, families, planted))
+    overlapping = _overlapping(stacks, families, planted)
+    table_of = np.where(planted | planted[table_of], -1, table_of)
+    return StackRoles(families, table_of, role, rows, in_row, role == SCATTER, planted, overlapping)
 
 
 def _marked_roles(stacks: Stacks) -> np.ndarray:
@@ -65,23 +69,13 @@ def _marked_roles(stacks: Stacks) -> np.ndarray:
     return marked
 
 
-def _furniture_signs(stacks: Stacks, families: Ints) -> tuple[Bools, Bools]:
-    """Two signs of furniture, as masks of stacks.
-
-    Seating is a family that mostly faces larger stacks of other families, and those that it faces. Fitted stacks stand
-    side by side and square to a neighbour, like kitchen units.
-    """
-    i, j, gap = neighbours(stacks.full_boxes, np.flatnonzero(~stacks.trees & ~stacks.flat & ~stacks.hanging))
-    square = least_twist(stacks.full_boxes.axis[i] * stacks.full_boxes.axis[j].conj()).real > PARALLEL
-    fitted = mask_of(len(stacks), i[square & (np.abs(gap) < TOUCHING) & ~stacks.stemmed[i]])
+def _is_fitted(stacks: Stacks) -> Bools:
+    """Which stacks stand side by side and square to a neighbour, like kitchen units or desks that are pushed together."""
+    i, j, gap = neighbours(stacks.full_boxes, np.flatnonzero(stacks.standing & ~stacks.trees))
     a, b = stacks.full_boxes[i], stacks.full_boxes[j]
-    closest = least_of_each(i, gap, (families[i] != families[j]) & (a.area < 1.2 * b.area))
-    i, j, a, b = i[closest], j[closest], a[closest], b[closest]
-    seats = np.zeros(len(stacks), dtype=bool)
-    for front in (-1j, 1, 1j, -1):  # an asset may have been modelled facing any way
-        facing = mask_of(len(stacks), i[faces(a, front * a.axis, b)])
-        seats |= facing & in_most_of_family(families, facing)
-    return seats | mask_of(len(stacks), j[seats[i]]), fitted
+    touching = are_square(a, b) & (np.abs(gap) < TOUCHING)
+    adjoining = are_in_line(a, b) & (gap > 0) & (gap < ADJOINING)
+    return mask_of(len(stacks), i[(touching | adjoining) & ~stacks.stemmed[i]])
 
 
 def _find_rows(stacks: Stacks, families: Ints, outline: OutlineTrack, open_to_guess: Bools, marked: Bools) -> list[Row]:

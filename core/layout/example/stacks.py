@@ -11,13 +11,14 @@ from ...geometry.boxes import Boxes
 from ...geometry.graphs import connected
 from ...geometry.indexing import rows_of
 from ...geometry.plane import Points
-from ...geometry.surface import Surface
 from ...scene.dimensions import CLEAR_OF_GROUND
-from ...scene.item import ItemShape
+from ...scene.floor import Floor
+from ...scene.item import ItemShape, footprint
 from ...scene.items.standing import base_boxes, has_stem, is_flat, is_tree, item_boxes
 from ...scene.items.supports import resting_pairs
 
 LOPSIDED = 0.08  # the share of a footprint that may differ from its mirror image
+SPRAWLING = 0.6  # no furniture covers this share of its floor; a roof or a rail round the room does
 
 
 class Stacks:
@@ -28,11 +29,12 @@ class Stacks:
     lowest part, such as a trunk.
     """
 
-    def __init__(self, items: Sequence[ItemShape], surface: Surface) -> None:
+    def __init__(self, items: Sequence[ItemShape], floor: Floor) -> None:
         self.items = items
-        self.item_boxes = item_boxes(items, surface)
+        self.item_boxes = item_boxes(items, floor.surface)
         self.item_bases = base_boxes(items, self.item_boxes)
-        resting, supports = resting_pairs(self.item_boxes)
+        sprawling = _is_sprawling(items, self.item_boxes, floor)
+        resting, supports = resting_pairs(items, self.item_boxes, sprawling)
         self.support = np.full(len(items), -1)  # the item that each rests on, if any
         self.support[resting] = supports
         self.of_item, self.main_item = self._find_stacks(resting, supports)
@@ -41,6 +43,9 @@ class Stacks:
         np.maximum.at(self.full_boxes.high, self.of_item, self.item_boxes.high)
         self.flat = is_flat(self.full_boxes)
         self.hanging = self.full_boxes.low > CLEAR_OF_GROUND
+        self.standing = ~self.flat & ~self.hanging
+        self.sprawling = sprawling[self.main_item]
+        self.has_front = np.array([items[i].has_front for i in self.main_item], dtype=bool)
         self.stemmed = has_stem(self.full_boxes, self.base_boxes)
         self.trees = is_tree(self.full_boxes, self.base_boxes)
 
@@ -77,3 +82,11 @@ class Stacks:
         ranks = np.argsort(order)
         labels = connected(len(order), ranks[resting], ranks[supports]).astype(int)
         return labels[ranks], order[np.unique(labels, return_index=True)[1]]
+
+
+def _is_sprawling(items: Sequence[ItemShape], boxes: Boxes, floor: Floor) -> Bools:
+    """Which items cover so much of the floor that being within them says nothing about another."""
+    sprawling = (boxes.area > SPRAWLING * floor.polygon.area) & ~is_flat(boxes)
+    for i in np.flatnonzero(sprawling):
+        sprawling[i] = footprint(items[i]).area > SPRAWLING * floor.polygon.area
+    return sprawling

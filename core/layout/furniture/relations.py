@@ -6,9 +6,10 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import SLACK, Boxes, clearances, gaps, near_pairs
 from ...geometry.indexing import rows_of
 from ...geometry.plane import Points, least_twist
+from ...geometry.transforms import QUARTER
 from ..example.example import Example
 from ..example.links import DRAWN_UP, Links
-from ..example.neighbours import facing_pairs
+from ..example.neighbours import are_in_line, facing_pairs, least_of_each
 from ..example.wall_contact import PARALLEL
 from ..target.copies import Copies
 from .buffers import find_buffers
@@ -25,6 +26,7 @@ PARTED_SHARE = 1.3  # and more for those that do not
 DRIFT_SHARES = (0, 0.3, 3), (0, 0.17, 0.3)  # and more still, by the metres between them
 TWISTED_WEIGHT = 2.5  # for each radian by which a loose stack turns askew to its partner
 RUG_WEIGHT = 2.5  # for each metre by which a rug slides under something
+LINE_WEIGHT = 1.0  # for each stack of a group that leaves the line of a like group
 FACING_WEIGHT, VIEW_WEIGHT = 2.0, 1.5
 
 
@@ -54,7 +56,8 @@ class Relations:
         self.facing = _facing_slots(example, stacks)
         self.strengths = _link_strengths(links, self.slot, len(stacks))
         self.bearing_weights = _bearing_weights(example, links, self.facing, self.slot, len(stacks))
-        self.related = (self.strengths + self.bearing_weights + self.bearing_weights.T) > 0
+        self.line_weights = _line_weights(example, self.slot, len(stacks))
+        self.related = (self.strengths + self.bearing_weights + self.bearing_weights.T + self.line_weights) > 0
         self.rug_pairs = _rug_pairs(example, stacks)
 
     def buffers_at(self, copies: Copies) -> tuple[Boxes, Ints]:
@@ -89,6 +92,7 @@ class Relations:
         costs += self._twist_costs(a.stack, b.stack, here.axis * there.axis.conj())
         costs += self._bearing_costs(a, b, here.centre, there.centre)
         costs += self._bearing_costs(b, a, there.centre, here.centre)
+        costs += self.line_weights[self.slot[a.stack], self.slot[b.stack]] * ~are_in_line(here, there)
         return np.where(self._as_one(a, b), 0, costs)
 
     def _gap_costs(self, i: Ints, j: Ints, gap: Floats) -> Floats:
@@ -160,6 +164,23 @@ def _bearing_weights(example: Example, links: Links, facing: tuple[Ints, Ints], 
     weights[slot[drawn_up.a], slot[drawn_up.b]] = FACING_WEIGHT
     weights[facing] = np.maximum(weights[facing], VIEW_WEIGHT)
     return weights
+
+
+def _line_weights(example: Example, slot: Ints, count: int) -> Floats:
+    """(count, count): how much it matters that the leader of a group stays in line with the next like one."""
+    groups = [group for group in example.groups.arranged if not example.contact.against[group.members[0]]]
+    leaders = np.array([group.members[0] for group in groups], dtype=int)
+    sizes = np.array([len(group.members) for group in groups])
+    boxes, families = example.layout_boxes[leaders], example.roles.families[leaders]
+    i, j = np.nonzero((families[:, None] == families) & are_in_line(boxes[:, None], boxes[None, :]))
+    i, j = i[i != j], j[i != j]
+    offsets = boxes[i].local(boxes.centre[j])
+    ways = np.round(np.angle(offsets) / QUARTER).astype(int) % 4
+    adjacent = least_of_each(4 * i + ways, np.abs(offsets), np.ones(len(i), dtype=bool))
+    i, j = i[adjacent], j[adjacent]
+    weights = np.zeros((count, count))
+    weights[slot[leaders[i]], slot[leaders[j]]] = LINE_WEIGHT * np.minimum(sizes[i], sizes[j])
+    return np.maximum(weights, weights.T)
 
 
 def _rug_pairs(example: Example, stacks: Ints) -> Bools:

@@ -62,8 +62,10 @@ class Planting:
         mapped = self._squared(space, self._in_pattern(layout_map, mapped))
         yield Progress(f"Planting {space.floor.name}", 0.5)
         whole, unfit = yield from settle(space, self._spread_groups(mapped), rounds)
-        parted, unfit = yield from settle(space.with_copies(whole), GroupedCopies.singly(unfit), rounds)
-        grouped = Copies.joined([whole, parted])
+        tables, unfit = yield from settle(space.with_copies(whole), self._by_table(unfit), rounds)
+        grouped = Copies.joined([whole, tables])
+        parted, unfit = yield from settle(space.with_copies(grouped), GroupedCopies.singly(unfit), rounds)
+        grouped = Copies.joined([grouped, parted])
         space = space.with_copies(grouped)
 
         rows, cut = yield from self._rows(space, mapped, seed, rounds)
@@ -123,6 +125,13 @@ class Planting:
         twists = least_twist(space.heading * mapped.directions(heading).conj())
         turns = mapped.turn * np.where(was_square & (twists.real > SLIGHT_TURN), twists, 1)
         return Motions.taking(example.centres, mapped.points(example.centres), turns, mapped.mirrored)
+
+    def _by_table(self, copies: Copies) -> GroupedCopies:
+        """The copies one by one, but each table with its seats."""
+        table_of = self.example.roles.table_of
+        copies = copies[np.argsort(table_of[copies.stack] >= 0, kind="stable")]
+        tables = table_of[copies.stack]
+        return GroupedCopies.sorted(copies, np.where(tables >= 0, tables, copies.stack))
 
     def _spread_groups(self, mapped: Motions) -> GroupedCopies:
         """The groups outside the joint search, each where its first stack belongs."""

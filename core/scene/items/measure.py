@@ -14,6 +14,7 @@ from ...geometry.mesh import Mesh, MeshInstance, merged, plan_areas
 from ...geometry.polygons import hull_of
 from ...geometry.transforms import QUARTER, rotation, transformed
 from ..item import ItemShape
+from .fronts import backrest_side, plain_side
 
 LEAST_TILT = 1e-3  # sine of a tilt that is only rounding
 BASE_SHARE = 0.1  # of an item's height
@@ -29,7 +30,7 @@ class RigidMeshes(NamedTuple):
     """What is measured as one item."""
 
     name: str
-    matrix: Floats  # (4, 4) of its root, whose axes give its front
+    matrix: Floats  # (4, 4) of its root, whose axes hint at its front
     meshes: tuple[MeshInstance, ...]  # may be empty, as for a light
 
 
@@ -51,6 +52,17 @@ class MeshProfile:
             return 0.0
         x, y = max(np.diff(shapely.get_coordinates(tight), axis=0), key=np.linalg.norm)
         return float((np.arctan2(y, x) + QUARTER / 2) % QUARTER - QUARTER / 2)
+
+    @cached_property
+    def backrest(self) -> complex | None:
+        """The direction in which a backrest or a headboard lies."""
+        return backrest_side(self.mesh.vertices, self.hull, np.exp(1j * self.skew))
+
+    @cached_property
+    def back(self) -> complex:
+        """The direction of its back: by its shape, or else the side of its box that is nearest to its own +Y."""
+        axis = complex(np.exp(1j * self.skew))
+        return self.backrest or plain_side(self.mesh.vertices, axis) or 1j * axis
 
     @cached_property
     def base(self) -> Floats | None:
@@ -178,7 +190,7 @@ def _shapes(profile: MeshProfile, key: str, names: list[str], frames: Floats) ->
     """One shape for each (4, 4) frame in which the profile stands."""
     normals = np.cross(frames[:, :3, 0], frames[:, :3, 1])
     ups = normals * (np.sign(normals[:, 2]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-30))[:, None]
-    backs = frames[:, :2, :2] @ [-np.sin(profile.skew), np.cos(profile.skew)]
+    backs = frames[:, :2, :2] @ [profile.back.real, profile.back.imag]
     angles = np.arctan2(-backs[:, 0], backs[:, 1])
     turns = rotation(angles)
     flat = turns.transpose(0, 2, 1) @ frames[:, :2, :2]  # from the mesh's units to the item's own frame
@@ -208,6 +220,7 @@ def _shapes(profile: MeshProfile, key: str, names: list[str], frames: Floats) ->
             float(tops[i]),
             footprints[i],
             bases[i],
+            has_front=profile.backrest is not None,
         )
         for i, name in enumerate(names)
     ]
@@ -223,4 +236,5 @@ def _tilted_shape(profile: MeshProfile, key: str, name: str, frame: Floats, angl
         foot = np.column_stack([profile.base, np.full(len(profile.base), profile.bottom)])
         base = shapely.Polygon(transformed(frame, foot)[:, :2] @ turn - middle)
     size, bottom, top = np.ptp(own, axis=0).clip(SMALLEST), float(points[:, 2].min()), float(points[:, 2].max())
-    return ItemShape(name, key, turn @ middle, angle, size, bottom, top, hull if hull.area else None, base, up)
+    footprint, has_front = hull if hull.area else None, profile.backrest is not None
+    return ItemShape(name, key, turn @ middle, angle, size, bottom, top, footprint, base, up, has_front=has_front)

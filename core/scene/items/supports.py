@@ -1,4 +1,4 @@
-"""What rests on what: among all items of a floor by their boxes, and on one item by its very faces."""
+"""What rests on what: among all items of a floor by their footprints, and on one item by its very faces."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
@@ -11,6 +11,7 @@ from ...geometry.boxes import SLACK, Boxes, gaps, near_pairs
 from ...geometry.mesh import merged
 from ...geometry.transforms import transformed
 from ..dimensions import CLEAR_OF_GROUND, HOVER, RESTING_GAP, SUNK
+from ..item import ItemShape, footprint
 from ..objects import SceneObject, object_bounds
 from .index import SceneIndex
 from .item_mesh import ItemMesh, StandingMesh
@@ -25,18 +26,33 @@ SMALLER = 0.5  # on at most this share of its footprint, unlike a shade or table
 RAISED = 0.2  # and this high, unlike a lamp's stem on its foot.
 
 
-def resting_pairs(boxes: Boxes) -> tuple[Ints, Ints]:
-    """Items that rest on or in another, and those others; an item's highest support comes last."""
-    raised = np.flatnonzero(boxes.low > CLEAR_OF_GROUND)
+def resting_pairs(shapes: Sequence[ItemShape], boxes: Boxes, sprawling: Bools) -> tuple[Ints, Ints]:
+    """Items that rest on or in another, and those others; an item's highest support comes last.
+
+    What stands on the floor rests on nothing. Nor does a `sprawling` item, which carries only what is on its top.
+    """
+    raised = np.flatnonzero((boxes.low > CLEAR_OF_GROUND) & ~sprawling)
     i, j = near_pairs(boxes[raised], boxes, any_height=True)
     i = raised[i]
     above, below = boxes[i], boxes[j]
     offsets = below.offsets(above.centre)
     on_top = (np.abs(above.low - below.high) <= RESTING_GAP) & (gaps(above, below) < -RESTING_GAP)
     within = (above.low <= below.high + RESTING_GAP) & (np.maximum(offsets.real, offsets.imag) < 0)
-    rests = (below.low < above.low - 2 * SLACK) & ~is_flat(below) & (on_top | (within & (above.area < below.area)))
+    within &= (above.area < below.area) & ~sprawling[j]
+    rests = (below.low < above.low - 2 * SLACK) & ~is_flat(below) & (on_top | within)
+    rests[rests] = _footprints_meet(shapes, i[rests], j[rests])
     order = np.lexsort([below.low[rests], on_top[rests]])
     return i[rests][order], j[rests][order]
+
+
+def _footprints_meet(shapes: Sequence[ItemShape], i: Ints, j: Ints) -> Bools:
+    """For pairs whose boxes overlap from above, whether the first is over the second and not in its hollow."""
+    outline = cache(lambda item: footprint(shapes[item]))
+    meet = np.ones(len(i), dtype=bool)
+    for row, (above, below) in enumerate(zip(i.tolist(), j.tolist(), strict=True)):
+        if shapes[below].footprint is not None:
+            meet[row] = outline(below).distance(outline(above)) <= RESTING_GAP
+    return meet
 
 
 def carries(support: StandingMesh, low: Floats, high: Floats) -> bool:
