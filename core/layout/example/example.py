@@ -41,7 +41,7 @@ class Example:
         self.importance = importance = _importance(stacks)
 
         # Roles depend on what stands against a wall, and then decide what has to stay there.
-        measured = find_wall_contact(stacks.boxes_or_bases(stacks.trees), stacks.flat, outline)
+        measured = find_wall_contact(stacks.boxes_or_bases(stacks.trees), stacks.flat, stacks.has_front, outline)
         self.roles = roles = find_roles(stacks, measured, outline, fill)
         self.by_base = by_base = _is_placed_by_base(stacks, roles)
         self.layout_boxes = boxes = stacks.boxes_or_bases(by_base)
@@ -82,8 +82,10 @@ def _is_chair(stacks: Stacks, roles: StackRoles) -> Bools:
 
 def _backs(stacks: Stacks, roles: StackRoles, contact: WallContact) -> Points:
     """The direction of each stack's back: its own +Y, unless that is a mere hint and the wall behind says otherwise."""
-    by_wall = contact.against & ~stacks.has_front & (roles.table_of < 0)
-    return np.where(by_wall, contact.side, 1j * stacks.full_boxes.axis)
+    own = 1j * stacks.full_boxes.axis
+    faces_wall = np.abs(own + contact.side) < 1
+    by_wall = contact.against & (faces_wall | ~stacks.has_front) & (roles.table_of < 0)
+    return np.where(by_wall, contact.side, own)
 
 
 def _is_mirrorable(stacks: Stacks, roles: StackRoles, colliders: Colliders, by_base: Bools, backs: Points) -> Bools:

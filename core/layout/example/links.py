@@ -18,15 +18,15 @@ SAME_GAP = 0.0113  # metres; an odd number, so that the round ones of a tidy mod
 
 # The strength of each sort of link, which is also the cost of breaking it.
 JOINED = 50.0  # by the artist
-SEATED = 4.0  # a seat and its table, so that a group comes apart between tables
+SEATED = 3.5  # a seat and its table, so that a group comes apart between tables
 TUCKED = 3.0  # like a bin under a desk
-TOUCHES = 2.0
+TOUCHES = 2.3
 DRAWN_UP = 1.8  # a free-standing stack and its nearest, or a stack and the one that it faces
 ADJOINS = 1.0  # along one wall
 ABOVE = 0.9  # like a picture over a bed
-FLANKS = 0.8  # further along one wall from a much larger stack, like a nightstand by its bed
-REPEATS = 0.7  # like stacks that are square to each other, such as the desks of one island
 ON_RUG = 0.5
+FLANKS = 0.4  # further along one wall from a much larger stack, like a nightstand by its bed
+REPEATS = 0.35  # like stacks that are square to each other, such as the desks of one island
 WITHIN = 0.1  # a sprawling stack and whatever it reaches over
 ROUND_CORNER = 0.9  # a factor, so that a run comes apart first where it turns a corner
 
@@ -78,8 +78,10 @@ def _standing_strengths(
     level = solid[i] & solid[j] & (a.low < b.high) & (b.low < a.high)
     free = level & ~contact.against[i]
     facing = faces(a, -1j * a.axis, b) & ((free & (a.area < b.area)) | (level & stacks.has_front[i]))
-    over = solid[i] & solid[j] & (a.low >= b.high) & (gap < TOUCHING)
-    along_wall = level & _share_wall(contact, i, j)
+    share_wall = _share_wall(contact, i, j)
+    behind = share_wall & faces(a, -contact.side[i], b)
+    over = solid[i] & solid[j] & (a.low >= b.high) & ((gap < TOUCHING) | behind)
+    along_wall = level & share_wall
     alike = level & (roles.families[i] == roles.families[j]) & (roles.table_of[i] < 0)
     strengths = [
         SEATED * (roles.table_of[i] == j),

@@ -70,7 +70,7 @@ def _marked_roles(stacks: Stacks) -> np.ndarray:
 
 
 def _is_fitted(stacks: Stacks) -> Bools:
-    """Which stacks stand side by side and square to a neighbour, like kitchen units or desks that are pushed together."""
+    """Which stacks stand side by side and square to a neighbour, like kitchen units or a bank of desks."""
     i, j, gap = neighbours(stacks.full_boxes, np.flatnonzero(stacks.standing & ~stacks.trees))
     a, b = stacks.full_boxes[i], stacks.full_boxes[j]
     touching = are_square(a, b) & (np.abs(gap) < TOUCHING)

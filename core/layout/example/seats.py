@@ -10,6 +10,7 @@ from .stacks import Stacks
 from .wall_contact import WallContact
 
 MUCH_SMALLER, NO_LARGER = 0.5, 1.2  # shares of a table's area; a bench may cover as much as its desk
+SMALLEST_SEAT = 0.25  # metres wide and high, as a stool is and a tuft of grass is not
 LIKE_GAP = 0.04  # metres by which seats that were set out alike differ in their gap to the table
 RING = 3  # so many like stacks around one other belong to it, like stools at a bar or stones round a fire
 
@@ -29,11 +30,13 @@ def find_tables(stacks: Stacks, families: Ints, contact: WallContact) -> Ints:
     much_smaller = a.area < MUCH_SMALLER * b.area
     fits = much_smaller | ((a.area < NO_LARGER * b.area) & ~stacks.has_front[j])
 
-    facing = faces(a, -1j * a.axis, b) & np.where(stacks.has_front[i], fits, much_smaller)
-    plain = (facing | (much_smaller & (gap < OVERLAPPING))) & ~_is_by_chance(stacks, families, i[facing])[i]
+    facing = faces(a, -1j * a.axis, b) & np.where(stacks.has_front[i], fits, least_of_each(i, gap, much_smaller))
+    tucked = much_smaller & (gap < OVERLAPPING)
+    seat_sized = np.min([2 * a.half.real, 2 * a.half.imag, a.high], axis=0) > SMALLEST_SEAT
+    evident = (facing | tucked) & seat_sized & ~_is_by_chance(stacks, families, i[facing])[i]
     nearest = least_of_each(i, gap, fits & ~contact.against[i])
     usual = _face_alike(stacks, families, i, j, nearest) | _keep_like_gaps(families, i, gap, nearest)
-    seated = plain | usual | _stand_in_rings(families, i, j, least_of_each(i, gap, ~contact.against[i]))
+    seated = evident | usual | _stand_in_rings(families, i, j, least_of_each(i, gap, ~contact.against[i]))
 
     # A chair between two desks belongs to the one that it is known to face, however near the other is.
     chosen = least_of_each(i, gap - 1e3 * (facing & stacks.has_front[i]), seated)

@@ -59,7 +59,7 @@ class WallContact(Table):
         )
 
 
-def find_wall_contact(boxes: Boxes, flat: Bools, outline: OutlineTrack) -> WallContact:
+def find_wall_contact(boxes: Boxes, flat: Bools, has_front: Bools, outline: OutlineTrack) -> WallContact:
     """The side of each box that backs on the outline: its own back if that does, else the longest that does."""
     count, rows = len(boxes), np.arange(len(boxes))
     sides = boxes.axis[:, None] * SIDES
@@ -68,13 +68,24 @@ def find_wall_contact(boxes: Boxes, flat: Bools, outline: OutlineTrack) -> WallC
     side_gaps, normals, walled = np.full((count, 4), np.inf), sides.copy(), np.zeros((count, 4), dtype=bool)
     near = outline.edges.nearest(boxes.centre)[0] < np.abs(boxes.half) + BESIDE
     side_gaps[near], normals[near], walled[near] = _side_gaps(middles[near], sides[near], depths[near], outline)
-    against = walled & (side_gaps <= AGAINST) & ~flat[:, None]
+    against = walled & (side_gaps <= _wall_reaches(side_gaps, widths, has_front)) & ~flat[:, None]
     own_back = (np.arange(4) == 0) & (widths > THIN_END * 2 * depths)
     score = 4.0 * against + 2.0 * own_back + widths / widths.max(1, keepdims=True) - np.clip(side_gaps, 0, BESIDE)
     best = rows, np.where(np.isfinite(side_gaps), np.round(score, 6), -np.inf).argmax(1)
     beside = np.isfinite(side_gaps[best])
     foot = middles[best] + normals[best] * np.where(beside, side_gaps[best], 0)
     return WallContact(beside, against[best], sides[best], normals[best], foot, widths[best], side_gaps)
+
+
+def _wall_reaches(side_gaps: Floats, widths: Floats, has_front: Bools) -> Floats:
+    """(n, 4): how far from a wall each side may be, and stand against it.
+
+    A backrest need not touch its wall. Nor need the long side of a radiator whose end touches another.
+    """
+    is_end = widths <= THIN_END * np.roll(widths, 1, axis=1)
+    end_touches = (is_end & (side_gaps <= AGAINST)).any(1, keepdims=True)
+    is_backrest = has_front[:, None] & (np.arange(4) == 0)
+    return np.where(is_backrest | (end_touches & ~is_end), BESIDE, AGAINST)
 
 
 def _side_gaps(middles: Points, sides: Points, depths: Floats, outline: OutlineTrack) -> tuple[Floats, Points, Bools]:
@@ -94,7 +105,8 @@ def _side_gaps(middles: Points, sides: Points, depths: Floats, outline: OutlineT
         if len(outline.wall_edges)
         else np.zeros_like(found)
     )
-    normals = np.where(agreement > PARALLEL, normals, facing)
+    # A side that touches a wall askew is put straight on the next; one that only stands near it keeps its angle.
+    normals = np.where(agreement > np.where(distances <= AGAINST, PARALLEL, FACING), normals, facing)
     return side_gaps.reshape(-1, 4), normals.reshape(-1, 4), walled.reshape(-1, 4)
 
 

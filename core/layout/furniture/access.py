@@ -17,6 +17,7 @@ from ..target.space import TargetSpace
 PATH_WIDTH = 0.5  # metres
 WITHIN_REACH = 0.1  # from the edge of the path
 HEADROOM = 1.7  # what hangs higher is walked under
+NOOK = 1.0  # square metres of path; a smaller part of the floor that is closed off, as behind a sofa, is not missed
 
 
 class Paths:
@@ -37,6 +38,11 @@ class Paths:
         reached = entered @ shapely.dwithin(paths[:, None], boxes.polygons(), PATH_WIDTH / 2 + WITHIN_REACH)
         return reached[reached.sum(1).argmax()] if len(reached) else np.zeros(len(boxes), dtype=bool)
 
+    def closed_off(self, colliders: Boxes) -> int:
+        """How many parts of the floor the colliders cut off from the largest."""
+        areas = shapely.area(shapely.get_parts(self._open.difference(_kept_off(colliders))))
+        return max(int((areas > NOOK).sum()) - 1, 0)
+
 
 class Access:
     """Compares layouts of some stacks with the example."""
@@ -53,11 +59,24 @@ class Access:
         boxes = self.example.layout_boxes[copies.stack].moved(copies.motion)
         return copies.stack[~(paths or Paths(space.floor, space.obstacles)).reach(boxes, colliders)]
 
+    def hindrances(self, space: TargetSpace, copies: Copies, paths: Paths) -> int:
+        """How many stacks cannot be walked up to, and how many more parts of the floor are closed off than before."""
+        closed_off = paths.closed_off(self.example.colliders.at(copies.stack, copies.motion)[0])
+        return len(self.unreached(space, copies, paths)) + (closed_off and max(closed_off - self._closed_off, 0))
+
+    @cached_property
+    def _colliders(self) -> Boxes:
+        return self.example.colliders.boxes[np.isin(self.example.colliders.stack, self.stacks)]
+
+    @cached_property
+    def _closed_off(self) -> int:
+        return Paths(self.example.floor, self._colliders[:0]).closed_off(self._colliders)
+
     @cached_property
     def _reached(self) -> Bools:
         example = self.example
-        standing = self.stacks[~example.stacks.flat[self.stacks] & ~example.stacks.hanging[self.stacks]]
-        colliders = example.colliders.boxes[np.isin(example.colliders.stack, self.stacks)]
+        standing = self.stacks[example.stacks.standing[self.stacks]]
+        colliders = self._colliders
         return mask_of(
             len(example), standing[Paths(example.floor, colliders[:0]).reach(example.layout_boxes[standing], colliders)]
         )

@@ -13,7 +13,7 @@ from ..example.groups import Group
 from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
-from .access import Access
+from .access import Access, Paths
 from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
 
@@ -22,6 +22,7 @@ ROUGH = Effort(width=3, branches=2, places=40, step=0.1, split_above=2.0)
 USUAL = Effort(width=16, branches=4, places=150, step=0.06, split_above=0.8)
 WALKING = Effort(width=6, branches=6, places=300, step=0.06, split_above=0.8, walks=True)
 THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, split_above=0.8)
+LAST_RESORT = replace(THOROUGH, width=1, leaves_walls=True)
 
 FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out
 RETRIES = 3
@@ -67,7 +68,8 @@ class Arranger:
         if len(layout_maps) > FINALISTS:
             ranked = yield from self._search(task, list(rough), ROUGH)
             layout_maps = list(dict.fromkeys([*(rough[found.layout_map] for found in ranked), *layout_maps]))
-        return (yield from self.solve(task, layout_maps))
+        found = yield from self.solve(task, layout_maps)
+        return (yield from self._with_free_standing(task, found))
 
     def solve(self, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[Arrangement]:
         """Search; while something is left out, search more widely with its group first; then open up paths."""
@@ -91,6 +93,19 @@ class Arranger:
             if again[0].cost < best.cost and len(again[0].left_out) <= len(best.left_out):
                 return again[0]
         return best
+
+    def _with_free_standing(self, task: SearchTask, found: Arrangement) -> Steps[Arrangement]:
+        """On a floor that is no smaller than the example, what found no free wall stands away from the walls."""
+        example = self.example
+        wanted = found.left_out[(example.stacks.standing & example.contact.against)[found.left_out]]
+        wanted = np.setdiff1d(wanted, list(found.unplaceable)).astype(int)
+        if task.space.scale < 1 or not len(wanted):
+            return found
+        task = replace(task, order=[Group((stack,)) for stack in wanted.tolist()], fixed=found.copies)
+        copies = (yield from self._search(task, [found.layout_map], LAST_RESORT))[0].copies
+        freed = np.intersect1d(wanted, copies.stack)
+        left_out, unplaceable = np.setdiff1d(found.left_out, freed), found.unplaceable.union(freed.tolist())
+        return replace(found, copies=copies, left_out=left_out, unplaceable=unplaceable)
 
     def _search(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Steps[list[Arrangement]]:
         """One pass of the beam, best layout first."""
@@ -120,19 +135,20 @@ class Arranger:
         ]
 
     def _best_walked(self, space: TargetSpace, found: list[Arrangement]) -> Arrangement:
-        """The best of the first few layouts, once stacks that cannot be walked up to are counted."""
+        """The best of the first few layouts, once what cannot be walked to is counted."""
         walked: list[Arrangement] = []
+        paths = Paths(space.floor, space.obstacles)
         for layout in found[:WALK_CHECKS]:
             if walked and (walked[0].cost <= layout.cost or len(layout.left_out) > len(found[0].left_out)):
                 break
-            cost = layout.cost + UNREACHED_COST * len(self.access.unreached(space, layout.copies))
+            cost = layout.cost + UNREACHED_COST * self.access.hindrances(space, layout.copies, paths)
             walked = sorted([*walked, replace(layout, cost=cost)], key=lambda layout: round(layout.cost, 6))
         return walked[0]
 
     def _is_overfull(self, task: SearchTask) -> bool:
         """Whether the furniture plainly cannot all fit, so that it is no use to try many orders."""
         example, stacks = self.example, self.relations.stacks
-        standing = stacks[~example.stacks.flat[stacks] & ~example.stacks.hanging[stacks]]
+        standing = stacks[example.stacks.standing[stacks]]
         return bool(example.layout_boxes.area[standing].sum() > OVERFULL * task.space.floor.polygon.area)
 
     def _with_partners_next(self, groups: list[Group]) -> list[Group]:

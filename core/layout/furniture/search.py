@@ -31,7 +31,7 @@ DOORWAY_WEIGHT = 1.0  # for each metre by which a stack reaches into the swing o
 WINDOW_WEIGHT = 3.0  # for a curtain a metre or more from any window
 SPLIT_COST = 0.3
 ASKEW_COST = 0.8  # for a stack that stood square to the nearest wall and is now well askew
-UNREACHED_COST = 4.0  # for a stack that can no longer be walked up to
+UNREACHED_COST = 4.0  # for a stack that can no longer be walked up to, or a part of the floor that is closed off
 LEFT_OUT_COST, LEADER_COST = 40.0, 400.0  # for any stack, and more for the most important, by the square of its share
 ABSENT = -1
 CELL = 0.4  # metres; of the places within one cell, a layout continues with only the best
@@ -45,6 +45,7 @@ class Effort:
     step: float  # metres along walls, and floor widths across the floor
     split_above: float  # a group that costs more than this for each stack is also tried in halves
     walks: bool = False  # whether every partial layout is checked for paths from the door, which is slow
+    leaves_walls: bool = False  # whether a standing stack may leave its wall, though the empty floor has one for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Beam(Table):
 
     cost: Floats
     alignment: Ints  # which of the alignments each follows
-    unreached: Ints  # how many stacks that cannot be walked up to are counted in the cost
+    unreached: Ints  # how many stacks and parts of the floor that cannot be walked to are counted in the cost
     poses: Ints  # (s, n): for each arranged stack, its row in the search's pool, or ABSENT
 
 
@@ -85,7 +86,7 @@ class Search:
         beam = self._extend(beam, group)
         if self._paths is None:
             return beam
-        counts = np.array([len(self._access.unreached(self.space, self.copies(p), self._paths)) for p in beam.poses])
+        counts = np.array([self._access.hindrances(self.space, self.copies(p), self._paths) for p in beam.poses])
         return replace(beam, cost=beam.cost + UNREACHED_COST * (counts - beam.unreached), unreached=counts)
 
     def copies(self, poses: Ints) -> Copies:
@@ -167,7 +168,7 @@ class Search:
         if not finder.wall_bound:  # the floor has too many places to test them all
             found = found[_cheapest(self._preference_costs(group, found.motion), 3 * self.effort.places)]
         found, costs = self._assess(group, found)
-        if not len(found) and not group.halves:
+        if self.effort.leaves_walls or (not len(found) and not group.halves):
             self.unplaceable.update(group.members)
             if finder.wall_bound and not example.stacks.hanging[group.stacks].any():
                 found, costs = self._assess(group, finder.free_standing(preferred, self.effort.step))

@@ -7,9 +7,11 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.indexing import stable_order
 from ...geometry.plane import Points, as_xy, nearest
+from ..example.neighbours import IN_LINE_PLAY
 from ..target.layout_map import LayoutMap
 
 ON_GRID = 0.12  # the share of its step by which a stack may stray from a grid
+LEAST_FILLED = 0.5  # the share of the crossings of their lines at which lined-up stacks stand
 MARGIN_SHARE, MOST_MARGIN = 0.7, 0.1  # of the example's margin, and of the floor's width
 MOST_SAMPLES = 20_000  # of the example, through which the map is inverted
 SAMPLES_A_STEP = 5
@@ -103,6 +105,20 @@ def straightened(layout_map: LayoutMap, points: Points, places: Points) -> Point
             nodes = nodes[innermost[: len(points)]]  # the outermost go, so as to leave no holes
             return nodes[linear_sum_assignment(np.abs(places[:, None] - nodes) ** 2)[1]]
     return places
+
+
+def evenly_lined(points: Points, heading: Points) -> Points | None:
+    """Points that stand in lines along and across a heading, with those lines evenly spaced. None for any others."""
+    coordinates, counts = [], []
+    for values in as_xy(points / heading).T:
+        order = np.argsort(values)
+        lines = np.empty(len(values))
+        lines[order] = np.cumsum(np.diff(values[order], prepend=values.min()) > IN_LINE_PLAY)
+        coordinates.append(values.min() + np.ptp(values) * lines / max(lines.max(), 1))
+        counts.append(lines.max() + 1)
+    if min(counts) < 2 or len(points) < LEAST_FILLED * np.prod(counts):
+        return None
+    return (coordinates[0] + 1j * coordinates[1]) * heading
 
 
 def within_margin(layout_map: LayoutMap, points: Points, places: Points, share: float = 1.0) -> Bools:

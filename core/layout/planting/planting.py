@@ -14,7 +14,7 @@ from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .density import evened
 from .fill import filled, with_originals_first
-from .grids import straightened
+from .grids import evenly_lined, straightened
 from .relax import KEPT_SPACING, relax
 from .rows import row_copies
 from .settle import ROUNDS, GroupedCopies, settle
@@ -110,13 +110,17 @@ class Planting:
         example = self.example
         leaders = np.array([group.members[0] for group in example.groups.spread], dtype=int)
         stacks = leaders if example.fill else np.concatenate([leaders, self.scattered])
-        places = mapped.points(example.centres)
+        places, turns = mapped.points(example.centres), mapped.turn.copy()
         if len(self.scattered) >= LARGE_SCATTER and layout_map.space.zones is None and not example.fill:
             places[self.scattered] = evened(layout_map, places[self.scattered])
         for family in np.flatnonzero(np.bincount(example.roles.families[stacks]) >= MANY):
             members = stacks[example.roles.families[stacks] == family]
-            places[members] = straightened(layout_map, example.centres[members], places[members])
-        return Motions.taking(example.centres, places, mapped.turn, mapped.mirrored)
+            points = example.centres[members]
+            lined = evenly_lined(points, np.exp(1j * example.floor.outline.heading))
+            if lined is not None and example.roles.groupable[members].all():
+                points, turns[members] = lined, layout_map.rigid.turn
+            places[members] = straightened(layout_map, points, places[members])
+        return Motions.taking(example.centres, places, turns, mapped.mirrored)
 
     def _squared(self, space: TargetSpace, mapped: Motions) -> Motions:
         """What was square to the example's main walls stays square to the target's, unless the map clearly turns it."""
