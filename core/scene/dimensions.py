@@ -17,6 +17,7 @@ WALL_FOOT = 0.3  # for a wall
 # What lies flat.
 RUG_HEIGHT, RUG_AREA = 0.04, 0.5  # at most, and square metres at least
 FINISH_HEIGHT = 0.08  # planks, tiles and fitted carpets are thinner
+FOOT = 0.15  # what is low and shorter may be the foot of a cupboard, and is no skirting board
 PIT = -0.1  # what begins deeper is a pond or a pit, however low its top
 
 # How far apart two objects may be, and still touch.

@@ -64,7 +64,7 @@ def rejoined_clumps(objects: Sequence[SceneObject]) -> list[SceneObject]:
 
 def _united(whole: SceneObject, clumps: list[SceneObject]) -> SceneObject:
     triangles = np.sort(np.concatenate([obj.clump.triangles for obj in clumps if obj.clump]))
-    return whole if len(triangles) == len(whole.meshes[0].mesh.triangles) else _clump_object(whole, triangles)
+    return whole if len(triangles) == len(whole.meshes[0].mesh.triangles) else clump_object(whole, triangles)
 
 
 def clumps_of(obj: SceneObject, shape: ItemShape, index: SceneIndex, surface: Surface) -> list[SceneObject]:
@@ -78,10 +78,10 @@ def _split(obj: SceneObject, shape: ItemShape, surface: Surface) -> list[SceneOb
     if shape.size.max() <= SPREAD or not is_plain or stands_on_one_foot:
         return []
     labels = find_clumps(merged(obj.meshes), surface)
-    return [] if labels is None else [_clump_object(obj, triangles) for triangles in members_of(labels)]
+    return [] if labels is None else [clump_object(obj, triangles) for triangles in members_of(labels)]
 
 
-def _clump_object(whole: SceneObject, triangles: Ints) -> SceneObject:
+def clump_object(whole: SceneObject, triangles: Ints) -> SceneObject:
     """With its origin under its middle."""
     mesh = whole.meshes[0].mesh
     used, corners = compact(mesh.triangles[triangles], len(mesh.vertices))
@@ -103,12 +103,9 @@ def find_clumps(mesh: Mesh, surface: Surface) -> Ints | None:
     extent = np.ptp(mesh.box[:, :2], axis=0)
     if extent.max() < GROVE and _is_unbroken(mesh, int(extent.argmax())):
         return None
-    a, b, c = (mesh.vertices[corner] for corner in mesh.triangles.T)
-    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-    components = renumbered(components_of(coincident(mesh.vertices)[mesh.triangles], len(mesh.vertices)))
+    components, low, high = components_with_bounds(mesh)
     if not components.any():
         return None
-    low, high = _bounds_by_label(components, low, high)
     clumps, is_grove = _clusters(low[:, :2], high[:, :2]), False
     furniture = furniture_in(mesh, components, low, high, surface) if _has_long_clump(clumps, low, high) else None
     if furniture is not None:
@@ -122,6 +119,14 @@ def find_clumps(mesh: Mesh, surface: Surface) -> Ints | None:
     if _has_long_clump(clumps, low, high) and not is_grove:
         return None
     return renumbered(clumps[components]) if clumps.any() else None
+
+
+def components_with_bounds(mesh: Mesh) -> tuple[Ints, Floats, Floats]:
+    """The component of each triangle, and (n, 3) lows and highs around the components."""
+    a, b, c = (mesh.vertices[corner] for corner in mesh.triangles.T)
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    components = renumbered(components_of(coincident(mesh.vertices)[mesh.triangles], len(mesh.vertices)))
+    return components, *_bounds_by_label(components, low, high)
 
 
 def _has_long_clump(clumps: Ints, low: Floats, high: Floats) -> bool:

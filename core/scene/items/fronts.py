@@ -34,7 +34,7 @@ def backrest_side(vertices: Floats, hull: shapely.Polygon, axis: complex) -> com
     # A round chair has no box to go by, but its backrest still lies on its line of symmetry.
     offset = top.mean() - complex(*hull.centroid.coords[0])
     side = offset / abs(offset) if abs(offset) else axis
-    is_askew = least_twist(side / axis).real < ASKEW
+    is_askew = least_twist(np.array(side / axis)).real < ASKEW
     return complex(side) if is_askew and _is_backrest(top / side, outline / side) else None
 
 

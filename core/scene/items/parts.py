@@ -146,7 +146,7 @@ class _Joinery(PartBoxes):
     def _is_in_frame_of(self, a: Ints, b: Ints) -> Bools:
         """Which pairs have one matrix, as meshes that were split from one object have."""
         matrices = np.array([meshes[0].matrix for meshes in self._meshes])
-        return np.isclose(matrices[a], matrices[b]).all((1, 2))
+        return np.asarray(np.isclose(matrices[a], matrices[b]).all((1, 2)))
 
     @cached_property
     def _is_of_tree(self) -> Bools:

@@ -22,7 +22,9 @@ def with_buildings_as_items(grounds: Room, storey: Storey, ignored: Collection[S
         return grounds
     lot = replace(enclosure.floor, name=grounds.name, is_outdoors=True)
     bare = Enclosure(lot, enclosure.index, enclosure.floor_objects, {*ignored, *buildings})
-    return replace(grounds, contents=RoomContents(lot, bare, ignored), buildings=buildings)
+    return replace(
+        grounds, contents=RoomContents(lot, bare, ignored), buildings=buildings, found_as=grounds.floor.polygon
+    )
 
 
 def _is_whole(obj: SceneObject, enclosure: Enclosure) -> bool:

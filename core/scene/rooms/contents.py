@@ -9,7 +9,7 @@ import shapely
 
 from ...arrays import Bools, Floats
 from ...geometry.polygons import grown, points_over
-from ..dimensions import HANGING, HEADROOM, REACH, STEP
+from ..dimensions import HANGING, HEADROOM, REACH, STEP, TRIM_TOUCH
 from ..floor import Floor
 from ..floors.ponds import ponds_in
 from ..item import Item, ItemShape, footprint
@@ -33,7 +33,8 @@ BARE = 0.15  # square metres; a room in which less stands, such as a radiator or
 class RoomContents:
     """Of one of the rooms of an enclosure. `ignored` objects are treated as absent.
 
-    If the artist has `chosen` some objects, exactly those make its items, wherever they are.
+    If the artist has `chosen` some objects, exactly those make its items, wherever they are. `baked` are clumps of
+    the floor's own mesh that are furniture.
     """
 
     def __init__(
@@ -42,7 +43,9 @@ class RoomContents:
         enclosure: Enclosure,
         ignored: Collection[SceneObject] = (),
         chosen: Collection[SceneObject] = (),
+        baked: Collection[SceneObject] = (),
     ) -> None:
+        self._baked = baked
         self.enclosure, self._index, self._ignored, self._chosen = enclosure, enclosure.index, ignored, chosen
         self._bare_floor = floor
         self._ponds = shapely.Polygon() if enclosure.has_walls else ponds_in(floor, self._index)
@@ -141,8 +144,9 @@ class RoomContents:
         split = clumps_among(items, self._index, self.floor.surface)
         low, high = np.reshape(self.floor.polygon.bounds, (2, 2)) + np.array([[-REACH], [REACH]])
         clumps = [clump for found in split.values() for clump in found if clump not in verdicts]
-        near = [[clump] for clump in clumps if (clump.low[:2] < high).all() and (clump.high[:2] > low).all()]
-        return [*(item for item in items if item not in split), *self._index.items(near)]
+        near = [clump for clump in clumps if (clump.low[:2] < high).all() and (clump.high[:2] > low).all()]
+        taken = [[clump] for clump in (*(clumps if self._chosen else near), *self._baked)]
+        return [*(item for item in items if item not in split), *self._index.items(taken)]
 
     @cached_property
     def _trim(self) -> dict[Item, Verdict]:
@@ -151,7 +155,15 @@ class RoomContents:
             return {}
         unmarked = [item for item in self._unjoined if item.root.meshes and not item.root.mark]
         verdict = Verdict("FINISH", "it is cut to fit the walls")
-        return self._frames | {item: verdict for item in unmarked if is_trim(item.shape, self.floor)}
+        return self._frames | {
+            item: verdict for item in unmarked if is_trim(item.shape, self.floor) or self._is_sill(item.shape)
+        }
+
+    def _is_sill(self, shape: ItemShape) -> bool:
+        """Whether it is a low strip in the line of a wall, as there is in the doorways of a suite."""
+        if shape.top > self.floor.surface.level + HANGING or not shape.size.min() < LEAF < shape.size.max() / 2:
+            return False
+        return bool(self.enclosure.barrier.dwithin(shapely.Point(shape.centre), TRIM_TOUCH))
 
     @cached_property
     def _frames(self) -> dict[Item, Verdict]:

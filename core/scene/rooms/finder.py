@@ -10,6 +10,7 @@ from ...errors import LikewiseError
 from ..floor_ref import SUITE, FloorRef
 from ..items.index import SceneIndex
 from ..objects import SceneObject, object_bounds
+from .baked import with_baked_furniture
 from .buildings import with_buildings_as_items
 from .earlier import EarlierLayouts
 from .purpose import counterparts, is_vacant, most_furnished
@@ -53,7 +54,7 @@ class RoomFinder:
             return self._around_the_chosen(ref, storeys, ignored).with_only(self._chosen)
         room = self._furnished(ref, storeys, ignored, [record.example for record in within])
         storey = next(each for each in storeys if each.enclosure is room.contents.enclosure)
-        return with_buildings_as_items(room, storey, ignored)
+        return with_baked_furniture(with_buildings_as_items(room, storey, ignored), ignored)
 
     def _around_the_chosen(self, ref: FloorRef, storeys: list[Storey], ignored: Collection[SceneObject]) -> Room:
         """The room with most of them or, if a good share is in its neighbours, the suite."""

@@ -14,7 +14,10 @@ from ..verdict import CERTAIN
 from .room import Room
 
 WALL_TO_WALL = 0.95  # of a room's length; a bar or a row of cupboards may come close to this
-SLENDER, BROAD = 0.07, 0.85  # of its width; a wall or a skirting board is thinner, a ceiling or a cornice wider
+THINNEST_ITEM, WIDEST_ITEM = (
+    0.07,
+    0.85,
+)  # of its width; a wall or a skirting board is thinner, a ceiling or a cornice wider
 OVERHANGING = 1.25  # of a garden's length; a hedge or a path may be as long as the garden
 WALL_HIGH = 0.25  # of its own length; a hedge along a garden is lower
 STEM = 0.2  # of an item's area; a tree stands on less
@@ -125,7 +128,7 @@ def _long_items(example: Room) -> Doubt | None:
     for item in example.contents.items:
         thickness, extent = sorted(item.shape.size)
         is_built = is_indoors or _is_wall_high(item.shape)
-        is_unlike_furniture = is_built and not SLENDER * width < thickness < BROAD * width
+        is_unlike_furniture = is_built and not THINNEST_ITEM * width < thickness < WIDEST_ITEM * width
         limit = WALL_TO_WALL if is_unlike_furniture else OVERHANGING
         if extent > limit * length and item.root.mark != "TRAVEL" and not _is_carpet(item.shape, example):
             long.append(item)

@@ -14,7 +14,7 @@ from ...geometry.transforms import transformed
 from ..floor import Floor
 from ..floor_ref import SUITE, FloorRef
 from ..floors.faces import extent_of
-from ..item import Item, footprint
+from ..item import Item
 from ..items.assembly import for_copying
 from ..objects import SceneObject
 from .contents import RoomContents
@@ -30,6 +30,7 @@ class Room:
     terrain: SceneObject | None = None  # what it is dropped onto
     is_raised: bool = False  # items stand on the floor itself, although there is a terrain under it
     buildings: tuple[SceneObject, ...] = ()  # those of its items that have rooms of their own
+    found_as: shapely.Polygon | None = None  # its outline as it is first read, if that is not its floor's
 
     @property
     def floor(self) -> Floor:
@@ -63,10 +64,8 @@ class Room:
 
     @cached_property
     def middle(self) -> Floats:
-        """A (2,) point well inside, and in none of its buildings."""
-        polygon = self.floor.polygon
-        for shape in self.contents.enclosure.index.shapes(self.buildings).values():
-            polygon -= footprint(shape).convex_hull
+        """A (2,) point well inside."""
+        polygon = self.found_as or self.floor.polygon
         return widest_circle(polygon, polygon.area**0.5 / 20)[0]
 
     @cached_property

@@ -14,7 +14,7 @@ DIRECTIONS = np.exp(2j * np.pi * (np.arange(16) + 0.3) / 16)  # none runs along 
 MOST_FACES = 1500  # the largest upright ones
 SAME_WALL_TOP = 0.05  # of a wall's height
 ENCLOSING = 0.3  # of all directions end at walls of one height; the two walls of a cutaway take about half
-STOUT = 0.25  # of its height; a wall is thinner than this, and longer
+WALL_PROPORTION = 0.25  # of its height; a wall is thinner than this, and longer
 ROOFED = 0.7  # of an object's bounds from above, for the area of its faces from there
 TOWERING = 1.5  # walls are at least this many times as high as the usual object between them
 
@@ -52,8 +52,8 @@ def _is_block(obj: SceneObject, faces: SampledFaces, middles: Floats) -> bool:
     """Whether it is a post, or is stout and roofed like a house and does not hold most of the (n, 2) objects."""
     holds = ((middles >= obj.low[:2]) & (middles <= obj.high[:2])).all(1).mean() > 0.5
     is_roofed = faces.areas @ faces.rises > ROOFED * obj.span
-    is_post = obj.size[:2].max() < STOUT * obj.size[2]
-    return bool(is_post or (is_roofed and not holds and obj.size[:2].min() > STOUT * obj.size[2]))
+    is_post = obj.size[:2].max() < WALL_PROPORTION * obj.size[2]
+    return bool(is_post or (is_roofed and not holds and obj.size[:2].min() > WALL_PROPORTION * obj.size[2]))
 
 
 def _upright_faces(samples: Collection[SampledFaces], level: float) -> tuple[Points, Floats]:

@@ -97,7 +97,10 @@ class OutlineGauge:
     def is_before_a_wall(self, point: Floats, walls: Sequence[SceneObject]) -> bool:
         """Whether a (3,) point is on the room's side of a whole wall, although it may be beyond the outline."""
         face = self.wall_face(point, walls)
-        return bool(face and not face.is_open and self.depths_at(point[None, :2])[0] > face.depth)
+        if face is None:  # a wall that leans or curves away has no upright face
+            place = np.append(point[:2], point[2] + self.level)
+            return any(((wall.low < place) & (place < wall.high)).all() for wall in walls)
+        return bool(not face.is_open and self.depths_at(point[None, :2])[0] > face.depth)
 
 
 def _points_on(obj: SceneObject) -> Floats:

@@ -10,8 +10,9 @@ from ...geometry.surface import Relief, Surface
 from ..dimensions import COVERS, REACH, STEP, WALL_FOOT
 from ..floor import Floor
 from ..item import Item, ItemShape
-from ..items.clumps import clumps_among
+from ..items.clumps import clumps_among, clumps_of
 from ..items.index import SceneIndex
+from ..items.joined_furniture import ROOMY
 from ..objects import SceneObject, object_bounds
 from .ceilings import Ceilings
 from .openings import WallOpening, openings_in_walls
@@ -100,6 +101,7 @@ class Enclosure:
         known = {obj: "it is marked as a wall" for obj in cut if obj.inherited_mark == "WALL"}
         known |= {obj: "it is the floor's own mesh" for obj in self.floor_objects if self._has_own_walls(obj)}
         shapes = self.index.shapes(obj for obj in cut if self._may_be_a_wall(obj))
+        shapes = {obj: shape for obj, shape in shapes.items() if not self._is_roomful(obj, shape)}
         if not shapes:
             return known
         ceiling = Ceilings(self.floor, self.index).lowest_hanging(near)
@@ -120,6 +122,17 @@ class Enclosure:
         stands = obj.high[2] > level + LOWEST_WALL and obj.low[2] < level + WALL_FOOT
         is_large = obj.high[2] > level + TALL or obj.span > COVERS * self.floor.polygon.area
         return bool(stands and is_large and not obj.inherited_mark)
+
+    def _is_roomful(self, obj: SceneObject, shape: ItemShape) -> bool:
+        """Whether a mesh comes apart into items, of which most are far lower than it is."""
+        if shape.size.min() < ROOMY:
+            return False
+        tops = [
+            clump.high[2]
+            for clump in clumps_of(obj, shape, self.index, self.floor.surface)
+            if is_cut(clump, shape.bottom)
+        ]
+        return bool(tops) and bool(np.quantile(tops, 0.6) < shape.bottom + 0.7 * shape.height)
 
     def _is_part_of_furniture(self, obj: SceneObject, walls: Reasons) -> bool:
         parent = obj.parent

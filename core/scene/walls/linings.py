@@ -13,10 +13,10 @@ import shapely
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of
 from ...geometry.polygons import hull_of
-from ..dimensions import HANGING, REACH, TRIM_TOUCH
+from ..dimensions import FOOT, HANGING, REACH, TRIM_TOUCH
 from ..item import footprint
 from ..items.index import SceneIndex
-from ..names import named_as
+from ..names import Named, named_as
 from ..objects import SceneObject
 from ..verdict import DOUBTFUL, Verdict
 from .depths import Depths, OutlineGauge
@@ -100,6 +100,8 @@ class _Linings:
         touch = (bottoms[a] < tops[b] + TRIM_TOUCH) & (bottoms[b] < tops[a] + TRIM_TOUCH)
         # A skirting board in short lengths touches every door and all that stands along it.
         is_low = tops < self._level + HANGING
+        is_foot = is_low & np.array([shape.size.max() < FOOT for shape in shapes])
+        touch &= ~is_foot[a] & ~is_foot[b]
         is_furniture = np.array([named_as(obj.name) == "FURNITURE" for obj in objects])
         touch &= (is_low[a] == is_low[b]) & (is_furniture[a] == is_furniture[b])
         return [[objects[row] for row in rows] for rows in members_of(connected(len(objects), a[touch], b[touch]))]
@@ -109,7 +111,7 @@ class _Linings:
         bottom = min(self._shapes[obj].bottom for obj in heap) - self._level
         top = max(self._shapes[obj].top for obj in heap) - self._level
         width = 2 * float(shapely.minimum_bounding_radius(hull_of(depths.points[:, :2])))
-        named = {named_as(obj.name) for obj in heap} - {None}
+        named = {kind for obj in heap if (kind := named_as(obj.name))}
         is_strip = top < HANGING and width > LONG_RUN / 2 and depths.back < SET_IN
         if is_strip and (depths.front < SKIN_FRONT or width > LONG_RUN) and named != {"FURNITURE"}:
             return Verdict("FINISH", "it runs along the foot of a wall")
@@ -120,7 +122,7 @@ class _Linings:
             return self._standing(depths, width, top, named)
         return self._hanging(depths, width, bottom, top, named)
 
-    def _standing(self, depths: Depths, width: float, top: float, named: set[str | None]) -> Verdict | None:
+    def _standing(self, depths: Depths, width: float, top: float, named: set[Named]) -> Verdict | None:
         is_in_the_wall = depths.outside > 0.5
         if not is_in_the_wall and (depths.back > SET_IN or named == {"FURNITURE"}) and named != {"DOOR"}:
             return None
@@ -130,9 +132,7 @@ class _Linings:
             return Verdict("WALL", "it stands in the line of the walls")
         return None
 
-    def _hanging(
-        self, depths: Depths, width: float, bottom: float, top: float, named: set[str | None]
-    ) -> Verdict | None:
+    def _hanging(self, depths: Depths, width: float, bottom: float, top: float, named: set[Named]) -> Verdict | None:
         middle = np.append((depths.points.min(0) + depths.points.max(0))[:2] / 2, (bottom + top) / 2)
         face = self._gauge.wall_face(middle, self._walls)
         back, front = (depth - (face.depth if face else 0) for depth in (depths.back, depths.front))

@@ -46,8 +46,8 @@ def _level_faces(obj: SceneObject) -> tuple[Floats, Floats]:
     heights, rows = np.unique(np.round(middles[:, 2] / SAME_LEVEL), return_inverse=True)
     totals = np.bincount(rows, areas, len(heights))
     broad = totals > SMALLEST_TREAD
-    centres = np.column_stack([np.bincount(rows, areas * middles[:, axis], len(heights)) for axis in (0, 1)])
-    heights, centres = heights[broad] * SAME_LEVEL, centres[broad] / totals[broad, None]
+    moments = np.column_stack([np.bincount(rows, areas * middles[:, axis], len(heights)) for axis in (0, 1)])
+    heights, centres = heights[broad] * SAME_LEVEL, moments[broad] / totals[broad, None]
     is_top = np.diff(heights, append=np.inf) > RISE[0] / 1.5  # and not the underside of a tread
     return heights[is_top], centres[is_top]
 

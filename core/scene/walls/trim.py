@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ..dimensions import TRIM_TOUCH
+from ..dimensions import FOOT, TRIM_TOUCH
 from ..floor import Floor, Opening
 from ..item import ItemShape
 
@@ -25,7 +25,7 @@ def is_trim(shape: ItemShape, room: Floor) -> bool:
             return True
     if not room.polygon.boundary.dwithin(shapely.Point(shape.centre), min(width / 2 + TRIM_TOUCH, CASING)):
         return False
-    if length > 2 * top and width < SKIRTING[0] and bottom < TRIM_TOUCH and top < SKIRTING[1]:
+    if length > max(2 * top, FOOT) and width < SKIRTING[0] and bottom < TRIM_TOUCH and top < SKIRTING[1]:
         return True
     return any(_edges(shape, opening, bottom, top) for opening in (*room.doors, *room.windows))
 

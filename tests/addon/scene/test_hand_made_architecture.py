@@ -192,3 +192,25 @@ def test_a_rug_as_thin_as_the_fitted_carpet_travels():
     square(1.2, 0.9, "Sheet", (2, 0.5, 0.002))
     furnish()
     assert travelled(transfer(floor)) == {*FURNITURE, "Sheet"}
+
+
+BLOCKS = [((1.6, 2, 0.55), (2, 2.98, 0)), ((0.4, 0.4, 0.55), (3.5, 3.75, 0)), ((0.6, 1.2, 2), (0.32, 0.9, 0))]
+
+
+def heights_of(result):
+    return sorted(round(float(bounds(copy)[1, 2]), 2) for copy in result.collection.all_objects)
+
+
+def test_a_roomful_of_joined_furniture_is_no_walls():
+    floor = square(4, 4)
+    add_boxes("Joined", [*BLOCKS, ((1.2, 0.6, 0.75), (3.3, 0.35, 0))])
+    assert heights_of(transfer(floor)) == [0.55, 0.55, 0.75, 2]
+
+
+@pytest.mark.parametrize("has_walls", [False, True])
+def test_furniture_that_is_one_mesh_with_its_floor_travels_and_a_rerun_finds_it(has_walls):
+    walls = [((0.2, 4, 2.6), (-0.1, 2, 0)), ((4.2, 0.2, 2.6), (1.9, 4.1, 0))] if has_walls else []
+    result = transfer(add_boxes("Baked", [((4, 4, 0.1), (2, 2, -0.1)), *walls, *BLOCKS]))
+    assert heights_of(result) == [0.55, 0.55, 2]
+    (again,) = likewise.revise_layout(bpy.data.objects["Target"], "NEXT")
+    assert heights_of(again) == [0.55, 0.55, 2]
