@@ -111,7 +111,7 @@ class JoinedFloors:
         return [sheet for sheet, label in zip(sheets, labels, strict=True) if label == labels[0]]
 
     def _are_one_floor(self, modules: list[SceneObject]) -> bool:
-        """Whether each is too small for a room, or walls run round them all and not between them."""
+        """Whether each is too small for a room, or walls stand on them, but leave most open to a neighbour."""
         shapes = self._index.shapes(modules)
         if shapes[modules[0]].size.max() < MODULE[0]:
             return True
@@ -119,12 +119,11 @@ class JoinedFloors:
         whole, level = shapely.union_all(grown(covered, PLANK_GAP)), modules[0].high[2]
         near = [obj for obj in self._index.near(whole, REACH) if obj.low[2] < level + WALL_FOOT and self._is_free(obj)]
         tall = self._index.shapes(obj for obj in near if obj.high[2] > level + LOW_FURNITURE and obj.meshes)
-        thin = [footprint(shape) for shape in tall.values() if shape.size.min() < MODULE[0] / 2]
-        walled = shapely.union_all(grown(np.array([shapely.Polygon(), *thin]), STRADDLE))
-        seams = shapely.union_all(shapely.boundary(covered)) - grown(whole.boundary, STRADDLE)
-        return bool(
-            (whole.boundary & walled).length > whole.boundary.length / 3 and (seams & walled).length < seams.length / 2
-        )
+        walls = [shape for shape in tall.values() if shape.size.min() < min(MODULE[0], shape.size.max()) / 2]
+        walled = shapely.union_all(grown(np.array([shapely.Polygon(), *map(footprint, walls)]), STRADDLE))
+        open_seams = shapely.difference(shapely.boundary(covered), walled | grown(whole.boundary, STRADDLE))
+        are_open = shapely.length(open_seams) > shapes[modules[0]].size.min() / 2
+        return bool(sum(shape.size.max() for shape in walls) > whole.boundary.length / 3 and are_open.mean() > 0.5)
 
     def _are_one(self, one: SceneObject, other: SceneObject) -> bool:
         """Whether two slabs overlap widely, or share an item. A rug lies within its floor."""

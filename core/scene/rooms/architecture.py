@@ -11,23 +11,27 @@ from ...arrays import Bools, Floats
 from ...geometry.mesh import merged, plan_areas
 from ...geometry.polygons import is_wider, points_over
 from ...geometry.surface import Surface
-from ..dimensions import COVERS, FINISH_HEIGHT, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL
+from ..dimensions import COVERS, FINISH_HEIGHT, HANGING, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL
 from ..floor import Floor
 from ..item import ItemShape, footprint
-from ..items.clumps import clumps_of
+from ..items.clumps import clumps_of, components_with_bounds
 from ..objects import SceneObject
-from ..verdict import CERTAIN, Verdict
+from ..verdict import CERTAIN, DOUBTFUL, Verdict
 from ..walls.ceilings import Ceilings
 from ..walls.depths import OutlineGauge
 from ..walls.enclosure import Enclosure
 from ..walls.ledges import Ledges
 from ..walls.linings import find_linings
 from ..walls.lintels import find_lintels
+from ..walls.named import find_named
 from ..walls.plan import NARROWEST_ROOM
 from ..walls.stairs import find_stairs
+from ..walls.twins import split_from
 
 LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
 SMALLEST_RING = 2.0  # square metres within a skirting board
+WIDEST_FURNITURE = 3.0  # m both ways, for one that is mostly air
+AIR = 0.15  # of its box from above, for the area of a frame's faces, both upper and lower
 SAME_FINISH = 0.002  # m between the tops of its planks
 
 
@@ -52,13 +56,7 @@ class Architecture:
             self._find_finishes(self._undecided(near))
         self._find_other_ground(self._undecided(near))
         if floor.surface.is_level and is_wider(floor.polygon, NARROWEST_ROOM):
-            solid = enclosure.in_sight([obj for obj in self._undecided(near) if obj.meshes], floor)
-            if self._is_indoors(enclosure):
-                self._find_stairs(solid)
-                self.verdicts |= find_lintels(self._index.shapes(self._undecided(solid)), enclosure)
-            else:
-                solid = enclosure.in_walls(solid)
-            self.verdicts |= find_linings(self._gauge, self._undecided(solid), self._shells, self._index)
+            self._find_built_in([obj for obj in self._undecided(near) if obj.meshes], enclosure)
         self._find_surrounds(self._undecided(near))
 
     @property
@@ -154,6 +152,34 @@ class Architecture:
             if not is_rug and (footprint(shape).convex_hull & polygon).area > COVERS * polygon.area:
                 self.verdicts[obj] = Verdict("FLOOR", "it is as wide as the floor, and no higher")
 
+    def _find_built_in(self, objects: list[SceneObject], enclosure: Enclosure) -> None:
+        """Outdoors, only what is in the walls of a house; a fence or a hedge is part of the design."""
+        seen = set(enclosure.in_sight(objects, self._floor))
+        shapes = self._index.shapes(objects)
+        high = [obj for obj in objects if obj not in seen and shapes[obj].bottom > self.surface.level + HANGING]
+        seen.update(obj for obj in high if self.hangs_on_a_wall(shapes[obj]))
+        objects = [obj for obj in objects if obj in seen]
+        self.verdicts |= dict.fromkeys(
+            split_from(self._walls, objects, self._index), Verdict("WALL", "it was split from a wall")
+        )
+        is_indoors = self._is_indoors(enclosure)
+        if is_indoors:
+            self._find_stairs(self._undecided(objects))
+            self.verdicts |= find_lintels(self._index.shapes(self._undecided(objects)), enclosure)
+        lining = self._undecided(objects if is_indoors else enclosure.in_walls(objects))
+        self.verdicts |= find_linings(self._gauge, lining, self._shells, self._index)
+        if is_indoors:
+            self.verdicts |= find_named(self._index.shapes(self._undecided(objects)), self._floor)
+        if enclosure.has_walls and is_indoors:
+            self._find_frames(self._undecided(objects))
+
+    def _find_frames(self, objects: list[SceneObject]) -> None:
+        """Skirting or panelling in one mesh, along walls that were not all found."""
+        wide = [obj for obj in objects if obj.size[:2].min() > WIDEST_FURNITURE]
+        for obj, shape in self._index.shapes(wide).items():
+            if shape.bottom < self.surface.level + HANGING and _is_frame(obj, shape):
+                self.verdicts[obj] = Verdict("FINISH", "it is a thin frame around much of the room", DOUBTFUL)
+
     def _find_stairs(self, objects: list[SceneObject]) -> None:
         shapes = self._index.shapes(objects)
         for obj in find_stairs(shapes, self.surface.level):
@@ -182,6 +208,14 @@ def _area_from_above(obj: SceneObject, shape: ItemShape) -> float:
     if shape.area < SMALLEST_RING:
         return shape.area
     return min(shape.area, float(np.abs(plan_areas(merged(obj.meshes))[0]).sum()))
+
+
+def _is_frame(obj: SceneObject, shape: ItemShape) -> bool:
+    """Whether long strips stand around mere air. The joined legs of many desks are as airy, but short."""
+    if shape.size.min() < WIDEST_FURNITURE or _area_from_above(obj, shape) > AIR * shape.area:
+        return False
+    _, low, high = components_with_bounds(merged(obj.meshes))
+    return bool((high - low)[:, :2].max() > WIDEST_FURNITURE / 2)
 
 
 def _not_on_others(shapes: list[ItemShape]) -> Bools:

@@ -161,9 +161,10 @@ class RoomContents:
 
     def _is_sill(self, shape: ItemShape) -> bool:
         """Whether it is a low strip in the line of a wall, as there is in the doorways of a suite."""
-        if shape.top > self.floor.surface.level + HANGING or not shape.size.min() < LEAF < shape.size.max() / 2:
+        if shape.top > self.floor.surface.level + HANGING or not shape.size.min() < LEAF / 2 < shape.size.max() / 4:
             return False
-        return bool(self.enclosure.barrier.dwithin(shapely.Point(shape.centre), TRIM_TOUCH))
+        along = shape.centre + np.outer([-0.4, 0, 0.4], shape.direction) * shape.size.max()
+        return bool(self.enclosure.barrier.dwithin(shapely.points(along), TRIM_TOUCH).all())
 
     @cached_property
     def _frames(self) -> dict[Item, Verdict]:

@@ -50,7 +50,8 @@ class _Linings:
         self._depths: dict[SceneObject, Depths] = {}
         for (obj, shape), depth in zip(self._shapes.items(), self._gauge.depths_at(centres), strict=True):
             is_wide = shape.size.min() > 2 * NAMED_FRONT and depth < shape.size.max() / 2 + REACH
-            if depth < NAMED_FRONT or is_wide:
+            is_next_door = depth < -REACH and shape.height < HANGING  # its floor, or its ceiling
+            if (depth < NAMED_FRONT or is_wide) and not is_next_door:
                 depths = self._gauge.depths_of(obj)
                 if len(depths.points) and self._is_flush(obj, depths):
                     self._depths[obj] = depths

@@ -73,7 +73,7 @@ class WallOpening:
             return bool(-FLUSH < along < width + FLUSH or shape.height > 0.8 * (top - bottom))
         if not (self.is_door and shape.bottom < level + LOW and abs(shape.top - top) < FRAME):
             return False
-        if shape.size.min() < LEAF:
+        if shape.size.min() < LEAF or footprint(shape, base=True).area < shape.size.max() * LEAF / 2:
             hinges = shapely.points([start, end])
             return bool(0.4 * width < shape.size.max() < width + LEAF and covered.dwithin(hinges, LEAF).any())
         (first, back), (last, front) = corners.min(0), corners.max(0)

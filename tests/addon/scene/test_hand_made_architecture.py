@@ -7,7 +7,7 @@ from mathutils import Matrix
 
 import likewise
 from likewise.addon.scene.reader import SceneReader
-from tools.fixtures.scenes import add_box, add_boxes, add_floor, add_mesh
+from tools.fixtures.scenes import add_box, add_boxes, add_floor, add_mesh, add_object
 
 FURNITURE = {"Bed", "Chest"}
 
@@ -214,3 +214,42 @@ def test_furniture_that_is_one_mesh_with_its_floor_travels_and_a_rerun_finds_it(
     assert heights_of(result) == [0.55, 0.55, 2]
     (again,) = likewise.revise_layout(bpy.data.objects["Target"], "NEXT")
     assert heights_of(again) == [0.55, 0.55, 2]
+
+
+def test_an_open_door_with_wide_handles_stays():
+    floor = square(4, 4)
+    for x, width in ((1.1, 2.6), (3.75, 0.9)):
+        add_box("Slab", (x, -0.1, 0), (width, 0.2, 2.6))
+    add_box("Slab", (4.1, 2, 0), (0.2, 4, 2.6))
+    add_box("Slab", (2, 4.1, 0), (4.4, 0.2, 2.6))
+    add_box("Slab", (-0.1, 2, 0), (0.2, 4, 2.6))
+    add_boxes("Leaf", [((0.04, 0.88, 2), (0, 0.44, 0)), ((0.3, 0.1, 0.04), (0, 0.8, 1))], (3.28, 0, 0), -0.3)
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_reveal_that_an_import_split_from_its_wall_stays():
+    floor, root = square(4, 4), add_object("Import", None)
+    corner = [((0.2, 4.2, 2.6), (-0.1, 2.1, 0)), ((4, 0.2, 2.6), (2, 4.1, 0))]
+    soffit = ((1, 0.8, 0.9), (3.4, 3.6, 1.7))
+    add_boxes("Import 0", [*corner, soffit]).parent = add_boxes("Import 1", [soffit]).parent = root
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_skirting_in_one_mesh_stays_on_a_slab_that_is_larger_than_the_room():
+    floor = square(9, 8, at=(-2, -2, 0))
+    add_box("Slab", (2, 4.1, 0), (5, 0.2, 2.6))
+    add_boxes("Strip", [((4, 0.02, 0.1), (2, 3.99, 0)), ((0.02, 4, 0.1), (0.01, 2, 0)), ((4, 0.02, 0.1), (2, 0.01, 0))])
+    furnish()
+    assert "thin frame" in dict(assert_only_the_furniture_arrives(floor).stayed)[bpy.data.objects["Strip"]]
+
+
+def test_a_name_settles_a_low_partition_but_not_the_door_of_a_wardrobe():
+    floor = square(4, 4)
+    add_walls()
+    add_box("Wall", (1.5, 1, 0), (0.05, 1, 1.8))
+    add_box("Body", (3.5, 0.3, 0), (0.96, 0.56, 2))
+    add_box("Door", (3.5, 0.59, 0.05), (0.96, 0.02, 1.95))
+    furnish()
+    assert travelled(transfer(floor)) == {*FURNITURE, "Body", "Door"}
