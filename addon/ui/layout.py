@@ -142,7 +142,7 @@ class LayoutOptionsPanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("seed", "instances", "terrain", "scale"):
+        for name in ("seed", "instances", "terrain"):
             self.layout.prop(context.scene.likewise_layout, name)
 
 

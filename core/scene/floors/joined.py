@@ -100,7 +100,20 @@ class JoinedFloors:
             sides = np.sort(self._index.shapes([obj])[obj].size)[:, None]
             return bool((np.abs(sides - size[1] * np.array([0.5, 1])) < PLANK_GAP).any(1).all()) or obj is first
 
-        return self._abutting(first, is_module)
+        modules = self._abutting(first, is_module)
+        return [*modules, *filter(is_module, self._in_holes(modules))] if len(modules) >= FEWEST_MODULES else modules
+
+    def _in_holes(self, modules: list[SceneObject]) -> list[SceneObject]:
+        """The sheets between some modules that begin as low as those, but carry pebbles or a grating."""
+        covered = shapely.union_all([footprint(shape) for shape in self._index.shapes(modules).values()])
+        near = [obj for obj in self._index.near(covered, PLANK_GAP) if self._is_free(obj) and obj.meshes]
+        sheets = [
+            obj for obj in near if abs(obj.low[2] - modules[0].low[2]) < SAME_TOP and obj.size[2] < THICKEST_FLOOR
+        ]
+        middles = {obj: shapely.Point((obj.low + obj.high)[:2] / 2) for obj in sheets}
+        return [
+            obj for obj in sheets if covered.convex_hull.contains(middles[obj]) and not covered.contains(middles[obj])
+        ]
 
     def _abutting(self, first: SceneObject, counts: Callable[[SceneObject], bool]) -> list[SceneObject]:
         """The sheets that count, and are level with the first and connected to it."""
@@ -117,9 +130,10 @@ class JoinedFloors:
             return True
         covered = np.array([footprint(shape) for shape in shapes.values()])
         whole, level = shapely.union_all(grown(covered, PLANK_GAP)), modules[0].high[2]
-        near = [obj for obj in self._index.near(whole, REACH) if obj.low[2] < level + WALL_FOOT and self._is_free(obj)]
+        near = [obj for obj in self._index.near(whole, REACH) if obj.mark == "WALL" or self._is_free(obj)]
+        near = [obj for obj in near if obj.low[2] < level + WALL_FOOT]
         tall = self._index.shapes(obj for obj in near if obj.high[2] > level + LOW_FURNITURE and obj.meshes)
-        walls = [shape for shape in tall.values() if shape.size.min() < min(MODULE[0], shape.size.max()) / 2]
+        walls = [shape for shape in tall.values() if shape.size.min() < shape.size.max() / 3]
         walled = shapely.union_all(grown(np.array([shapely.Polygon(), *map(footprint, walls)]), STRADDLE))
         open_seams = shapely.difference(shapely.boundary(covered), walled | grown(whole.boundary, STRADDLE))
         are_open = shapely.length(open_seams) > shapes[modules[0]].size.min() / 2

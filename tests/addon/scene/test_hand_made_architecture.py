@@ -253,3 +253,15 @@ def test_a_name_settles_a_low_partition_but_not_the_door_of_a_wardrobe():
     add_box("Door", (3.5, 0.59, 0.05), (0.96, 0.02, 1.95))
     furnish()
     assert travelled(transfer(floor)) == {*FURNITURE, "Body", "Door"}
+
+
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_large_modules_within_walls_are_one_floor_although_one_carries_pebbles(is_marked):
+    tiles = {(x, y): square(3, 3, "Tile", (x, y, 0)) for x in (0, 3, 6) for y in (0, 3, 6) if (x, y) != (3, 3)}
+    add_boxes("Tile", [((3, 3, 0), (4.5, 4.5, 0)), ((0.1, 0.1, 0.1), (4, 4, 0))])
+    add_walls(9, 9)
+    for obj in bpy.data.objects:
+        if is_marked and obj.name.startswith("Slab"):
+            obj["likewise_mark"] = "WALL"
+    furnish()
+    assert SceneReader(bpy.context).example(tiles[0, 0]).floor.polygon.area == pytest.approx(81, abs=0.1)
