@@ -13,7 +13,7 @@ from ..dimensions import REACH, WALL_FOOT
 from ..item import footprint
 from ..items.index import SceneIndex
 from ..objects import SceneObject
-from .walkable import FEWEST_PLANKS, TILE, Walkable, walkable_floor
+from .walkable import FEWEST_PLANKS, TILE, Walkable, levelled, walkable_floor
 
 PLANK_GAP = 0.06  # m
 THICKEST_FLOOR = 0.35  # m
@@ -47,7 +47,7 @@ class JoinedFloors:
         if len(objects) == 1:
             walkable = self._walkable(objects[0])
             return walkable, walkable.outlines
-        walkable = Walkable(merged(MeshInstance(self._walkable(obj).mesh, np.eye(4)) for obj in objects))
+        walkable = levelled(Walkable(merged(MeshInstance(self._walkable(obj).mesh, np.eye(4)) for obj in objects)))
         closed = grown(grown(walkable.shadow, PLANK_GAP / 2), -PLANK_GAP / 2).simplify(PLANK_GAP / 20)
         return walkable, sorted(
             shapely.get_parts(closed), key=lambda outline: (-round(outline.area, 2), outline.bounds)

@@ -114,16 +114,16 @@ def walkable_top(mesh: Mesh) -> Walkable | None:
         return walkable
     levels = _levels(walkable.mesh, areas[lying])
     if len(levels) == 1:
-        return _levelled(walkable)
+        return levelled(walkable)
     largest = max(level.area for level in levels)
     levels = [level for level in levels if level.area > min(LEDGE**2, largest / 2)]
     kept: list[_Level] = []
     for level in [level for level in levels if not level.is_ledge] or levels[:1]:
         kept = _with_level(kept, level)
-    return _levelled(Walkable(Mesh(mesh.vertices, np.concatenate([level.walkable.mesh.triangles for level in kept]))))
+    return levelled(Walkable(Mesh(mesh.vertices, np.concatenate([level.walkable.mesh.triangles for level in kept]))))
 
 
-def _levelled(walkable: Walkable) -> Walkable:
+def levelled(walkable: Walkable) -> Walkable:
     """The same, but level if one plane makes most of it and all the rest is narrow, or lies under that plane."""
     mesh = walkable.mesh
     areas, heights = np.abs(plan_areas(mesh)[0]), mesh.vertices[mesh.triangles, 2]

@@ -1,6 +1,6 @@
 """Tells the architecture around a room from its furniture, by geometry and by the artist's marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -40,6 +40,7 @@ class Architecture:
 
     def __init__(self, floor: Floor, near: Sequence[SceneObject], enclosure: Enclosure) -> None:
         self._floor, self._index = floor, enclosure.index
+        self._is_level = floor.surface.is_level or (enclosure.has_walls and not floor.is_outdoors)  # but for bumps
         self._ceilings = Ceilings(floor, self._index)
         self._over_walls = np.inf if floor.is_outdoors else enclosure.height
         self.verdicts = {obj: Verdict("WALL", reason) for obj, reason in enclosure.walls.items()}
@@ -49,13 +50,14 @@ class Architecture:
         self._walls = [obj for obj in near if obj in enclosure.walls]
         self._shells = [*enclosure.floor_objects, *self._walls]
         self._take_marks([obj for obj in near if obj not in enclosure.walls])
-        if floor.surface.is_level:
+        if self._is_level:
             for shell in self._shells:
                 self._ceilings.take_from_shell(shell)
             self._find_ceilings(self._undecided(near))
+            self._find_ceiling_tiles(self._undecided(near))
             self._find_finishes(self._undecided(near))
         self._find_other_ground(self._undecided(near))
-        if floor.surface.is_level and is_wider(floor.polygon, NARROWEST_ROOM):
+        if self._is_level and is_wider(floor.polygon, NARROWEST_ROOM):
             self._find_built_in([obj for obj in self._undecided(near) if obj.meshes], enclosure)
         self._find_surrounds(self._undecided(near))
 
@@ -78,7 +80,7 @@ class Architecture:
         corners = shapely.get_coordinates(footprint(shape))
         front = (shape.centre + 3 * corners[self._gauge.depths_at(corners).argmax()]) / 4
         point = np.append(front, (shape.bottom + shape.top) / 2 - self._floor.surface.level)
-        return self._floor.surface.is_level and self._gauge.is_before_a_wall(point, self._shells)
+        return self._is_level and self._gauge.is_before_a_wall(point, self._shells)
 
     def wall_under(self, shape: ItemShape) -> SceneObject | None:
         """The wall on whose own shelf or sill an item stands."""
@@ -123,10 +125,21 @@ class Architecture:
             elif self._ceilings.is_roof(obj):
                 self.verdicts[obj] = Verdict("CEILING", "it is a roof")
 
+    def _find_ceiling_tiles(self, objects: list[SceneObject]) -> None:
+        hanging = [obj for obj in objects if self._ceilings.hangs(obj) and obj.size[2] < HANGING]
+        for layer in self._layers(hanging):
+            self.verdicts |= dict.fromkeys(layer, Verdict("CEILING", "it is a tile of the ceiling"))
+
     def _find_finishes(self, objects: list[SceneObject]) -> None:
-        """Planks, tiles or a fitted carpet: thin objects of one height that cover the floor between them."""
-        level, polygon = self._floor.surface.level, self._floor.polygon
-        thin = [obj for obj in objects if -1e-3 < obj.high[2] - level < FINISH_HEIGHT and obj.span > 0 and obj.meshes]
+        """Planks, tiles or a fitted carpet."""
+        level = self._floor.surface.level
+        for layer in self._layers([obj for obj in objects if -1e-3 < obj.high[2] - level < FINISH_HEIGHT]):
+            self.verdicts |= dict.fromkeys(layer, Verdict("FINISH", "it covers the floor"))
+            self.surface = Surface(max(self.surface.level, float(np.median([obj.high[2] for obj in layer]))))
+
+    def _layers(self, objects: list[SceneObject]) -> Iterator[list[SceneObject]]:
+        """Each set of thin objects of one height that cover the floor between them."""
+        polygon, thin = self._floor.polygon, [obj for obj in objects if obj.span > 0 and obj.meshes]
         shapes = list(self._index.shapes(thin).values())
         tops = np.array([shape.top for shape in shapes])
         order = np.argsort(tops)
@@ -135,9 +148,7 @@ class Architecture:
                 continue
             covered = shapely.union_all([footprint(shapes[row]) for row in rows]) & polygon
             if covered.area > (0.8 if len(rows) > 2 else 0.95) * polygon.area:
-                bare = _not_on_others([shapes[row] for row in rows])
-                self.verdicts |= {thin[row]: Verdict("FINISH", "it covers the floor") for row in rows[bare]}
-                self.surface = Surface(max(self.surface.level, float(np.median(tops[rows]))))
+                yield [thin[row] for row in rows[_not_on_others([shapes[row] for row in rows])]]
 
     def _find_other_ground(self, objects: list[SceneObject]) -> None:
         """What is about as wide as the floor and no higher: its foundation, a collision twin, a navigation mesh."""

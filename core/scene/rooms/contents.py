@@ -10,7 +10,7 @@ import shapely
 from ...arrays import Bools, Floats
 from ...geometry.polygons import grown, points_over
 from ..dimensions import HANGING, HEADROOM, REACH, STEP, TRIM_TOUCH
-from ..floor import Floor
+from ..floor import Floor, Opening
 from ..floors.ponds import ponds_in
 from ..item import Item, ItemShape, footprint
 from ..items.assembly import assembled
@@ -201,16 +201,15 @@ class RoomContents:
         return {
             items[row]: Verdict("DOOR" if opening.is_door else "WINDOW", "it sits in an opening of the walls")
             for row, opening in holding.items()
-            if not self._stands_out_of_a_niche(items[row].shape)
+            if not self._hangs_in_a_niche(items[row].shape, opening.opening)
         }
 
-    def _stands_out_of_a_niche(self, shape: ItemShape) -> bool:
-        reaches_in = footprint(shape).intersects(grown(self.floor.polygon, -EDGE_SLACK))
-        return (
-            reaches_in
-            and shape.bottom > self.floor.surface.level + HANGING
-            and self._architecture.hangs_on_a_wall(shape)
-        )
+    def _hangs_in_a_niche(self, shape: ItemShape, opening: Opening) -> bool:
+        """A recess passes for a window. What hangs in one is far smaller than it, or stands out of it."""
+        is_small = shape.size.max() < np.hypot(*np.diff(opening.ends, axis=0)[0]) / 4
+        is_unlike_a_window = is_small or footprint(shape).intersects(grown(self.floor.polygon, -EDGE_SLACK))
+        hangs = shape.bottom > self.floor.surface.level + HANGING
+        return bool(is_unlike_a_window and hangs and self._architecture.hangs_on_a_wall(shape))
 
     @cached_property
     def _loose(self) -> list[Item]:

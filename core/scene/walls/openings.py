@@ -24,7 +24,7 @@ HEAD = 1.8  # m; what begins higher is a lintel
 DOOR_HEIGHT = 2.0  # m, where nothing tells
 WIDEST_HATCH = 4.0  # m; a longer stretch that is open to the top is a low wall, not a window
 FRAME = 0.25  # m that a frame may stand out around its opening
-LEAF = 0.2  # m thick, with its handles
+LEAF = 0.2  # m thick on average, with its handles
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class WallOpening:
             return bool(-FLUSH < along < width + FLUSH or shape.height > 0.8 * (top - bottom))
         if not (self.is_door and shape.bottom < level + LOW and abs(shape.top - top) < FRAME):
             return False
-        if shape.size.min() < LEAF or footprint(shape, base=True).area < shape.size.max() * LEAF / 2:
+        if covered.area < LEAF * shape.size.max():
             hinges = shapely.points([start, end])
             return bool(0.4 * width < shape.size.max() < width + LEAF and covered.dwithin(hinges, LEAF).any())
         (first, back), (last, front) = corners.min(0), corners.max(0)

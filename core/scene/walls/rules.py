@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from ...arrays import Floats
 from ...geometry.mesh import merged, normals_of
 from ...geometry.segments import segments_of
 from ..dimensions import WALL_TOUCH
@@ -14,6 +15,7 @@ from ..item import ItemShape, footprint
 from ..items.index import SceneIndex
 from ..items.measure import SMALLEST
 from ..objects import SceneObject
+from .gaps import ARCHWAY
 from .plan import WallPlan
 from .sections import HIGH, LOW, MIDDLE, Faces, faces_of
 
@@ -55,6 +57,8 @@ def find_walls(
         walls.setdefault(pillar, "it is a pillar")
     for obj in rules.continuing(list(walls)):
         walls.setdefault(obj, "it carries on a wall")
+    for obj in rules.like_modules(list(walls)):
+        walls.setdefault(obj, "it is of the same kit as the walls")
     return walls
 
 
@@ -130,6 +134,12 @@ class _WallRules:
         long = [obj for obj in self._winding if self._tops[obj] > FULL_HEIGHT and self._length(obj) > LEAST_LENGTH]
         return [obj for obj in long if len(lines.query(self._faces(obj).section(LOW).lines, "dwithin", WALL_TOUCH))]
 
+    def like_modules(self, walls: Sequence[SceneObject]) -> list[SceneObject]:
+        """Those as large as several of the walls, such as the module that has the door."""
+        known = np.reshape([_measures(shape) for shape in self._index.shapes(walls).values()], (-1, 3))
+        long = [obj for obj in self._shapes if self._length(obj) > RUN]
+        return [obj for obj in long if (np.abs(known - _measures(self._shapes[obj])) < WALL_TOUCH).all(1).sum() > 2]
+
     def pillars(self, height: float, *, has_ceiling: bool) -> list[SceneObject]:
         lowest, highest = max(height - WALL_TOUCH, TALL), np.inf if has_ceiling else height + PILLAR
         found = []
@@ -187,8 +197,9 @@ class _WallRules:
 
     def _is_building(self, obj: SceneObject) -> bool:
         """Whether winding walls can be nothing else, as a shower, a folding screen or a garden shed can."""
-        if self._spans_the_floor(obj):
-            return True
+        if self._spans_the_floor(obj):  # as a wood does too, but that is cut in short rings
+            lines = shapely.get_parts(self._faces(obj).section(LOW).lines.buffer(ARCHWAY / 4, quad_segs=1))
+            return bool(2 * shapely.minimum_bounding_radius(lines).max(initial=0) > self._length(obj) / 3)
         area = self._shapes[obj].area
         if self._tops[obj] < FULL_HEIGHT - 2 * WALL_TOUCH or area < CUBICLE:
             return False
@@ -227,6 +238,11 @@ class _WallRules:
 def _is_prism(shape: ItemShape) -> bool:
     """Whether it is about as wide at its foot as anywhere, as no tree or lamp is."""
     return (shape.up is None or shape.up[2] > PLUMB) and (shape.base is None or shape.base.length > shape.size.sum())
+
+
+def _measures(shape: ItemShape) -> Floats:
+    """Its width, length and top."""
+    return np.append(np.sort(shape.size), shape.top)
 
 
 def _is_board(shape: ItemShape) -> bool:

@@ -265,3 +265,22 @@ def test_large_modules_within_walls_are_one_floor_although_one_carries_pebbles(i
             obj["likewise_mark"] = "WALL"
     furnish()
     assert SceneReader(bpy.context).example(tiles[0, 0]).floor.polygon.area == pytest.approx(81, abs=0.1)
+
+
+def test_the_tiles_of_a_ceiling_stay():
+    floor = square(4, 4)
+    add_walls()
+    for x in range(4):
+        for y in range(4):
+            add_box("Square", (x + 0.5, y + 0.5, 2.4), (0.99, 0.99, 0.02))
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_thick_module_stays_with_the_marked_walls_of_its_kit():
+    floor = square(8, 8)
+    for x, y in ((2, 8), (6, 8), (2, 0)):
+        add_box("Module", (x, y, 0), (4, 1.1, 2.5))["likewise_mark"] = "WALL"
+    add_box("Module", (6, 0.2, 0), (4, 1.1, 2.5))
+    add_box("Bed", (2, 5, 0), (1.6, 2, 0.55))
+    assert travelled(transfer(floor)) == {"Bed"}
