@@ -10,7 +10,10 @@ from .mesh import Mesh
 def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
     """Offset with corners kept sharp."""
     with np.errstate(divide="ignore", invalid="ignore"):  # GEOS meets a spike without width, and copes
-        return shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
+        offset = shapely.buffer(shape, distance, cap_style="square", join_style="mitre", mitre_limit=3)
+    if np.all(shapely.is_valid(offset)):
+        return offset
+    return shapely.make_valid(offset, method="structure", keep_collapsed=False)  # mitres may cross on a jagged outline
 
 
 def overlap(a: shapely.Geometry, b: shapely.Geometry) -> shapely.MultiPolygon:
