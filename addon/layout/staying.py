@@ -47,6 +47,8 @@ def nothing_travels(reading: ExampleReading) -> LikewiseError:
         return LikewiseError(f"{start}. Furnish it, or select the furnished floor last.")
     found = "; ".join(f"{listed(names)} ({reason})" for reason, names in list(names_by_reason.items())[:MOST_REASONS])
     remedy = "If that is furniture, select it and press Only These Travel. Otherwise select the furnished floor last."
+    if all(example.contents.stayed[obj].kind == "UNSEEN" for obj in nearby):
+        remedy = "Show what is hidden, and convert hair to a mesh. Otherwise select the furnished floor last."
     return LikewiseError(" ".join([f"{start} that would travel. Staying behind: {found}.", *(doubts[:1] or [remedy])]))
 
 

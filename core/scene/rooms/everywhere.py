@@ -36,7 +36,11 @@ def all_rooms(finder: RoomFinder, among: Iterable[SceneObject] | None = None) ->
 def _rooms_from_the_largest(finder: RoomFinder, objects: Iterable[SceneObject]) -> dict[Room, set[SceneObject]]:
     """Each with what belongs to it, which is then not tried as a floor."""
     wide = [obj for obj in objects if obj.span > SMALLEST_SPAN and not obj.mark]
-    wide = [obj for obj in wide if obj.type == "CURVE" or (obj.type == "MESH" and obj.is_rendered)]
+    wide = [
+        obj
+        for obj in wide
+        if obj.type == "CURVE" or (obj.may_be_a_floor and obj.type in ("MESH", "EMPTY") and obj.is_rendered)
+    ]
     claimed: set[SceneObject] = set()
     belongings: dict[Room, set[SceneObject]] = {}
     for obj in sorted(wide, key=lambda obj: (-round(obj.span, 2), obj.low[2])):

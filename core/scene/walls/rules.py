@@ -9,6 +9,7 @@ import shapely
 from ...arrays import Floats
 from ...geometry.mesh import merged, normals_of
 from ...geometry.segments import segments_of
+from ...geometry.vectors import left_of
 from ..dimensions import WALL_TOUCH
 from ..floor import Floor
 from ..item import ItemShape, footprint
@@ -217,12 +218,10 @@ class _WallRules:
 
     def _is_plain(self, obj: SceneObject) -> bool:
         """Whether both sides of a slab are whole at its foot or its top, as those of shelves or a ladder are not."""
-        corners = shapely.get_coordinates(shapely.oriented_envelope(footprint(self._shapes[obj])))
-        first = int(np.hypot(*np.diff(corners[:3], axis=0).T).argmax())
-        sides, faces = (
-            shapely.linestrings([corners[first : first + 2], corners[first + 2 : first + 4]]),
-            self._faces(obj),
-        )
+        shape, faces = self._shapes[obj], self._faces(obj)
+        line = shape.centre + np.outer([-1, 1], shape.direction) * shape.size.max() / 2
+        across = left_of(shape.direction) * shape.size.min() / 2
+        sides = shapely.linestrings([line - across, line + across])
         for height in (LOW, _overhead(faces)):
             cut = faces.section(height).lines.buffer(WALL_TOUCH, quad_segs=1)
             if (shapely.length(sides & cut) > 0.8 * self._length(obj)).all():

@@ -77,6 +77,7 @@ def test_the_modules_of_a_kit_are_one_floor(as_instances):
         bpy.context.scene.collection.objects.link(tile)
         tiles.append(tile)
     furnish()
+    assert [room.area for room in likewise.find_rooms()] == [pytest.approx(16, abs=0.01)]
     assert_only_the_furniture_arrives(tiles[1])
 
 
@@ -283,4 +284,14 @@ def test_a_thick_module_stays_with_the_marked_walls_of_its_kit():
         add_box("Module", (x, y, 0), (4, 1.1, 2.5))["likewise_mark"] = "WALL"
     add_box("Module", (6, 0.2, 0), (4, 1.1, 2.5))
     add_box("Bed", (2, 5, 0), (1.6, 2, 0.55))
+    assert travelled(transfer(floor)) == {"Bed"}
+
+
+@pytest.mark.parametrize("angle", [0.1 * step for step in range(1, 16, 2)])
+def test_walls_that_are_mere_sheets_stay_at_any_angle_far_from_the_origin(angle):
+    at, corners = (310, -120, 0), [(0, 0), (4, 0), (4, 4), (0, 4)]
+    floor = add_floor("Floor", corners, at, angle)
+    for a, b in zip(corners, [*corners[1:], corners[0]], strict=True):
+        add_mesh("Sheet", [(*a, 0), (*b, 0), (*b, 2.6), (*a, 2.6)], [(0, 1, 2, 3)], at, angle)
+    add_boxes("Bed", [((1.6, 2, 0.55), (2, 2.98, 0))], at, angle)
     assert travelled(transfer(floor)) == {"Bed"}
