@@ -64,7 +64,7 @@ def find_wall_contact(boxes: Boxes, flat: Bools, has_front: Bools, outline: Outl
     count, rows = len(boxes), np.arange(len(boxes))
     sides = boxes.axis[:, None] * SIDES
     depths = np.column_stack([boxes.half.imag, boxes.half.real] * 2)
-    widths, middles = 2 * np.roll(depths, 1, axis=1), boxes.centre[:, None] + sides * depths
+    widths, middles = 2.0 * np.roll(depths, 1, axis=1), boxes.centre[:, None] + sides * depths
     side_gaps, normals, walled = np.full((count, 4), np.inf), sides.copy(), np.zeros((count, 4), dtype=bool)
     near = outline.edges.nearest(boxes.centre)[0] < np.abs(boxes.half) + BESIDE
     side_gaps[near], normals[near], walled[near] = _side_gaps(middles[near], sides[near], depths[near], outline)
