@@ -16,6 +16,7 @@ SAME_WALL_TOP = 0.05  # of a wall's height
 ENCLOSING = 0.3  # of all directions end at walls of one height; the two walls of a cutaway take about half
 WALL_PROPORTION = 0.25  # of its height; a wall is thinner than this, and longer
 ROOFED = 0.7  # of an object's bounds from above, for the area of its faces from there
+FURNISHED = 0.1  # of their height, something between walls reaches; a desk over its own feet is no room
 TOWERING = 1.5  # walls are at least this many times as high as the usual object between them
 
 
@@ -45,7 +46,7 @@ def wall_height(
     inner = inner[np.abs(inner - height) > SAME_WALL_TOP * height]
     if agreeing.max() < ENCLOSING or not len(inner) or height < TOWERING * np.median(inner):
         return None
-    return height
+    return height if inner.max() > FURNISHED * height else None
 
 
 def _is_block(obj: SceneObject, faces: SampledFaces, middles: Floats) -> bool:

@@ -129,7 +129,7 @@ class _Linings:
             return None
         if top > DOOR_SIZE[2] and DOOR_SIZE[0] < width < DOOR_SIZE[1] and named != {"WALL"}:
             return Verdict("DOOR", "it is flush with the wall, and as large as a door", DOUBTFUL)
-        is_parapet = is_in_the_wall and top > HANGING and "FURNITURE" not in named
+        is_parapet = is_in_the_wall and min(top, width) > HANGING and "FURNITURE" not in named
         if top > DOOR_SIZE[2] or is_parapet or named == {"WALL"}:
             return Verdict("WALL", "it stands in the line of the walls")
         return None
