@@ -50,25 +50,25 @@ def first_minute(user: User) -> Action:
 
 
 def corrections(user: User) -> Action:
-    """A beam is taken for furniture. The panel says so, two clicks put it right, and Only These Travel does too."""
+    """A pole is taken for furniture. The panel says so, two clicks put it right, and Only These Travel does too."""
 
     def copied() -> set[str]:
         return {obj.name.partition(".")[0] for obj in copies()}
 
     yield from add_example(user, "BEDROOMS")
     floor = bpy.context.view_layer.objects.active
-    add_box("Beam", (floor.dimensions.x / 2, 1.9, 2.0), (floor.dimensions.x - 0.15, 0.06, 0.06))
+    add_box("Pole", (floor.dimensions.x / 2, 1.9, 2.0), (floor.dimensions.x - 0.15, 0.06, 0.06))
     yield from user.press("transfer_layout")
     yield from user.finish()
-    assert "Beam" in copied()
+    assert "Pole" in copied()
     yield from user.unfold("What Travels")
     yield from user.screenshot("doubt")
     yield from user.click_first_row(below="only_these_travel", chosen=lambda: bpy.context.scene.likewise_inventory.row)
-    assert bpy.context.view_layer.objects.active.name == "Beam"
+    assert bpy.context.view_layer.objects.active.name == "Pole"
     yield from user.screenshot("clicked")
     yield from user.press("correct_listed")
     yield from user.finish()
-    assert "Beam" not in copied() and not bpy.context.scene.likewise_inventory.doubts
+    assert "Pole" not in copied() and not bpy.context.scene.likewise_inventory.doubts
     yield from user.screenshot("corrected")
     furnished = positions()
 
