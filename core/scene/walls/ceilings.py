@@ -73,11 +73,11 @@ class Ceilings:
         """Whether an object covers much of the floor overhead, at any slope, and hangs nowhere low within it."""
         if obj.high[2] < self._level + HEADROOM or obj.span < PARTLY * self._polygon.area or not obj.meshes:
             return False
-        mesh = merged(obj.meshes)
-        points = surface_points(mesh, ROOF_POINTS)
-        within = shapely.contains_xy(grown(self._polygon, -REACH), *points[:, :2].T)
-        if not within.any() or (points[within, 2] < self._level + LOWEST_EAVES).any():
+        mesh, inner = merged(obj.meshes), grown(self._polygon, -REACH)
+        low = mesh.vertices[mesh.vertices[:, 2] < self._level + LOWEST_EAVES]
+        if shapely.contains_xy(inner, *low[:, :2].T).any():  # such as the trunks of a wood
             return False
+        within = shapely.contains_xy(inner, *surface_points(mesh, ROOF_POINTS)[:, :2].T)
         return bool(np.abs(plan_areas(mesh)[0]).sum() * within.mean() > PARTLY * self._polygon.area)
 
     def are_under(self, points: Floats, heights: Floats) -> Bools:

@@ -84,3 +84,11 @@ def test_a_lot_with_a_house_gets_no_second_one(target):
     (result,) = likewise.transfer_layout(example, target)
     assert [source for source, _ in result.placed] == [tree]
     assert result.left_out == [(house, "the target has a house of its own")]
+
+
+def test_the_crowns_of_a_wood_in_one_mesh_are_no_roof():
+    floor = add_floor("Example", shapely.box(0, 0, 90, 90))
+    places = 3 * np.indices((29, 29)).reshape(2, -1).T + 3
+    parts = [((0.01, 0.01, 2), 0), ((2.2, 2.2, 2.5), 2)]
+    add_boxes("Wood", [(size, (x, y, z)) for x, y in places for size, z in parts])
+    assert len(likewise.find_rooms(floor)[0].items) == len(places)
