@@ -39,7 +39,7 @@ class Architecture:
     """The verdicts on the objects near one room. Those without one are furniture, here or next door."""
 
     def __init__(self, floor: Floor, near: Sequence[SceneObject], enclosure: Enclosure) -> None:
-        self._floor, self._index = floor, enclosure.index
+        self._floor, self._enclosure, self._index = floor, enclosure, enclosure.index
         self._is_level = floor.surface.is_level or (enclosure.has_walls and not floor.is_outdoors)  # but for bumps
         self._ceilings = Ceilings(floor, self._index)
         self._over_walls = np.inf if floor.is_outdoors else enclosure.height
@@ -77,6 +77,8 @@ class Architecture:
 
     def hangs_on_a_wall(self, shape: ItemShape) -> bool:
         """Whether it has a whole wall behind it. That may stand back from the outline, or have a niche."""
+        if self._enclosure.has_room_at(shape.centre) and not shapely.contains_xy(self._floor.polygon, *shape.centre):
+            return False
         corners = shapely.get_coordinates(footprint(shape))
         front = (shape.centre + 3 * corners[self._gauge.depths_at(corners).argmax()]) / 4
         point = np.append(front, (shape.bottom + shape.top) / 2 - self._floor.surface.level)

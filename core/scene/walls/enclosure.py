@@ -1,24 +1,26 @@
 """The walls that stand on one floor, their openings, and the rooms that they make."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ...arrays import Floats
 from ...geometry.surface import Relief, Surface
 from ..dimensions import COVERS, REACH, STEP, WALL_FOOT
 from ..floor import Floor
 from ..item import Item, ItemShape
 from ..items.clumps import clumps_among, clumps_of
 from ..items.index import SceneIndex
-from ..items.joined_furniture import ROOMY
+from ..items.joined_furniture import HIGHEST, ROOMY
 from ..objects import SceneObject, object_bounds
 from .ceilings import Ceilings
 from .openings import WallOpening, openings_in_walls
 from .partition import Partition
 from .plan import WallPlan
-from .rules import FULL_HEIGHT, TALL, Reasons, find_walls, has_long_lines
+from .rules import FULL_HEIGHT, TALL, Reasons, find_walls, has_long_lines, is_even
 from .sections import LOW, SKIN, Faces, faces_of, is_cut
 
 LOWEST_WALL = 0.6  # m, if it runs all round the floor, as in a cut-away model
@@ -57,6 +59,13 @@ class Enclosure:
     def suite(self) -> Floor:
         """All rooms indoors as one floor, joined through their doorways."""
         return self._partition.suite() if self._partition and len(self.rooms) > 1 else self.rooms[0]
+
+    def has_room_at(self, point: Floats) -> bool:
+        return bool(len(self._room_tree.query(shapely.Point(point), "within")))
+
+    @cached_property
+    def _room_tree(self) -> shapely.STRtree:
+        return shapely.STRtree([room.polygon for room in self.rooms])
 
     def in_walls(self, objects: list[SceneObject]) -> list[SceneObject]:
         """Those of some objects whose middle is in a wall or one of its openings."""
@@ -125,7 +134,11 @@ class Enclosure:
 
     def _is_roomful(self, obj: SceneObject, shape: ItemShape) -> bool:
         """Whether a mesh comes apart into items, of which most are far lower than it is."""
-        if shape.size.min() < ROOMY:
+        if (
+            shape.size.min() < ROOMY
+            or shape.height > HIGHEST
+            or is_even(faces_of(obj, self.floor.surface.level, self.index))
+        ):
             return False
         tops = [
             clump.high[2]

@@ -73,6 +73,11 @@ def has_long_lines(faces: Faces) -> bool:
     return True
 
 
+def is_even(faces: Faces) -> bool:
+    """Whether there is about as much of a mesh at its top as at its foot, as there is of walls."""
+    return bool(faces.section(_overhead(faces)).lines.length > 0.7 * faces.section(LOW).lines.length)
+
+
 class _WallRules:
     def __init__(self, floor: Floor, shapes: Mapping[SceneObject, ItemShape], index: SceneIndex) -> None:
         self._floor, self._shapes, self._index = floor, shapes, index
