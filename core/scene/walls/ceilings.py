@@ -78,7 +78,7 @@ class Ceilings:
         if shapely.contains_xy(inner, *low[:, :2].T).any():  # such as the trunks of a wood
             return False
         within = shapely.contains_xy(inner, *surface_points(mesh, ROOF_POINTS)[:, :2].T)
-        return bool(np.abs(plan_areas(mesh)[0]).sum() * within.mean() > PARTLY * self._polygon.area)
+        return bool(np.abs(plan_areas(mesh)[0]).sum() * within.sum() / ROOF_POINTS > PARTLY * self._polygon.area)
 
     def are_under(self, points: Floats, heights: Floats) -> Bools:
         """Whether some ceiling is under each of (n, 2) points, at these heights over the floor."""
