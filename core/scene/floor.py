@@ -19,6 +19,10 @@ class Opening:
     bottom: float = 0.0
     top: float = 2.0
 
+    @property
+    def width(self) -> float:
+        return float(np.hypot(*(self.ends[1] - self.ends[0])))
+
 
 @dataclass(frozen=True, eq=False)
 class Floor:

@@ -147,3 +147,9 @@ class SceneObject:
 def object_bounds(objects: Sequence[SceneObject]) -> tuple[Floats, Floats]:
     """The (n, 3) low and high corners of each."""
     return np.reshape([obj.low for obj in objects], (-1, 3)), np.reshape([obj.high for obj in objects], (-1, 3))
+
+
+def object_middles(objects: Sequence[SceneObject]) -> Floats:
+    """The (n, 2) middle of each one's bounds, from above."""
+    lows, highs = object_bounds(objects)
+    return (lows + highs)[:, :2] / 2

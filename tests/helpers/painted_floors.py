@@ -58,6 +58,7 @@ def add_example(**brushes):
     return example
 
 
+PLANE = [(0, 0), (150, 0), (150, 70), (0, 70)]
 POND_SHARE = np.pi * 13**2 / 8000
 
 

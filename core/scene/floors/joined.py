@@ -12,7 +12,7 @@ from ...geometry.polygons import grown
 from ..dimensions import REACH, WALL_FOOT
 from ..item import footprint
 from ..items.index import SceneIndex
-from ..objects import SceneObject
+from ..objects import SceneObject, object_middles
 from .walkable import FEWEST_PLANKS, TILE, Walkable, levelled, walkable_floor
 
 PLANK_GAP = 0.06  # m
@@ -110,9 +110,9 @@ class JoinedFloors:
         sheets = [
             obj for obj in near if abs(obj.low[2] - modules[0].low[2]) < SAME_TOP and obj.size[2] < THICKEST_FLOOR
         ]
-        middles = {obj: shapely.Point((obj.low + obj.high)[:2] / 2) for obj in sheets}
+        middles = shapely.points(object_middles(sheets))
         return [
-            obj for obj in sheets if covered.convex_hull.contains(middles[obj]) and not covered.contains(middles[obj])
+            sheets[row] for row in np.flatnonzero(covered.convex_hull.contains(middles) & ~covered.contains(middles))
         ]
 
     def _abutting(self, first: SceneObject, counts: Callable[[SceneObject], bool]) -> list[SceneObject]:

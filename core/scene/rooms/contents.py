@@ -16,7 +16,7 @@ from ..item import Item, ItemShape, footprint
 from ..items.assembly import assembled
 from ..items.clumps import clumps_among
 from ..items.hierarchies import hierarchies_on
-from ..objects import SceneObject
+from ..objects import SceneObject, object_middles
 from ..verdict import CERTAIN, DOUBTFUL, Verdict
 from ..walls.enclosure import Enclosure
 from ..walls.openings import LEAF
@@ -115,7 +115,7 @@ class RoomContents:
     @property
     def _hidden_nearby(self) -> list[SceneObject]:
         hidden = [obj for obj in self._index.by_original.values() if obj.hidden and obj not in self._ignored]
-        points = shapely.points(np.reshape([(obj.low + obj.high)[:2] / 2 for obj in hidden], (-1, 2)))
+        points = shapely.points(object_middles(hidden))
         return [hidden[row] for row in np.flatnonzero(shapely.dwithin(self.floor.polygon, points, REACH))]
 
     def _why_not_ours(self, row: int) -> Verdict:
@@ -206,7 +206,7 @@ class RoomContents:
 
     def _hangs_in_a_niche(self, shape: ItemShape, opening: Opening) -> bool:
         """A recess passes for a window. What hangs in one is far smaller than it, or stands out of it."""
-        is_small = shape.size.max() < np.hypot(*np.diff(opening.ends, axis=0)[0]) / 4
+        is_small = shape.size.max() < opening.width / 4
         is_unlike_a_window = is_small or footprint(shape).intersects(grown(self.floor.polygon, -EDGE_SLACK))
         hangs = shape.bottom > self.floor.surface.level + HANGING
         return bool(is_unlike_a_window and hangs and self._architecture.hangs_on_a_wall(shape))

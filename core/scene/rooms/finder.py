@@ -9,7 +9,7 @@ import shapely
 from ...errors import LikewiseError
 from ..floor_ref import SUITE, FloorRef
 from ..items.index import SceneIndex
-from ..objects import SceneObject, object_bounds
+from ..objects import SceneObject, object_middles
 from .baked import with_baked_furniture
 from .buildings import with_buildings_as_items
 from .earlier import EarlierLayouts
@@ -76,7 +76,7 @@ class RoomFinder:
         if len(used) == 1:
             return used[0]
         if len(rooms[0].floor_objects) > 1 and not ref.joined:  # the tile that was clicked tells the room
-            middle = (rooms[0].owner.low + rooms[0].owner.high)[:2] / 2
+            (middle,) = object_middles([rooms[0].owner])
             for room in rooms:
                 if shapely.contains_xy(room.floor.polygon, *middle) and not room.contents.is_empty:
                     return room
@@ -105,8 +105,7 @@ class RoomFinder:
         return suites
 
     def _count_chosen(self, room: Room) -> int:
-        lows, highs = object_bounds(list(self._chosen))
-        return int(shapely.contains_xy(room.floor.polygon, *((lows + highs)[:, :2] / 2).T).sum())
+        return int(shapely.contains_xy(room.floor.polygon, *object_middles(list(self._chosen)).T).sum())
 
     def _own_empty_rooms(self, example: Room, ref: FloorRef, ignored: Collection[SceneObject]) -> list[Room]:
         if example.is_suite:

@@ -35,7 +35,7 @@ def with_marked_openings(floor: Floor, verdicts: Mapping[SceneObject, Verdict], 
 
 
 def _area(opening: Opening) -> float:
-    return float(np.hypot(*(opening.ends[1] - opening.ends[0])) * (opening.top - opening.bottom))
+    return opening.width * (opening.top - opening.bottom)
 
 
 def opening_at(floor: Floor, shape: ItemShape, farthest: float = REACH) -> Opening | None:

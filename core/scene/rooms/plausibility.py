@@ -9,7 +9,7 @@ from ...geometry.polygons import hull_of
 from ...wording import counted, listed
 from ..dimensions import HEADROOM, RUG_HEIGHT, SAME_LEVEL, STEP
 from ..item import Item, ItemShape, footprint
-from ..objects import SceneObject, object_bounds
+from ..objects import SceneObject, object_middles
 from ..verdict import CERTAIN
 from .room import Room
 
@@ -44,8 +44,7 @@ def doubts_about(example: Room, *, is_chosen: bool = False) -> list[Doubt]:
 def staying_over(example: Room, margin: float = 0.0) -> list[SceneObject]:
     """What stays although its middle is over or under the floor, at least `margin` inside the outline."""
     stayed = [obj for obj in example.contents.stayed if obj not in example.floor_objects]
-    lows, highs = object_bounds(stayed)
-    inside = shapely.contains_xy(example.floor.polygon.buffer(-margin), *((lows + highs)[:, :2] / 2).T)
+    inside = shapely.contains_xy(example.floor.polygon.buffer(-margin), *object_middles(stayed).T)
     return [stayed[row] for row in np.flatnonzero(inside)]
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ...arrays import Floats
 from ...geometry.surface import Relief, Surface
@@ -15,7 +14,7 @@ from ..item import Item, ItemShape
 from ..items.clumps import clumps_among, clumps_of
 from ..items.index import SceneIndex
 from ..items.joined_furniture import HIGHEST, ROOMY
-from ..objects import SceneObject, object_bounds
+from ..objects import SceneObject, object_middles
 from .ceilings import Ceilings
 from .openings import WallOpening, openings_in_walls
 from .partition import Partition
@@ -69,12 +68,12 @@ class Enclosure:
 
     def in_walls(self, objects: list[SceneObject]) -> list[SceneObject]:
         """Those of some objects whose middle is in a wall or one of its openings."""
-        are_in = shapely.dwithin(self.barrier, _middles(objects), 2 * SKIN)
+        are_in = shapely.dwithin(self.barrier, shapely.points(object_middles(objects)), 2 * SKIN)
         return [objects[row] for row in np.flatnonzero(are_in)]
 
     def in_sight(self, objects: list[SceneObject], room: Floor) -> list[SceneObject]:
         """Those of some objects whose middle is not beyond a wall of a room, as next door's furniture is."""
-        middles = _middles(objects)
+        middles = shapely.points(object_middles(objects))
         is_beyond = shapely.intersects(self.barrier, shapely.shortest_line(middles, room.polygon))
         return [objects[row] for row in np.flatnonzero(~is_beyond | shapely.intersects(self.barrier, middles))]
 
@@ -152,11 +151,6 @@ class Enclosure:
         if parent is None or parent in walls or parent in self.floor_objects:
             return False
         return bool(parent.meshes and parent.high[2] > self.floor.surface.level + LOW)
-
-
-def _middles(objects: list[SceneObject]) -> NDArray[np.object_]:
-    lows, highs = object_bounds(objects)
-    return shapely.points((lows + highs)[:, :2] / 2)
 
 
 def _plan_of(walls: tuple[SceneObject, ...], level: float, index: SceneIndex) -> tuple[WallPlan, list[WallOpening]]:

@@ -41,7 +41,7 @@ class WallOpening:
         strip = shapely.LineString(ends + reach * self.inward) & polygon
         if strip.length < NARROWEST_OPENING:
             return None
-        width = float(np.hypot(*(ends[1] - ends[0])))
+        width = self.opening.width
         way = (ends[1] - ends[0]) / width
         along = (shapely.get_coordinates(strip) - ends[0]) @ way
         ends = ends[0] + np.outer([along.min(), along.max()], way)
@@ -52,7 +52,7 @@ class WallOpening:
     def holds(self, shape: ItemShape, level: float, *, is_in_wall: bool) -> bool:
         """Whether an item is the opening's frame, pane or leaf, shut or open."""
         (start, end), bottom, top = self.opening.ends, level + self.opening.bottom, level + self.opening.top
-        width = float(np.hypot(*(end - start)))
+        width = self.opening.width
         if shape.size.max() > width + 2 * FRAME or shape.top < bottom - FRAME or shape.bottom > top + FRAME:
             return False
         covered = footprint(shape)

@@ -33,11 +33,10 @@ def is_trim(shape: ItemShape, room: Floor) -> bool:
 def _edges(shape: ItemShape, opening: Opening, bottom: float, top: float) -> bool:
     """Whether an item at a wall runs along the side, the head or the sill of an opening, or all round it."""
     (start, end), (width, length) = opening.ends, sorted(shape.size)
-    span = float(np.hypot(*(end - start)))
     is_as_high = abs(bottom - opening.bottom) < CASING and abs(top - opening.top) < CASING
     if length < CASING:
         return bool(is_as_high and np.hypot(*(opening.ends - shape.centre).T).min() < CASING)
-    if np.hypot(*((start + end) / 2 - shape.centre)) > CASING or not -TRIM_TOUCH < length - span < 2 * CASING:
+    if np.hypot(*((start + end) / 2 - shape.centre)) > CASING or not -TRIM_TOUCH < length - opening.width < 2 * CASING:
         return False
     if top - bottom < CASING:
         return abs(top - opening.bottom) < 2 * TRIM_TOUCH or (

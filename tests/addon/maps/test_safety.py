@@ -7,6 +7,7 @@ import shapely
 from helpers.inspection import census
 from helpers.paint import pond, wear, wood
 from helpers.painted_floors import (
+    PLANE,
     add_example,
     add_materials,
     add_target,
@@ -25,8 +26,6 @@ from likewise.addon.blender.stored import PAINT
 from likewise.addon.maps import job, writing
 from likewise.addon.maps.options import MapsOptions
 from tools.fixtures.scenes import add_curve, add_floor, add_grid, add_object, select
-
-PLANE = [(0, 0), (150, 0), (150, 70), (0, 70)]
 
 
 @pytest.mark.parametrize("kind", [("FLOAT_COLOR", "POINT"), ("BYTE_COLOR", "CORNER"), ("FLOAT", "FACE"), ("GROUP",)])

@@ -7,6 +7,7 @@ import shapely
 from helpers.inspection import world_points
 from helpers.paint import L_LOT, PARK, STRIP, disc, pond, wear, wood
 from helpers.painted_floors import (
+    PLANE,
     POND_SHARE,
     add_example,
     add_materials,
@@ -24,8 +25,6 @@ from helpers.painted_floors import (
 import likewise
 from likewise.addon.blender.arrays import read, write
 from tools.fixtures.scenes import add_box, add_floor, add_grid, add_mesh, select
-
-PLANE = [(0, 0), (150, 0), (150, 70), (0, 70)]
 
 
 def test_the_operator_carries_every_kind_of_map_under_its_own_name():
