@@ -25,8 +25,8 @@ from ..walls.linings import find_linings
 from ..walls.lintels import find_lintels
 from ..walls.named import find_named
 from ..walls.plan import NARROWEST_ROOM
+from ..walls.split_off import split_from
 from ..walls.stairs import find_stairs
-from ..walls.twins import split_from
 
 LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
 SMALLEST_RING = 2.0  # square metres within a skirting board
@@ -58,7 +58,7 @@ class Architecture:
             self._find_finishes(self._undecided(near))
         self._find_other_ground(self._undecided(near))
         if self._is_level and is_wider(floor.polygon, NARROWEST_ROOM):
-            self._find_built_in([obj for obj in self._undecided(near) if obj.meshes], enclosure)
+            self._find_built_in([obj for obj in self._undecided(near) if obj.meshes])
         self._find_surrounds(self._undecided(near))
 
     @property
@@ -97,9 +97,9 @@ class Architecture:
     def _undecided(self, near: Sequence[SceneObject]) -> list[SceneObject]:
         return [obj for obj in near if obj not in self.verdicts and obj.mark is None]
 
-    def _is_indoors(self, enclosure: Enclosure) -> bool:
+    def _is_indoors(self) -> bool:
         """A fence or a hedge on the outline of a garden is part of its design."""
-        if enclosure.has_walls:
+        if self._enclosure.has_walls:
             return not self._floor.is_outdoors
         return bool(np.isfinite(self.ceiling) or self._floor.polygon.area < LARGEST_OPEN_ROOM)
 
@@ -165,8 +165,9 @@ class Architecture:
             if not is_rug and (footprint(shape).convex_hull & polygon).area > COVERS * polygon.area:
                 self.verdicts[obj] = Verdict("FLOOR", "it is as wide as the floor, and no higher")
 
-    def _find_built_in(self, objects: list[SceneObject], enclosure: Enclosure) -> None:
+    def _find_built_in(self, objects: list[SceneObject]) -> None:
         """Outdoors, only what is in the walls of a house; a fence or a hedge is part of the design."""
+        enclosure = self._enclosure
         seen = set(enclosure.in_sight(objects, self._floor))
         shapes = self._index.shapes(objects)
         high = [obj for obj in objects if obj not in seen and shapes[obj].bottom > self.surface.level + HANGING]
@@ -175,7 +176,7 @@ class Architecture:
         self.verdicts |= dict.fromkeys(
             split_from(self._walls, objects, self._index), Verdict("WALL", "it was split from a wall")
         )
-        is_indoors = self._is_indoors(enclosure)
+        is_indoors = self._is_indoors()
         if is_indoors:
             self._find_stairs(self._undecided(objects))
             self.verdicts |= find_lintels(self._index.shapes(self._undecided(objects)), enclosure)

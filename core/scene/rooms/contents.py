@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats
-from ...geometry.polygons import grown, points_over
-from ..dimensions import HANGING, HEADROOM, REACH, STEP, TRIM_TOUCH
-from ..floor import Floor, Opening
+from ...geometry.polygons import points_over
+from ..dimensions import EDGE_SLACK, HANGING, REACH, STEP
+from ..floor import Floor
 from ..floors.ponds import ponds_in
 from ..item import Item, ItemShape, footprint
 from ..items.assembly import assembled
@@ -19,12 +19,10 @@ from ..items.hierarchies import hierarchies_on
 from ..objects import SceneObject, object_middles
 from ..verdict import CERTAIN, DOUBTFUL, Verdict
 from ..walls.enclosure import Enclosure
-from ..walls.openings import LEAF
-from ..walls.trim import is_trim
 from .architecture import Architecture
+from .fittings import Fittings
 from .marked_openings import with_marked_openings
 
-EDGE_SLACK = 0.04  # m; what hangs this far beyond the outline still hangs at its edge
 UNDER_FLOOR = 0.002  # m; what rises no more than this is under the floor
 SHOWING = 0.1  # of a lake, at least
 BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
@@ -60,6 +58,7 @@ class RoomContents:
             ceiling=architecture.ceiling + floor.surface.level - architecture.surface.level,
             surface=architecture.surface,
         )
+        self._fittings = Fittings(self.floor, enclosure, architecture)
 
     def with_only(self, chosen: Collection[SceneObject]) -> "RoomContents":
         return RoomContents(self._bare_floor, self.enclosure, self._ignored, chosen)
@@ -67,7 +66,8 @@ class RoomContents:
     @cached_property
     def verdicts(self) -> dict[SceneObject, Verdict]:
         """Why each object of the architecture stays behind."""
-        fitted = {obj: verdict for item, verdict in (self._trim | self._fittings).items() for obj in item.objects}
+        fittings = self._fitted_parts | self._fitted_items
+        fitted = {obj: verdict for item, verdict in fittings.items() for obj in item.objects}
         return self._architecture.verdicts | fitted
 
     @cached_property
@@ -98,7 +98,7 @@ class RoomContents:
         bottoms, tops = self._heights
         beside = ~self._are_ours & (tops > UNDER_FLOOR) & (bottoms < self._architecture.height)
         others = [self._loose[row].shape for row in np.flatnonzero(beside)]
-        others += [*self._architecture.blocks, *(item.shape for item in self._fittings)]
+        others += [*self._architecture.blocks, *(item.shape for item in self._fitted_items)]
         reaching_in = [shape for shape in others if (footprint(shape, base=True) & self.floor.polygon).area > 1e-4]
         return (*(item.shape for item in self.items), *reaching_in)
 
@@ -149,72 +149,22 @@ class RoomContents:
         return [*(item for item in items if item not in split), *self._index.items(taken)]
 
     @cached_property
-    def _trim(self) -> dict[Item, Verdict]:
-        """Found before parts are joined, since a skirting board or a door frame touches all that stands along it."""
-        if not self.enclosure.has_walls or self.floor.is_outdoors or self._chosen:
-            return {}
-        unmarked = [item for item in self._unjoined if item.root.meshes and not item.root.mark]
-        verdict = Verdict("FINISH", "it is cut to fit the walls")
-        return self._frames | {
-            item: verdict for item in unmarked if is_trim(item.shape, self.floor) or self._is_sill(item.shape)
-        }
-
-    def _is_sill(self, shape: ItemShape) -> bool:
-        """Whether it is a low strip in the line of a wall, as there is in the doorways of a suite."""
-        if shape.top > self.floor.surface.level + HANGING or not shape.size.min() < LEAF / 2 < shape.size.max() / 4:
-            return False
-        along = shape.centre + np.outer([-0.4, 0, 0.4], shape.direction) * shape.size.max()
-        return bool(self.enclosure.barrier.dwithin(shapely.points(along), TRIM_TOUCH).all())
-
-    @cached_property
-    def _frames(self) -> dict[Item, Verdict]:
-        tall = [item for item in self._unmarked(self._unjoined) if item.shape.height > HEADROOM]
-        return self._in_openings(
-            [
-                item
-                for item in tall
-                if item.shape.size.min() < LEAF < item.shape.size.max()
-                and self.enclosure.barrier.contains(shapely.Point(item.shape.centre))
-            ]
-        )
+    def _fitted_parts(self) -> dict[Item, Verdict]:
+        return {} if self._chosen else self._fittings.among_parts(self._unjoined)
 
     @cached_property
     def _assembled(self) -> list[Item]:
-        return assembled([item for item in self._unjoined if item not in self._trim], self._index, self.floor.surface)
+        parts = [item for item in self._unjoined if item not in self._fitted_parts]
+        return assembled(parts, self._index, self.floor.surface)
 
     @cached_property
-    def _fittings(self) -> dict[Item, Verdict]:
-        """What sits in the openings of the walls, or stands on their ledges."""
-        items, level = self._unmarked(self._assembled), self.floor.surface.level
-        found = self._in_openings(items)
-        for item in items:
-            wall = item.shape.bottom > level + HANGING and self._architecture.wall_under(item.shape)
-            if wall:
-                found.setdefault(item, Verdict("STAY", f"it stands on a ledge of '{wall.name}'", DOUBTFUL))
-        return found
-
-    def _unmarked(self, items: list[Item]) -> list[Item]:
-        return [] if self._chosen else [item for item in items if item.root.mark != "TRAVEL"]
-
-    def _in_openings(self, items: list[Item]) -> dict[Item, Verdict]:
-        holding = self.enclosure.openings_holding([item.shape for item in items], self.floor.surface.level)
-        return {
-            items[row]: Verdict("DOOR" if opening.is_door else "WINDOW", "it sits in an opening of the walls")
-            for row, opening in holding.items()
-            if not self._hangs_in_a_niche(items[row].shape, opening.opening)
-        }
-
-    def _hangs_in_a_niche(self, shape: ItemShape, opening: Opening) -> bool:
-        """A recess passes for a window. What hangs in one is far smaller than it, or stands out of it."""
-        is_small = shape.size.max() < opening.width / 4
-        is_unlike_a_window = is_small or footprint(shape).intersects(grown(self.floor.polygon, -EDGE_SLACK))
-        hangs = shape.bottom > self.floor.surface.level + HANGING
-        return bool(is_unlike_a_window and hangs and self._architecture.hangs_on_a_wall(shape))
+    def _fitted_items(self) -> dict[Item, Verdict]:
+        return {} if self._chosen else self._fittings.among_items(self._assembled)
 
     @cached_property
     def _loose(self) -> list[Item]:
         """All items nearby, here or next door."""
-        return [item for item in self._assembled if item not in self._fittings]
+        return [item for item in self._assembled if item not in self._fitted_items]
 
     @cached_property
     def _centres(self) -> Floats:

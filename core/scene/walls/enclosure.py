@@ -40,7 +40,6 @@ class Enclosure:
         self.rooms = [floor]  # with the walls cut out of their outlines
         self.walls: Reasons = {}  # without the floor's own objects
         self.top = 0.0  # of the walls, over the floor
-        self.height = np.inf  # above which nothing is in a room
         self._partition: Partition | None = None
         if _is_built_on(floor.surface):
             near = index.near(floor.polygon, REACH)
@@ -49,6 +48,11 @@ class Enclosure:
     @property
     def has_walls(self) -> bool:
         return self._partition is not None
+
+    @property
+    def height(self) -> float:
+        """Above which nothing is in a room."""
+        return self.top + ABOVE_WALLS if self.top > FULL_HEIGHT else np.inf
 
     @property
     def barrier(self) -> shapely.Geometry:
@@ -102,8 +106,6 @@ class Enclosure:
         self.rooms = self._partition.rooms or self.rooms
         self.walls = {obj: why for obj, why in walls.items() if obj not in self.floor_objects}
         self.top = plan.faces.top
-        if self.top > FULL_HEIGHT:
-            self.height = self.top + ABOVE_WALLS
 
     def _find_walls(self, cut: list[SceneObject], near: list[SceneObject]) -> Reasons:
         known = {obj: "it is marked as a wall" for obj in cut if obj.inherited_mark == "WALL"}

@@ -1,0 +1,67 @@
+"""The items that turn out to belong to a room's walls: trim, what sits in an opening, and what stands on a ledge."""
+
+import numpy as np
+import shapely
+
+from ...geometry.polygons import grown
+from ..dimensions import EDGE_SLACK, HANGING, HEADROOM, TRIM_TOUCH
+from ..floor import Floor, Opening
+from ..item import Item, ItemShape, footprint
+from ..verdict import DOUBTFUL, Verdict
+from ..walls.enclosure import Enclosure
+from ..walls.openings import LEAF
+from ..walls.trim import is_trim
+from .architecture import Architecture
+
+
+class Fittings:
+    """Gives the verdicts on such items in one room. What is marked Travel gets none."""
+
+    def __init__(self, floor: Floor, enclosure: Enclosure, architecture: Architecture) -> None:
+        self._floor, self._enclosure, self._architecture = floor, enclosure, architecture
+        self._level = floor.surface.level
+
+    def among_parts(self, items: list[Item]) -> dict[Item, Verdict]:
+        """Found before parts are joined, since a skirting board or a door frame touches all that stands along it."""
+        if not self._enclosure.has_walls or self._floor.is_outdoors:
+            return {}
+        frames = [item for item in items if item.root.mark != "TRAVEL" and self._is_like_a_door_frame(item.shape)]
+        unmarked = [item for item in items if item.root.meshes and not item.root.mark]
+        trim = [item for item in unmarked if is_trim(item.shape, self._floor) or self._is_sill(item.shape)]
+        return self._in_openings(frames) | dict.fromkeys(trim, Verdict("FINISH", "it is cut to fit the walls"))
+
+    def among_items(self, items: list[Item]) -> dict[Item, Verdict]:
+        """What sits in the openings of the walls, or stands on their ledges."""
+        items = [item for item in items if item.root.mark != "TRAVEL"]
+        found = self._in_openings(items)
+        for item in items:
+            wall = item.shape.bottom > self._level + HANGING and self._architecture.wall_under(item.shape)
+            if wall:
+                found.setdefault(item, Verdict("STAY", f"it stands on a ledge of '{wall.name}'", DOUBTFUL))
+        return found
+
+    def _is_like_a_door_frame(self, shape: ItemShape) -> bool:
+        is_tall_and_flat = shape.height > HEADROOM and shape.size.min() < LEAF < shape.size.max()
+        return bool(is_tall_and_flat and self._enclosure.barrier.contains(shapely.Point(shape.centre)))
+
+    def _is_sill(self, shape: ItemShape) -> bool:
+        """Whether it is a low strip in the line of a wall, as there is in the doorways of a suite."""
+        if shape.top > self._level + HANGING or not shape.size.min() < LEAF / 2 < shape.size.max() / 4:
+            return False
+        along = shape.centre + np.outer([-0.4, 0, 0.4], shape.direction) * shape.size.max()
+        return bool(self._enclosure.barrier.dwithin(shapely.points(along), TRIM_TOUCH).all())
+
+    def _in_openings(self, items: list[Item]) -> dict[Item, Verdict]:
+        holding = self._enclosure.openings_holding([item.shape for item in items], self._level)
+        return {
+            items[row]: Verdict("DOOR" if opening.is_door else "WINDOW", "it sits in an opening of the walls")
+            for row, opening in holding.items()
+            if not self._hangs_in_a_niche(items[row].shape, opening.opening)
+        }
+
+    def _hangs_in_a_niche(self, shape: ItemShape, opening: Opening) -> bool:
+        """A recess passes for a window. What hangs in one is far smaller than it, or stands out of it."""
+        is_small = shape.size.max() < opening.width / 4
+        is_unlike_a_window = is_small or footprint(shape).intersects(grown(self._floor.polygon, -EDGE_SLACK))
+        hangs = shape.bottom > self._level + HANGING
+        return bool(is_unlike_a_window and hangs and self._architecture.hangs_on_a_wall(shape))
