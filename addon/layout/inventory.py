@@ -38,6 +38,16 @@ class Inventory:
         self.reasons = [(obj, verdict.reason) for obj, verdict in self.stayed.items()]
         self.doubts = doubts_about(reading.example, is_chosen=bool(reading.chosen))
 
+    def reasons_with(self, left_out: Iterable[tuple[int, str]]) -> list[tuple[bpy.types.Object, str]]:
+        """The `reasons`, and one for each further object of the layout's items in these rows, which a target lacks."""
+        layout = self._reading.example.layout
+        parts = {
+            part: f"it is part of '{layout[row].root.name}', which was left out: {why}"
+            for row, why in left_out
+            for part in layout[row].originals[1:]
+        }
+        return [*self.reasons, *parts.items()] if parts else self.reasons
+
     def show(self) -> None:
         scene, example = self._reading.reader.scene, self._reading.example
         if not hasattr(scene, "likewise_inventory"):  # a script need not register the add-on
