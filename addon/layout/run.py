@@ -33,7 +33,7 @@ class LayoutResult(TransferResult):
     collection: bpy.types.Collection | None = None
     placed: list[tuple[bpy.types.Object, bpy.types.Object]] = field(default_factory=list)
     left_out: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
-    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)  # one list for all targets of a run
+    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)  # also the parts of what is left out
     doubts: list[str] = field(default_factory=list)  # signs that the example was misread, which are also notes
 
 
@@ -133,7 +133,7 @@ class LayoutRun:
             notes=[*doubts, *notice, *target.plan.notes],
             collection=target.record.collection,
             placed=update.placed,
-            stayed=inventory.reasons,
+            stayed=inventory.reasons_with(left_out),
             doubts=doubts,
             left_out=[(self._example.layout[item].root.original, reason) for item, reason in left_out],
         )

@@ -34,6 +34,9 @@ def test_an_item_that_does_not_fit_is_left_out_whole():
     example, parts = add_floor("Example", RECTANGLE), add_parts("Bed", bed(), pose(3, 2.95))
     (result,) = likewise.transfer_layout(example, [add_floor("Closet", shapely.box(20, 0, 21.5, 1.5))])
     assert len(result.left_out) == 1 and not any(map(copies_of, parts))
+    ((item, why),) = result.left_out
+    for part in set(parts) - {item}:
+        assert dict(result.stayed)[part] == f"it is part of '{item.name}', which was left out: {why}"
 
 
 @pytest.mark.parametrize("in_a_room", [False, True])
