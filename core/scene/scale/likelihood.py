@@ -58,6 +58,8 @@ OUTDOORS = (
 )
 WALLS, HALL_WALLS = (2.35, 3.1), (3.0, 5.0)  # m high
 HALLS = 0.2  # of all rooms
+# Walls are either cut low or give headroom. At heights between these, the scale is more likely too small.
+CRAMPED_WALLS, CRAMPED = (1.45, 1.7, 2.1, 2.4), 3.0  # m, and what the middle of them takes from the log likelihood
 UNKNOWN = 0.02  # the density, over the logarithms of three measures, of things that are of no kind above
 UNKNOWN_OUTDOORS = 0.01  # less, since the kinds are broader
 UNKNOWN_WALLS = 0.03  # likewise, of heights that only seem to be those of a room's walls
@@ -98,7 +100,7 @@ def likelihoods_of(survey: Survey, log_scales: Floats) -> tuple[Likelihood, Like
 
 def _match_walls(log_heights: Floats) -> Floats:
     density = (1 - HALLS) * _density(log_heights, WALLS) + HALLS * _density(log_heights, HALL_WALLS)
-    return np.log1p(density / UNKNOWN_WALLS)
+    return np.log1p(density / UNKNOWN_WALLS) - np.interp(log_heights, np.log(CRAMPED_WALLS), [0, CRAMPED, CRAMPED, 0])
 
 
 def _match(objects: Measurements, kinds: Sequence[OrdinarySize], unknown: float, log_scales: Floats) -> Likelihood:
