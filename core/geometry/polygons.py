@@ -42,6 +42,13 @@ def widest_circle(polygon: shapely.Geometry, tolerance: float) -> tuple[Floats, 
     return np.array(radius.coords[0]), 2 * radius.length
 
 
+def chord_length(polygon: shapely.Polygon, point: Floats, direction: Floats) -> float:
+    """Of the nearest stretch of a polygon that lies on a line through a (2,) point; infinite if the line misses it."""
+    line = shapely.LineString(point + np.outer([-1, 1], direction) * polygon.length)
+    chord = min(shapely.get_parts(line & polygon), key=shapely.Point(point).distance, default=None)
+    return chord.length if chord and chord.length else np.inf
+
+
 def points_over(polygon: shapely.Polygon) -> Floats:
     """A few (n, 2) points spread over a polygon."""
     low, high = np.reshape(polygon.bounds, (2, 2))

@@ -107,6 +107,7 @@ class JoinedFloors:
         """The sheets between some modules that begin as low as those, but carry pebbles or a grating."""
         covered = shapely.union_all([footprint(shape) for shape in self._index.shapes(modules).values()])
         near = [obj for obj in self._index.near(covered, PLANK_GAP) if self._is_free(obj) and obj.meshes]
+        near = [obj for obj in near if obj.marks.floor is None]
         sheets = [
             obj for obj in near if abs(obj.low[2] - modules[0].low[2]) < SAME_TOP and obj.size[2] < THICKEST_FLOOR
         ]

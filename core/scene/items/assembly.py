@@ -17,6 +17,7 @@ from ..objects import SceneObject, object_bounds
 from .clumps import rejoined_clumps
 from .index import SceneIndex
 from .parts import part_links
+from .sheds import shed_links
 from .slender import are_cabled, bundle_links
 from .standing import stand_on
 from .unsupported import leaning_links, leftover_links
@@ -39,7 +40,8 @@ def assembled(items: Sequence[Item], index: SceneIndex, surface: Surface | None)
 def _joined(loose: list[Item], index: SceneIndex, surface: Surface | None) -> list[list[Item]]:
     """The parts of each item. What one pass joins is a part in the next: a rail with its bars is the side of a cot."""
     assembly = _Assembly(loose, index, surface)
-    has_joined = assembly.join(assembly.with_bundles(bundle_links(loose), assembly.fixed_pairs()))
+    pairs = assembly.with_bundles(bundle_links(loose), assembly.fixed_pairs())
+    has_joined = assembly.join(np.concatenate([pairs, assembly.shed_pairs()]))
     trees = assembly.take_trees()
     if has_joined and len(assembly.parts) > 1:
         assembly.join(np.concatenate([assembly.fixed_pairs(), assembly.leaning_pairs()]))
@@ -85,6 +87,9 @@ class _Assembly:
         shapes, meshes = self._shapes(), self._meshes()
         pairs = part_links(shapes, meshes, self._stands())
         return pairs[~are_cabled(shapes, meshes, pairs)]
+
+    def shed_pairs(self) -> Ints:
+        return shed_links(self._shapes(), self._stands())
 
     def leftover_pairs(self) -> Ints:
         shapes, meshes = self._shapes(), self._meshes()

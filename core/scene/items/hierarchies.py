@@ -5,9 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 import shapely
 
 from ...geometry.graphs import descendants
+from ...geometry.polygons import grown
 from ..dimensions import REACH
+from ..item import boxes_of
 from ..objects import SceneObject, object_bounds
 from .clumps import APART
+from .index import SceneIndex
 
 SPRAWL = 0.5  # an empty whose children spread over this share of a floor only gathers them
 LARGEST_SET = 300.0  # square metres; or over this much of a park
@@ -19,6 +22,7 @@ def hierarchies_on(
     near: Sequence[SceneObject],
     stays: Callable[[SceneObject], bool],
     structure: Collection[SceneObject],
+    index: SceneIndex,
 ) -> list[list[SceneObject]]:
     """The hierarchies of the objects near a floor, root first, without any object that `stays`.
 
@@ -29,16 +33,21 @@ def hierarchies_on(
     def only_gathers(obj: SceneObject) -> bool:
         if obj not in gathering:
             is_plain_empty = not obj.meshes and obj.mark != "TRAVEL"
-            gathering[obj] = is_plain_empty and _sprawl(obj.family()[1:], outline, structure)
+            members = obj.family()[1:] if is_plain_empty else []
+            holds_structure = any(member in structure for member in members)
+            gathering[obj] = holds_structure or (_sprawl(members, outline, index) and not follows_its_parent(obj))
         return gathering[obj]
 
+    def follows_its_parent(obj: SceneObject) -> bool:
+        return obj.parent is not None and not stays(obj.parent) and not only_gathers(obj.parent)
+
     def root_of(obj: SceneObject) -> SceneObject:
-        while obj.parent and not stays(obj.parent) and not only_gathers(obj.parent):
+        while obj.parent and follows_its_parent(obj):
             obj = obj.parent
         return obj
 
     def followers(obj: SceneObject) -> list[SceneObject]:
-        return [child for child in obj.children if not stays(child)]
+        return [child for child in obj.children if not stays(child) and not only_gathers(child)]
 
     members = [obj for obj in near if not stays(obj) and not (obj.children and only_gathers(obj))]
     hierarchies = [descendants(root, followers) for root in dict.fromkeys(map(root_of, members))]
@@ -53,18 +62,18 @@ def free_hierarchies(objects: Sequence[SceneObject]) -> list[list[SceneObject]]:
     return [family for family in families if any(member.meshes for member in family)]
 
 
-def _sprawl(members: list[SceneObject], outline: shapely.Polygon, structure: Collection[SceneObject]) -> bool:
+def _sprawl(members: list[SceneObject], outline: shapely.Polygon, index: SceneIndex) -> bool:
     """Whether the members of an empty are a whole room or more, as those of an imported scene are, or are strewn."""
-    if any(member in structure for member in members):
-        return True
     shown = [member for member in members if member.is_shown]
     if len(shown) < 2:
         return False
-    boxes = _boxes(shown, 0)
-    spread = shapely.convex_hull(shapely.multipolygons(boxes)).area
-    if spread > min(SPRAWL * outline.area, LARGEST_SET) or not shapely.dwithin(outline, boxes, REACH).all():
+    if not shapely.dwithin(outline, _bounds(shown), REACH).all():
         return True
-    return bool(shapely.area(boxes).sum() < THINLY * spread) and _stand_apart(shown)
+    boxes = boxes_of(list(index.shapes(shown).values())).polygons()
+    spread = shapely.convex_hull(shapely.multipolygons(boxes)).area
+    if spread > min(SPRAWL * outline.area, LARGEST_SET):
+        return True
+    return bool(shapely.area(boxes).sum() < THINLY * spread) and _stand_apart(boxes)
 
 
 def _holds_apart(obj: SceneObject) -> bool:
@@ -72,13 +81,13 @@ def _holds_apart(obj: SceneObject) -> bool:
     if obj.meshes:
         return False
     shown = [member for member in obj.family() if member.meshes]
-    return len(shown) > 1 and _stand_apart(shown)
+    return len(shown) > 1 and _stand_apart(_bounds(shown))
 
 
-def _stand_apart(objects: Sequence[SceneObject]) -> bool:
-    return len(shapely.get_parts(shapely.union_all(_boxes(objects, APART / 2)))) > 1
+def _stand_apart(boxes: shapely.Geometry) -> bool:
+    return len(shapely.get_parts(shapely.union_all(grown(boxes, APART / 2)))) > 1
 
 
-def _boxes(objects: Sequence[SceneObject], margin: float) -> shapely.Geometry:
+def _bounds(objects: Sequence[SceneObject]) -> shapely.Geometry:
     lows, highs = object_bounds(objects)
-    return shapely.box(*(lows[:, :2] - margin).T, *(highs[:, :2] + margin).T)
+    return shapely.box(*lows[:, :2].T, *highs[:, :2].T)

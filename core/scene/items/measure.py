@@ -20,6 +20,7 @@ LEAST_TILT = 1e-3  # sine of a tilt that is only rounding
 BASE_SHARE = 0.1  # of an item's height
 SMALLEST = 0.01  # m; a light or an upright sheet still takes up this much
 SOLID_SHARE = 0.85  # a shape that fills this much of a simpler one is taken for it
+FAR_TIGHTER = 0.7  # of the box along its own axes, for another box to suit a mesh that is not boxy
 HOLLOW_SIZE = 0.9  # m; nothing fits into the hollow of a smaller item
 CELLS = 24  # across the raster on which hollows are found
 MOST_EXTREMES = 300
@@ -45,10 +46,10 @@ class MeshProfile:
 
     @cached_property
     def skew(self) -> float:
-        """The angle at which a boxy mesh lies in its own frame, as when a rotation was applied."""
+        """The angle at which a boxy or a long mesh lies in its own frame, as when a rotation was applied."""
         tight = shapely.oriented_envelope(self.hull)
         is_boxy = SOLID_SHARE * tight.area < self.hull.area or tight.area < 1e-5 * tight.length**2  # or a mere sheet
-        if not is_boxy or tight.area >= 0.98 * np.ptp(self.hull_points, axis=0).prod():
+        if tight.area >= (0.98 if is_boxy else FAR_TIGHTER) * np.ptp(self.hull_points, axis=0).prod():
             return 0.0
         x, y = max(np.diff(shapely.get_coordinates(tight), axis=0), key=np.linalg.norm)
         return float((np.arctan2(y, x) + QUARTER / 2) % QUARTER - QUARTER / 2)

@@ -21,7 +21,7 @@ from ..walls.ceilings import Ceilings
 from ..walls.depths import OutlineGauge
 from ..walls.enclosure import Enclosure
 from ..walls.ledges import Ledges
-from ..walls.linings import find_linings
+from ..walls.linings import Linings
 from ..walls.lintels import find_lintels
 from ..walls.named import find_named
 from ..walls.plan import NARROWEST_ROOM
@@ -181,18 +181,16 @@ class Architecture:
             self._find_stairs(self._undecided(objects))
             self.verdicts |= find_lintels(self._index.shapes(self._undecided(objects)), enclosure)
         lining = self._undecided(objects if is_indoors else enclosure.in_walls(objects))
-        self.verdicts |= find_linings(self._gauge, lining, self._shells, self._index)
+        height = min(self.ceiling, enclosure.top or np.inf)
+        self.verdicts |= Linings(self._gauge, lining, self._shells, height, self._index).verdicts()
         if is_indoors:
+            self._find_beams(self._undecided(objects))
             self.verdicts |= find_named(self._index.shapes(self._undecided(objects)), self._floor)
-        if enclosure.has_walls and is_indoors:
-            self._find_frames(self._undecided(objects))
 
-    def _find_frames(self, objects: list[SceneObject]) -> None:
-        """Skirting or panelling in one mesh, along walls that were not all found."""
-        wide = [obj for obj in objects if obj.size[:2].min() > WIDEST_FURNITURE]
-        for obj, shape in self._index.shapes(wide).items():
-            if shape.bottom < self.surface.level + HANGING and _is_frame(obj, shape):
-                self.verdicts[obj] = Verdict("FINISH", "it is a thin frame around much of the room", DOUBTFUL)
+    def _find_beams(self, objects: list[SceneObject]) -> None:
+        for obj, shape in self._index.shapes(obj for obj in objects if self._ceilings.hangs(obj)).items():
+            if self._ceilings.is_beam(shape):
+                self.verdicts[obj] = Verdict("CEILING", "it runs from wall to wall overhead")
 
     def _find_stairs(self, objects: list[SceneObject]) -> None:
         shapes = self._index.shapes(objects)
@@ -201,14 +199,16 @@ class Architecture:
             self.blocks.append(shapes[obj])
 
     def _find_surrounds(self, objects: list[SceneObject]) -> None:
-        """A ring of walls, a fence, a skirting board or a terrain: too wide to stand on the floor."""
-        polygon = self._floor.polygon
-        least = COVERS * polygon.area
+        """Walls, a fence, a terrain or trim in one mesh: too wide to stand on the floor, or mostly the room's air."""
+        polygon, is_walled = self._floor.polygon, self._enclosure.has_walls and not self._floor.is_outdoors
+        least = min(COVERS * polygon.area, WIDEST_FURNITURE**2 if is_walled else np.inf)
         for obj, shape in self._index.shapes(obj for obj in objects if obj.span > least and obj.meshes).items():
             base = footprint(shape, base=True)
             is_rug = shape.height < RUG_HEIGHT and (base & polygon).area > 0.99 * base.area
             if self._share_within(shape) > COVERS and not is_rug and not self._is_scatter(obj, shape):
                 self.verdicts[obj] = Verdict("WALL", "it runs all round the floor")
+            elif is_walled and shape.bottom < self.surface.level + HANGING and _is_frame(obj, shape):
+                self.verdicts[obj] = Verdict("FINISH", "it is a thin frame around much of the room", DOUBTFUL)
 
     def _is_scatter(self, obj: SceneObject, shape: ItemShape) -> bool:
         """Whether a wide mesh is many items. The separate pickets or panels of a fence all stand on the outline."""

@@ -9,7 +9,7 @@ import shapely
 
 from ...arrays import Bools, Floats
 from ...geometry.polygons import points_over
-from ..dimensions import EDGE_SLACK, HANGING, REACH, STEP
+from ..dimensions import EDGE_SLACK, HANGING, HEADROOM, REACH, STEP, SUNK
 from ..floor import Floor
 from ..floors.ponds import ponds_in
 from ..item import Item, ItemShape, footprint
@@ -25,6 +25,8 @@ from .marked_openings import with_marked_openings
 
 UNDER_FLOOR = 0.002  # m; what rises no more than this is under the floor
 SHOWING = 0.1  # of a lake, at least
+STOUT = 0.25  # m both ways; a frame or a panel is thinner
+PARTLY_IN = 0.15  # of its footprint
 BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
 
 
@@ -140,7 +142,7 @@ class RoomContents:
             return obj in verdicts or obj in floor_objects or obj in self._ignored
 
         candidates = [obj for obj in self._chosen if not obj.hidden] or self._near
-        items = self._index.items(hierarchies_on(self.floor.polygon, candidates, stays, structure))
+        items = self._index.items(hierarchies_on(self.floor.polygon, candidates, stays, structure, self._index))
         split = clumps_among(items, self._index, self.floor.surface)
         low, high = np.reshape(self.floor.polygon.bounds, (2, 2)) + np.array([[-REACH], [REACH]])
         clumps = [clump for found in split.values() for clump in found if clump not in verdicts]
@@ -155,7 +157,20 @@ class RoomContents:
     @cached_property
     def _assembled(self) -> list[Item]:
         parts = [item for item in self._unjoined if item not in self._fitted_parts]
-        return assembled(parts, self._index, self.floor.surface)
+        next_door = {} if self._chosen else dict.fromkeys(filter(self._is_next_door, parts))
+        here = [item for item in parts if item not in next_door]
+        return [*assembled(here, self._index, self.floor.surface), *next_door]
+
+    def _is_next_door(self, part: Item) -> bool:
+        """Whether it lies well beyond a room's walls, so that it is no part of an item, whatever it touches."""
+        polygon = self.floor.polygon
+        if (
+            not self.enclosure.has_walls
+            or self.floor.is_outdoors
+            or polygon.dwithin(shapely.Point(part.shape.centre), REACH)
+        ):
+            return False
+        return not footprint(part.shape, base=True).centroid.within(polygon)
 
     @cached_property
     def _fitted_items(self) -> dict[Item, Verdict]:
@@ -201,7 +216,17 @@ class RoomContents:
         polygon, shape = self.floor.polygon, item.shape
         if item.root.mark == "TRAVEL":
             return polygon.dwithin(footprint(shape), REACH)
+        if self._reaches_in(shape, bottom):
+            return True
         if bottom > HANGING:
             beyond = polygon.distance(shapely.Point(shape.centre))
             return beyond < EDGE_SLACK or (beyond < REACH and self._architecture.hangs_on_a_wall(shape))
         return shape.base is not None and polygon.contains(footprint(shape, base=True).centroid)
+
+    def _reaches_in(self, shape: ItemShape, bottom: float) -> bool:
+        """Whether an item that is too stout and too low for a piece of wall stands half in a niche, or in a wall."""
+        if shape.size.min() < STOUT or bottom + shape.height > HEADROOM or bottom < -SUNK:
+            return False
+        covered = footprint(shape)
+        is_partly_here = (covered & self.floor.polygon).area > PARTLY_IN * covered.area
+        return bool(is_partly_here and self.enclosure.barrier.contains(shapely.Point(shape.centre)))

@@ -4,13 +4,13 @@ import numpy as np
 import shapely
 
 from ...geometry.polygons import grown
-from ..dimensions import EDGE_SLACK, HANGING, HEADROOM, TRIM_TOUCH
+from ..dimensions import EDGE_SLACK, FOOT, HANGING, HEADROOM, TRIM_TOUCH
 from ..floor import Floor, Opening
 from ..item import Item, ItemShape, footprint
 from ..verdict import DOUBTFUL, Verdict
+from ..walls.casings import is_casing, is_fixed_to
 from ..walls.enclosure import Enclosure
 from ..walls.openings import LEAF
-from ..walls.trim import is_trim
 from .architecture import Architecture
 
 
@@ -27,18 +27,36 @@ class Fittings:
             return {}
         frames = [item for item in items if item.root.mark != "TRAVEL" and self._is_like_a_door_frame(item.shape)]
         unmarked = [item for item in items if item.root.meshes and not item.root.mark]
-        trim = [item for item in unmarked if is_trim(item.shape, self._floor) or self._is_sill(item.shape)]
+        trim = [item for item in unmarked if is_casing(item.shape, self._floor) or self._is_sill(item.shape)]
         return self._in_openings(frames) | dict.fromkeys(trim, Verdict("FINISH", "it is cut to fit the walls"))
 
     def among_items(self, items: list[Item]) -> dict[Item, Verdict]:
         """What sits in the openings of the walls, or stands on their ledges."""
         items = [item for item in items if item.root.mark != "TRAVEL"]
         found = self._in_openings(items)
+        found |= self._on_doors_and_windows([item for item in items if item not in found], found)
         for item in items:
             wall = item.shape.bottom > self._level + HANGING and self._architecture.wall_under(item.shape)
             if wall:
                 found.setdefault(item, Verdict("STAY", f"it stands on a ledge of '{wall.name}'", DOUBTFUL))
         return found
+
+    def _on_doors_and_windows(self, items: list[Item], in_openings: dict[Item, Verdict]) -> dict[Item, Verdict]:
+        """Handles, bars and sills that are objects of their own."""
+        slight = [item for item in items if item.shape.bottom > self._level + FOOT and _is_slight(item.shape)]
+        if not slight:
+            return {}
+        verdicts = {obj: why for obj, why in self._architecture.verdicts.items() if why.kind in ("DOOR", "WINDOW")}
+        shapes = self._enclosure.index.shapes(obj for obj in verdicts if obj.meshes)
+        hosts = [(shape, verdicts[obj].kind) for obj, shape in shapes.items()]
+        hosts += [(item.shape, why.kind) for item, why in in_openings.items()]
+        tree = shapely.STRtree([footprint(shape) for shape, _ in hosts])
+        near = tree.query(shapely.points([item.shape.centre for item in slight]), "dwithin", LEAF)
+        return {
+            slight[row]: Verdict(hosts[host][1], "it is fixed to a door or a window", DOUBTFUL)
+            for row, host in near.T.tolist()
+            if is_fixed_to(slight[row].shape, hosts[host][0], is_door=hosts[host][1] == "DOOR")
+        }
 
     def _is_like_a_door_frame(self, shape: ItemShape) -> bool:
         is_tall_and_flat = shape.height > HEADROOM and shape.size.min() < LEAF < shape.size.max()
@@ -65,3 +83,7 @@ class Fittings:
         is_unlike_a_window = is_small or footprint(shape).intersects(grown(self._floor.polygon, -EDGE_SLACK))
         hangs = shape.bottom > self._level + HANGING
         return bool(is_unlike_a_window and hangs and self._architecture.hangs_on_a_wall(shape))
+
+
+def _is_slight(shape: ItemShape) -> bool:
+    return bool(shape.height > 0 and min(shape.size.min(), shape.height) < LEAF / 2)

@@ -8,16 +8,19 @@ import shapely
 
 from ...arrays import Bools, Floats
 from ...geometry.mesh import Mesh, merged, normals_of, plan_areas, surface_points
-from ...geometry.polygons import grown
+from ...geometry.polygons import chord_length, grown
 from ...geometry.shadows import shadow_of
+from ...geometry.transforms import rotation
 from ..dimensions import COVERS, HEADROOM, REACH, SAME_LEVEL
 from ..floor import Floor
 from ..floors.walkable import close_cracks
+from ..item import ItemShape
 from ..items.index import SceneIndex
 from ..objects import SceneObject
 
 ROOF_POINTS = 400
 LOWEST_EAVES = 1.5  # m over the floor of an attic, a step from its outline
+SHORTEST_BEAM, DEEPEST_BEAM = 1.5, 0.6  # m; a wall cupboard is deeper, from top to bottom
 PARTLY = 0.25  # of a floor's area; less overhead is a shelf or a lamp
 
 
@@ -79,6 +82,14 @@ class Ceilings:
             return False
         within = shapely.contains_xy(inner, *surface_points(mesh, ROOF_POINTS)[:, :2].T)
         return bool(np.abs(plan_areas(mesh)[0]).sum() * within.sum() / ROOF_POINTS > PARTLY * self._polygon.area)
+
+    def is_beam(self, shape: ItemShape) -> bool:
+        """Whether something overhead runs from wall to wall, as no shelf or lamp does. It may be several beams."""
+        if shape.height > DEEPEST_BEAM:
+            return False
+        ways = rotation(shape.angle).T
+        chords = np.array([chord_length(self._polygon, shape.centre, way) for way in ways])
+        return bool((shape.size > np.maximum(COVERS * chords, SHORTEST_BEAM)).any())
 
     def are_under(self, points: Floats, heights: Floats) -> Bools:
         """Whether some ceiling is under each of (n, 2) points, at these heights over the floor."""

@@ -57,6 +57,7 @@ class WallFace(NamedTuple):
 
     depth: float  # of its inner face, as in `Depths`
     is_open: bool  # at the height that was asked about, it has a hole
+    thickness: float = 0.0  # there
 
 
 class OutlineGauge:
@@ -77,9 +78,9 @@ class OutlineGauge:
         points = self._index.once(_points_on, obj) - [0, 0, self.level]
         return Depths(points, self.depths_at(points[:, :2]), self._track.stations(as_points(points[:, :2])))
 
-    def side_length(self, point: Floats) -> float:
-        """Of the straight stretch of outline that is nearest to a (2,) point."""
-        return float(2 * self._track.boxes.half.real[self._track.nearest(as_points(point))[1][0]])
+    def length_of_sides(self, points: Floats) -> float:
+        """Of the straight stretches of outline that are nearest to any of (n, 2) points."""
+        return float(2 * self._track.boxes.half.real[np.unique(self._track.nearest(as_points(points))[1])].sum())
 
     def wall_face(self, point: Floats, walls: Sequence[SceneObject]) -> WallFace | None:
         """Where the outline is nearest to a (3,) point, whose height is over the floor; None if no wall is there."""
@@ -90,7 +91,7 @@ class OutlineGauge:
         depths, bottoms, tops = np.concatenate([np.empty((0, 3)), *cuts]).T
         at_height = (bottoms < point[2]) & (point[2] < tops)
         if at_height.any():
-            return WallFace(float(depths[at_height].max()), is_open=False)
+            return WallFace(float(depths[at_height].max()), is_open=False, thickness=float(np.ptp(depths[at_height])))
         is_spanned = (bottoms > point[2]).any()  # or else the wall is only low
         return WallFace(float(depths.max()), is_open=True) if is_spanned else None
 

@@ -2,168 +2,269 @@
 
 Seen from inside, a wall of many small modules, a skirting board, a window bay and a door on a solid wall are all flush
 with the outline. So is a picture, but it hangs in front of a whole wall; and so is the back of a wardrobe, but the
-rest of the wardrobe stands before it.
+rest of the wardrobe stands before it. No one sign settles that, so the cues are weighed: first for each object, as a
+length of something that runs along the walls, and then for each heap of those that touch, as a door or a window.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
 
+from ...arrays import Floats
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of
 from ...geometry.polygons import hull_of
-from ..dimensions import FOOT, HANGING, REACH, TRIM_TOUCH
-from ..item import footprint
+from ..dimensions import FOOT, HANGING, HEADROOM, REACH, TRIM_TOUCH, WALL_TOUCH
+from ..item import ItemShape, boxes_of
 from ..items.index import SceneIndex
 from ..names import Named, named_as
 from ..objects import SceneObject
-from ..verdict import DOUBTFUL, Verdict
-from .depths import Depths, OutlineGauge
+from ..verdict import Cue, Verdict, ramp, weighed
+from .depths import Depths, OutlineGauge, WallFace
+from .sections import Faces, faces_of
 
 FLUSH_FRONT = 0.13  # m that a door, a frame or a pilaster may reach into the room
 SKIN_FRONT = 0.07  # m; and what runs along a whole wall, unlike a curtain
-NAMED_FRONT = 0.3  # m; and what is also called so
+NAMED_FRONT = 0.3  # m; and what is also called so, or is at the top of the walls
 LONG_RUN = 2.0  # m of outline
-WHOLE_SIDE = 0.85  # of a side's length
+SHORTEST_SIDE = 2.5  # m; a shelf or a picture may be as long as a shorter one
 LOW_WALL = 0.6  # m; what is lower is a skirting board
 DOOR_SIZE = 0.55, 2.4, 1.65  # m wide at least and at most, and high at least
 WINDOW_SIZE = 0.7  # m wide and high at least, on a wall that has no hole for it
-FEWEST_SHELVES = 3  # that make the board which they touch the side of a bookcase
 SET_IN = 0.02  # m by which a door or a window is set into its wall, or at most stands off it
+SAME_COURSE = 0.01  # m between the bottoms, and between the tops, of the lengths of one board
+MOST_BARS = 3  # to either side of a window's middle; a radiator or a curtain has more ribs
+
+# The weights of cues. What is flush is mostly furniture, and one clear cue or two hints outweigh that.
+PRIOR = Cue(-2.0)
+HINT, CLEAR, DECISIVE = 1.5, 3.5, 5.5
 
 
-def find_linings(
-    gauge: OutlineGauge, objects: Sequence[SceneObject], walls: Sequence[SceneObject], index: SceneIndex
-) -> dict[SceneObject, Verdict]:
-    """The verdicts on those of some objects that line a level floor, beside the `walls` that are known."""
-    return _Linings(gauge, objects, walls, index).verdicts()
+@dataclass(frozen=True, eq=False)
+class _Heap:
+    """One or more flush objects, measured together. Heights are over the floor."""
+
+    objects: list[SceneObject]
+    depths: Depths
+    bottom: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def stands(self) -> bool:
+        return self.bottom < HANGING
+
+    @cached_property
+    def covered(self) -> shapely.Geometry:
+        return hull_of(self.depths.points[:, :2])
+
+    @property
+    def middle(self) -> Floats:
+        return shapely.get_coordinates(self.covered.centroid)[0]
+
+    @cached_property
+    def width(self) -> float:
+        return 2 * float(shapely.minimum_bounding_radius(self.covered))
+
+    @cached_property
+    def named(self) -> set[Named]:
+        return {kind for obj in self.objects if (kind := named_as(obj.name))}
 
 
-class _Linings:
+class Linings:
+    """Among some objects near a level floor, beside the `walls` that are known, which are `height` high."""
+
     def __init__(
-        self, gauge: OutlineGauge, objects: Sequence[SceneObject], walls: Sequence[SceneObject], index: SceneIndex
+        self,
+        gauge: OutlineGauge,
+        objects: Sequence[SceneObject],
+        walls: Sequence[SceneObject],
+        height: float,
+        index: SceneIndex,
     ) -> None:
         self._level, self._walls, self._gauge = gauge.level, list(walls), gauge
+        self._height, self._index = height, index
         self._shapes = index.shapes(obj for obj in objects if obj.high[2] > self._level - SET_IN)
         centres = np.reshape([shape.centre for shape in self._shapes.values()], (-1, 2))
-        self._depths: dict[SceneObject, Depths] = {}
-        for (obj, shape), depth in zip(self._shapes.items(), self._gauge.depths_at(centres), strict=True):
+        self._flush: dict[SceneObject, _Heap] = {}
+        for (obj, shape), depth in zip(self._shapes.items(), gauge.depths_at(centres), strict=True):
             is_wide = shape.size.min() > 2 * NAMED_FRONT and depth < shape.size.max() / 2 + REACH
             is_next_door = depth < -REACH and shape.height < HANGING  # its floor, or its ceiling
             if (depth < NAMED_FRONT or is_wide) and not is_next_door:
-                depths = self._gauge.depths_of(obj)
-                if len(depths.points) and self._is_flush(obj, depths):
-                    self._depths[obj] = depths
+                alone = _Heap([obj], gauge.depths_of(obj), shape.bottom - self._level, shape.top - self._level)
+                if len(alone.depths.points) and self._is_flush(alone, shape):
+                    self._flush[obj] = alone
 
     def verdicts(self) -> dict[SceneObject, Verdict]:
         found = {}
-        for obj, depths in self._depths.items():
-            verdict = self._as_a_run(obj, depths)
-            if verdict:
-                found[obj] = verdict
+        for course in self._courses():
+            along = self._share_along(course)
+            found |= {obj: verdict for obj in course if (verdict := self._as_a_run(obj, along))}
         self._walls += [obj for obj, verdict in found.items() if verdict.kind == "WALL"]
-        for heap in self._heaps([obj for obj in self._depths if obj not in found]):
-            verdict = self._as_a_fitting(heap)
+        for heap in self._heaps([obj for obj in self._flush if obj not in found]):
+            verdict = self._standing(heap) if heap.stands else self._hanging(heap)
             if verdict:
-                found |= dict.fromkeys(heap, verdict)
+                found |= dict.fromkeys(heap.objects, verdict)
         return found
 
-    def _is_flush(self, obj: SceneObject, depths: Depths) -> bool:
-        is_named = named_as(obj.name) in ("WALL", "DOOR", "WINDOW", "FINISH")
-        is_large = self._shapes[obj].size.max() > LONG_RUN
-        return depths.front < (NAMED_FRONT if is_named else FLUSH_FRONT) or (is_large and depths.outside > 0.6)
+    def _is_flush(self, alone: _Heap, shape: ItemShape) -> bool:
+        may_jut = bool(alone.named & {"WALL", "DOOR", "WINDOW", "FINISH"}) or self._is_cornice_high(alone)
+        is_mostly_beyond = shape.size.max() > LONG_RUN and alone.depths.outside > 0.6
+        return alone.depths.front < (NAMED_FRONT if may_jut else FLUSH_FRONT) or is_mostly_beyond
 
-    def _as_a_run(self, obj: SceneObject, depths: Depths) -> Verdict | None:
-        """One object that runs along a whole side, or round a corner."""
-        shape = self._shapes[obj]
-        stands = shape.bottom < self._level + HANGING
-        is_wall = stands and shape.top > self._level + LOW_WALL
-        is_within = depths.outside < 0.5
-        if shape.size.max() < LONG_RUN or (is_within and depths.front > SKIN_FRONT and named_as(obj.name) != "WALL"):
+    def _is_cornice_high(self, heap: _Heap) -> bool:
+        return heap.top > self._height - WALL_TOUCH and heap.height < NAMED_FRONT
+
+    # What runs along the walls.
+
+    def _courses(self) -> list[list[SceneObject]]:
+        """Those that begin and end at the same heights, as the lengths of a skirting board or of panelling do."""
+        objects = list(self._flush)
+        heights = shapely.points(np.reshape([(each.bottom, each.top) for each in self._flush.values()], (-1, 2)))
+        labels = connected(len(objects), *shapely.STRtree(heights).query(heights, "dwithin", SAME_COURSE))
+        return [[objects[row] for row in rows] for rows in members_of(labels) if len(rows)]
+
+    def _share_along(self, course: list[SceneObject]) -> float:
+        """From 0 to 1, how clearly some objects together run along whole sides of the outline."""
+        shapes = [self._shapes[obj] for obj in course]
+        run = Depths.joined(self._flush[obj].depths for obj in course).run
+        run = min(run, sum(shape.size.max() for shape in shapes))
+        sides = self._gauge.length_of_sides(np.array([shape.centre for shape in shapes]))
+        return ramp(run / max(sides, SHORTEST_SIDE), 0.5, 0.85)
+
+    def _as_a_run(self, obj: SceneObject, along: float) -> Verdict | None:
+        alone, shape = self._flush[obj], self._shapes[obj]
+        depths, length = alone.depths, shape.size.max()
+        is_low, is_high = alone.top < HANGING, self._is_cornice_high(alone)
+        is_wide = shape.size.min() > 2 * REACH
+        if is_wide and length > LONG_RUN:  # round a corner
+            along = ramp(depths.run / shape.size.sum(), 0.45, 0.65)
+        is_strip = depths.back < SET_IN and length > max(FOOT, alone.height)
+        is_in_the_walls = depths.outside > 0.5 and length > LONG_RUN and (alone.stands or is_wide)
+        is_panel = not alone.stands and alone.height > HANGING and alone.top < self._height - HANGING
+        may_jut = is_high or depths.outside > 0.5 or "WALL" in alone.named
+        cues = [
+            PRIOR,
+            Cue(DECISIVE * along, "it runs along the outline"),
+            Cue(DECISIVE * is_in_the_walls, "it lies in the walls"),
+            Cue(CLEAR * (is_strip and is_low) * ramp(length, 0.2, 0.5), "it runs along the foot of a wall"),
+            Cue(
+                CLEAR * (is_strip and is_high) * ramp(length, LONG_RUN / 2, LONG_RUN), "it runs along the top of a wall"
+            ),
+            Cue(-HINT * is_panel),  # such as a blackboard
+            Cue(0 if may_jut else -CLEAR * ramp(depths.front, SKIN_FRONT / 2, FLUSH_FRONT)),
+        ]
+        if sum(cue.weight for cue in cues) <= 0:  # a name alone is weighed with all that it touches
             return None
-        turns_a_corner = shape.size.min() > 2 * REACH and depths.run > 0.6 * shape.size.sum()
-        is_whole_side = min(depths.run, shape.size.max()) > WHOLE_SIDE * self._gauge.side_length(shape.centre)
-        if not is_within and (stands or turns_a_corner or is_whole_side or shape.size.min() > 2 * REACH):
-            return Verdict("WALL" if is_wall else "FINISH", "it lies in the walls")
-        if turns_a_corner or (is_whole_side and not self._has_furniture_before([obj])):
-            return Verdict("WALL" if is_wall else "FINISH", "it runs along the outline")
-        return None
+        kind = "WALL" if alone.stands and alone.top > LOW_WALL else "FINISH"
+        return weighed(kind, [*cues, *self._by_context(alone)])
 
-    def _heaps(self, objects: list[SceneObject]) -> list[list[SceneObject]]:
+    # Doors, windows and short pieces of wall.
+
+    def _heaps(self, objects: list[SceneObject]) -> Iterator[_Heap]:
         """Those that touch each other, such as a frame with its leaf and handle."""
         if not objects:
-            return []
-        shapes = [self._shapes[obj] for obj in objects]
-        covered = np.array([hull_of(self._depths[obj].points[:, :2]) for obj in objects])
-        bottoms, tops = np.array([(shape.bottom, shape.top) for shape in shapes]).T
+            return
+        alone = [self._flush[obj] for obj in objects]
+        covered = np.array([each.covered for each in alone])
+        bottoms, tops, widths = np.array([(each.bottom, each.top, each.width) for each in alone]).T
         a, b = shapely.STRtree(covered).query(covered, "dwithin", TRIM_TOUCH)
         touch = (bottoms[a] < tops[b] + TRIM_TOUCH) & (bottoms[b] < tops[a] + TRIM_TOUCH)
-        # A skirting board in short lengths touches every door and all that stands along it.
-        is_low = tops < self._level + HANGING
-        is_foot = is_low & np.array([shape.size.max() < FOOT for shape in shapes])
-        touch &= ~is_foot[a] & ~is_foot[b]
-        is_furniture = np.array([named_as(obj.name) == "FURNITURE" for obj in objects])
-        touch &= (is_low[a] == is_low[b]) & (is_furniture[a] == is_furniture[b])
-        return [[objects[row] for row in rows] for rows in members_of(connected(len(objects), a[touch], b[touch]))]
+        is_low = tops < HANGING  # a skirting board touches every door and all that stands along it
+        is_foot = is_low & (widths < FOOT)
+        is_furniture = np.array(["FURNITURE" in each.named for each in alone])
+        touch &= ~is_foot[a] & ~is_foot[b] & (is_low[a] == is_low[b]) & (is_furniture[a] == is_furniture[b])
+        for rows in members_of(connected(len(objects), a[touch], b[touch])):
+            depths = Depths.joined(alone[row].depths for row in rows)
+            yield _Heap([objects[row] for row in rows], depths, bottoms[rows].min(), tops[rows].max())
 
-    def _as_a_fitting(self, heap: list[SceneObject]) -> Verdict | None:
-        depths = Depths.joined(self._depths[obj] for obj in heap)
-        bottom = min(self._shapes[obj].bottom for obj in heap) - self._level
-        top = max(self._shapes[obj].top for obj in heap) - self._level
-        width = 2 * float(shapely.minimum_bounding_radius(hull_of(depths.points[:, :2])))
-        named = {kind for obj in heap if (kind := named_as(obj.name))}
-        is_strip = top < HANGING and width > LONG_RUN / 2 and depths.back < SET_IN
-        if is_strip and (depths.front < SKIN_FRONT or width > LONG_RUN) and named != {"FURNITURE"}:
-            return Verdict("FINISH", "it runs along the foot of a wall")
-        is_in_the_wall = depths.outside > 0.5 and width > DOOR_SIZE[0] and top - bottom > DOOR_SIZE[2]
-        if not is_in_the_wall and self._has_furniture_before(heap):
+    def _standing(self, heap: _Heap) -> Verdict | None:
+        narrowest, widest, lowest = DOOR_SIZE
+        is_door = heap.top > lowest and narrowest < heap.width < widest and heap.named != {"WALL"}
+        is_in_the_line = heap.depths.outside > 0.5 and max(heap.top, heap.width) > HANGING
+        is_large = heap.top > lowest or min(heap.top, heap.width) > HANGING
+        if not is_large:
             return None
-        if bottom < HANGING:
-            return self._standing(depths, width, top, named)
-        return self._hanging(depths, width, bottom, top, named)
-
-    def _standing(self, depths: Depths, width: float, top: float, named: set[Named]) -> Verdict | None:
-        is_in_the_wall = depths.outside > 0.5
-        if not is_in_the_wall and (depths.back > SET_IN or named == {"FURNITURE"}) and named != {"DOOR"}:
-            return None
-        if top > DOOR_SIZE[2] and DOOR_SIZE[0] < width < DOOR_SIZE[1] and named != {"WALL"}:
-            return Verdict("DOOR", "it is flush with the wall, and as large as a door", DOUBTFUL)
-        is_parapet = is_in_the_wall and min(top, width) > HANGING and "FURNITURE" not in named
-        if top > DOOR_SIZE[2] or is_parapet or named == {"WALL"}:
-            return Verdict("WALL", "it stands in the line of the walls")
-        return None
-
-    def _hanging(self, depths: Depths, width: float, bottom: float, top: float, named: set[Named]) -> Verdict | None:
-        middle = np.append((depths.points.min(0) + depths.points.max(0))[:2] / 2, (bottom + top) / 2)
-        face = self._gauge.wall_face(middle, self._walls)
-        back, front = (depth - (face.depth if face else 0) for depth in (depths.back, depths.front))
-        if face and face.is_open and back + front < 0 and named != {"FURNITURE"}:
-            return Verdict("WINDOW", "it sits in a hole of the wall")
-        if named and named <= {"WINDOW", "WALL", "FINISH"}:
-            return Verdict(
-                "WINDOW" if "WINDOW" in named else "FINISH", "it is flush with the wall, and called so", DOUBTFUL
-            )
-        is_large = min(width, top - bottom) > WINDOW_SIZE
-        if face and is_large and back < -SET_IN < SET_IN < front and "FURNITURE" not in named:
-            return Verdict("WINDOW", "it is set into the wall, and as large as a window", DOUBTFUL)
-        return None
-
-    def _has_furniture_before(self, heap: list[SceneObject]) -> bool:
-        """Whether an object that does reach into the room is its parent, or is fitted to it as to a back panel."""
-        if any(obj.parent in self._shapes and obj.parent not in self._depths for obj in heap):
-            return True
-        bottom, top = min(obj.low[2] for obj in heap), max(obj.high[2] for obj in heap)
-        low = np.min([obj.low[:2] for obj in heap], 0) - TRIM_TOUCH
-        high = np.max([obj.high[:2] for obj in heap], 0) + TRIM_TOUCH
-        covered = hull_of(np.concatenate([self._depths[obj].points[:, :2] for obj in heap]))
-        shares = [
-            (min(top, shape.top) - max(bottom, shape.bottom)) / max(top - bottom, SET_IN)
-            for obj, shape in self._shapes.items()
-            if obj not in self._depths and (obj.low[:2] < high).all() and (obj.high[:2] > low).all()
-            if covered.dwithin(footprint(shape), TRIM_TOUCH)
+        face = self._face_behind(heap)
+        is_sunk = face is not None and not face.is_open  # into a wall that is whole without it
+        cues = [
+            PRIOR,
+            Cue(
+                CLEAR * is_door * ramp(heap.top, lowest, HEADROOM), "it is flush with the wall, and as large as a door"
+            ),
+            Cue((HINT if is_sunk else DECISIVE) * is_in_the_line, "it stands in the line of the walls"),
+            Cue(CLEAR * (not is_door and heap.top > self._wall_high), "it is flush with the wall, and as high"),
+            Cue(-CLEAR * ramp(heap.depths.back, SET_IN, 3 * SET_IN)),
         ]
-        shares = [share for share in shares if share > 0]  # of its height, for each object that touches it
-        if top - bottom > DOOR_SIZE[2] and covered.length / 2 > DOOR_SIZE[1]:  # much is pushed against a whole wall
-            return max(shares, default=0) > 0.9
-        return max(shares, default=0) > 0.2 or len(shares) >= FEWEST_SHELVES
+        return weighed("DOOR" if is_door else "WALL", [*cues, *self._by_context(heap)])
+
+    def _hanging(self, heap: _Heap) -> Verdict | None:
+        face = self._face_behind(heap)
+        back, front = (depth - (face.depth if face else 0) for depth in (heap.depths.back, heap.depths.front))
+        is_in_a_hole = face is not None and face.is_open and back + front < 0
+        is_large = min(heap.width, heap.height) > WINDOW_SIZE
+        has_body = face is not None and face.thickness > SET_IN  # whatever is hung by eye pokes through a sheet
+        is_set_in = has_body and is_large and back < -SET_IN < SET_IN < front
+        cues = [
+            PRIOR,
+            Cue(CLEAR * is_in_a_hole, "it sits in a hole of the wall"),
+            Cue(
+                2 * HINT * is_set_in * ramp(heap.top, DOOR_SIZE[2], HEADROOM),
+                "it is set into the wall, and as large as a window",
+            ),
+            Cue(2 * HINT * (is_large and self._has_bars(heap)), "it is as large as a window, and has bars like one"),
+        ]
+        kind = "WINDOW" if is_in_a_hole or is_large or "WINDOW" in heap.named else "FINISH"
+        return weighed(kind, [*cues, *self._by_context(heap)])
+
+    @property
+    def _wall_high(self) -> float:
+        """Over which a heap is as high as the walls, or would be if they were known."""
+        return self._height - HANGING if np.isfinite(self._height) else DOOR_SIZE[2]
+
+    def _face_behind(self, heap: _Heap) -> WallFace | None:
+        return self._gauge.wall_face(np.append(heap.middle, (heap.bottom + heap.top) / 2), self._walls)
+
+    def _has_bars(self, heap: _Heap) -> bool:
+        """Whether a few upright edges part its middle from foot to top, as they do not in a picture or a screen."""
+        faces = Faces.joined([faces_of(obj, self._level, self._index) for obj in heap.objects])
+        for share in (0.3, 0.7):
+            segments = faces.section(heap.bottom + share * heap.height).segments
+            offsets = np.hypot(*(segments.mean(1) - heap.middle).T)
+            starts, ends = self._gauge.depths_at(segments.reshape(-1, 2)).reshape(-1, 2).T
+            is_edge = np.abs(ends - starts) > np.maximum(np.hypot(*(segments[:, 1] - segments[:, 0]).T) / 2, SET_IN / 4)
+            bars = np.unique(np.round(offsets[is_edge & (offsets < 0.3 * heap.width)] / SKIN_FRONT))
+            if not 0 < len(bars) <= MOST_BARS:
+                return False
+        return True
+
+    # What tells for every kind.
+
+    def _by_context(self, heap: _Heap) -> Iterator[Cue]:
+        if heap.named:
+            yield Cue(-CLEAR if "FURNITURE" in heap.named else CLEAR, "it is flush with the wall, and called so")
+        if heap.top > HANGING:  # furniture stands along a skirting board
+            yield Cue(-DECISIVE * self._fit_of_furniture(heap))
+
+    def _fit_of_furniture(self, heap: _Heap) -> float:
+        """From 0 to 1, how well an object that reaches into the room is fitted to it, as to a back panel."""
+        if any(obj.parent in self._shapes and obj.parent not in self._flush for obj in heap.objects):
+            return 1.0
+        tree, bottoms, tops = self._deep
+        rows = tree.query(heap.covered, "dwithin", TRIM_TOUCH)
+        rows = rows[(bottoms[rows] < heap.top - SET_IN) & (tops[rows] > heap.bottom + SET_IN)]
+        shared = shapely.intersection(shapely.buffer(tree.geometries[rows], WALL_TOUCH, quad_segs=1), heap.covered)
+        share = 2 * shapely.minimum_bounding_radius(shared).max(initial=0) / max(heap.width, SET_IN)
+        return ramp(share, 0.5, 0.8)
+
+    @cached_property
+    def _deep(self) -> tuple[shapely.STRtree, Floats, Floats]:
+        """The boxes of the objects that are not flush, with their (n,) bottoms and tops over the floor."""
+        boxes = boxes_of([shape for obj, shape in self._shapes.items() if obj not in self._flush])
+        return shapely.STRtree(boxes.polygons()), boxes.low - self._level, boxes.high - self._level

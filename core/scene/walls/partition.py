@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from ...geometry.polygons import grown, is_wider, largest_polygon, overlap
+from ..dimensions import HANGING
 from ..floor import Floor
 from ..item import ItemShape, footprint
 from .doorways import SMALLEST_ROOM, doorways
@@ -21,15 +22,17 @@ SHORT_OF_WALL = 0.16  # m; a floor that stops this short of a wall is still boun
 WALLED = 0.2  # of an outline; with less, its other walls are taken to be left out, not open
 PORCH = 0.53  # of its outline is wall, if a space is a room with open sides; the notch of an L has half
 SMALLEST_PORCH = 4.0  # square metres
+CORNER = 0.35  # of its outline is wall, if two walls with a door or an end missing make a room
+APRON = 2.0  # m before the open side of a room; furniture there shows that the room goes on
 
 
 class Partition:
-    """One floor between its walls. `loose` are the objects around that might fill a gap."""
+    """One floor between its walls. `loose` are the other objects around, which may fill a gap or furnish a room."""
 
     def __init__(
         self, floor: Floor, plan: WallPlan, in_walls: list[WallOpening], loose: Collection[ItemShape] = ()
     ) -> None:
-        self._floor, self._plan = floor, plan
+        self._floor, self._plan, self._loose = floor, plan, loose
         around = shapely.box(*floor.polygon.bounds).buffer(THICKEST_WALL, join_style="mitre")
         covered = overlap(plan.covered, around)
         gaps = [gap for gap in plan.gaps if gap.polygon.dwithin(floor.polygon, SHORT_OF_WALL)]
@@ -49,6 +52,9 @@ class Partition:
         if len(cells) == 1 and _is_all_of(cells[0], whole):
             cells = [whole]
         rooms = [self._described(cell) for cell in cells]
+        if len(rooms) == 1 and (stage := self._stage_in(rooms[0].polygon)):
+            rest = [part for part in shapely.get_parts(rooms[0].polygon - grown(stage, SKIN)) if _is_grounds(part)]
+            return [self._described(stage), *(self._described(part, is_outdoors=True) for part in rest)]
         around = [room for room in rooms if self._surrounds(room, rooms)]
         indoors = [room for room in rooms if room not in around]
         indoors = [room for room in indoors if not self._is_core(room)] or indoors
@@ -126,21 +132,43 @@ class Partition:
             return False
         return any(other is not room and hull.contains(other.polygon.point_on_surface()) for other in rooms)
 
-    def _with_porches(self, outdoors: Floor) -> list[Floor]:
-        """The space outdoors, less the rooms that open onto it with no wall between."""
-        buildings = shapely.oriented_envelope(shapely.get_parts(self.barrier))
+    def _stage_in(self, space: shapely.Polygon) -> shapely.Polygon | None:
+        """The room that two or three walls make on a floor which goes on behind them, if it has the furniture."""
+        if self._unwalled(space).length < (1 - PORCH) * space.exterior.length:
+            return None
+        stage = max(self._between_walls(space, np.array([self.barrier]), CORNER), key=shapely.area, default=None)
+        if stage is None:
+            return None
+        standing = [shape.centre for shape in self._loose if shape.bottom < self._floor.surface.level + HANGING]
+        points = shapely.points(np.reshape(standing, (-1, 2)))
+        points = points[space.contains(points)]
+        outside = points[~stage.dwithin(points, SHORT_OF_WALL)]
+        is_before_it = ~self.barrier.intersects(shapely.shortest_line(outside, stage)) & stage.dwithin(outside, APRON)
+        is_furnished = len(points) - len(outside) > 2 * len(outside)
+        is_waiting = not len(points) and self._walled_share(stage) > PORCH
+        return stage if (is_furnished or is_waiting) and not is_before_it.any() else None
+
+    def _between_walls(self, space: shapely.Polygon, walls: shapely.Geometry, walled: float) -> list[shapely.Polygon]:
+        """The roomy parts of a space within the rectangle around any of some walls, with such a share of wall."""
+        buildings = shapely.oriented_envelope(walls)
         built = shapely.union_all(
             [shapely.Polygon(), *grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN)]
         )
-        polygons = overlap(outdoors.polygon, built)
+        polygons = overlap(space, built)
         polygons = shapely.get_parts(overlap(grown(grown(polygons, -NARROWEST_ROOM / 2), NARROWEST_ROOM / 2), polygons))
-        porches = [
+        return [
             polygon.simplify(STRAIGHT)
             for polygon in polygons
-            if polygon.area > SMALLEST_PORCH
-            and is_wider(polygon, THICKEST_WALL)
-            and (polygon.exterior & grown(self.barrier, SKIN)).length > PORCH * polygon.exterior.length
+            if polygon.area > SMALLEST_PORCH and is_wider(polygon, THICKEST_WALL)
+            if self._walled_share(polygon) > walled
         ]
+
+    def _walled_share(self, polygon: shapely.Polygon) -> float:
+        return float((polygon.exterior & grown(self.barrier, SKIN)).length / polygon.exterior.length)
+
+    def _with_porches(self, outdoors: Floor) -> list[Floor]:
+        """The space outdoors, less the rooms that open onto it with no wall between."""
+        porches = self._between_walls(outdoors.polygon, shapely.get_parts(self.barrier), PORCH)
         rest = (
             largest_polygon(outdoors.polygon - grown(shapely.union_all(porches), SKIN)) if porches else outdoors.polygon
         )
@@ -169,6 +197,11 @@ def _is_all_of(cell: shapely.Polygon, whole: shapely.Polygon) -> bool:
 
 def _is_roomy(cell: shapely.Polygon) -> bool:
     return bool(cell.area > 0.9 * SMALLEST_ROOM and not grown(cell, -NARROWEST_ROOM / 2).is_empty)
+
+
+def _is_grounds(part: shapely.Polygon) -> bool:
+    """Whether what is left of a floor around a room is more than a margin."""
+    return is_wider(part, THICKEST_WALL)
 
 
 def _reading_order(room: Floor) -> tuple[bool, float, float]:

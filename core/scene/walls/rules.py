@@ -8,14 +8,15 @@ import shapely
 
 from ...arrays import Floats
 from ...geometry.mesh import merged, normals_of
+from ...geometry.polygons import chord_length, grown
 from ...geometry.segments import segments_of
 from ...geometry.vectors import left_of
-from ..dimensions import WALL_TOUCH
+from ..dimensions import COVERS, WALL_TOUCH
 from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.index import SceneIndex
 from ..items.measure import SMALLEST
-from ..objects import SceneObject
+from ..objects import SceneObject, object_middles
 from .gaps import ARCHWAY
 from .plan import WallPlan
 from .sections import HIGH, LOW, MIDDLE, Faces, faces_of
@@ -24,13 +25,15 @@ TALL = 1.9  # m; no lower object is a wall, unless it runs all round the floor
 FULL_HEIGHT = 2.3  # m; hardly any furniture is higher
 THICKEST_SLAB = 0.45  # m; a wardrobe is deeper
 THINNEST_SLAB = 0.04  # m; a board of furniture is thinner, and a mere sheet has no thickness at all
+LONGEST_BOARD = 3.0  # m
 SHELF = 0.22  # m; a thicker slab that stands along a wall is a bookcase
 PILLAR = 1.0  # m wide at most
 PLUMB = 0.999  # cosine of the most that a wall leans
-BEHIND_BOOKCASE = 0.15  # m to its wall, at most
+BEHIND_BOOKCASE = 0.35  # m to its wall at most, and so for a curtain
 RUN = 1.0  # m; walls are made of lines at least this long
 LEAST_LENGTH = 4.0  # m of free slabs, before they count as walls
 CUBICLE = 5.0  # square metres; a shower or a curtained bed is smaller
+FEWEST_FURNISHINGS = 3  # objects that stand in a block, if it is a room
 SHED = 25.0  # square metres; a smaller roofed building in the open is an item
 
 Reasons = dict[SceneObject, str]  # why each is a wall
@@ -89,12 +92,16 @@ class _WallRules:
         return {obj: "it runs around a room" for obj in self._winding if self._is_building(obj)}
 
     def on_the_outline(self) -> Reasons:
-        return dict.fromkeys(self._outer_slabs, "it is a tall slab on the outline")
+        slabs = dict.fromkeys(self._outer_slabs, "it is a tall slab on the outline")
+        return dict.fromkeys(self._outer_modules(), "it is one of many like modules on the outline") | slabs
 
     def free_standing(self) -> Reasons:
-        """Slabs anywhere on the floor, if they are high, and long enough between them."""
-        slabs = [obj for obj in self._slabs if self._tops[obj] > FULL_HEIGHT and self._length(obj) > RUN]
+        """Slabs anywhere on the floor that are long enough between them. They are high, or several are the highest."""
+        slabs = [obj for obj in self._slabs if self._length(obj) > RUN]
         slabs = [obj for obj in slabs if not _is_board(self._shapes[obj]) and self._is_plain(obj)]
+        top = max(self._tops.values())
+        highest = [obj for obj in slabs if self._tops[obj] > top - WALL_TOUCH and self._length(obj) > 2 * RUN]
+        slabs = [obj for obj in slabs if self._tops[obj] > FULL_HEIGHT] or (highest if len(highest) > 1 else [])
         if sum(map(self._length, slabs)) < LEAST_LENGTH:
             return {}
         return dict.fromkeys(slabs, "it is a long slab, higher than furniture")
@@ -142,9 +149,7 @@ class _WallRules:
 
     def like_modules(self, walls: Sequence[SceneObject]) -> list[SceneObject]:
         """Those as large as several of the walls, such as the module that has the door."""
-        known = np.reshape([_measures(shape) for shape in self._index.shapes(walls).values()], (-1, 3))
-        long = [obj for obj in self._shapes if self._length(obj) > RUN]
-        return [obj for obj in long if (np.abs(known - _measures(self._shapes[obj])) < WALL_TOUCH).all(1).sum() > 2]
+        return self._as_large_as_several([obj for obj in self._shapes if self._length(obj) > RUN], walls)
 
     def pillars(self, height: float, *, has_ceiling: bool) -> list[SceneObject]:
         lowest, highest = max(height - WALL_TOUCH, TALL), np.inf if has_ceiling else height + PILLAR
@@ -156,9 +161,20 @@ class _WallRules:
                 found.append(obj)
         return found
 
+    def _as_large_as_several(self, objects: Sequence[SceneObject], others: Sequence[SceneObject]) -> list[SceneObject]:
+        known = np.reshape([_measures(shape) for shape in self._index.shapes(others).values()], (-1, 3))
+        return [obj for obj in objects if (np.abs(known - _measures(self._shapes[obj])) < WALL_TOUCH).all(1).sum() > 2]
+
+    def _outer_modules(self) -> list[SceneObject]:
+        """Too thick or too rough for slabs, but they repeat astride the outline, where no furniture stands."""
+        long = [obj for obj in self._prisms if self._length(obj) > max(RUN, 2 * self._shapes[obj].size.min())]
+        astride = [obj for obj in long if abs(self._depth(obj)) < self._shapes[obj].size.min() / 4]
+        astride = [obj for obj in astride if self._tops[obj] > TALL and obj not in self._slabs]
+        return [obj for obj in self._as_large_as_several(astride, astride) if has_long_lines(self._faces(obj))]
+
     @cached_property
     def _outer_slabs(self) -> dict[SceneObject, None]:
-        return dict.fromkeys(obj for obj in self._slabs if self._depth(obj) < SMALLEST and self._is_plain(obj))
+        return dict.fromkeys(obj for obj in self._slabs if self._is_on_the_outline(obj) and self._is_plain(obj))
 
     @cached_property
     def _winding(self) -> list[SceneObject]:
@@ -171,7 +187,7 @@ class _WallRules:
                 continue
             if not has_long_lines(self._faces(obj)):
                 dotted.add(shape.key)
-            elif self._spans_the_floor(obj) or self._is_mostly_air(obj):
+            elif self._spans_the_floor(obj) or self._is_mostly_air(obj) or self._holds_furniture(obj):
                 found.append(obj)
         return found
 
@@ -190,6 +206,17 @@ class _WallRules:
         polygon, centre = self._floor.polygon, shapely.Point(self._shapes[obj].centre)
         return polygon.boundary.distance(centre) * (1 if polygon.contains(centre) else -1)
 
+    def _is_on_the_outline(self, slab: SceneObject) -> bool:
+        """Whether its centre is on or beyond the outline, or it stands along a whole edge of the floor."""
+        shape, depth = self._shapes[slab], self._depth(slab)
+        if depth < SMALLEST:
+            return True
+        if depth > shape.size.min() / 2 + WALL_TOUCH or shape.size.min() > SHELF:
+            return False
+        return self._length(slab) > max(
+            2 * RUN, COVERS * chord_length(self._floor.polygon, shape.centre, shape.direction)
+        )
+
     def _spans_the_floor(self, obj: SceneObject) -> bool:
         polygon = self._floor.polygon
         return bool((footprint(self._shapes[obj]).convex_hull & polygon).area / polygon.area > 0.5)
@@ -200,6 +227,16 @@ class _WallRules:
         if self._tops[obj] < TALL or (foot.is_closed and foot.area > most):
             return False
         return bool(WallPlan(self._faces(obj)).standing.area < most)
+
+    def _holds_furniture(self, obj: SceneObject) -> bool:
+        """Whether what is cut like a solid block is hollow after all, as a cube that serves as a room is."""
+        shape, level = self._shapes[obj], self._floor.surface.level
+        if shape.area < CUBICLE or self._tops[obj] < TALL:
+            return False
+        inner = grown(footprint(shape), -THICKEST_SLAB)
+        low = [each for each in self._index.near(inner, 0) if level < each.high[2] < level + TALL and each.is_shown]
+        standing = [each for each in low if abs(each.low[2] - level) < WALL_TOUCH]
+        return bool(shapely.contains_xy(inner, *object_middles(standing).T).sum() >= FEWEST_FURNISHINGS)
 
     def _is_building(self, obj: SceneObject) -> bool:
         """Whether winding walls can be nothing else, as a shower, a folding screen or a garden shed can."""
@@ -250,7 +287,7 @@ def _measures(shape: ItemShape) -> Floats:
 
 
 def _is_board(shape: ItemShape) -> bool:
-    return bool(SMALLEST < shape.size.min() < THINNEST_SLAB)
+    return bool(SMALLEST < shape.size.min() < THINNEST_SLAB and shape.size.max() < LONGEST_BOARD)
 
 
 def _may_be_furniture(shape: ItemShape) -> bool:
