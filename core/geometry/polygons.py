@@ -5,6 +5,7 @@ import shapely
 
 from ..arrays import Floats
 from .mesh import Mesh
+from .transforms import rotation
 
 
 def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
@@ -29,6 +30,15 @@ def is_wider(shape: shapely.Geometry, width: float) -> bool:
 
 def largest_polygon(shape: shapely.Geometry) -> shapely.Polygon:
     return max(shapely.get_parts(shape), key=shapely.area)
+
+
+def square_envelope(area: shapely.Geometry) -> shapely.Polygon:
+    """The rectangle around an area that lies along its longest edge. The smallest may lie across the mouth of an L."""
+    points, rings = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(area)), return_index=True)
+    x, y = max(np.diff(points, axis=0)[np.diff(rings) == 0], key=np.linalg.norm)
+    turn = rotation(np.arctan2(y, x))
+    own = points @ turn
+    return shapely.transform(shapely.box(*own.min(0), *own.max(0)), lambda corners: corners @ turn.T)
 
 
 def hull_of(points: Floats) -> shapely.Geometry:

@@ -6,6 +6,7 @@ STEP = 0.5  # a platform no higher than this is floor
 SAME_LEVEL = 0.01
 REACH = 0.5  # beyond an outline, in which its walls, doors and windows lie
 EDGE_SLACK = 0.04  # what hangs this far beyond the outline still hangs at its edge
+WIDEST_FURNITURE = 3.0  # both ways; a wider mesh holds several items, or is architecture
 COVERS = 0.85  # of a floor's area; what spans more encloses or finishes it
 
 # How far above the ground an object may begin, and still stand on it.

@@ -10,10 +10,11 @@ from ...geometry.polygons import grown
 from ..dimensions import STEP
 from ..item import ItemShape, boxes_of
 
-SIDE = 1.0, 0.45, 0.8  # m long at least, thick at most and high at least
+# Open ground tells little of a scene's size, so these leave room for a building at half its own.
+SIDE = 0.6, 0.45, 0.4  # m long at least, thick at most and high at least
 FEWEST_SIDES = 3
-LOWEST_RIDGE = 1.5  # m over the foot of the sides; a counter with a top is lower
-NARROWEST_ROOF = 1.2  # m; a wardrobe is shallower
+LOWEST_RIDGE = 1.0  # m over the foot of the sides; a desk on panels is lower
+NARROWEST_ROOF = 0.9  # m; a wardrobe is shallower
 ENCLOSED = 0.6  # of the area under a roof lies between its sides
 JUTTING = 0.15  # m beyond the sides, for the middle of a window, a door or a knob
 

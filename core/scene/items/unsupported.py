@@ -8,8 +8,8 @@ import shapely
 from ...arrays import Bools, Floats, Ints
 from ...geometry.indexing import mask_of
 from ...geometry.mesh import MeshInstance
-from ..dimensions import PART_TOUCH, TREE_HEIGHT
-from ..item import ItemShape, boxes_of
+from ..dimensions import HEADROOM, PART_TOUCH, TREE_HEIGHT
+from ..item import ItemShape, boxes_of, footprint
 from .part_boxes import PartBoxes
 from .parts import BOARD, PEDESTAL, WITHIN
 
@@ -39,6 +39,26 @@ def leftover_links(
     for part, body in np.column_stack([a, b])[best_first[(is_enclosed | is_foot)[best_first]]].tolist():
         if part not in bodies and boxes.meet(part, body):
             bodies[part] = body
+    return np.array(list(bodies.items()), dtype=int).reshape(-1, 2)
+
+
+def inner_links(shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]], stands: Bools) -> Ints:
+    """(n, 2) pairs of a standing part and the item that it stands within and meets, as a table does its own legs.
+
+    A stool under a table does not meet it. A chair that is pushed right in does, but has a backrest.
+    """
+    boxes = PartBoxes(shapes, meshes)
+    is_low = stands & (boxes.heights > BOARD) & (boxes.heights < HEADROOM)
+    touching = np.array(boxes.touching_pairs(is_low))
+    a, b = np.hstack([touching, touching[::-1]])
+    is_within = shapely.area(boxes.polygons[a] & boxes.polygons[b]) > WITHIN * boxes.areas[a]
+    is_seat = np.array([shape.has_front for shape in shapes])
+    is_inner = is_within & ~is_seat[a] & is_low[a] & is_low[b] & (boxes.areas[a] <= boxes.areas[b])
+    bodies: dict[int, int] = {}
+    for part, body in np.column_stack([a, b])[is_inner].tolist():
+        covered = footprint(shapes[part])
+        if (covered & footprint(shapes[body])).area > WITHIN * covered.area and boxes.meet(part, body):
+            bodies.setdefault(part, body)
     return np.array(list(bodies.items()), dtype=int).reshape(-1, 2)
 
 

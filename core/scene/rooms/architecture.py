@@ -11,17 +11,17 @@ from ...arrays import Bools, Floats
 from ...geometry.mesh import merged, plan_areas
 from ...geometry.polygons import is_wider, points_over
 from ...geometry.surface import Surface
-from ..dimensions import COVERS, FINISH_HEIGHT, HANGING, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL
+from ..dimensions import COVERS, FINISH_HEIGHT, HANGING, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL, WIDEST_FURNITURE
 from ..floor import Floor
 from ..item import ItemShape, footprint
-from ..items.clumps import clumps_of, components_with_bounds
+from ..items.clumps import clumps_among, clumps_of, components_with_bounds
 from ..objects import SceneObject
 from ..verdict import CERTAIN, DOUBTFUL, Verdict
 from ..walls.ceilings import Ceilings
 from ..walls.depths import OutlineGauge
 from ..walls.enclosure import Enclosure
 from ..walls.ledges import Ledges
-from ..walls.linings import Linings
+from ..walls.linings import WINDOW_SIZE, Linings
 from ..walls.lintels import find_lintels
 from ..walls.named import find_named
 from ..walls.plan import NARROWEST_ROOM
@@ -30,7 +30,6 @@ from ..walls.stairs import find_stairs
 
 LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
 SMALLEST_RING = 2.0  # square metres within a skirting board
-WIDEST_FURNITURE = 3.0  # m both ways, for one that is mostly air
 AIR = 0.15  # of its box from above, for the area of a frame's faces, both upper and lower
 SAME_FINISH = 0.002  # m between the tops of its planks
 
@@ -180,12 +179,21 @@ class Architecture:
         if is_indoors:
             self._find_stairs(self._undecided(objects))
             self.verdicts |= find_lintels(self._index.shapes(self._undecided(objects)), enclosure)
-        lining = self._undecided(objects if is_indoors else enclosure.in_walls(objects))
-        height = min(self.ceiling, enclosure.top or np.inf)
-        self.verdicts |= Linings(self._gauge, lining, self._shells, height, self._index).verdicts()
+        self._find_linings(self._undecided(objects if is_indoors else enclosure.in_walls(objects)))
         if is_indoors:
             self._find_beams(self._undecided(objects))
             self.verdicts |= find_named(self._index.shapes(self._undecided(objects)), self._floor)
+
+    def _find_linings(self, objects: list[SceneObject]) -> None:
+        """Among whole objects, and then among the clumps of any that may be all the doors or windows in one mesh."""
+        height = min(self.ceiling, self._enclosure.top or np.inf)
+        self.verdicts |= Linings(self._gauge, objects, self._shells, height, self._index).verdicts()
+        rest = self._index.items([obj] for obj in self._undecided(objects))
+        wide = [item for item in rest if item.shape.size.max() > WIDEST_FURNITURE and item.shape.height > WINDOW_SIZE]
+        split = clumps_among(wide, self._index, self.surface)
+        if split:
+            parts = [part for item in rest for part in split.get(item, item.objects)]
+            self.verdicts |= Linings(self._gauge, parts, self._shells, height, self._index).verdicts()
 
     def _find_beams(self, objects: list[SceneObject]) -> None:
         for obj, shape in self._index.shapes(obj for obj in objects if self._ceilings.hangs(obj)).items():

@@ -229,4 +229,4 @@ class RoomContents:
             return False
         covered = footprint(shape)
         is_partly_here = (covered & self.floor.polygon).area > PARTLY_IN * covered.area
-        return bool(is_partly_here and self.enclosure.barrier.contains(shapely.Point(shape.centre)))
+        return bool(is_partly_here and self.enclosure.has_walls and not self.enclosure.has_room_at(shape.centre))

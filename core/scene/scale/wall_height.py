@@ -17,7 +17,8 @@ ENCLOSING = 0.3  # of all directions end at walls of one height; the two walls o
 WALL_PROPORTION = 0.25  # of its height; a wall is thinner than this, and longer
 ROOFED = 0.7  # of an object's bounds from above, for the area of its faces from there
 FURNISHED = 0.1  # of their height, something between walls reaches; a desk over its own feet is no room
-TOWERING = 1.5  # walls are at least this many times as high as the usual object between them
+TOWERING = 1.5  # walls are at least this many times as high as some of the objects between them,
+LOWER_OBJECTS = 0.3  # namely this share; the others may be doors, or walls of two storeys
 
 
 def wall_height(
@@ -44,7 +45,7 @@ def wall_height(
     height = float(seen[agreeing.argmax()])
     inner = highs[:, 2] - level
     inner = inner[np.abs(inner - height) > SAME_WALL_TOP * height]
-    if agreeing.max() < ENCLOSING or not len(inner) or height < TOWERING * np.median(inner):
+    if agreeing.max() < ENCLOSING or not len(inner) or height < TOWERING * np.quantile(inner, LOWER_OBJECTS):
         return None
     return height if inner.max() > FURNISHED * height else None
 
@@ -54,7 +55,8 @@ def _is_block(obj: SceneObject, faces: SampledFaces, middles: Floats) -> bool:
     holds = ((middles >= obj.low[:2]) & (middles <= obj.high[:2])).all(1).mean() > 0.5
     is_roofed = faces.areas @ faces.rises > ROOFED * obj.span
     is_post = obj.size[:2].max() < WALL_PROPORTION * obj.size[2]
-    return bool(is_post or (is_roofed and not holds and obj.size[:2].min() > WALL_PROPORTION * obj.size[2]))
+    is_stout = obj.size[:2].min() > WALL_PROPORTION * max(obj.size[2], obj.size[:2].max())
+    return bool(is_post or (is_roofed and is_stout and not holds))
 
 
 def _upright_faces(samples: Collection[SampledFaces], level: float) -> tuple[Points, Floats]:

@@ -17,7 +17,7 @@ from ...arrays import Floats
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of
 from ...geometry.polygons import hull_of
-from ..dimensions import FOOT, HANGING, HEADROOM, REACH, TRIM_TOUCH, WALL_TOUCH
+from ..dimensions import FOOT, HANGING, HEADROOM, REACH, TRIM_TOUCH, WALL_TOUCH, WIDEST_FURNITURE
 from ..item import ItemShape, boxes_of
 from ..items.index import SceneIndex
 from ..names import Named, named_as
@@ -107,7 +107,7 @@ class Linings:
             along = self._share_along(course)
             found |= {obj: verdict for obj in course if (verdict := self._as_a_run(obj, along))}
         self._walls += [obj for obj, verdict in found.items() if verdict.kind == "WALL"]
-        for heap in self._heaps([obj for obj in self._flush if obj not in found]):
+        for heap in self._heaps([obj for obj in self._flush if obj not in found and not self._rests_on_furniture(obj)]):
             verdict = self._standing(heap) if heap.stands else self._hanging(heap)
             if verdict:
                 found |= dict.fromkeys(heap.objects, verdict)
@@ -199,7 +199,7 @@ class Linings:
                 CLEAR * is_door * ramp(heap.top, lowest, HEADROOM), "it is flush with the wall, and as large as a door"
             ),
             Cue((HINT if is_sunk else DECISIVE) * is_in_the_line, "it stands in the line of the walls"),
-            Cue(CLEAR * (not is_door and heap.top > self._wall_high), "it is flush with the wall, and as high"),
+            Cue(CLEAR * (heap.top > self._wall_high), "it is flush with the wall, and as high"),
             Cue(-CLEAR * ramp(heap.depths.back, SET_IN, 3 * SET_IN)),
         ]
         return weighed("DOOR" if is_door else "WALL", [*cues, *self._by_context(heap)])
@@ -226,7 +226,7 @@ class Linings:
     @property
     def _wall_high(self) -> float:
         """Over which a heap is as high as the walls, or would be if they were known."""
-        return self._height - HANGING if np.isfinite(self._height) else DOOR_SIZE[2]
+        return self._height - HANGING if np.isfinite(self._height) else HEADROOM
 
     def _face_behind(self, heap: _Heap) -> WallFace | None:
         return self._gauge.wall_face(np.append(heap.middle, (heap.bottom + heap.top) / 2), self._walls)
@@ -263,8 +263,15 @@ class Linings:
         share = 2 * shapely.minimum_bounding_radius(shared).max(initial=0) / max(heap.width, SET_IN)
         return ramp(share, 0.5, 0.8)
 
+    def _rests_on_furniture(self, obj: SceneObject) -> bool:
+        """As a screen does that stands on a desk, and touches the window behind it."""
+        tree, bottoms, tops = self._deep
+        rows = tree.query(shapely.Point(self._shapes[obj].centre), "within")
+        return bool(((np.abs(tops[rows] - self._flush[obj].bottom) < SET_IN) & (bottoms[rows] < HANGING)).any())
+
     @cached_property
     def _deep(self) -> tuple[shapely.STRtree, Floats, Floats]:
         """The boxes of the objects that are not flush, with their (n,) bottoms and tops over the floor."""
-        boxes = boxes_of([shape for obj, shape in self._shapes.items() if obj not in self._flush])
+        deep = [shape for obj, shape in self._shapes.items() if obj not in self._flush]
+        boxes = boxes_of([shape for shape in deep if shape.size.min() < WIDEST_FURNITURE])
         return shapely.STRtree(boxes.polygons()), boxes.low - self._level, boxes.high - self._level

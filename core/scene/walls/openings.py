@@ -60,7 +60,7 @@ class WallOpening:
         along, depth = (shape.centre - start) @ frame
         corners = (shapely.get_coordinates(covered) - start) @ frame
         is_a_sill = shape.height < RUG_HEIGHT
-        is_in_the_way = self.is_door and shape.top < top - 3 * FRAME and np.ptp(corners[:, 1]) > FRAME and not is_a_sill
+        is_in_the_way = self.is_door and shape.top < top - FRAME and np.ptp(corners[:, 1]) > FRAME and not is_a_sill
         if (
             is_in_wall
             and not is_in_the_way

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ...geometry.polygons import grown, is_wider, largest_polygon, overlap
+from ...geometry.polygons import grown, is_wider, largest_polygon, overlap, square_envelope
 from ..dimensions import HANGING
 from ..floor import Floor
 from ..item import ItemShape, footprint
@@ -150,7 +150,7 @@ class Partition:
 
     def _between_walls(self, space: shapely.Polygon, walls: shapely.Geometry, walled: float) -> list[shapely.Polygon]:
         """The roomy parts of a space within the rectangle around any of some walls, with such a share of wall."""
-        buildings = shapely.oriented_envelope(walls)
+        buildings = np.array([square_envelope(each) for each in walls])
         built = shapely.union_all(
             [shapely.Polygon(), *grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN)]
         )

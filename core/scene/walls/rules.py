@@ -13,7 +13,7 @@ from ...geometry.segments import segments_of
 from ...geometry.vectors import left_of
 from ..dimensions import COVERS, WALL_TOUCH
 from ..floor import Floor
-from ..item import ItemShape, footprint
+from ..item import ItemShape, boxes_of, footprint
 from ..items.index import SceneIndex
 from ..items.measure import SMALLEST
 from ..objects import SceneObject, object_middles
@@ -29,7 +29,7 @@ LONGEST_BOARD = 3.0  # m
 SHELF = 0.22  # m; a thicker slab that stands along a wall is a bookcase
 PILLAR = 1.0  # m wide at most
 PLUMB = 0.999  # cosine of the most that a wall leans
-BEHIND_BOOKCASE = 0.35  # m to its wall at most, and so for a curtain
+BEHIND_BOOKCASE, BEHIND_CURTAIN = 0.15, 0.35  # m to its wall, at most
 RUN = 1.0  # m; walls are made of lines at least this long
 LEAST_LENGTH = 4.0  # m of free slabs, before they count as walls
 CUBICLE = 5.0  # square metres; a shower or a curtained bed is smaller
@@ -48,7 +48,7 @@ def find_walls(
     else rises that high and is plain from foot to top joins them.
     """
     rules = _WallRules(floor, shapes, index)
-    evident = known | rules.enclosing() | rules.on_the_outline() or rules.free_standing()
+    evident = known | rules.enclosing() | rules.on_the_outline() or rules.free_standing() or rules.kit()
     if not evident:
         return {}
     height = min(ceiling, rules.usual_height(list(evident)))
@@ -92,8 +92,7 @@ class _WallRules:
         return {obj: "it runs around a room" for obj in self._winding if self._is_building(obj)}
 
     def on_the_outline(self) -> Reasons:
-        slabs = dict.fromkeys(self._outer_slabs, "it is a tall slab on the outline")
-        return dict.fromkeys(self._outer_modules(), "it is one of many like modules on the outline") | slabs
+        return dict.fromkeys(self._outer_slabs, "it is a tall slab on the outline")
 
     def free_standing(self) -> Reasons:
         """Slabs anywhere on the floor that are long enough between them. They are high, or several are the highest."""
@@ -105,6 +104,17 @@ class _WallRules:
         if sum(map(self._length, slabs)) < LEAST_LENGTH:
             return {}
         return dict.fromkeys(slabs, "it is a long slab, higher than furniture")
+
+    def kit(self) -> Reasons:
+        """Like modules that are too thick or too rough for slabs, but stand end to end around a space."""
+        tall = [obj for obj in self._prisms if self._tops[obj] > TALL]
+        long = [obj for obj in tall if self._length(obj) > max(RUN, 2 * self._shapes[obj].size.min())]
+        modules = self._as_large_as_several(long, long)
+        boxes = boxes_of([self._shapes[obj] for obj in modules]).polygons()
+        chains = shapely.get_parts(shapely.union_all(grown(boxes, WALL_TOUCH)))
+        around = shapely.union_all(chains[shapely.area(shapely.convex_hull(chains)) > 2 * shapely.area(chains)])
+        found = [obj for obj, box in zip(modules, boxes, strict=True) if around.intersects(box)]
+        return {obj: "it is one of the modules around a room" for obj in found if has_long_lines(self._faces(obj))}
 
     def usual_height(self, walls: Sequence[SceneObject]) -> float:
         """The median, by length."""
@@ -136,8 +146,9 @@ class _WallRules:
         for row, obj in enumerate(walls):
             if obj not in self._slabs or obj in self._outer_slabs:
                 continue
-            is_lining = self._shapes[obj].size.min() < SHELF and self._tops[obj] > height - WALL_TOUCH
-            if not is_lining and _backs_on_a_wall(self._shapes[obj], lines, row):
+            shape, is_as_high = self._shapes[obj], self._tops[obj] > height - WALL_TOUCH
+            is_wall = is_as_high and (shape.size.min() < SHELF or shape.size.max() > LEAST_LENGTH)
+            if not is_wall and _backs_on_a_wall(shape, lines, row, BEHIND_BOOKCASE if is_as_high else BEHIND_CURTAIN):
                 found.append(obj)
         return found
 
@@ -164,13 +175,6 @@ class _WallRules:
     def _as_large_as_several(self, objects: Sequence[SceneObject], others: Sequence[SceneObject]) -> list[SceneObject]:
         known = np.reshape([_measures(shape) for shape in self._index.shapes(others).values()], (-1, 3))
         return [obj for obj in objects if (np.abs(known - _measures(self._shapes[obj])) < WALL_TOUCH).all(1).sum() > 2]
-
-    def _outer_modules(self) -> list[SceneObject]:
-        """Too thick or too rough for slabs, but they repeat astride the outline, where no furniture stands."""
-        long = [obj for obj in self._prisms if self._length(obj) > max(RUN, 2 * self._shapes[obj].size.min())]
-        astride = [obj for obj in long if abs(self._depth(obj)) < self._shapes[obj].size.min() / 4]
-        astride = [obj for obj in astride if self._tops[obj] > TALL and obj not in self._slabs]
-        return [obj for obj in self._as_large_as_several(astride, astride) if has_long_lines(self._faces(obj))]
 
     @cached_property
     def _outer_slabs(self) -> dict[SceneObject, None]:
@@ -299,9 +303,9 @@ def _overhead(faces: Faces) -> float:
     return min(HIGH, faces.top - WALL_TOUCH / 2)
 
 
-def _backs_on_a_wall(shape: ItemShape, lines: shapely.STRtree, own: int) -> bool:
+def _backs_on_a_wall(shape: ItemShape, lines: shapely.STRtree, own: int, gap: float) -> bool:
     """Whether a slab stands with its back to a longer one of these lines, other than its own."""
-    zone, length = footprint(shape).buffer(BEHIND_BOOKCASE, join_style="mitre"), shape.size.max()
+    zone, length = footprint(shape).buffer(gap, join_style="mitre"), shape.size.max()
     others = [lines.geometries[row] for row in lines.query(zone, "intersects") if row != own]
     others = [line for line in others if shapely.minimum_bounding_radius(line) > length / 2 + WALL_TOUCH]
     segments = [segment for line in others for segment in segments_of(line & zone)]
