@@ -89,6 +89,11 @@ class Architecture:
         walls = [obj for obj in self._walls if ((obj.low[:2] < shape.centre) & (shape.centre < obj.high[:2])).all()]
         return next((wall for wall in walls if self._index.once(Ledges, wall, level).hold(shape)), None)
 
+    @property
+    def _top(self) -> float:
+        """Where the walls end or meet the ceiling, over the floor; infinite if neither is known."""
+        return min(self.ceiling, self._enclosure.top or np.inf)
+
     @cached_property
     def _gauge(self) -> OutlineGauge:
         return OutlineGauge(self._floor, self._index)
@@ -186,18 +191,17 @@ class Architecture:
 
     def _find_linings(self, objects: list[SceneObject]) -> None:
         """Among whole objects, and then among the clumps of any that may be all the doors or windows in one mesh."""
-        height = min(self.ceiling, self._enclosure.top or np.inf)
-        self.verdicts |= Linings(self._gauge, objects, self._shells, height, self._index).verdicts()
+        self.verdicts |= Linings(self._gauge, objects, self._shells, self._top, self._index).verdicts()
         rest = self._index.items([obj] for obj in self._undecided(objects))
         wide = [item for item in rest if item.shape.size.max() > WIDEST_FURNITURE and item.shape.height > WINDOW_SIZE]
         split = clumps_among(wide, self._index, self.surface)
         if split:
             parts = [part for item in rest for part in split.get(item, item.objects)]
-            self.verdicts |= Linings(self._gauge, parts, self._shells, height, self._index).verdicts()
+            self.verdicts |= Linings(self._gauge, parts, self._shells, self._top, self._index).verdicts()
 
     def _find_beams(self, objects: list[SceneObject]) -> None:
         for obj, shape in self._index.shapes(obj for obj in objects if self._ceilings.hangs(obj)).items():
-            if self._ceilings.is_beam(shape):
+            if self._ceilings.is_beam(shape, self._top):
                 self.verdicts[obj] = Verdict("CEILING", "it runs from wall to wall overhead")
 
     def _find_stairs(self, objects: list[SceneObject]) -> None:

@@ -11,6 +11,7 @@ from ..verdict import DOUBTFUL, Verdict
 from ..walls.casings import is_casing, is_fixed_to
 from ..walls.enclosure import Enclosure
 from ..walls.openings import LEAF
+from ..walls.rules import PILLAR
 from .architecture import Architecture
 
 
@@ -19,7 +20,7 @@ class Fittings:
 
     def __init__(self, floor: Floor, enclosure: Enclosure, architecture: Architecture) -> None:
         self._floor, self._enclosure, self._architecture = floor, enclosure, architecture
-        self._level = floor.surface.level
+        self._level, self._pillars = floor.surface.level, list(floor.polygon.interiors)
 
     def among_parts(self, items: list[Item]) -> dict[Item, Verdict]:
         """Found before parts are joined, since a skirting board or a door frame touches all that stands along it."""
@@ -27,7 +28,7 @@ class Fittings:
             return {}
         frames = [item for item in items if item.root.mark != "TRAVEL" and self._is_like_a_door_frame(item.shape)]
         unmarked = [item for item in items if item.root.meshes and not item.root.mark]
-        trim = [item for item in unmarked if is_casing(item.shape, self._floor) or self._is_sill(item.shape)]
+        trim = [item for item in unmarked if self._is_cut_to_fit(item.shape)]
         return self._in_openings(frames) | dict.fromkeys(trim, Verdict("FINISH", "it is cut to fit the walls"))
 
     def among_items(self, items: list[Item]) -> dict[Item, Verdict]:
@@ -61,6 +62,13 @@ class Fittings:
     def _is_like_a_door_frame(self, shape: ItemShape) -> bool:
         is_tall_and_flat = shape.height > HEADROOM and shape.size.min() < LEAF < shape.size.max()
         return bool(is_tall_and_flat and self._enclosure.barrier.contains(shapely.Point(shape.centre)))
+
+    def _is_cut_to_fit(self, shape: ItemShape) -> bool:
+        return is_casing(shape, self._floor) or self._is_sill(shape) or self._rings_a_pillar(shape)
+
+    def _rings_a_pillar(self, shape: ItemShape) -> bool:
+        """As its base or its capital does."""
+        return bool(self._pillars and shape.size.max() < PILLAR and any(map(footprint(shape).contains, self._pillars)))
 
     def _is_sill(self, shape: ItemShape) -> bool:
         """Whether it is a low strip in the line of a wall, as there is in the doorways of a suite."""

@@ -31,10 +31,11 @@ def is_vacant(room: RoomContents) -> bool:
 
 
 def most_furnished(rooms: Sequence[RoomContents]) -> int | None:
-    """The room with at least twice the items of any other; None if there is a rival."""
+    """The room with at least twice the items of any other, or more than the grounds; None if there is a rival."""
     counts = np.array([len(room.furniture) + len(room.items) / 1000 for room in rooms])
-    second, first = np.sort(counts)[-2:]
-    return int(counts.argmax()) if first >= 2 * second else None
+    best = int(counts.argmax())
+    leads = np.array([1 if room.floor.is_outdoors else 2 for room in rooms])
+    return best if (counts[best] >= np.delete(leads * counts, best)).all() else None
 
 
 def counterparts(example: Floor, rooms: Sequence[Floor]) -> list[Floor]:

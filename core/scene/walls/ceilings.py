@@ -11,7 +11,7 @@ from ...geometry.mesh import Mesh, merged, normals_of, plan_areas, surface_point
 from ...geometry.polygons import chord_length, grown
 from ...geometry.shadows import shadow_of
 from ...geometry.transforms import rotation
-from ..dimensions import COVERS, HEADROOM, REACH, SAME_LEVEL
+from ..dimensions import COVERS, HEADROOM, REACH, SAME_LEVEL, WALL_TOUCH
 from ..floor import Floor
 from ..floors.walkable import close_cracks
 from ..item import ItemShape
@@ -83,9 +83,14 @@ class Ceilings:
         within = shapely.contains_xy(inner, *surface_points(mesh, ROOF_POINTS)[:, :2].T)
         return bool(np.abs(plan_areas(mesh)[0]).sum() * within.sum() / ROOF_POINTS > PARTLY * self._polygon.area)
 
-    def is_beam(self, shape: ItemShape) -> bool:
-        """Whether something overhead runs from wall to wall, as no shelf or lamp does. It may be several beams."""
-        if shape.height > DEEPEST_BEAM:
+    def is_beam(self, shape: ItemShape, height: float) -> bool:
+        """Whether something overhead runs from wall to wall, as no shelf or lamp does. It may be several beams.
+
+        Along a wall it must be as high as the walls, `height`, unlike the top of a bookcase.
+        """
+        is_lower = shape.top - self._level < height - WALL_TOUCH < np.inf
+        is_at_a_wall = self._polygon.boundary.dwithin(shapely.Point(shape.centre), shape.size.min() / 2 + WALL_TOUCH)
+        if shape.height > DEEPEST_BEAM or (is_lower and is_at_a_wall and shape.size.min() < DEEPEST_BEAM):
             return False
         ways = rotation(shape.angle).T
         chords = np.array([chord_length(self._polygon, shape.centre, way) for way in ways])

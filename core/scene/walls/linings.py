@@ -147,7 +147,7 @@ class Linings:
             along = ramp(depths.run / shape.size.sum(), 0.45, 0.65)
         is_strip = depths.back < SET_IN and length > max(FOOT, alone.height)
         is_in_the_walls = depths.outside > 0.5 and length > LONG_RUN and (alone.stands or is_wide)
-        is_panel = not alone.stands and alone.height > HANGING and alone.top < self._height - HANGING
+        is_midway = not alone.stands and alone.top < self._height - HANGING and depths.outside < 0.5
         may_jut = is_high or depths.outside > 0.5 or "WALL" in alone.named
         cues = [
             PRIOR,
@@ -157,7 +157,7 @@ class Linings:
             Cue(
                 CLEAR * (is_strip and is_high) * ramp(length, LONG_RUN / 2, LONG_RUN), "it runs along the top of a wall"
             ),
-            Cue(-HINT * is_panel),  # such as a blackboard
+            Cue(-is_midway * (CLEAR if alone.height > HANGING else HINT)),  # a blackboard, or a shelf
             Cue(0 if may_jut else -CLEAR * ramp(depths.front, SKIN_FRONT / 2, FLUSH_FRONT)),
         ]
         if sum(cue.weight for cue in cues) <= 0:  # a name alone is weighed with all that it touches

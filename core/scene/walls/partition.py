@@ -150,7 +150,7 @@ class Partition:
 
     def _between_walls(self, space: shapely.Polygon, walls: shapely.Geometry, walled: float) -> list[shapely.Polygon]:
         """The roomy parts of a space within the rectangle around any of some walls, with such a share of wall."""
-        buildings = np.array([square_envelope(each) for each in walls])
+        buildings = np.array([square_envelope(each) for each in walls if each.area], dtype=object)
         built = shapely.union_all(
             [shapely.Polygon(), *grown(buildings[shapely.area(buildings) > SMALLEST_PORCH], -SKIN)]
         )

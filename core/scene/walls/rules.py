@@ -11,7 +11,7 @@ from ...geometry.mesh import merged, normals_of
 from ...geometry.polygons import chord_length, grown
 from ...geometry.segments import segments_of
 from ...geometry.vectors import left_of
-from ..dimensions import COVERS, WALL_TOUCH
+from ..dimensions import COVERS, SAME_LEVEL, WALL_TOUCH
 from ..floor import Floor
 from ..item import ItemShape, boxes_of, footprint
 from ..items.index import SceneIndex
@@ -28,6 +28,8 @@ THINNEST_SLAB = 0.04  # m; a board of furniture is thinner, and a mere sheet has
 LONGEST_BOARD = 3.0  # m
 SHELF = 0.22  # m; a thicker slab that stands along a wall is a bookcase
 PILLAR = 1.0  # m wide at most
+WIDEST_PIER = 2.5  # m
+BARE_BLOCK = 6  # points of a ring with four corners, which may begin on a side
 PLUMB = 0.999  # cosine of the most that a wall leans
 BEHIND_BOOKCASE, BEHIND_CURTAIN = 0.15, 0.35  # m to its wall, at most
 RUN = 1.0  # m; walls are made of lines at least this long
@@ -168,7 +170,11 @@ class _WallRules:
         for obj in self._prisms:
             width, length = sorted(self._shapes[obj].size)
             is_compact = length <= PILLAR and (obj not in self._slabs or width > length / 2)
-            if is_compact and lowest < self._tops[obj] < highest and self._is_column(obj):
+            if (
+                lowest < self._tops[obj] < highest
+                and (is_compact or self._is_pier(obj, height))
+                and self._is_column(obj)
+            ):
                 found.append(obj)
         return found
 
@@ -273,6 +279,14 @@ class _WallRules:
             if (shapely.length(sides & cut) > 0.8 * self._length(obj)).all():
                 return True
         return False
+
+    def _is_pier(self, obj: SceneObject, height: float) -> bool:
+        """Whether it is a bare block up to the very top of the walls, as a chimney breast is. A wardrobe has doors."""
+        width, length = sorted(self._shapes[obj].size)
+        if width < SHELF or length > WIDEST_PIER or self._tops[obj] < height - SAME_LEVEL:
+            return False
+        faces = self._faces(obj)
+        return bool(shapely.get_num_coordinates(faces.section(_overhead(faces)).lines) <= BARE_BLOCK)
 
     def _is_column(self, obj: SceneObject) -> bool:
         faces = self._faces(obj)
