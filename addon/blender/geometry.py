@@ -1,6 +1,8 @@
 """Reads what objects look like, with their modifiers and instances, and only when asked."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -9,24 +11,38 @@ from ...core.arrays import Floats
 from ...core.geometry.mesh import Mesh, MeshInstance, merged
 from ...core.geometry.transforms import transformed
 from .arrays import read, read_mesh, read_positions
+from .hierarchy import world_matrix
 
 MOST_INSTANCES = 20_000  # read for one object; more would not change its extent
 # The evaluated scene shows these as instances of a mesh.
 CONVERTED = {"CURVE", "FONT", "SURFACE", "META", "CURVES", "POINTCLOUD"}
 
 
+class Unseen(NamedTuple):
+    """What a hidden object would show, in Blender's units. Blender does not work that out by itself."""
+
+    matrix: Floats  # (4, 4)
+    mesh: Mesh  # its own, or what a curve converts to
+    instances: tuple[MeshInstance, ...]
+
+
 class Geometry:
     """The evaluated meshes of one view layer, in world coordinates times `metres`. Valid until the scene changes."""
 
-    def __init__(self, depsgraph: bpy.types.Depsgraph, metres: float = 1.0) -> None:
-        self._depsgraph = depsgraph
+    def __init__(
+        self,
+        depsgraph: bpy.types.Depsgraph,
+        metres: float = 1.0,
+        unseen: Mapping[bpy.types.Object, Unseen] | None = None,
+    ) -> None:
+        self._depsgraph, self.unseen = depsgraph, unseen or {}
         self._scale = np.array([metres, metres, metres, 1.0])[:, None]
         self._meshes: dict[int, Mesh] = {}
         self._instances: dict[bool, dict[bpy.types.Object, list[MeshInstance]]] = {}
 
     def rescaled(self, metres: float) -> "Geometry":
         """The same view layer by another unit. No mesh is read twice."""
-        other = Geometry(self._depsgraph, metres)
+        other = Geometry(self._depsgraph, metres, self.unseen)
         other._meshes = self._meshes
         return other
 
@@ -34,17 +50,20 @@ class Geometry:
         return matrices * self._scale
 
     def matrix(self, obj: bpy.types.Object) -> Floats:
-        return self.scaled(np.array(obj.matrix_world, float))
+        return self.scaled(self.unseen[obj].matrix if obj in self.unseen else np.array(world_matrix(obj), float))
 
     def own_meshes(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[MeshInstance, ...]:
         """A mesh object's own surface, without what it instances."""
         if obj.type != "MESH":
             return ()
-        mesh = self.converted(obj) if obj.data.is_editmode else self._mesh(obj.evaluated_get(self._depsgraph).data)
+        is_converted = obj.data.is_editmode or obj in self.unseen
+        mesh = self.converted(obj) if is_converted else self._mesh(obj.evaluated_get(self._depsgraph).data)
         return (MeshInstance(mesh, self.matrix(obj) if matrix is None else matrix),) if len(mesh.vertices) else ()
 
     def converted(self, obj: bpy.types.Object) -> Mesh:
         """A curve, or a mesh that is being edited, as it is now, in its own coordinates."""
+        if obj in self.unseen:
+            return self.unseen[obj].mesh
         evaluated = obj.evaluated_get(self._depsgraph)
         try:
             mesh = evaluated.to_mesh()
@@ -55,6 +74,8 @@ class Geometry:
     def meshes(self, obj: bpy.types.Object, matrix: Floats | None = None) -> tuple[MeshInstance, ...]:
         """All that an object shows, without its children."""
         own = self.own_meshes(obj, matrix)
+        if obj in self.unseen:
+            return *own, *(MeshInstance(each.mesh, self.scaled(each.matrix)) for each in self.unseen[obj].instances)
         return (*own, *self._instanced(bool(own)).get(obj, ())) if may_instance(obj) else own
 
     def curve_lines(self, obj: bpy.types.Object) -> Floats:

@@ -1,9 +1,19 @@
 """Where an object's modifiers, constraints and drivers name other objects."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import bpy
+
+PULLING = {  # the constraints that decide where their owner is
+    "COPY_LOCATION",
+    "COPY_TRANSFORMS",
+    "CHILD_OF",
+    "FOLLOW_PATH",
+    "CLAMP_TO",
+    "LIMIT_LOCATION",
+    "LIMIT_DISTANCE",
+}
 
 
 def object_links(obj: bpy.types.Object) -> Iterator[tuple[Any, str]]:
@@ -49,3 +59,9 @@ def node_inputs(modifier: bpy.types.NodesModifier) -> dict[str, tuple[Any, str]]
 def has_links(obj: bpy.types.Object) -> bool:
     """A quick look that spares plain objects the search of `object_links`."""
     return bool(obj.modifiers or obj.constraints or obj.animation_data)
+
+
+def is_pulling(constraint: bpy.types.Constraint, travelling: Collection[bpy.types.Object]) -> bool:
+    """Whether a constraint would hold a copy of its owner on the example."""
+    is_tied = getattr(constraint, "target", None) not in travelling
+    return constraint.type in PULLING and constraint.owner_space == "WORLD" and is_tied

@@ -1,31 +1,23 @@
 """Removes objects, and leaves nothing of them behind."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 import bpy
 
-from .duplicates import MADE
-from .layout_records import held_objects
+from .hierarchy import rest_matrix
+from .made import MADE
 
 # Blender visits every object of the file for each one that it removes: a minute, for 20,000 of them. Beyond this many
 # visits the objects are only unlinked, and Blender drops them when the file is saved.
 MOST_VISITS = 50_000_000
 
 
-@contextmanager
-def tidying(scene: bpy.types.Scene) -> Iterator[list[bpy.types.ID]]:
-    """Removes what is put in the list, and all that only the records or the removed objects kept in the file."""
-    held = held_objects(scene)
-    unwanted: list[bpy.types.ID] = []
-    yield unwanted
-    gone = {*unwanted, *(data for data in held if not data.users)}
-    if not gone:
-        return
-    for obj in scene.objects:
-        if obj.parent in gone and obj not in gone:
-            matrix, obj.parent = obj.matrix_world.copy(), None
-            obj.matrix_world = matrix
+def remove_made(scene: bpy.types.Scene, unwanted: Iterable[bpy.types.ID]) -> None:
+    """Remove copies or their collections, and the data that Likewise made for them. Their children stay in place."""
+    gone = set(unwanted)
+    orphans = {obj: rest_matrix(obj) for obj in scene.objects if obj.parent in gone and obj not in gone} if gone else {}
+    for obj, matrix in orphans.items():
+        obj.parent, obj.matrix_basis = None, matrix
     objects = {data for data in gone if isinstance(data, bpy.types.Object)}
     if len(objects) * len(bpy.data.objects) > MOST_VISITS:
         for collection in (scene.collection, *bpy.data.collections):

@@ -9,7 +9,8 @@ import bpy
 from ...core.errors import LikewiseError
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.rooms.room import Room
-from ..blender.layout_records import ChosenItems, LayoutRecord, read_chosen, write_chosen
+from ..blender.layout_records import read_chosen, write_chosen
+from ..blender.layout_types import ChosenItems, LayoutRecord
 from ..scene.arguments import FloorLike, floor_list, name_of
 from ..scene.reader import SceneReader
 from .floor_under import are_mostly_in

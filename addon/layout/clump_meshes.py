@@ -1,8 +1,7 @@
 """Gives each clump of a mesh a mesh of its own, which its copies share. The original is only read."""
 
-import hashlib
-from collections.abc import Callable
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property
 from typing import Any
 
 import bpy
@@ -14,17 +13,19 @@ from ...core.geometry.indexing import expand
 from ...core.geometry.mesh import compact
 from ...core.scene.objects import Clump
 from ..blender.arrays import ATTRIBUTE_TYPES, read, write
+from ..blender.made import content_digest, mesh_digest, own_attributes
+from ..blender.unseen import evaluated_apart
+from ..scene.reader import SceneReader
 
-CLUMP = "likewise_clump"  # on such a mesh: a digest of its content, by which a rerun finds it again
+CLUMP = "likewise_clump"  # on such a mesh, so that a rerun looks at its content and may use it again
 
 
 class ClumpCutter:
     """Reads an evaluated mesh once, so that each clump costs only its own size."""
 
-    def __init__(self, obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> None:
-        evaluated = obj.evaluated_get(depsgraph)
+    def __init__(self, name: str, evaluated: bpy.types.Object) -> None:
         mesh = evaluated.data
-        self._name, self._point_count = obj.name, len(mesh.vertices)
+        self._name, self._point_count = name, len(mesh.vertices)
         self._materials = [slot.material and slot.material.original for slot in evaluated.material_slots]
         self._faces = read(mesh.loop_triangles, "polygon_index", dtype=np.int32)
         self._starts, self._sizes = (read(mesh.polygons, name, dtype=np.int32) for name in ("loop_start", "loop_total"))
@@ -32,14 +33,12 @@ class ClumpCutter:
         self._edge_ends = read(mesh.edges, "vertices", 2, np.int32)
         self._normals = read(mesh.corner_normals, "vector", 3) if mesh.has_custom_normals else None
         self._attributes: dict[str, tuple[str, str, NDArray[Any]]] = {
-            a.name: (a.data_type, a.domain, read(a.data, *ATTRIBUTE_TYPES[a.data_type]))
-            for a in mesh.attributes
-            if a.data_type in ATTRIBUTE_TYPES and not a.name.startswith(".") and a.name != "custom_normal"
+            a.name: (a.data_type, a.domain, read(a.data, *ATTRIBUTE_TYPES[a.data_type])) for a in own_attributes(mesh)
         }
         self._uv = next((layer.name for layer in mesh.uv_layers if layer.active_render), None)
         self._colour = mesh.color_attributes.default_color_name
 
-    def cut(self, triangles: Ints, origin: Floats, known: dict[str, bpy.types.Mesh]) -> bpy.types.Mesh:
+    def cut(self, triangles: Ints, origin: Floats, known: dict[Hashable, bpy.types.Mesh]) -> bpy.types.Mesh:
         """The faces of these triangles, around a new origin: the like mesh among `known`, or else a new one."""
         faces = np.unique(self._faces[triangles])
         face, place = expand(self._sizes[faces])
@@ -49,17 +48,11 @@ class ClumpCutter:
         chosen = {"POINT": points, "EDGE": edges, "FACE": faces, "CORNER": corners}
         values = {name: array[chosen[domain]] for name, (_, domain, array) in self._attributes.items()}
         values["position"] = (values["position"] - origin).astype(np.float32)
-        content = [
-            repr([*values, *(m and m.name_full for m in self._materials)]).encode(),
-            corner_points.astype(np.int64).tobytes(),
-        ]
-        digest = hashlib.blake2b(
-            b"".join([*content, *(a.tobytes() for a in values.values())]), digest_size=8
-        ).hexdigest()
+        digest = content_digest(corner_points, values), *self._materials
         if digest in known:
             return known[digest]
         mesh = known[digest] = bpy.data.meshes.new(self._name)
-        mesh[CLUMP] = digest
+        mesh[CLUMP] = True
         for elements, domain in zip((mesh.vertices, mesh.edges, mesh.polygons, mesh.loops), chosen, strict=True):
             elements.add(len(chosen[domain]))
         write(mesh.edges, "vertices", np.searchsorted(points, self._edge_ends[edges]), np.int32)
@@ -86,19 +79,22 @@ class ClumpCutter:
 
 
 class ClumpModels:
-    """For each clump an object in no scene, which is duplicated in its stead. The caller removes these `models`."""
+    """For each clump an object in no scene, which is duplicated in its stead. Each is added to `models`."""
 
-    def __init__(self, depsgraph: bpy.types.Depsgraph, keep: Callable[[Any], Any]) -> None:
-        self._keep, self._cutter = keep, cache(partial(ClumpCutter, depsgraph=depsgraph))
+    def __init__(self, reader: SceneReader, keep: Callable[[Any], Any], models: list[bpy.types.Object]) -> None:
+        self._reader, self._keep, self._all_models, self._cutter = reader, keep, models, cache(self._new_cutter)
         self._models: dict[int, bpy.types.Object] = {}
 
-    @property
-    def models(self) -> list[bpy.types.Object]:
-        return list(self._models.values())
-
     @cached_property
-    def _meshes(self) -> dict[str, bpy.types.Mesh]:
-        return {mesh[CLUMP]: mesh for mesh in bpy.data.meshes if CLUMP in mesh and not mesh.library}
+    def _meshes(self) -> dict[Hashable, bpy.types.Mesh]:
+        meshes = [mesh for mesh in bpy.data.meshes if CLUMP in mesh and not mesh.library]
+        return {(mesh_digest(mesh), *mesh.materials): mesh for mesh in meshes}
+
+    def _new_cutter(self, source: bpy.types.Object) -> ClumpCutter:
+        if source not in self._reader.geometry.unseen:
+            return ClumpCutter(source.name, source.evaluated_get(self._reader.depsgraph))
+        with evaluated_apart(self._reader.scene, [source]) as (depsgraph, (stand_in,)):
+            return ClumpCutter(source.name, stand_in.evaluated_get(depsgraph))
 
     def model(self, source: bpy.types.Object, clump: Clump) -> bpy.types.Object:
         if id(clump) not in self._models:
@@ -107,6 +103,7 @@ class ClumpModels:
             if len(self._meshes) > count:
                 self._keep(mesh)
             model = self._models[id(clump)] = self._keep(source.copy())
+            self._all_models.append(model)
             model.data = mesh
             model.modifiers.clear()
             model.constraints.clear()

@@ -4,7 +4,8 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.steps import finish
-from ..blender.layout_records import LayoutOptions, LayoutRecord, read_records
+from ..blender.layout_records import read_records
+from ..blender.layout_types import LayoutOptions, LayoutRecord
 from ..scene.arguments import FloorLike, Floors, floor_list
 from ..scene.reader import SceneReader
 from .chosen import Items

@@ -1,208 +1,253 @@
 """Brings a target's copies into line with a plan: first prepared out of sight, then committed at once."""
 
-from collections import ChainMap, Counter, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cached_property
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ...core.arrays import Floats
 from ...core.layout.plan import Plan
 from ...core.scene.item import Item
 from ...core.scene.rooms.room import Room
-from ..blender.duplicates import Duplicator, look_of, put_at, relink, rest_matrix
-from ..blender.hierarchy import parent_like
-from ..blender.layout_records import CopyEntry, CopyKey, LayoutRecord
-from ..blender.links import has_links
-from ..scene.reader import SceneReader
-from .clump_meshes import ClumpModels
-from .edits import Edits, is_restyled, start_matrix
-from .instancers import instancer, instancing_nodes
+from ..blender.instancers import instanced_model, instancer
+from ..blender.journal import Journal
+from ..blender.layout_types import INSTANCES, CopyEntry, CopyKey, Hold, LayoutRecord
+from ..blender.stances import Stances
+from ..blender.trait_update import TraitUpdate
+from ..blender.traits import Traits
+from .arranging import Arranging, PlannedCopy
+from .edits import EarlierCopy, Edits, key_of, start_matrix
+from .factory import CopyFactory
+from .originals import UNRENDERED
+from .surroundings import Surroundings
 
 FEWEST_INSTANCES = 10  # of one shape on a target; fewer are more useful as objects
 BATCH = 500  # copies between two pauses
 
 
-class CopyFactory(Duplicator):
-    """What all targets of one run share."""
-
-    def __init__(self, reader: SceneReader, example: Room) -> None:
-        super().__init__()
-        self.reader, self.example = reader, example
-        sources = [source for item in example.layout for source in item.originals]
-        self.looks = {source: look_of(source) for source in sources}
-        self.matrices = {source: np.array(rest_matrix(source), float) for source in sources}
-        self.clumps = ClumpModels(reader.depsgraph, self.keep)
-        self._nodes: dict[str, bpy.types.NodeTree] = {}
-
-    def nodes(self, model: bpy.types.Object) -> bpy.types.NodeTree:
-        if self.looks[model] not in self._nodes:
-            self._nodes[self.looks[model]] = self.keep(instancing_nodes(model))
-        return self._nodes[self.looks[model]]
-
-
-class PlannedCopy(NamedTuple):
-    entries: dict[bpy.types.Object, CopyEntry]  # by source
-    motion: Matrix
-
-
 class CopyUpdate:
-    """The change to one target."""
+    """The change to one target. Earlier copies are updated in place, so that they keep what the artist gave them."""
 
-    def __init__(self, factory: CopyFactory, target: Room, record: LayoutRecord, edits: Edits) -> None:
-        self._factory, self._target, self._record, self._edits = factory, target, record, edits
-        settled = [entries for key, entries in edits.entries.items() if key in edits.settled]
-        self._entries = [entry for entries in settled for entry in entries]
-        self._planned: list[PlannedCopy] = []
-        self._new: dict[bpy.types.Object, CopyEntry | None] = {}  # with the entry that each replaces
-        self._moved_children: set[bpy.types.Object] = set()
-        self._instancers: list[bpy.types.Object] = []
-        self.placed = [(first.key.root, first.copy) for first, *_ in settled if first.copy]
+    def __init__(
+        self, factory: CopyFactory, target: Room, record: LayoutRecord, edits: Edits, surroundings: Surroundings
+    ) -> None:
+        self._factory, self._originals = factory, factory.originals
+        self._target, self._record, self._edits, self._surroundings = target, record, edits, surroundings
+        self._arranging = Arranging(edits.floors())
+        self._entries: list[CopyEntry] = []
+        self._new: list[CopyEntry] = []
+        self._changes: list[tuple[bpy.types.Object, bpy.types.Object, tuple[Traits, Traits, Traits], bool]] = []
+        self._used: set[EarlierCopy | None] = set()
+        self.placed: list[tuple[bpy.types.Object, bpy.types.Object]] = []
 
     def prepare(self, plan: Plan) -> Iterator[None]:
-        """Make the new objects, in no collection yet. Yields now and then."""
-        items, motions = [self._factory.example.layout[number] for number in plan.items], plan.motions.copy()
-        motions[:, :3, 3] /= self._factory.reader.metres
+        """Make the new objects, in no collection yet, and find what the earlier ones need. Yields now and then."""
+        layout = self._originals.layout
+        for key, copy in self._edits.copies.items():
+            if copy.is_held and copy.number is not None:
+                self._prepare_held(layout[copy.number], key, copy)
+        items, motions = [layout[number] for number in plan.items], plan.motions.copy()
+        motions[:, :3, 3] /= self._originals.reader.metres
         counts = Counter(item.shape.key for item in items)
         instanced = []
         for done, (item, ordinal, motion) in enumerate(zip(items, plan.ordinals.tolist(), motions, strict=True)):
-            if self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES and not item.clumps:
+            key = key_of(item, ordinal)
+            earlier = self._edits.copies.get(key)
+            is_numerous = self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES
+            if is_numerous and not item.clumps and not (earlier and self._edits.is_worked_on(earlier)):
                 instanced.append((item, motion))
             else:
-                self._prepare_copy(item, CopyKey(item.root.original, item.clump_key, ordinal), motion)
+                self._prepare_copy(item, key, motion, earlier)
             if done % BATCH == 0:
                 yield
         self._prepare_instancers(instanced)
+        self._prepare_the_rest()
 
-    def _prepare_copy(self, item: Item, key: CopyKey, motion: Floats) -> None:
-        earlier = {entry.source: entry for entry in self._edits.entries.get(key, ())}
-        entries: dict[bpy.types.Object, CopyEntry] = {}
+    def _prepare_held(self, item: Item, key: CopyKey, earlier: EarlierCopy) -> None:
+        change, carry = self._edits.change(earlier), self._edits.carry(earlier)
+        self._arranging.carry(earlier.objects, carry)
+        if change is not None and not earlier.is_swapped:
+            self._prepare_copy(item, key, carry @ change, earlier)
+            return
+        self._used.add(earlier)
+        self._entries += [replace(entry, key=key) for entry in earlier.entries]
+        self.placed.append((key.root, earlier.objects[0]))
+
+    def _prepare_copy(self, item: Item, key: CopyKey, motion: Floats, earlier: EarlierCopy | None) -> None:
+        if earlier and earlier.is_swapped:  # its swap is being forgotten
+            earlier = None
+        self._used.add(earlier)
+        old_entries = {entry.source: entry for entry in earlier.entries} if earlier else {}
+        is_held, members = bool(earlier and earlier.is_held), set(item.originals)
+        planned = PlannedCopy({}, {}, {}, motion, set(earlier.objects) if earlier and is_held else set())
         for source in item.originals:
-            old = earlier.get(source)
-            if old and old.copy is None:  # the artist deleted this part, and it stays away
-                self._entries.append(old)
-            elif source.parent not in item.originals:
-                matrix = motion @ start_matrix(item.clumps.get(source), self._factory.matrices[source])
-                entries[source] = self._entry(item, key, source, matrix, old)
-            elif source.parent in entries:
-                entries[source] = self._child_entry(item, key, source, old)
-        self._entries += entries.values()
-        self._planned.append(PlannedCopy(entries, Matrix(motion.tolist())))
-        self.placed.append((key.root, entries[key.root].copy))
+            old, is_child = old_entries.get(source), source.parent in members
+            if old and old.hold == Hold.SWAPPED and self._edits.forgets:
+                old = None
+            if (old and (old.copy is None or old.hold == Hold.SWAPPED)) or (
+                is_child and source.parent not in planned.entries
+            ):
+                continue  # the artist has deleted or swapped this part, or one that it hangs on
+            planned.models[source], traits = self._factory.model(item, source)
+            planned.entries[source] = self._entry(key, source, planned.models[source], traits, is_child, old)
+            planned.starts[source] = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
+        self._arranging.add(planned)
+        self._entries += planned.entries.values()
+        copies = [entry.copy for entry in planned.entries.values()]
+        for old in earlier.entries if earlier else ():
+            if old.copy not in copies:
+                self._keep_if_needed(replace(old, key=key), members)
+        self.placed.append((key.root, (copies or (earlier.objects if earlier else []))[0]))
 
     def _entry(
-        self, item: Item, key: CopyKey, source: bpy.types.Object, matrix: Floats, old: CopyEntry | None
+        self,
+        key: CopyKey,
+        source: bpy.types.Object,
+        model: bpy.types.Object,
+        traits: Traits,
+        is_child: bool,
+        old: CopyEntry | None,
     ) -> CopyEntry:
-        """With the old copy if that is still right, or if the artist has restyled it; else with a new one."""
-        factory, clump = self._factory, item.clumps.get(source)
-        model = factory.clumps.model(source, clump) if clump else source
-        look = look_of(model) if clump else factory.looks[source]
-        if old and is_restyled(old):
-            return CopyEntry(key, source, old.copy, matrix, old.look)
-        if old and look_of(old.copy) == look:
-            return CopyEntry(key, source, old.copy, matrix, look)
-        copy = factory.duplicate(model, is_root=source.parent not in item.originals)
-        self._new[copy] = old
-        return CopyEntry(key, source, copy, matrix, look)
+        """With the old copy, unless the model has become another type of object and the copy is as it was made."""
+        if old and old.copy.type == model.type:
+            self._note_changes(old, model, traits, is_child)
+            hold = Hold.MOVED if old.hold else Hold.NONE
+            return CopyEntry(
+                key, source, old.copy, traits, old.stance, old.source_stance, old.is_child, hold, old.offset
+            )
+        if old and self._edits.has_own_work(replace(old, hold=Hold.NONE)):
+            return replace(old, key=key, hold=Hold.MOVED)
+        copy = self._factory.duplicate(model, is_root=not is_child, travelling=self._originals.travelling)
+        if UNRENDERED in traits:
+            copy.hide_render = True
+        stance = self._originals.stances.of(source)
+        self._new.append(CopyEntry(key, source, copy, traits, stance, stance, is_child, old.hold if old else Hold.NONE))
+        return self._new[-1]
 
-    def _child_entry(self, item: Item, key: CopyKey, source: bpy.types.Object, old: CopyEntry | None) -> CopyEntry:
-        """A child that the artist has moved on its parent stays there."""
-        if old and self._edits.is_moved(old):
-            entry = self._entry(item, key, source, old.matrix, old)
-            self._moved_children.add(entry.copy)
-            return entry
-        return self._entry(item, key, source, np.array(source.matrix_basis, float), old)
+    def _note_changes(self, old: CopyEntry, model: bpy.types.Object, traits: Traits, is_child: bool) -> None:
+        if self._edits.forgets or old.traits != traits:
+            own = self._edits.traits.of(old.copy)
+            self._changes.append((old.copy, model, (own, own if self._edits.forgets else old.traits, traits), is_child))
 
     def _prepare_instancers(self, instanced: list[tuple[Item, Floats]]) -> None:
-        factory, alike = self._factory, defaultdict(list)
+        originals, alike = self._originals, defaultdict(list)
         for item, motion in instanced:
             for source in (obj.original for obj in item.objects if not obj.hidden):
                 if source.data or source.instance_collection:
-                    alike[factory.looks[source]].append((source, motion @ factory.matrices[source], item))
-        instancer_of: dict[Item, bpy.types.Object] = {}
+                    matrix = motion @ originals.stances.of(source).matrix
+                    alike[id(originals.traits[source])].append((source, matrix, item))
+        instancer_of: dict[Item, bpy.types.Object | None] = {}
         for members in alike.values():
-            models, matrices, items = zip(*members, strict=True)
-            made = instancer(f"{models[0].name} Instances", factory.nodes(models[0]), np.array(matrices), factory.keep)
-            self._instancers.append(made)
-            instancer_of |= dict.fromkeys(items, made)
-        self.placed += [(item.root.original, instancer_of[item]) for item, _ in instanced]
+            sources, matrices, items = zip(*members, strict=True)
+            instancer_of |= dict.fromkeys(items, self._prepare_instancer(sources, np.array(matrices)))
+        self.placed += [(item.root.original, instancer_of[item]) for item, _ in instanced if instancer_of[item]]
 
-    def commit(self) -> list[bpy.types.Object]:
+    def _prepare_instancer(self, sources: tuple[bpy.types.Object, ...], matrices: Floats) -> bpy.types.Object | None:
+        """None if the artist has deleted it."""
+        factory, earlier = self._factory, self._earlier_instancer(sources)
+        self._used.add(earlier)
+        old = earlier.entries[0] if earlier else None
+        source = old.source if old and old.source in sources else sources[0]
+        key = CopyKey(source, INSTANCES, 0)
+        if earlier and old and (earlier.is_held or old.copy is None):
+            self._arranging.carry(earlier.objects, self._edits.carry(earlier))
+            self._entries.append(replace(old, key=key, source=source, hold=min(old.hold, Hold.MOVED)))
+            return old.copy
+        nodes = old.traits.get(("modifiers", "Instances", "node_group")) if old and old.source == source else None
+        model = instancer(f"{source.name} Instances", nodes or factory.nodes(source), matrices, factory.keep)
+        traits, stance = self._originals.trait_reader.of(model), self._originals.stances.of(model)
+        entry = CopyEntry(key, source, old.copy if old else model, traits, stance, stance)
+        if old:
+            self._note_changes(old, model, traits, is_child=False)
+            self._arranging.move(old.copy, stance.matrix)
+            factory.models.append(model)
+        else:
+            self._new.append(entry)
+        self._entries.append(entry)
+        return entry.copy
+
+    def _earlier_instancer(self, sources: tuple[bpy.types.Object, ...]) -> EarlierCopy | None:
+        """That of one of these sources or, if its own is gone, one that shows the same data."""
+        instancers = [each for each in self._edits.strays if each.is_instancer and each not in self._used]
+        for each in instancers:
+            if each.entries[0].source in sources:
+                return each
+        for each in instancers:
+            model = instanced_model(each.objects[0]) if each.objects else None
+            if model and model not in self._originals.travelling and model.data == sources[0].data:
+                return each
+        return None
+
+    def _prepare_the_rest(self) -> None:
+        """A copy that the plan no longer has is the artist's to keep, if they have worked on it."""
+        for earlier in (each for each in self._edits.everything if each not in self._used):
+            if not earlier.objects:
+                self._entries += [entry for entry in earlier.entries if entry.source]
+            elif self._edits.is_worked_on(earlier) and not (earlier.is_swapped and earlier.number is not None):
+                self._arranging.carry(earlier.objects, self._edits.carry(earlier))
+                self._entries += [replace(entry, hold=Hold.RELEASED) for entry in earlier.entries]
+        for prop, holder in self._surroundings.props.items():
+            self._arranging.carry([prop], self._edits.carry(holder))
+
+    def _keep_if_needed(self, part: CopyEntry, members: set[bpy.types.Object]) -> None:
+        """For an earlier object of a copy that is given no place, since it or something about it has changed."""
+        if part.copy is None:
+            self._entries += [part] if part.source else []
+        elif not self._edits.forgets and (
+            part.hold == Hold.SWAPPED or (part.source in members and part.copy.type == part.source.type)
+        ):
+            self._entries.append(part)
+        elif part.source not in members and self._edits.has_own_work(part):
+            self._entries.append(replace(part, hold=Hold.RELEASED))
+
+    def commit(self, journal: Journal) -> list[bpy.types.Object]:
         """Change the scene and the record. Returns the objects that are no longer wanted."""
-        record, spare = self._record, list(self._record.instancers)
-        kept = {entry.copy for entry in self._entries}
-        replaced = {old.copy for old in self._new.values() if old}
-        # A copy that the plan no longer has is the artist's to keep, if they have worked on it.
-        dropped = [entry for entry in record.entries if entry.copy and entry.copy not in kept]
-        spare += [entry.copy for entry in dropped if not self._edits.is_touched(entry.key)]
-        collection = self._collection()
-        for copy, old in self._new.items():
-            if old:
-                _succeed(old.copy, copy)
-            else:
-                collection.objects.link(copy)
-        for obj in self._instancers:
-            collection.objects.link(obj)
-        self._arrange()
-        record.entries, record.instancers, record.collection = self._entries, self._instancers, collection
-        record.target_matrix = np.array(self._target.owner.original.matrix_world, float)
-        return [*spare, *replaced]
+        record, kept = self._record, {entry.copy for entry in self._entries}
+        unwanted = [copy for copy in record.made() if copy not in kept]
+        record.neighbours, record.props = self._surroundings.neighbours(), list(self._surroundings.props)
+        record.collection = self._collection()
+        for entry in self._new:
+            record.collection.objects.link(entry.copy)
+        for copy, model, traits, is_child in self._changes:
+            TraitUpdate(
+                copy, model, traits, (lambda action: action) if is_child else self._factory.still, journal
+            ).apply()
+        self._arranging.apply(self._entries, journal, unties=self._edits.forgets)
+        record.entries, record.floor_motion = self._entries, np.eye(4)
+        return unwanted
+
+    def note_stances(self, stances: Stances) -> None:
+        """Once all is in its place."""
+        for entry in self._entries:
+            if entry.copy:
+                entry.stance = stances.of(entry.copy, is_child=entry.is_child)
+            if entry.source:
+                entry.source_stance = self._originals.stances.of(entry.source)
 
     def _collection(self) -> bpy.types.Collection:
         if self._record.collection:
             return self._record.collection
         collection = self._factory.keep(bpy.data.collections.new(f"{self._target.name} Layout"))
-        self._factory.reader.scene.collection.children.link(collection)
+        self._originals.reader.scene.collection.children.link(collection)
         return collection
 
-    def _arrange(self) -> None:
-        """Put each copy in its place, and point it at the counterparts of what its source points at."""
-        counterparts = self._counterparts()
-        motions = {source: planned.motion for planned in self._planned for source in planned.entries}
-        for entries, motion in self._planned:
-            for source, entry in entries.items():
-                if source.parent not in entries:
-                    put_at(entry.copy, source, Matrix(entry.matrix.tolist()))
-                elif entry.copy not in self._moved_children:
-                    parent_like(entry.copy, source, entries[source.parent].copy)
-                if has_links(entry.copy):
-                    own = {member: found.copy for member, found in entries.items()}
-                    relink(
-                        entry.copy, source, ChainMap(own, counterparts), ChainMap(dict.fromkeys(own, motion), motions)
-                    )
-
-    def _counterparts(self) -> dict[bpy.types.Object, bpy.types.Object]:
-        """On the target, for the example's floor, its terrain and each of its items."""
-        example, target = self._factory.example, self._target
-        found = {entry.source: entry.copy for entry in self._entries if entry.copy and not entry.key.ordinal}
-        found[example.owner.original] = target.owner.original
-        if example.terrain:
-            found[example.terrain.original] = (target.terrain or target.owner).original
-        return found
-
-    def deselect(self) -> None:
-        """A new copy of a selected object is selected too, and would be taken for a floor or for chosen furniture."""
-        layer = self._factory.reader.view_layer
-        for copy in self._new:
-            if copy.select_get(view_layer=layer):
+    def reveal(self) -> None:
+        """A new copy is not selected, and is hidden only if its source is a hidden part of a visible item."""
+        reader = self._originals.reader
+        layer, objects, hidden_since = reader.view_layer, reader.index.by_original, reader.hidden_since
+        for entry in self._new:
+            copy, is_in_layer = entry.copy, self._is_in_the_view_layer
+            if is_in_layer and copy.select_get(view_layer=layer):
                 copy.select_set(False, view_layer=layer)
+            if entry.source in hidden_since and entry.key.root in hidden_since:
+                copy.hide_viewport = False
+            elif is_in_layer and (objects[entry.source].hidden or entry.source in hidden_since):
+                copy.hide_set(True, view_layer=layer)
 
-    def hide(self) -> None:
-        """Give new copies the visibility that their sources have from the view layer and their collections."""
-        layer, objects = self._factory.reader.view_layer, self._factory.reader.index.by_original
-        for entry in self._entries:
-            if entry.copy in self._new and objects[entry.source].hidden:
-                homes, excluded = entry.source.users_collection, entry.source.name not in layer.objects
-                entry.copy.hide_render |= excluded or all(home.hide_render for home in homes)
-                if entry.copy.name in layer.objects:
-                    entry.copy.hide_set(True, view_layer=layer)
-
-
-def _succeed(old: bpy.types.Object, new: bpy.types.Object) -> None:
-    """Give a fresh copy the name, the collections and the dependants of the one that it replaces."""
-    name, old.name = old.name, f"{old.name} replaced"
-    new.name, new.matrix_basis = name, old.matrix_basis
-    new.parent, new.matrix_parent_inverse = old.parent, old.matrix_parent_inverse
-    old.user_remap(new)
+    @cached_property
+    def _is_in_the_view_layer(self) -> bool:
+        """Whether the new copies are, which share a collection."""
+        return self._new[0].copy.name in self._originals.reader.view_layer.objects

@@ -8,8 +8,9 @@ from ...core.errors import LikewiseError
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal, usable_targets
 from ...core.steps import Steps, part_of
-from ..blender.layout_records import LayoutOptions, LayoutRecord, forget
-from ..blender.removal import tidying
+from ..blender.layout_records import forget
+from ..blender.layout_types import Hold, LayoutOptions, LayoutRecord
+from ..blender.removal import remove_made
 from ..scene.arguments import FloorLike, Floors
 from ..scene.results import results_for
 from .chosen import ExampleReading, Items, read_example
@@ -61,12 +62,12 @@ def layout_steps(
 
 
 def clear_records(scene: bpy.types.Scene, layouts: Sequence[LayoutRecord]) -> int:
-    made = {obj for record in layouts for obj in record.made()}
-    with tidying(scene) as unwanted:
-        unwanted += made
-        homes = [record.collection for record in layouts if record.collection]
-        unwanted += [home for home in homes if not home.children and made.issuperset(home.objects)]
-        forget(scene, layouts)
+    """Copies that the artist has kept after their items were gone are the artist's, and stay."""
+    entries = [entry for record in layouts for entry in record.entries]
+    made = {entry.copy for entry in entries if entry.copy and entry.hold != Hold.RELEASED}
+    homes = [record.collection for record in layouts if record.collection]
+    forget(scene, layouts)
+    remove_made(scene, [*made, *(home for home in homes if not home.children and made.issuperset(home.objects))])
     list_layouts(scene)
     return len(made)
 

@@ -1,6 +1,7 @@
 """One example's layout on its way to its targets: planned for each, then applied to all."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
@@ -11,19 +12,27 @@ from ...core.geometry.transforms import QUARTER
 from ...core.layout.plan import Plan
 from ...core.layout.planner import Planner
 from ...core.layout.target.target import Target
+from ...core.scene.dimensions import REACH
+from ...core.scene.item import Item
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps
-from ..blender.layout_records import LayoutOptions, LayoutRecord, StoredAlignment, write_record
-from ..blender.removal import tidying
+from ..blender.journal import journalled
+from ..blender.layout_records import tidy_ids, write_records
+from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
+from ..blender.removal import remove_made
+from ..blender.stances import Stances
 from ..maps.zones import painted_zones
 from ..scene.alignment import alignment_of, to_store
 from ..scene.results import TransferResult
 from ..scene.scale import keep_real_size
 from .chosen import ExampleReading
-from .copies import CopyFactory, CopyUpdate
-from .edits import Edits
+from .copies import CopyUpdate
+from .edits import Edits, key_of
+from .factory import CopyFactory
 from .inventory import Inventory
+from .originals import Originals
 from .summary import list_layouts, summary_of
+from .surroundings import Surroundings
 
 Change = Literal["TURN", "MIRROR", "NEXT", "RESET"]
 
@@ -42,6 +51,7 @@ class PlannedTarget:
     room: Room
     record: LayoutRecord
     edits: Edits
+    surroundings: Surroundings
     plan: Plan
 
 
@@ -52,58 +62,85 @@ class LayoutRun:
         reader, example = reading.reader, reading.example
         self._reading, self._reader, self._example, self._options = reading, reader, example, options
         self._planner = cache(lambda fill: Planner(example.floor, [item.shape for item in example.layout], fill=fill))
+        self._originals = Originals(reader, example)
         self._zones = painted_zones(reader, example)
 
     def plan(self, room: Room, change: Change | None, *, quick: bool = False) -> Steps[PlannedTarget]:
         """Changes nothing in the file."""
         example, record = self._example, self._record(room, change)
-        edits = Edits(record, example.layout, self._reader.metres, forget=change == "RESET")
-        kept = _alignment_to_keep(record, change, has_edits=bool(edits.pinned))
+        edits = Edits(self._originals, room, record, forget=change == "RESET")
+        surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
+        plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+        if _hold_what_would_be_lost(edits, plan, example.layout):
+            plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+        record.alignment = to_store(example, room, plan.alignment)
+        record.summary = summary_of(room, example.layout, plan, self._reader.metres)
+        return PlannedTarget(room, record, edits, surroundings, plan)
+
+    def _solved(
+        self,
+        room: Room,
+        record: LayoutRecord,
+        edits: Edits,
+        surroundings: Surroundings,
+        change: Change | None,
+        quick: bool,
+    ) -> Steps[Plan]:
+        pinned, (obstacles, late_obstacles) = edits.pinned(), surroundings.obstacles()
+        kept = _alignment_to_keep(record, change, has_edits=bool(pinned))
         # Paint is carried under one alignment, so a layout that follows it cannot try several.
-        alignment = alignment_of(example, room, kept) if kept or self._zones else None
+        alignment = alignment_of(self._example, room, kept) if kept or self._zones else None
         target = Target(
             room.floor,
-            room.contents.obstacles,
-            edits.pinned,
-            frozenset({*edits.deleted, *((row, 0) for row in self._buildings_not_for(room))}),
+            obstacles,
+            pinned,
+            frozenset({*edits.deleted(), *((row, 0) for row in self._buildings_not_for(room))}),
             alignment,
             record.alternative,
             record.options.seed and 1 + zlib.crc32(f"{record.options.seed} {record.salt}".encode()),
             self._zones(room, alignment) if self._zones and alignment else None,
+            late_obstacles,
         )
-        plan = yield from self._planner(record.options.fill).steps(target, quick=quick)
-        record.alignment = to_store(example, room, plan.alignment)
-        record.summary = summary_of(room, example.layout, plan, self._reader.metres)
-        return PlannedTarget(room, record, edits, plan)
+        return self._planner(record.options.fill).steps(target, quick=quick)
 
     def apply(self, targets: list[PlannedTarget]) -> Steps[dict[Room, LayoutResult]]:
         inventory = Inventory(self._reading)
-        scene, factory = self._reader.scene, CopyFactory(self._reader, self._example)
-        updates = [CopyUpdate(factory, target.room, target.record, target.edits) for target in targets]
-        try:
+        scene, factory = self._reader.scene, CopyFactory(self._originals)
+        updates = [CopyUpdate(factory, each.room, each.record, each.edits, each.surroundings) for each in targets]
+        with journalled() as journal:
+            journal.on_failure(factory.take_back)
             for done, (target, update) in enumerate(zip(targets, updates, strict=True)):
                 for _ in update.prepare(target.plan):
                     yield Progress(f"Copying to {target.room.name}", done / len(targets))
-        except BaseException:
-            factory.take_back()
-            raise
-        with tidying(scene) as unwanted:
-            unwanted += factory.clumps.models
-            self._reading.remember()
-            for target, update in zip(targets, updates, strict=True):
-                unwanted += update.commit()
-                write_record(scene, target.record)
+            shown = self._shown([target.room for target in targets])
+            unwanted = [obj for update in updates for obj in update.commit(journal)]
+            stances = Stances()
+            for update in updates:
+                update.note_stances(stances)
+            journal.on_failure(tidy_ids)
+            write_records(scene, [target.record for target in targets], shown)
+        self._reading.remember()
+        remove_made(scene, [*unwanted, *factory.models])
+        tidy_ids()
         self._reader.view_layer.update()
         inventory.show()
         for update in updates:
-            update.deselect()
-            update.hide()
+            update.reveal()
         list_layouts(scene)
         notice = keep_real_size(self._reader)
         return {
             target.room: self._result(target, update, inventory, notice)
             for target, update in zip(targets, updates, strict=True)
         }
+
+    def _shown(self, targets: list[Room]) -> list[bpy.types.Object]:
+        """The visible objects that have a part in these layouts, but for the example's own copies."""
+        reader, example = self._reader, self._example
+        enclosures = dict.fromkeys(room.contents.enclosure for room in (example, *targets))
+        near = [obj for enclosure in enclosures for obj in reader.index.near(enclosure.floor.polygon, REACH)]
+        near += [obj for item in example.layout for obj in item.objects if not obj.hidden]
+        copies = {obj for record in reader.earlier.records if example.is_at(record.example) for obj in record.made()}
+        return [obj.original for obj in near if obj.original not in copies]
 
     def _buildings_not_for(self, room: Room) -> list[int]:
         """The rows of the layout that are houses, if the target has its own."""
@@ -137,6 +174,20 @@ class LayoutRun:
             doubts=doubts,
             left_out=[(self._example.layout[item].root.original, reason) for item, reason in left_out],
         )
+
+
+def _hold_what_would_be_lost(edits: Edits, plan: Plan, items: Sequence[Item]) -> bool:
+    """Hold the copies that the artist has worked on and that a plan leaves out. Says whether there are any."""
+    if not edits.copies:
+        return False
+    planned = {
+        key_of(items[number], ordinal) for number, ordinal in zip(plan.items, plan.ordinals.tolist(), strict=True)
+    }
+    missing = [copy for key, copy in edits.copies.items() if key not in planned and not copy.is_held]
+    lost = [copy for copy in missing if edits.is_worked_on(copy)]
+    for copy in lost:
+        copy.is_held = True
+    return bool(lost)
 
 
 def _alignment_to_keep(record: LayoutRecord, change: Change | None, has_edits: bool) -> StoredAlignment | None:

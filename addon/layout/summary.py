@@ -10,7 +10,8 @@ from ...core.layout.plan import Plan
 from ...core.scene.item import Item
 from ...core.scene.rooms.room import Room
 from ...core.wording import listed
-from ..blender.layout_records import LayoutSummary, read_summaries
+from ..blender.layout_records import read_summaries
+from ..blender.layout_types import LayoutSummary
 
 
 def summary_of(target: Room, items: Sequence[Item], plan: Plan, metres: float) -> LayoutSummary:

@@ -14,7 +14,7 @@ from .job import Job
 from .transfer import TransferJob
 
 if TYPE_CHECKING:
-    from ..blender.layout_records import LayoutRecord
+    from ..blender.layout_types import LayoutRecord
     from ..layout.run import LayoutResult
     from ..scene.arguments import FloorLike
 
@@ -79,7 +79,7 @@ class TransferLayout(TransferJob):
     def transfer(
         self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
     ) -> Steps[None]:
-        from ..blender.layout_records import LayoutOptions
+        from ..blender.layout_types import LayoutOptions
         from ..layout.job import transfer_steps
 
         terrain = context.scene.likewise_layout.terrain

@@ -2,7 +2,7 @@
 
 from ...core.mapping.alignment import Alignment, nearest_alignment, own_turn, rank_alignments
 from ...core.scene.rooms.room import Room
-from ..blender.layout_records import StoredAlignment
+from ..blender.layout_types import StoredAlignment
 from .reader import SceneReader
 
 

@@ -1,5 +1,6 @@
 """Blender's objects as `SceneObject`s. No mesh is read until an object turns out to matter."""
 
+from collections.abc import Collection
 from typing import get_args
 
 import bpy
@@ -14,16 +15,26 @@ from ..blender.geometry import Geometry, may_instance
 from ..blender.links import has_links, object_links
 from ..blender.maps import is_painted
 from ..blender.marks import MARKS
+from ..blender.unseen import visible_objects
 
 COLLECTIONS: dict[str, Mark] = {"walls": "WALL", "doors": "DOOR", "windows": "WINDOW", "obstacles": "OBSTACLE"}
 KINDS, ROLES = get_args(Mark), get_args(Role)
 
 
 class BlenderObjects:
-    """Every object of a scene but its cameras, with bounds, marks and hierarchy; and the `ObjectSource` of each."""
+    """Every object of a scene but its cameras, with bounds, marks and hierarchy; and the `ObjectSource` of each.
 
-    def __init__(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer, geometry: Geometry) -> None:
-        self._geometry = geometry
+    Those that were `hidden_since` they had a part in a layout count as visible.
+    """
+
+    def __init__(
+        self,
+        scene: bpy.types.Scene,
+        view_layer: bpy.types.ViewLayer,
+        geometry: Geometry,
+        hidden_since: Collection[bpy.types.Object],
+    ) -> None:
+        self._geometry, self._hidden_since = geometry, hidden_since
         self.by_original: dict[bpy.types.Object, SceneObject] = {}
         self._read(scene, view_layer)
         for original, obj in self.by_original.items():
@@ -59,10 +70,13 @@ class BlenderObjects:
     def _read(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer) -> None:
         originals, by_collection = scene.objects, _marks_by_collection(scene)
         matrices = self._geometry.scaled(read_matrices(originals))
+        shown = visible_objects(view_layer, view_layer.objects)
+        for row, original in enumerate(originals) if len(shown) < len(matrices) else ():
+            if original not in shown:  # Blender may not have evaluated it
+                matrices[row] = self._geometry.matrix(original)
+        shown.update(self._hidden_since)
         lows, highs = read_bounds(originals, matrices)
         mirrored = (read(originals, "scale", 3)[:, 0] < 0).tolist()
-        with bpy.context.temp_override(area=None):  # what Local View or a viewport's filter hides is still in the room
-            shown = {original for original in view_layer.objects if original.visible_get(view_layer=view_layer)}
         for original, matrix, low, high, is_mirrored in zip(originals, matrices, lows, highs, mirrored, strict=True):
             kind = original.type
             if kind == "CAMERA":
@@ -84,7 +98,9 @@ class BlenderObjects:
                 is_mirrored=is_mirrored,
                 is_asset=original.asset_data is not None,
             )
-            if kind != "MESH" or self._is_only_instances(original):  # Blender's bounds leave instances out
+            if original in self._geometry.unseen and (own := self._geometry.own_meshes(original, matrix)):
+                obj.low, obj.high = bounds_of(own)
+            elif kind != "MESH" or self._is_only_instances(original):  # Blender's bounds leave instances out
                 obj.low, obj.high = bounds_of(obj.meshes) if obj.meshes else (matrix[:3, 3], matrix[:3, 3])
 
     def _is_only_instances(self, original: bpy.types.Object) -> bool:

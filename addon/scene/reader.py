@@ -18,17 +18,15 @@ from ...core.scene.rooms.targets import Refusal, TargetChoice
 from ...core.scene.scale.estimate import infer_scale
 from ...core.steps import Progress, Steps
 from ..blender.geometry import Geometry
-from ..blender.layout_records import LayoutRecord, read_records
+from ..blender.layout_records import read_records, read_shown
+from ..blender.layout_types import LayoutRecord
 from ..blender.stored import LAYOUTS, NewerFormatError
 from ..blender.units import RealSize, known_real_size, metres_per_unit
+from ..blender.unseen import read_unseen, visible_objects
 from .arguments import FloorLike, Floors, floor_list, name_of
 from .objects import BlenderObjects
 
 MOST_TARGETS = 2000
-
-
-def read_index(scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer, geometry: Geometry) -> SceneIndex:
-    return SceneIndex(BlenderObjects(scene, view_layer, geometry).by_original.values())
 
 
 class SceneReader:
@@ -54,14 +52,21 @@ class SceneReader:
         self.chosen = chosen
         self.real_size = known_real_size(self.scene)  # None until it is inferred
         self.metres = metres_per_unit(self.scene)
-        self.depsgraph = context.evaluated_depsgraph_get()
-        self.geometry = Geometry(self.depsgraph, self.metres)
         if needs_records:
             LAYOUTS.read(self.scene)
+        shown = [] if LAYOUTS.is_newer(self.scene) else read_shown(self.scene)
+        self.depsgraph = context.evaluated_depsgraph_get()
+        self.hidden_since = set(shown) - visible_objects(self.view_layer, shown)  # and so read as if they were visible
+        self.geometry = Geometry(self.depsgraph, self.metres, read_unseen(self.scene, self.hidden_since))
+        if self.geometry.unseen:  # the stage has come and gone
+            context.evaluated_depsgraph_get()
 
     @cached_property
     def index(self) -> SceneIndex:
-        return read_index(self.scene, self.view_layer, self.geometry)
+        return self.index_by(self.geometry)
+
+    def index_by(self, geometry: Geometry) -> SceneIndex:
+        return SceneIndex(BlenderObjects(self.scene, self.view_layer, geometry, self.hidden_since).by_original.values())
 
     @cached_property
     def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang

@@ -3,10 +3,9 @@
 import bpy
 
 from ...core.scene.scale.estimate import infer_scale
-from ..blender.geometry import Geometry
 from ..blender.layout_records import read_records
 from ..blender.units import RealSize, declared_metres, set_real_size, store_real_size
-from .reader import SceneReader, read_index
+from .reader import SceneReader
 
 
 def keep_real_size(reader: SceneReader) -> list[str]:
@@ -26,7 +25,8 @@ def infer_again(context: bpy.types.Context) -> None:
     records = read_records(scene)
     if records:
         declared = declared_metres(scene)
-        index = read_index(scene, context.view_layer, Geometry(context.evaluated_depsgraph_get(), declared))
+        reader = SceneReader(context)
+        index = reader.index_by(reader.geometry.rescaled(declared))
         originals = [records[0].example.owner, *records[0].example.joined]
         floor = [index.by_original[obj] for obj in originals if obj in index.by_original]
         estimate = infer_scale(index, floor, declared)

@@ -55,7 +55,7 @@ def place_asset(
     unplaced = np.linalg.inv(asset.standing.pose_of(asset.mesh))
     motion = Matrix((to_scene @ unplaced @ pose(origin, scale=asset.unit)).tolist())
     roots, duplicator = roots_of(asset.objects), Duplicator()
-    copies = {obj: duplicator.duplicate(obj, is_root=obj in roots) for obj in asset.objects}
+    copies = {obj: duplicator.duplicate(obj, is_root=obj in roots, travelling=asset.objects) for obj in asset.objects}
     made = list(copies.values())
     for source, copy in copies.items():
         if source in roots:

@@ -16,12 +16,11 @@ from ...core.geometry.transforms import pose
 from ...core.scene.items.item_mesh import ItemMesh, StandingMesh
 from ...core.scene.items.supports import RestingStack, Supports, landing, resting_children
 from ...core.scene.objects import SceneObject
-from ..blender.duplicates import rest_matrix
-from ..blender.hierarchy import roots_of
+from ..blender.hierarchy import rest_matrix, roots_of
 from ..blender.item_meshes import read_item_mesh
-from ..blender.layout_records import hand_over
 from ..blender.links import has_links, object_links
 from ..blender.marks import ITEM_MARKS
+from ..blender.succession import hand_over
 from ..scene.reader import SceneReader
 from .placing import LoadedAsset, place_asset
 

@@ -11,7 +11,8 @@ from ...core.scene.dimensions import REACH
 from ...core.steps import Steps
 from ..blender.arrays import read, read_bounds, read_matrices
 from ..blender.geometry import Geometry
-from ..blender.layout_records import LayoutRecord, read_records
+from ..blender.layout_records import read_records
+from ..blender.layout_types import LayoutRecord
 from ..blender.marks import MARKS
 from ..blender.units import metres_per_unit
 from ..layout.job import revise_steps

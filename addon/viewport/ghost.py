@@ -9,9 +9,8 @@ from ...core.geometry.transforms import transformed
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import usable_targets
 from ...core.steps import finish
-from ..blender.layout_records import CopyKey
 from ..layout.chosen import ExampleReading, read_example
-from ..layout.edits import start_matrix
+from ..layout.edits import key_of, start_matrix
 from ..layout.run import LayoutRun
 from .drawing import Drawing, base_of
 from .following import Fingerprint, layouts_numbered
@@ -47,9 +46,11 @@ def _ghost(reading: ExampleReading, target: Room) -> Drawing:
     budget = MOST_GHOST_TRIANGLES
     for number, ordinal, motion in zip(plan.items, plan.ordinals, plan.motions, strict=True):
         item = example.layout[number]
-        entries = planned.edits.entries.get(CopyKey(item.root.original, item.clump_key, ordinal))
+        earlier = planned.edits.copies.get(key_of(item, ordinal))
         goal = motion @ start_matrix(item.clump, reader.geometry.matrix(item.root.original))
-        if entries and np.allclose(goal, reader.geometry.scaled(entries[0].matrix), rtol=0, atol=UNMOVED):
+        if earlier and np.allclose(
+            goal, reader.geometry.scaled(earlier.entries[0].stance.matrix), rtol=0, atol=UNMOVED
+        ):
             continue
         drawing.loops(transformed(motion, base_of(item.shape)), GHOST)
         meshes = [instance for obj in item.objects for instance in obj.meshes]

@@ -33,3 +33,16 @@ def turn_of(matrices: Floats) -> Floats:
 def transformed(matrix: Floats, points: Floats) -> Floats:
     """(n, 3) points under a (4, 4) matrix."""
     return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def is_rigid(matrix: Floats) -> bool:
+    """Whether a (4, 4) matrix only turns and moves."""
+    axes = matrix[:3, :3]
+    return bool(np.allclose(axes.T @ axes, np.eye(3), atol=1e-3) and np.linalg.det(axes) > 0)
+
+
+def upright_motion(matrix: Floats, foot: Floats) -> Floats:
+    """The (4, 4) turn about Z and shift that come nearest to a matrix, and take a (3,) point where that takes it."""
+    motion = pose(np.zeros(3), float(turn_of(matrix)))
+    motion[:3, 3] = transformed(matrix, foot) - transformed(motion, foot)
+    return motion

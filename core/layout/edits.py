@@ -1,4 +1,4 @@
-"""Fits a layout to the copies that the artist has moved or deleted."""
+"""Fits a layout to the copies that the artist has moved or deleted, and to what they have added since."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..geometry.boxes import collisions
+from ..geometry.boxes import collides, collisions
 from ..geometry.indexing import mask_of
 from ..geometry.plane import as_xy
 from ..steps import Steps
 from .drop import plane_motions
+from .example.colliders import obstacle_colliders
 from .example.example import Example
 from .example.links import TUCKED
 from .example.stacks import Stacks
@@ -21,19 +22,26 @@ from .target.space import TargetSpace
 from .target.target import Target
 
 FOLLOWER_SHARE = 0.4  # a stack of a group that is smaller than this share of the leader goes where the leader goes
+AS_PLANNED = 0.005  # m
 
 
 def with_edits(space: TargetSpace, arranger: Arranger, layout: Layout, target: Target) -> Steps[Layout]:
-    """The layout less what was moved or deleted, with new places for what a moved copy hits or leads."""
+    """The layout less what was moved or deleted, with new places for what a moved copy leads, or anything new hits."""
     example = space.example
     pinned, decided = edited(example, target)
-    if not len(decided):
+    if not len(decided) and not target.late_obstacles:
         return layout
     pinned = _mirrored_like(example, pinned, layout.copies)
     copies = layout.copies[~np.isin(copy_keys(example, layout.copies.stack, layout.copies.ordinal), decided)]
-    following = _move_followers(example, copies, pinned)
+    moved = pinned[~_are_as_planned(example, pinned, layout.copies)]
+    late = obstacle_colliders(target.late_obstacles, space.floor.surface)
+    colliders, which = example.colliders.at(copies.stack, copies.motion)
+    blocked = mask_of(len(copies), which[collides(colliders, late)])
+    loosened = _move_followers(example, copies, moved) | _is_hit(example, copies, moved) | blocked
     layout = replace(layout, copies=copies, left_out=np.setdiff1d(layout.left_out, decided))
-    return (yield from revised(space, arranger, layout, following | _is_hit(example, copies, pinned), pinned))
+    if len(pinned) == len(decided) and not len(moved) and not loosened.any():
+        return layout
+    return (yield from revised(space.with_obstacles(late), arranger, layout, loosened, pinned))
 
 
 def edited(example: Example, target: Target) -> tuple[Copies, Ints]:
@@ -59,6 +67,15 @@ def _mirrored_like(example: Example, pinned: Copies, copies: Copies) -> Copies:
     mirrored = mask_of(len(example), copies.stack[copies.motion.mirrored])[pinned.stack]
     motions = pinned.motion.with_mirroring(mirrored, example.centres[pinned.stack], example.backs[pinned.stack])
     return replace(pinned, motion=motions)
+
+
+def _are_as_planned(example: Example, pinned: Copies, copies: Copies) -> Bools:
+    """Which pinned copies stand where the layout has them anyway, as one does that only a prop holds."""
+    keys = copy_keys(example, copies.stack, copies.ordinal)
+    _, own, planned = np.intersect1d(copy_keys(example, pinned.stack, pinned.ordinal), keys, return_indices=True)
+    corners = example.layout_boxes.corners()[pinned.stack[own]]
+    misses = pinned.motion[own, None].points(corners) - copies.motion[planned, None].points(corners)
+    return mask_of(len(pinned), own[np.abs(misses).max(1, initial=0) < AS_PLANNED])
 
 
 def _move_followers(example: Example, copies: Copies, pinned: Copies) -> Bools:

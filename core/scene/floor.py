@@ -40,3 +40,9 @@ class Floor:
     def outline(self) -> Outline:
         """The polygon as a person sees it, with corners and edges."""
         return Outline(self.polygon, doors=np.reshape([door.ends for door in self.doors], (-1, 2, 2)), axis=self.axis)
+
+
+def own_axis(matrix: Floats, *, is_mirrored: bool) -> float:
+    """The `axis` of a floor whose object has this (4, 4) matrix. A mirrored floor has not made a half turn."""
+    x, y = matrix[:2, 0] * (-1 if is_mirrored else 1)
+    return float(np.arctan2(y, x))

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..geometry.boxes import Boxes
 from ..geometry.plane import as_points
 from ..geometry.transforms import rotation
-from .objects import Clump, SceneObject
+from .objects import Clump, SceneObject, object_bounds
 from .objects import Role as Role
 
 
@@ -91,3 +91,10 @@ def footprint(shape: ItemShape, *, base: bool = False) -> shapely.Polygon:
     """What an item covers in the world, or what its lowest part does."""
     own = (shape.base if base else None) or shape.footprint or shapely.box(*-shape.size / 2, *shape.size / 2)
     return shapely.transform(own, lambda points: points @ rotation(shape.angle).T + shape.centre)
+
+
+def box_around(objects: Sequence[SceneObject]) -> ItemShape:
+    """A rough shape for objects that cannot be measured, such as hidden ones: their bounds."""
+    lows, highs = object_bounds(objects)
+    low, high, name = lows.min(0), highs.max(0), objects[0].name
+    return ItemShape(name, name, (low + high)[:2] / 2, 0.0, (high - low)[:2], float(low[2]), float(high[2]))

@@ -42,8 +42,11 @@ class TargetSpace:
 
     def with_copies(self, copies: Copies) -> "TargetSpace":
         """The same space with some copies standing on it as obstacles."""
+        return self.with_obstacles(self.example.colliders.at(copies.stack, copies.motion)[0])
+
+    def with_obstacles(self, colliders: Boxes) -> "TargetSpace":
         space = copy(self)
-        space.obstacles = Boxes.joined([self.obstacles, self.example.colliders.at(copies.stack, copies.motion)[0]])
+        space.obstacles = Boxes.joined([self.obstacles, colliders])
         return space
 
     def excluding(self, copies: Copies) -> "TargetSpace":

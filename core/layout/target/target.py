@@ -35,3 +35,4 @@ class Target:
     alternative: int = 0  # 0 is the best layout, 1 the next that differs, and so on, cyclically
     seed: int = 0  # 0 varies nothing
     zones: Zones | None = None
+    late_obstacles: tuple[ItemShape, ...] = ()  # came after the layout, and move only the copies that they meet

@@ -1,5 +1,7 @@
 """Picked faces as a floor. They are kept as an area in their object's own coordinates, not by number."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 
@@ -8,6 +10,7 @@ from ...errors import LikewiseError
 from ...geometry.mesh import Mesh, merged
 from ...geometry.surface import Surface
 from ...geometry.transforms import transformed
+from ..floor_ref import FloorRef
 from ..objects import SceneObject
 from .walkable import Walkable, walkable_top
 
@@ -22,6 +25,15 @@ def extent_of(area: shapely.Geometry, surface: Surface, matrix: Floats) -> str:
         return (np.column_stack([points[:, :2], surface.heights(points[:, :2])]) - matrix[:3, 3]) @ inverse.T
 
     return str(shapely.to_wkt(shapely.transform(shapely.force_3d(area), to_own, include_z=True), rounding_precision=6))
+
+
+def in_new_coordinates(ref: FloorRef, change: Floats) -> FloorRef:
+    """The same floor, after a (4, 4) change of its object's own coordinates."""
+    x, y, z = transformed(change, np.array(ref.anchor)).tolist()
+    if not ref.is_faces:
+        return replace(ref, anchor=(x, y, z))
+    area = shapely.transform(shapely.from_wkt(ref.extent), lambda points: transformed(change, points), include_z=True)
+    return replace(ref, anchor=(x, y, z), extent=str(shapely.to_wkt(area, rounding_precision=6)))
 
 
 def picked_faces(obj: SceneObject, extent: str) -> tuple[Walkable, list[shapely.Polygon]]:

@@ -1,12 +1,13 @@
 """Finds the objects near a place, and remembers what has been worked out about them, for all rooms of a scene."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 import shapely
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ..item import Item, ItemShape
 from ..objects import SceneObject, object_bounds
 from .measure import Measurer, RigidMeshes
@@ -26,10 +27,16 @@ class SceneIndex:
 
     def near(self, polygon: shapely.Geometry, reach: float) -> list[SceneObject]:
         """The visible objects whose bounds come within reach of the polygon's, at any height."""
-        low, high = np.reshape(polygon.bounds, (2, 2)) + np.array([[-reach], [reach]])
-        (x0, y0, z0), (x1, y1, _) = self.lows.T, self.highs.T
-        found = (x0 <= high[0]) & (y0 <= high[1]) & (x1 >= low[0]) & (y1 >= low[1]) & np.isfinite(x0 + y0 + z0)
-        return [self.visible[row] for row in np.flatnonzero(found)]
+        return [self.visible[row] for row in _rows_near(self.lows, self.highs, polygon, reach)]
+
+    def hidden_near(self, polygon: shapely.Geometry, reach: float) -> list[SceneObject]:
+        hidden, lows, highs = self._hidden
+        return [hidden[row] for row in _rows_near(lows, highs, polygon, reach)]
+
+    @cached_property
+    def _hidden(self) -> tuple[list[SceneObject], Floats, Floats]:
+        hidden = [obj for obj in self.by_original.values() if obj.hidden]
+        return hidden, *object_bounds(hidden)
 
     def around(self, low: Floats, high: Floats) -> list[SceneObject]:
         """The visible objects whose bounds hold all of a box, seen from above."""
@@ -53,3 +60,10 @@ class SceneIndex:
         if (work, key) not in self._results:
             self._results[work, key] = work(*key, **context)
         return self._results[work, key]
+
+
+def _rows_near(lows: Floats, highs: Floats, polygon: shapely.Geometry, reach: float) -> Ints:
+    low, high = np.reshape(polygon.bounds, (2, 2)) + np.array([[-reach], [reach]])
+    (x0, y0, z0), (x1, y1, _) = lows.T, highs.T
+    found = (x0 <= high[0]) & (y0 <= high[1]) & (x1 >= low[0]) & (y1 >= low[1]) & np.isfinite(x0 + y0 + z0)
+    return np.flatnonzero(found)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.polygons import points_over
 from ...geometry.surface import LEVEL
-from ..floor import Floor
+from ..floor import Floor, own_axis
 from ..floor_ref import SUITE, FloorRef
 from ..floors.faces import picked_faces
 from ..floors.joined import JoinedFloors
@@ -98,8 +98,7 @@ class StoreyFinder:
             walkable, outlines = picked_faces(owner, ref.extent) if ref.is_faces else self._joined.outlines_of(objects)
             if not outlines:
                 raise no_area(owner.name)
-            x, y = owner.matrix[:2, 0] * (-1 if owner.is_mirrored else 1)  # a mirrored floor has not made a half turn
-            axis = float(np.arctan2(y, x))
+            axis = own_axis(owner.matrix, is_mirrored=owner.is_mirrored)
             self._floors[key] = [Floor(owner.name, each, walkable.surface_of(each), axis=axis) for each in outlines]
         return self._floors[key]
 

@@ -1,11 +1,13 @@
-"""Version 1 of the layout record, as docs/formats.md gives it."""
+"""Version 1 of the layout record, built by hand."""
 
 import bpy
 import numpy as np
 import pytest
 
 import likewise
-from likewise.addon.blender.layout_records import LayoutOptions, StoredAlignment, read_records, write_record
+from likewise.addon.blender.layout_records import read_records, upgrade
+from likewise.addon.blender.layout_types import LayoutOptions, StoredAlignment
+from likewise.addon.blender.stored import LAYOUTS
 from tools.fixtures.scenes import add_box, add_floor
 
 FACTS = {
@@ -29,17 +31,21 @@ def stored():
     return bpy.context.scene["likewise_layouts"]
 
 
-def test_a_record_is_read_whole_and_written_back_the_same(stored):
-    before = stored.to_dict()
-    (record,) = read_records(bpy.context.scene)
-    assert record.options == LayoutOptions(fill=True, seed=7) and record.alignment == StoredAlignment(1.5, True)
-    assert record.is_alignment_chosen and record.alternative == 2 and record.summary.radius == 3.6
-    write_record(bpy.context.scene, record)
-    assert stored.to_dict() == before
+def test_a_record_is_read_whole_and_says_the_same_once_it_is_upgraded(stored):
+    facts = stored["layouts"]["1"]["facts"].to_dict()
+    for version in (1, 2):
+        assert bpy.context.scene["likewise_layouts"]["version"] == version
+        (record,) = read_records(bpy.context.scene)
+        assert record.options == LayoutOptions(fill=True, seed=7) and record.alignment == StoredAlignment(1.5, True)
+        assert record.is_alignment_chosen and record.alternative == 2 and record.summary.radius == 3.6
+        assert (record.target.owner.name, record.target.anchor) == ("Target", (3, 2, 0))
+        assert [(entry.source.name, entry.copy.name) for entry in record.entries] == [("Bed", "Bed.001")]
+        upgrade(bpy.context.scene)
+    assert facts.items() <= bpy.context.scene["likewise_layouts"]["layouts"]["1"]["facts"].to_dict().items()
 
 
 def test_a_newer_record_stops_what_would_rewrite_it_but_not_a_ranking(stored):
-    stored["version"] = 2
+    stored["version"] = LAYOUTS.version + 1
     before, objects = stored.to_dict(), bpy.data.objects
     chest = add_box("Chest", (5, 3, 0), (1, 0.5, 0.8))
     assert likewise.rank_by_style(chest, [objects["Bed"]])[0].name == "Bed"

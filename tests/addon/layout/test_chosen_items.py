@@ -4,7 +4,7 @@ import bpy
 import pytest
 
 import likewise
-from likewise.addon.blender.layout_records import hand_over
+from likewise.addon.blender.succession import hand_over
 from likewise.addon.viewport.following import Fingerprint, follow_steps
 from likewise.addon.viewport.ghost import Drag
 from likewise.addon.viewport.guide_drawing import ShownFloors, guide_steps

@@ -256,7 +256,7 @@ def test_joined_items_keep_their_places_to_each_other():
     bpy.ops.likewise.group(choice="JOIN")
     copies = transfer(example)
     assert (copies[stool].location - copies[plant].location).length == pytest.approx(np.hypot(1, 0.2), abs=1e-3)
-    assert not any(copy.keys() for copy in copies.values())
+    assert not any("likewise_group" in copy for copy in copies.values())
 
 
 def test_doors_and_what_already_stands_on_the_target_are_avoided():

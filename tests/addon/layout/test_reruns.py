@@ -8,7 +8,7 @@ import pytest
 from helpers.inspection import census, copies_of, footprint
 
 import likewise
-from likewise.addon.blender.layout_records import LayoutOptions
+from likewise.addon.blender.layout_types import LayoutOptions
 from likewise.addon.layout.job import transfer_steps
 from tools.fixtures.scenes import L_SHAPE, RECTANGLE, add_bedroom, add_box, add_floor, select
 
@@ -271,9 +271,8 @@ def test_hiding_all_the_furniture_does_not_empty_the_targets(rooms):
     transfer(example, target)
     for item in items.values():
         item.hide_set(True)
-    with pytest.raises(likewise.LikewiseError, match="Nothing stands"):
-        transfer(example, target)
-    assert len(copies_of(items["Bed"])) == 1
+    assert len(transfer(example, target)) == 4
+    assert [copy.visible_get() for copy in copies_of(items["Bed"])] == [True]
 
 
 def test_copies_that_are_only_unlinked_are_gone_once_the_file_is_saved(rooms, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Floats
-from ..blender.arrays import write
+from .arrays import write
 
 
 def instancing_nodes(model: bpy.types.Object) -> bpy.types.NodeTree:
@@ -34,6 +34,13 @@ def instancing_nodes(model: bpy.types.Object) -> bpy.types.NodeTree:
         attribute.inputs["Name"].default_value = name
         tree.links.new(attribute.outputs["Attribute"], instances.inputs[name.title()])
     return tree
+
+
+def instanced_model(obj: bpy.types.Object) -> bpy.types.Object | None:
+    """What an object that `instancer` made puts on its points, unless the artist has rebuilt it."""
+    trees = [modifier.node_group for modifier in obj.modifiers if modifier.type == "NODES" and modifier.node_group]
+    infos = [node for tree in trees for node in tree.nodes if node.bl_idname == "GeometryNodeObjectInfo"]
+    return infos[0].inputs["Object"].default_value if infos else None
 
 
 def instancer(name: str, nodes: bpy.types.NodeTree, matrices: Floats, keep: Callable[[Any], Any]) -> bpy.types.Object:
