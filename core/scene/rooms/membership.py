@@ -11,6 +11,7 @@ from ..items.hierarchies import free_hierarchies
 from ..objects import SceneObject, object_bounds
 from .everywhere import all_rooms
 from .finder import RoomFinder
+from .room import Room
 
 SMALLEST_OPEN_FLOOR = 6.0  # square metres; in a file of assets, a table top may be the widest object in sight
 
@@ -42,16 +43,25 @@ def items_of(finder: RoomFinder, objects: Sequence[SceneObject], *, with_archite
     return [asset for asset in assets if not asked.isdisjoint(asset)]
 
 
+def rooms_under(finder: RoomFinder, objects: Sequence[SceneObject]) -> list[Room]:
+    """The rooms that these objects may be in."""
+    lows, highs = object_bounds(objects)
+    if not objects or not np.isfinite(lows + highs).all():
+        return []
+    region = shapely.box(*lows[:, :2].min(0), *highs[:, :2].max(0))
+    rooms = all_rooms(finder, finder.index.near(region, PART_TOUCH))
+    return [room for room in rooms if _is_more_than_a_top(room)]
+
+
+def _is_more_than_a_top(room: Room) -> bool:
+    return room.contents.enclosure.has_walls or room.floor.polygon.area > SMALLEST_OPEN_FLOOR
+
+
 def _on_floors(finder: RoomFinder, asked: Sequence[SceneObject]) -> tuple[dict[SceneObject, Members], set[SceneObject]]:
     """The item of each object on the floors under those asked for, and the architecture there."""
     item_of: dict[SceneObject, Members] = {}
     architecture: set[SceneObject] = set()
-    lows, highs = object_bounds(asked)
-    if not asked or not np.isfinite(lows + highs).all():
-        return item_of, architecture
-    region = shapely.box(*lows[:, :2].min(0), *highs[:, :2].max(0))
-    for room in all_rooms(finder, finder.index.near(region, PART_TOUCH)):
-        if room.contents.enclosure.has_walls or room.floor.polygon.area > SMALLEST_OPEN_FLOOR:
-            architecture.update(room.contents.verdicts, room.floor_objects)
-            item_of |= {obj: item.objects for item in room.contents.items for obj in item.objects if not obj.clump}
+    for room in rooms_under(finder, asked):
+        architecture.update(room.contents.verdicts, room.floor_objects)
+        item_of |= {obj: item.objects for item in room.contents.items for obj in item.objects if not obj.clump}
     return item_of, architecture
