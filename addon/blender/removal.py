@@ -1,6 +1,6 @@
 """Removes objects, and leaves nothing of them behind."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import bpy
@@ -35,24 +35,6 @@ def tidying(scene: bpy.types.Scene) -> Iterator[list[bpy.types.ID]]:
     bpy.data.batch_remove(gone)
     stores: Iterable[Iterable[bpy.types.ID]] = (bpy.data.meshes, bpy.data.node_groups, bpy.data.actions)
     bpy.data.batch_remove([data for store in stores for data in store if not data.users and MADE in data])
-
-
-def remove_with_data(objects: Sequence[bpy.types.Object]) -> None:
-    """Remove objects, and the data that only they used."""
-    doomed: set[bpy.types.ID] = set(objects)
-    while doomed:
-        used = {block for each in doomed for block in _used_by(each) if block} - doomed
-        bpy.data.batch_remove(doomed)
-        doomed = {block for block in used if not block.users and not block.asset_data}
-
-
-def _used_by(block: bpy.types.ID) -> list[bpy.types.ID | None]:
-    if isinstance(block, bpy.types.Object):
-        return [block.data, block.instance_collection, *(slot.material for slot in block.material_slots)]
-    if isinstance(block, bpy.types.Collection):
-        return [*block.objects, *block.children]
-    nodes = block.node_tree.nodes if getattr(block, "node_tree", None) else ()
-    return [*getattr(block, "materials", ()), *(getattr(node, "image", None) for node in nodes)]
 
 
 def remove_newer(mark: int) -> None:

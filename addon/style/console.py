@@ -20,8 +20,8 @@ from ..library.indexing import Indexed, update
 from . import matching, tagging
 from .matching import Suggestion
 from .open_file import owner_of
-from .replacement import Swapped
 from .scope import Among, AssetLike, AssetsLike, Scope, as_list, pool_of, reader_for_style
+from .succession import Swapped
 from .swap import add_item, swap_items
 
 

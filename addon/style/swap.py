@@ -7,37 +7,42 @@ import numpy as np
 
 from ...core.geometry.transforms import pose
 from ...core.library.assets import Asset
-from ..blender.layout_records import sibling_copies
 from ..blender.modes import object_mode
-from ..blender.removal import remove_with_data
+from ..blender.removal import tidying
 from ..blender.units import metres_per_unit
 from ..scene.reader import SceneReader
-from .items import items_of
+from .items import Objects, copies_of, items_to_replace
 from .loading import load_assets, loading
 from .placing import place_asset
-from .replacement import Swap, Swapped
+from .replacement import plan_swap, read_old_items
 from .scope import reader_for_style
+from .succession import Succession, Swapped
 
 
 def swap_items(
     context: bpy.types.Context, pairs: Sequence[tuple[bpy.types.Object, Asset]], *, all_copies: bool, keep_height: bool
 ) -> Swapped:
-    """Replace the whole item that each object belongs to by its asset."""
-    wanted = dict(pairs)
-    for obj, asset in pairs if all_copies else ():
-        wanted = dict.fromkeys(sibling_copies(obj), asset) | wanted
+    """Replace the item that each object belongs to by its asset. Its data stays in the file, as after Delete."""
     with object_mode(context):
         reader = SceneReader(context)
-        items = items_of(reader, wanted)
-        assets = [next(wanted[obj] for obj in item if obj in wanted) for item in items]
-        job = Swap(reader, items)
-        with loading() as stage:
+        items, assets = _chosen(reader, dict(pairs))
+        if all_copies:
+            copies = {obj: asset for item, asset in zip(items, assets, strict=True) for obj in copies_of(reader, item)}
+            items, assets = _chosen(reader, copies | dict(pairs))
+        succession, old_items = Succession(context, items), read_old_items(reader, items)
+        with tidying(context.scene) as unwanted, loading() as stage:
             loaded = load_assets(reader, assets, stage)
-            needless = job.apply(context, [loaded[asset] for asset in assets], keep_height=keep_height)
-        remove_with_data(needless)
-    _name(job.result.placed, assets)
+            plan = plan_swap(old_items, [loaded[asset] for asset in assets], keep_height=keep_height)
+            unwanted += succession.apply(plan)
+    _name(succession.result.placed, assets)
     context.view_layer.update()
-    return job.result
+    return succession.result
+
+
+def _chosen(reader: SceneReader, wanted: dict[bpy.types.Object, Asset]) -> tuple[list[Objects], list[Asset]]:
+    """The items to replace, and the asset for each."""
+    items = items_to_replace(reader, wanted)
+    return items, [next(wanted[obj] for obj in item if obj in wanted) for item in items]
 
 
 def add_item(context: bpy.types.Context, asset: Asset, location: Sequence[float], expected: float | None) -> Swapped:
