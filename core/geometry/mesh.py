@@ -81,7 +81,7 @@ def weld(cells: Floats) -> Ints:
 def coincident(points: Floats) -> Ints:
     """For each of (n, d) points, the first of those at the same place."""
     labels = weld(np.round((points - points.min(0)) / (PRECISION * np.ptp(points, axis=0).max())))
-    firsts = np.empty(labels.max() + 1, int)
+    firsts = np.empty(labels.max() + 1, np.int64)  # on Windows, `int` has 32 bits before NumPy 2
     firsts[labels[::-1]] = np.arange(len(labels))[::-1]
     return firsts[labels]
 
