@@ -1,4 +1,4 @@
-"""Seeded random floors and scenes: a result that is inside its floor or a message, never a traceback."""
+"""Seeded random floors and scenes: each gets a result that is inside its floor, and only the absurd a message."""
 
 import bpy
 import numpy as np
@@ -29,16 +29,8 @@ OUTLINES = {
 CRAMPED = ("sliver", "tiny")  # no furniture fits on these
 
 
-def attempt(call, *arguments, may_refuse=False, **options):
-    """The results, of which there must be some; none if the input was refused, which must change nothing."""
-    before = census()
-    try:
-        results = call(*arguments, **options)
-    except likewise.LikewiseError as error:
-        assert may_refuse
-        assert "'" in str(error) or '"' in str(error)
-        assert census() == before
-        return []
+def succeed(call, *arguments, **options):
+    results = call(*arguments, **options)
     assert results and not any(result.error for result in results)
     return results
 
@@ -57,13 +49,16 @@ def test_any_outline_as_a_target(kind, seed):
     target = (add_floor if seed % 2 == 0 else add_curve)("Target", ring, at)
     example, items = add_bedroom()
     hull = shapely.MultiPoint(ring + at).convex_hull.buffer(0.02)
-    for result in attempt(likewise.transfer_layout, example, [target]):
+    for result in succeed(likewise.transfer_layout, example, [target]):
         assert len(result.placed) + len(result.left_out) == len(items)
         assert kind in CRAMPED or not result.left_out
         assert all(hull.contains(footprint(copy)) for _, copy in result.placed)
     add_paint(example, "Wear", lambda points: points[:, 0] / 6)
-    for result in attempt(likewise.transfer_maps, example, [target], may_refuse=target.type == "CURVE"):
-        assert result.written == ["Wear"]
+    if target.type == "CURVE":
+        with pytest.raises(likewise.LikewiseError, match="'Target' is a curve"):
+            likewise.transfer_maps(example, [target])
+    else:
+        assert all(result.written == ["Wear"] for result in succeed(likewise.transfer_maps, example, [target]))
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -83,14 +78,23 @@ def test_any_outline_as_an_example_of_any_clutter(kind, seed):
             item = add_box("Box", (x, y, rng.choice([0, 0, 0.7, 2])), size)
         item.rotation_euler = rng.uniform(0, 7, 3) * (rng.random() < 0.2, 0, 1)
         item.scale = rng.choice([1, 1, 1, 1, 1, -1, 0.5, 0], 3)
-    may_refuse = kind == "tiny"  # the clutter may be far larger than the floor
     if seed:
         add_paint(example, "Pond", blot)
-        for result in attempt(likewise.transfer_maps, example, [target], may_refuse=may_refuse):
-            assert result.written == ["Pond"]
-    options = {"fill": bool(seed), "seed": seed}
-    for result in attempt(likewise.transfer_layout, example, [target], may_refuse=may_refuse, **options):
-        assert kind in CRAMPED or result.placed
+    before = census()
+    try:
+        transfer_both(example, target, seed, is_cramped=kind in CRAMPED)
+    except likewise.LikewiseError as error:
+        assert kind == "tiny" and "'" in str(error) and census() == before  # the clutter dwarfs the floor
+        example.data = add_floor("Wide", [(-4, -4), (4, -4), (4, 4), (-4, 4)], (0, -50)).data
+        add_paint(example, "Pond", lambda points: points[:, 0] > 0)
+        transfer_both(example, target, seed, is_cramped=False)
+
+
+def transfer_both(example, target, seed, *, is_cramped):
+    if seed:
+        assert all(result.written == ["Pond"] for result in succeed(likewise.transfer_maps, example, [target]))
+    for result in succeed(likewise.transfer_layout, example, [target], fill=bool(seed), seed=seed):
+        assert is_cramped or result.placed
         assert all(np.isfinite(copy.matrix_world).all() for _, copy in result.placed)
         assert all(reason for _, reason in result.left_out)
 
