@@ -12,7 +12,14 @@ from .proxy_mesh import ProxyMesh
 TURN, TILT = np.radians(32), np.radians(22)  # from the front right, a little above
 LIGHT = np.array([-0.45, 0.7, 0.55])  # in view space: from over the left shoulder
 CLAY = (0.86, 0.84, 0.80)
-HIGHLIGHTS = [(1.0, 0.58, 0.1), (0.25, 0.62, 1.0), (0.3, 0.85, 0.5), (0.95, 0.45, 0.75)]
+HIGHLIGHTS = [  # one for each element of an explanation
+    (1.0, 0.58, 0.1),
+    (0.25, 0.62, 1.0),
+    (0.3, 0.85, 0.5),
+    (0.95, 0.45, 0.75),
+    (0.55, 0.35, 0.95),
+    (0.9, 0.15, 0.15),
+]
 SUPERSAMPLE = 2
 FILL = 0.92  # of the thumbnail's side
 STEP = 0.03  # a jump in depth beyond this share of the thumbnail's side is drawn as an edge
@@ -89,6 +96,6 @@ def _region_colours(points: Floats, regions: Sequence[Floats], samples: Floats) 
     from scipy.spatial import KDTree
 
     tree, colours = KDTree(samples), np.tile(CLAY, (len(samples), 1))
-    for region, colour in reversed(list(zip(regions, HIGHLIGHTS, strict=False))):
+    for region, colour in reversed(list(zip(regions, HIGHLIGHTS[: len(regions)], strict=True))):
         colours[tree.query(region)[1]] = colour
     return colours[tree.query(points)[1]]
