@@ -7,6 +7,7 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.library.library import Library
+from ...core.library.paths import canonical, is_folder
 from ...core.library.user_data import UserData
 
 FOLDER_VARIABLE = "LIKEWISE_DATA"
@@ -23,7 +24,7 @@ def user_data() -> UserData:
 
 def library_at(folder: str | os.PathLike[str]) -> Library:
     """`folder` may start with Blender's "//", or be the name of an asset library."""
-    text = os.fspath(folder)
+    text = os.fspath(folder).strip('"')  # as Windows copies a path
     if not text.strip():
         raise LikewiseError("No library folder is set. Choose the folder that holds the library's files.")
     named = bpy.context.preferences.filepaths.asset_libraries.get(text)
@@ -33,7 +34,7 @@ def library_at(folder: str | os.PathLike[str]) -> Library:
 def asset_libraries() -> list[Library]:
     """Those in Blender's preferences that are switched on and whose folder exists."""
     folders = [_folder(each) for each in _preferred() if getattr(each, "enabled", True)]
-    return list(dict.fromkeys(library_at(folder) for folder in folders if folder.is_dir()))
+    return list(dict.fromkeys(library_at(folder) for folder in folders if is_folder(folder)))
 
 
 def preferences_for(file: str) -> bpy.types.UserAssetLibrary | None:
@@ -47,4 +48,4 @@ def _preferred() -> list[bpy.types.UserAssetLibrary]:
 
 
 def _folder(library: bpy.types.UserAssetLibrary) -> Path:
-    return Path(bpy.path.abspath(library.path)).resolve()
+    return canonical(bpy.path.abspath(library.path))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from ...core.errors import LikewiseError
 from ...core.library.database import StoreError
-from ...core.library.index import adopt, forget, prune, recorded_files
+from ...core.library.index import adopt, prune, record_folder, recorded_files
 from ...core.library.library import FolderChanges, Library
-from ...core.steps import Progress, Steps
+from ...core.steps import Progress, Steps, part_of
 from ..blender.preferences import worker_count
 from .folders import user_data
 from .workers import index_files
@@ -39,8 +39,10 @@ def update(
     if workers is not None and workers < 1:
         raise LikewiseError(f"Indexing needs at least one worker, not {workers}.")
     stale, notes = dict(changes.stale), []
-    if changes.gone:
-        forget(library.index, changes.gone)
+    if changes.are_any:
+        record_folder(library.index, changes.gone, changes.back, changes.catalogs)
+    if changes.gone and not changes.stale and not changes.unchanged:
+        notes.append(f"{library.root} is empty. If its drive is not mounted, mount it: the index is kept")
     if stale and adopt_shared:
         try:
             yield from _adopt_shared(library, stale)
@@ -48,9 +50,13 @@ def update(
             notes.append(f"The shared index was passed over: {error}")
     if stale:
         yield from index_files(library, stale, workers or worker_count())
-    if changes.stale or changes.gone:
+    if changes.are_any:
         prune(library.index)
-        library.pool(user_data().model())  # caches its vectors now, while nobody waits for a match
+        pool = library.pool(user_data().model())  # caches its vectors now, while nobody waits for a match
+        try:
+            yield from user_data().follow_tags(library.root, pool.assets)
+        except StoreError as error:
+            notes.append(f"Your tags were not brought up to date: {error}")
     problems = library.problems()
     return Indexed(
         [library.full_path(path) for path in sorted(changes.stale) if path not in problems],
@@ -68,5 +74,6 @@ def _adopt_shared(library: Library, stale: dict[str, str]) -> Steps[None]:
     known = [shared[path] for path in stale if path in shared and not shared[path].problem]
     for done, row in enumerate(known):
         yield Progress("Copying the shared index", done / len(known))
-        if adopt(library.index, library.shared_index, library.root, row, stale[row.path]):
+        adoption = adopt(library.index, library.shared_index, library.root, row, stale[row.path])
+        if (yield from part_of(adoption, done / len(known), (done + 1) / len(known))):
             del stale[row.path]

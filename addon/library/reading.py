@@ -1,17 +1,15 @@
 """Opens a library file and finds its assets. This replaces the open file, so only workers do it."""
 
-import json
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
 
 import bpy
 
 from ...core.errors import LikewiseError
 from ...core.library.assets import COLLECTION, OBJECT, WHOLE_FILE
+from ...core.library.paths import is_same_file
 from ...core.scene.items.item_mesh import ItemMesh
 from ..blender.hierarchy import Families, roots_of
 from ..blender.item_meshes import read_item_mesh
@@ -44,12 +42,9 @@ def open_file(path: Path) -> list[FileAsset]:
     return [FileAsset(path.stem, WHOLE_FILE, partial(_read, stage, path.stem, objects), {})]
 
 
-def needed_files(path: Path) -> list[str]:
-    """The other files that the file just opened draws geometry from, relative to its folder where possible."""
-    if path.suffix.lower() == ".gltf":
-        addresses = [buffer.get("uri", "data:") for buffer in json.loads(path.read_bytes()).get("buffers", [])]
-        return [unquote(address) for address in addresses if not address.startswith("data:")]
-    return [library.filepath.removeprefix("//").replace("\\", os.sep) for library in bpy.data.libraries]
+def links_of(path: Path) -> list[str]:
+    """The files that a .blend file links, as it names them. None, unless it is the open one."""
+    return [library.filepath for library in bpy.data.libraries] if is_same_file(bpy.data.filepath, str(path)) else []
 
 
 def _read(stage: Stage, name: str, objects: list[bpy.types.Object]) -> ItemMesh:

@@ -5,7 +5,6 @@ It writes straight to the index, and tells of its progress in a file, since no p
 
 import json
 import os
-import posixpath
 import random
 import sys
 from pathlib import Path
@@ -14,35 +13,61 @@ from typing import TextIO
 import numpy as np
 
 from ...core.errors import LikewiseError
-from ...core.library.database import StoreError
+from ...core.library.database import StoreError, is_locked
 from ...core.library.descriptions import describe_once
-from ...core.library.index import AssetRow, file_row, record
+from ...core.library.files import MISSING, checksum, companions, stamp, strict_stamp
+from ...core.library.index import AssetRow, FileRow, record
 from ...core.library.library import Library
+from ...core.library.paths import linked_by, named_by
+from ...core.steps import finish
 from .importing import reason
-from .reading import FileAsset, needed_files, open_file
+from .reading import FileAsset, links_of, open_file
+
+
+class FileStates:
+    """A file and those that it needs, each as it was when it became known. One that then changes is read again."""
+
+    def __init__(self, root: Path, path: str, found: str) -> None:
+        self._root, self._path = root, path
+        self._stamps, self._strict = {path: found}, {path: strict_stamp(root / path)}
+
+    def add(self, needs: list[str]) -> None:
+        for other in set(needs) - {self._path}:
+            self._stamps[other], self._strict[other] = stamp(self._root / other), strict_stamp(self._root / other)
+
+    def row(self, problem: str) -> FileRow:
+        checksums = {file: finish(checksum(self._root / file)) for file in self._stamps}
+        # What cannot be read to its end is tried again once it can be opened, as after a fault of the network.
+        strict = {file: MISSING if checksums[file] == MISSING else then for file, then in self._strict.items()}
+        needs = dict(strict if problem else self._stamps)
+        own = needs.pop(self._path)
+        return FileRow(self._path, own, json.dumps(needs) if needs else "", json.dumps(checksums), problem)
 
 
 class Indexer:
-    def __init__(self, library: Library, news: TextIO) -> None:
-        self._library, self._news, self._parent = library, news, os.getppid()
+    """`lock` is held by the Blender that has started it, for as long as that lives."""
+
+    def __init__(self, library: Library, news: TextIO, lock: Path) -> None:
+        self._library, self._news, self._lock = library, news, lock
 
     def tell(self, event: str, value: int | str = 0) -> None:
         print(json.dumps([event, value]), file=self._news, flush=True)
 
-    def index(self, path: str, stamp: str) -> None:
-        root = self._library.root
+    def index(self, path: str, found: str) -> None:
+        file = self._library.root / path
         while True:
-            rows, needs, problems = [], [], []
+            rows, problems, states = [], [], FileStates(self._library.root, path, found)
+            states.add([named_by(path, address) for address in companions(file)])
             try:
-                assets = open_file(root / path)
-                needs = [posixpath.join(posixpath.dirname(path), other) for other in needed_files(root / path)]
+                assets = open_file(file)
             except (RuntimeError, ValueError, OSError) as error:
                 assets, problems = [], [reason(error)]
+            states.add([linked_by(path, link) for link in links_of(file)])
             # Workers that share a large file skip what the others have described, so they must not keep in step.
             random.shuffle(assets)
             for done, asset in enumerate(assets):
                 self.tell("left", len(assets) - done)
-                if os.getppid() != self._parent:
+                if not is_locked(self._lock):
                     return
                 try:
                     rows.append(self._row(path, asset))
@@ -52,7 +77,7 @@ class Indexer:
                     problems.append(str(error))
                 except Exception as error:  # one asset must not cost the file all its others
                     problems.append(f"'{asset.name}' could not be read: {reason(error)}")
-            if record(self._library.index, file_row(root, path, stamp, needs, " ".join(sorted(problems))), rows):
+            if record(self._library.index, states.row(" ".join(sorted(problems))), rows):
                 return
 
     def _row(self, path: str, asset: FileAsset) -> AssetRow:
@@ -68,9 +93,9 @@ class Indexer:
 
 
 def main() -> None:
-    root, index, news = map(Path, sys.argv[-3:])
-    with news.open("a", encoding="ascii") as file:
-        indexer = Indexer(Library(root, index), file)
+    root, index, news, lock = map(Path, json.loads(sys.stdin.buffer.readline()))
+    with news.open("a", encoding="ascii", newline="\n") as file:
+        indexer = Indexer(Library(root, index), file, lock)
         indexer.tell("ready")
         try:
             for line in sys.stdin.buffer:

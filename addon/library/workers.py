@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,9 @@ from pathlib import Path
 import bpy
 
 from ...core.errors import LikewiseError
-from ...core.library.index import file_row, record
+from ...core.library.database import locked
+from ...core.library.files import strict_stamp
+from ...core.library.index import FileRow, record
 from ...core.library.library import Library
 from ...core.steps import Progress, Steps
 
@@ -24,6 +27,7 @@ POLL_SECONDS = 0.01
 SILENCE_SECONDS = 600  # for one asset; a worker that takes longer is stuck
 FILES_IN_HAND = 2  # so that a worker never waits for its next file
 WORTH_A_WORKER = 8  # files, or assets left in one file, that repay the start of one more process
+LOCK = "lock"  # tells the workers that this Blender lives; Windows goes on naming a dead one as their parent
 ATTEMPTS = 2  # a worker may die for reasons other than its file
 
 
@@ -37,10 +41,9 @@ class Worker:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         self._log, news = folder / "log", folder / "news"
         news.touch()
-        self._news, self._unread, self._heard = news.open(encoding="ascii"), "", time.monotonic()
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [*_command(), str(library.root), str(library.index), str(news)],
+                _command(),
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
@@ -49,13 +52,19 @@ class Worker:
                 env=_environment(folder),
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
+        self._news, self._unread, self._heard = news.open(encoding="ascii"), "", time.monotonic()
+        self._send(library.root, library.index, news, scratch / LOCK)
 
     def give(self, path: str, stamp: str) -> None:
-        assert self._process.stdin
         self.files.append(path)
         self._heard = time.monotonic()
+        self._send(path, stamp)
+
+    def _send(self, *texts: str | Path) -> None:
+        """As ASCII, so that no system's encoding plays a part."""
+        assert self._process.stdin
         with suppress(OSError):  # it has died, which the next look will show
-            self._process.stdin.write(json.dumps([path, stamp]).encode() + b"\n")
+            self._process.stdin.write(json.dumps(list(map(str, texts))).encode() + b"\n")
 
     def finished_files(self) -> list[str]:
         """Those done since the last call."""
@@ -94,6 +103,17 @@ class WorkerPool:
         self.unfinished = set(stamps)
         self.workers: list[Worker] = []
 
+    def run(self) -> Steps[None]:
+        try:
+            while self.unfinished:
+                self.advance()
+                done = f"{len(self._stamps) - len(self.unfinished)} of {len(self._stamps)} files"
+                yield Progress(f"Indexing {self._library.root.name}, {done}", self.share_done(), is_waiting=True)
+                time.sleep(POLL_SECONDS)
+        finally:
+            for worker in self.workers:
+                worker.stop()
+
     def advance(self) -> None:
         for worker in list(self.workers):
             failed = worker.has_failed()  # asked first, so that none of its news is missed
@@ -125,26 +145,21 @@ class WorkerPool:
                 self._waiting.append(path)
             else:
                 problem = "Blender crashed or hung while reading it"
-                record(self._library.index, file_row(self._library.root, path, self._stamps[path], (), problem), [])
+                row = FileRow(path, strict_stamp(self._library.root / path), "", "{}", problem)
+                record(self._library.index, row, [])
                 self.unfinished.discard(path)
 
 
 def index_files(library: Library, stamps: dict[str, str], workers: int | None) -> Steps[None]:
     """Index these files. However the job ends, no process is left, and what was done is kept."""
     size = min(workers or min(os.cpu_count() or 1, USUAL_WORKERS), MOST_WORKERS)
-    with tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True) as scratch:
-        pool = WorkerPool(library, stamps, size, Path(scratch))
-        try:
-            while pool.unfinished:
-                pool.advance()
-                done = len(stamps) - len(pool.unfinished)
-                yield Progress(
-                    f"Indexing {library.root.name}, {done} of {len(stamps)} files", pool.share_done(), is_waiting=True
-                )
-                time.sleep(POLL_SECONDS)
-        finally:
-            for worker in pool.workers:
-                worker.stop()
+    try:
+        folder = tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True)
+        with folder as scratch, locked(Path(scratch, LOCK)):
+            yield from WorkerPool(library, stamps, size, Path(scratch)).run()
+    except (OSError, sqlite3.Error) as error:
+        remedy = "Check that there is memory to spare, and room in the folder for temporary files."
+        raise LikewiseError(f"A second Blender could not be run to read {library.root} ({error}). {remedy}") from error
 
 
 def _command() -> list[str]:
@@ -154,7 +169,7 @@ def _command() -> list[str]:
     if not bpy.app.binary_path:  # the bpy wheel
         return [sys.executable, "-c", start]
     options = "--background --factory-startup --disable-autoexec --threads 1 --python-use-system-env --python-expr"
-    return [bpy.app.binary_path, *options.split(), start, "--"]
+    return [bpy.app.binary_path, *options.split(), start]
 
 
 def _environment(scratch: Path) -> dict[str, str]:
@@ -163,5 +178,5 @@ def _environment(scratch: Path) -> dict[str, str]:
     specs = [find_spec(name) for name in ("numpy", "scipy")]
     folders = [Path(spec.origin).parents[1] for spec in specs if spec and spec.origin] + [Path(__file__).parents[3]]
     environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
-    environment |= dict.fromkeys(("BLENDER_USER_RESOURCES", "TMPDIR", "TEMP"), str(scratch))
+    environment |= dict.fromkeys(("BLENDER_USER_RESOURCES", "TMPDIR", "TEMP", "TMP"), str(scratch))
     return environment | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

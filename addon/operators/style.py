@@ -79,7 +79,7 @@ class IndexLibrary(Job):
 
         libraries = panel_scope(context.scene).libraries
         for library in libraries if self.rebuild else ():
-            library.index.unlink(missing_ok=True)
+            library.discard_index()
         options = {"retry_failed": True, "adopt_shared": not self.rebuild}
         if _in_window(self):
             background.index_in_background(libraries, **options)
@@ -106,18 +106,21 @@ class StopIndexing(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class OpenDataFolder(bpy.types.Operator):
+class OpenDataFolder(Action):
     """Show the folder with your indexes, tags and teaching. It stays when Likewise is uninstalled"""
 
     bl_idname = "likewise.open_data_folder"
     bl_label = "Open Data Folder"
     bl_options = {"INTERNAL"}
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
+    def run(self, _context: bpy.types.Context) -> None:
         from ..library.folders import data_folder
 
-        data_folder().mkdir(parents=True, exist_ok=True)
-        return bpy.ops.wm.path_open(filepath=str(data_folder()))
+        try:
+            data_folder().mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise LikewiseError(f"{data_folder()} cannot be made ({error.strerror}). Check its drive.") from error
+        bpy.ops.wm.path_open(filepath=str(data_folder()))
 
 
 class PickMatch(Action):

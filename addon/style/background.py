@@ -84,9 +84,9 @@ def indexing(libraries: list["Library"], *, retry_failed: bool = False, adopt_sh
 
     results = []
     for library in libraries:
-        changes = library.changes(retry_failed=retry_failed)
+        changes = yield from library.changes(retry_failed=retry_failed)
         results.append((yield from update(library, changes, adopt_shared=adopt_shared)))
-        if changes.stale or changes.gone:
+        if changes.are_any:
             rank_again()
     shown.indexed = results
 

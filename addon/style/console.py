@@ -40,8 +40,9 @@ def index_library(
     """
     library = library_at(folder)
     if rebuild:
-        library.index.unlink(missing_ok=True)
-    result = finish(update(library, library.changes(retry_failed=retry_failed), workers, adopt_shared=not rebuild))
+        library.discard_index()
+    changes = finish(library.changes(retry_failed=retry_failed))
+    result = finish(update(library, changes, workers, adopt_shared=not rebuild))
     if share:
         library.share()
     return result

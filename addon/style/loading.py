@@ -12,8 +12,9 @@ import bpy
 from ...core.errors import LikewiseError
 from ...core.library.assets import COLLECTION, LOCAL, Asset
 from ...core.library.descriptions import digest
-from ...core.library.files import UNITLESS, stamp
+from ...core.library.files import MISSING, UNITLESS, companions, stamp
 from ...core.library.library import row_of
+from ...core.library.paths import is_same_file
 from ..blender.arrays import read_mesh
 from ..blender.hierarchy import roots_of
 from ..blender.item_meshes import read_item_mesh
@@ -51,10 +52,9 @@ def load_assets(reader: SceneReader, assets: Iterable[Asset], stage: Stage) -> d
 def _owner_in_open_file(asset: Asset) -> bpy.types.Object | bpy.types.Collection | None:
     if asset.storage == LOCAL:
         return owner_of(asset)
-    path = Path(asset.path)
-    if not path.is_file():
-        raise LikewiseError(f"{path}, which held '{asset.name}', is gone. Rank again.")
-    if not bpy.data.filepath or path != Path(bpy.data.filepath).resolve():
+    if stamp(asset.path) == MISSING:
+        raise LikewiseError(f"{asset.path}, which held '{asset.name}', is gone. Check its drive, or rank again.")
+    if not is_same_file(bpy.data.filepath, asset.path):
         return None
     blocks = bpy.data.collections if asset.storage == COLLECTION else bpy.data.objects
     owner = blocks.get((asset.name, None))
@@ -147,15 +147,18 @@ def _append(asset: Asset, blocks_name: str, names: list[str], stage: Stage, *, r
 
 
 def _source(asset: Asset) -> str:
-    """Names an asset in one state of its file, without giving away the artist's folders."""
-    return hashlib.sha256(repr((asset.path, asset.name, asset.storage, stamp(asset.path))).encode()).hexdigest()[:16]
+    """Names an asset in one state of its files, without giving away the artist's folders."""
+    path = Path(asset.path)
+    stamps = [stamp(file) for file in (path, *(path.parent / other for other in companions(path)))]
+    return hashlib.sha256(repr((asset.path, asset.name, asset.storage, *stamps)).encode()).hexdigest()[:16]
 
 
 def _reuse_meshes(objects: list[bpy.types.Object], asset: Asset) -> None:
     """Give freshly imported objects the meshes, and so the materials, of an earlier import, if these are unedited."""
     earlier = {mesh[ORIGIN]: mesh for mesh in bpy.data.meshes if ORIGIN in mesh}
+    state = _source(asset)
     for number, mesh in enumerate(dict.fromkeys(obj.data for obj in objects if obj.type == "MESH")):
-        source = f"{_source(asset)} {number}"
+        source = f"{state} {number}"
         if source in earlier and digest(read_mesh(earlier[source])) == digest(read_mesh(mesh)):
             mesh.user_remap(earlier[source])
         else:

@@ -13,6 +13,7 @@ from ...core.library.assets import Asset, Filter, Pool
 from ...core.library.descriptions import vectors_of
 from ...core.library.index import opened
 from ...core.library.library import Library
+from ...core.library.paths import is_same_file
 from ...core.library.search import Match
 from ...core.steps import Steps
 from ...core.style.model import StyleModel
@@ -60,15 +61,15 @@ class Scope:
         local = list({asset.owner: asset for asset in local}.values())
         pools = [(yield from local_pool(reader, local, model, strict=False))] if local else []
         for library in self.libraries:
-            changes = library.changes() if self.refresh else None
-            if changes and (changes.stale or changes.gone):
+            changes = (yield from library.changes()) if self.refresh else None
+            if changes and changes.are_any:
                 yield from update(library, changes)
             pools.append(library.pool(model))
         pool = Pool.joined(pools)
         if len(pools) > 1:  # libraries may nest, and may hold the open file
             rows = {(asset.path, asset.name, asset.storage, asset.uid): row for row, asset in enumerate(pool.assets)}
-            here = str(Path(bpy.data.filepath).resolve()) if self.open_file and bpy.data.filepath else None
-            pool = pool.take(row for key, row in rows.items() if key[0] != here)
+            here = bpy.data.filepath if self.open_file else ""
+            pool = pool.take(row for key, row in rows.items() if not is_same_file(here, key[0]))
         return pool
 
 

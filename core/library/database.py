@@ -17,7 +17,7 @@ class StoreError(LikewiseError):
 
 class Format(NamedTuple):
     version: int
-    tables: str  # an SQL script that creates them, and may run twice
+    tables: str  # an SQL script that creates those that are missing, and so also upgrades an older file
     remedy: str  # what to do about a damaged file
 
 
@@ -32,7 +32,7 @@ def transaction(path: Path, layout: Format, *, write: bool = False) -> Iterator[
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > layout.version:
                 raise StoreError(f"{path} was written by a newer Likewise. Update the add-on.")
-            if version == 0:
+            if version == 0 or (write and version < layout.version):
                 stamp = f"PRAGMA user_version = {layout.version}"
                 database.executescript(f"BEGIN IMMEDIATE; {layout.tables}; {stamp}; COMMIT")
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -43,3 +43,20 @@ def transaction(path: Path, layout: Format, *, write: bool = False) -> Iterator[
         if isinstance(error, OSError) or getattr(error, "sqlite_errorname", "").startswith(busy_or_barred):
             raise StoreError(f"{path} cannot be used ({error}). Check its drive and permissions.") from error
         raise StoreError(f"{path} is damaged ({error}). {layout.remedy}") from error
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold a lock that other processes can see, and that every system releases when its holder dies."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def is_locked(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            database.execute("SELECT * FROM sqlite_master")
+    except sqlite3.OperationalError as error:
+        return error.sqlite_errorname != "SQLITE_CANTOPEN"  # as when its folder is gone
+    return False

@@ -1,81 +1,93 @@
-"""Finds the files of a library, and tells whether they have changed, without opening them."""
+"""Tells whether the files of a library have changed, and which other files each one needs."""
 
 import hashlib
+import json
 import os
-from functools import cache
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
-from ..errors import LikewiseError
+from ..steps import Progress, Steps
 
 SUFFIXES = (".blend", ".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply")
 UNITLESS = (".obj", ".stl", ".ply")  # these formats do not say what one unit is
-CATALOG_FILE = "blender_assets.cats.txt"
-MOST_FILES = 200_000
 MISSING = "missing"
+BLOCK = 1 << 20  # bytes; a slow share gives as many in a tenth of a second
+GLB_HEADER = 20  # bytes before the JSON, of which the fourth word is its length
+IN_USE_ATTEMPTS, IN_USE_SECONDS = 20, 0.1  # an index is open for milliseconds at a time
 
 
-def stamp(path: str | Path | os.DirEntry[str]) -> str:
+def stamp(path: str | Path) -> str:
     """Changes whenever the file is written."""
     try:
-        status = path.stat() if isinstance(path, os.DirEntry) else Path(path).stat()
-    except OSError:
+        return stamp_of(Path(path).stat())
+    except (OSError, ValueError):
         return MISSING
+
+
+def stamp_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
-def checksum(path: Path) -> str:
+def strict_stamp(path: Path) -> str:
+    """For a file that failed. It also changes when the file is unlocked, or filled in under its old size and date."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                status = os.fstat(file.fileno())
+            return f"{stamp_of(status)} {status.st_ctime_ns}"
+    return MISSING
+
+
+def checksum(path: Path) -> Steps[str]:
     """The same for every copy of the file."""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return MISSING
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            hashed = hashlib.sha256()
+            with path.open("rb") as file:
+                while block := file.read(BLOCK):
+                    hashed.update(block)
+                    yield Progress(f"Comparing {path.name}", 0.0)
+            return hashed.hexdigest()
+    return MISSING
 
 
-def scan(root: Path) -> tuple[dict[str, str], list[tuple[str, str]]]:
-    """The stamp of each mesh file, and why each unreadable folder is so, by path from `root` with "/".
-
-    Hidden entries are passed over. Links are followed, each folder once.
-    """
-    stamps: dict[str, str] = {}
-    barred, seen, folders = [], set(), [""]
-    while folders:
-        folder = folders.pop()
-        if (real := (root / folder).resolve()) in seen:
-            continue
-        seen.add(real)
-        try:
-            with os.scandir(real) as listing:
-                entries = sorted((e for e in listing if not e.name.startswith(".")), key=lambda entry: entry.name)
-        except OSError as error:
-            barred.append((folder, f"The folder cannot be read: {error.strerror}"))
-            continue
-        for entry in entries:
-            if entry.is_dir():
-                folders.append(f"{folder}{entry.name}/")
-            elif entry.name.lower().endswith(SUFFIXES):
-                stamps[folder + entry.name] = stamp(entry)
-        if len(stamps) + len(seen) > MOST_FILES:
-            raise LikewiseError(f"{root} holds more than {MOST_FILES:,} meshes and folders. Choose a folder inside it.")
-    return stamps, barred
+def companions(path: Path) -> list[str]:
+    """The buffers, images and material files that a glTF or OBJ file names. A broken file names none."""
+    suffix = path.suffix.lower()
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        if suffix in (".gltf", ".glb"):
+            return _named_in_gltf(path)
+        if suffix == ".obj":
+            return _named_in_obj(path)
+    return []
 
 
-class Catalogs:
-    """Names catalogs by the nearest definition file above an asset. Each file is read once."""
+def _named_in_gltf(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        is_binary = path.suffix.lower() == ".glb"
+        length = int.from_bytes(file.read(GLB_HEADER)[12:16], "little") if is_binary else -1
+        document = json.loads(file.read(min(length, path.stat().st_size)))
+    addresses = [entry.get("uri", "data:") for kind in ("buffers", "images") for entry in document.get(kind, [])]
+    return [unquote(address) for address in addresses if not address.startswith("data:")]
 
-    def __init__(self, root: Path) -> None:
-        self._by_folder = cache(lambda folder: self._defined(root / folder))
 
-    def name(self, file: str, uuid: str) -> str:
-        """The catalog of an asset in `file`, or else the file's folder."""
-        folder = file.rpartition("/")[0]
-        return self._by_folder(folder).get(uuid, folder) if uuid else folder
+def _named_in_obj(path: Path) -> list[str]:
+    """Blender also tries the material file that has the mesh's own name."""
+    with path.open("rb") as file:
+        head = file.read(BLOCK).decode(errors="replace")
+    named = [name.strip().strip('"') for name in re.findall(r"^mtllib[ \t]+(\S.*)", head, re.MULTILINE)]
+    return list(dict.fromkeys([*named, f"{path.stem}.mtl"]))
 
-    @staticmethod
-    def _defined(folder: Path) -> dict[str, str]:
-        for above in (folder, *folder.parents):
-            if (above / CATALOG_FILE).is_file():
-                lines = (above / CATALOG_FILE).read_text("utf-8-sig", "replace").splitlines()
-                rows = [line.strip().split(":") for line in lines if not line.startswith("#")]
-                return {row[0]: row[1].strip() for row in rows if len(row) > 1}
-        return {}
+
+def once_free(change: Callable[[], object]) -> None:
+    """Delete or replace a file. Windows refuses that for as long as another program has it open."""
+    for _ in range(IN_USE_ATTEMPTS):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(IN_USE_SECONDS)
+    change()

@@ -8,16 +8,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import LikewiseError
+from ..steps import Progress, Steps
 from ..style.model import StyleModel
 from .assets import Asset, Pool
 from .descriptions import vectors_of
-from .files import Catalogs, scan
-from .index import AssetRow, opened, recorded_files
+from .files import once_free
+from .index import PRESENT, AssetRow, files_away, opened, recorded_catalogs, recorded_files
+from .paths import canonical, is_folder, real_path
+from .walk import Catalogs, catalog_of, walk
 
 SHARED_INDEX = "likewise-index.sqlite"
 WORTH_CACHING = 200  # assets
@@ -28,8 +32,15 @@ class FolderChanges(NamedTuple):
 
     stale: dict[str, str]  # the stamps of new and changed files
     unchanged: list[str]
-    gone: list[str]
+    gone: list[str]  # since the last look
+    back: list[str]  # those of the unchanged that were gone
     barred: list[tuple[str, str]]  # unreadable folders and files, with the reason
+    catalogs: Catalogs
+    has_new_catalogs: bool
+
+    @property
+    def are_any(self) -> bool:
+        return bool(self.stale or self.gone or self.back or self.has_new_catalogs)
 
 
 @dataclass(frozen=True)
@@ -39,10 +50,14 @@ class Library:
 
     @classmethod
     def at(cls, folder: Path, data_folder: Path) -> "Library":
-        root = folder.expanduser().resolve()
-        if not root.is_dir():
-            raise LikewiseError(f"{folder} is not a folder. Choose the folder that holds the library's files.")
-        key = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:16]
+        with suppress(RuntimeError):  # no such user
+            folder = folder.expanduser()
+        if not is_folder(folder):
+            raise LikewiseError(
+                f"{folder} is not a folder that can be read. Check its drive, or choose the library's folder."
+            )
+        root = canonical(folder)
+        key = hashlib.sha256(os.fsencode(os.path.normcase(real_path(root)))).hexdigest()[:16]
         return cls(root, data_folder / "indexes" / f"{key}.sqlite")
 
     @property
@@ -57,10 +72,14 @@ class Library:
     def _prefix(self) -> str:
         return str(self.root).removesuffix(os.sep) + os.sep
 
-    def changes(self, *, retry_failed: bool = False) -> FolderChanges:
-        (stamps, barred), known = scan(self.root), recorded_files(self.index)
-        stale, unchanged = {}, []
-        for path, found in stamps.items():
+    def changes(self, *, retry_failed: bool = False) -> Steps[FolderChanges]:
+        """What is in a barred folder counts as it was last seen."""
+        listing = yield from walk(self.root)
+        known, away = recorded_files(self.index), files_away(self.index)
+        stale, unchanged, barred = {}, [], list(listing.barred.items())
+        progress = Progress(f"Looking through {self.root.name}", 0.0)
+        for path, found in listing.stamps.items():
+            yield progress
             row = known.get(path)
             if row and row.is_current(self.root, found) and not (retry_failed and row.problem):
                 unchanged.append(path)
@@ -68,15 +87,21 @@ class Library:
                 stale[path] = found
             else:
                 barred.append((path, "Its name is not valid Unicode. Rename it"))
-        return FolderChanges(stale, unchanged, [path for path in known if path not in stamps], barred)
+        gone = sorted(path for path in known.keys() - listing.stamps.keys() - away if not listing.is_barred(path))
+        with opened(self.index) as database:
+            before = recorded_catalogs(database)
+        catalogs = {folder: names for folder, names in before.items() if listing.is_barred(folder)} | listing.catalogs
+        back = [path for path in unchanged if path in away]
+        return FolderChanges(stale, unchanged, gone, back, barred, catalogs, catalogs != before)
 
     def pool(self, model: StyleModel) -> Pool:
-        """The assets as last indexed."""
+        """The assets as last indexed. The library's drive is not touched."""
         with opened(self.index) as database:
             columns = "path, name, kind, digest, width, depth, height, catalog, tags"
-            rows = database.execute(f"SELECT {columns} FROM assets ORDER BY path, name, kind").fetchall()
+            rows = database.execute(f"SELECT {columns} FROM assets WHERE {PRESENT} ORDER BY 1, 2, 3").fetchall()
+            catalogs = recorded_catalogs(database)
             vectors = _cached_vectors(self.index.with_suffix(".vectors"), database, [row[3] for row in rows], model)
-        catalog_of, full_path, store = Catalogs(self.root).name, self.full_path, str(self.index)
+        full_path, store = self.full_path, str(self.index)
         assets = [
             Asset(
                 name,
@@ -85,7 +110,7 @@ class Library:
                 (x, y, z),
                 full_path(path),
                 store,
-                catalog_of(path, uuid),
+                catalog_of(path, uuid, catalogs),
                 tuple(tags.splitlines()),
             )
             for path, name, storage, digest, x, y, z, uuid, tags in rows
@@ -94,29 +119,37 @@ class Library:
 
     def problems(self) -> dict[str, str]:
         with opened(self.index) as database:
-            return dict(database.execute("SELECT path, problem FROM files WHERE problem != ''"))
+            return dict(database.execute(f"SELECT path, problem FROM files WHERE problem != '' AND {PRESENT}"))
 
     def asset_count(self) -> int:
         with opened(self.index) as database:
-            return database.execute("SELECT count(*) FROM assets").fetchone()[0]
+            return database.execute(f"SELECT count(*) FROM assets WHERE {PRESENT}").fetchone()[0]
+
+    def discard_index(self) -> None:
+        try:
+            once_free(lambda: self.index.unlink(missing_ok=True))
+        except OSError as error:
+            remedy = "Stop indexing in other Blenders, and check its permissions."
+            raise LikewiseError(f"{self.index} cannot be deleted ({error.strerror}). {remedy}") from error
 
     def share(self) -> None:
         """Put a copy of the index in the library, from which others fill their own."""
-        draft = self.root / f".{os.getpid()}-{SHARED_INDEX}"
+        draft = self.root / f".{uuid4().hex}-{SHARED_INDEX}"
         try:
             with closing(sqlite3.connect(self.index)) as database:
                 database.execute("VACUUM INTO ?", [str(draft)])
-            draft.replace(self.shared_index)
+            once_free(lambda: draft.replace(self.shared_index))
         except (OSError, sqlite3.Error) as error:
-            if draft.exists():
+            with suppress(OSError):
                 draft.unlink()
-            raise LikewiseError(f"{self.shared_index} cannot be written ({error}). Check its permissions.") from error
+            remedy = "Check its permissions and its drive, and that no program has it open."
+            raise LikewiseError(f"{self.shared_index} cannot be written ({error}). {remedy}") from error
 
 
 def row_of(asset: Asset) -> AssetRow:
     """All that the index knows about an asset."""
     with opened(Path(asset.store)) as database:
-        query = "SELECT * FROM assets WHERE name = ? AND kind = ? ORDER BY length(path) DESC"
+        query = f"SELECT * FROM assets WHERE name = ? AND kind = ? AND {PRESENT} ORDER BY length(path) DESC"
         for row in map(AssetRow._make, database.execute(query, [asset.name, asset.storage])):
             if Path(asset.path).as_posix().endswith(f"/{row.path}"):
                 return row
@@ -137,4 +170,6 @@ def _cached_vectors(file: Path, database: sqlite3.Connection, digests: list[str]
             np.save(stored, key)
             np.save(stored, vectors)
         draft.replace(file)
+    with suppress(OSError):
+        draft.unlink()  # if the drive is full, or Windows has the cache open elsewhere
     return vectors

@@ -8,12 +8,14 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from ..errors import LikewiseError
+from ..steps import Steps
 from ..style.description import DESCRIPTION_VERSION, Description, describe
 from ..style.model import StyleModel
 from .assets import Asset
 from .database import Format, transaction
 from .descriptions import description_of, proxy_of
 from .proxy_mesh import ProxyMesh
+from .tag_places import TagRow, followed
 
 FILE_NAME = "personal.sqlite"
 FORMAT = Format(
@@ -43,6 +45,17 @@ class UserData:
             tuple(dict.fromkeys(a.own_tags + found.get((a.path, a.name, a.storage), ()) + found.get(a.digest, ())))
             for a in assets
         ]
+
+    def follow_tags(self, root: Path, assets: Sequence[Asset]) -> Steps[None]:
+        """Bring both keys of each tag up to date, so that the next edit or move of a library's assets finds it."""
+        with transaction(self.path, FORMAT) as database:
+            before = set(map(TagRow._make, database.execute("SELECT * FROM tags")))
+        after = yield from followed(before, root, assets)
+        if after != before:
+            with transaction(self.path, FORMAT, write=True) as database:
+                same = "(path, name, kind, digest, tag) = (?, ?, ?, ?, ?)"
+                database.executemany(f"DELETE FROM tags WHERE {same}", before - after)
+                database.executemany("INSERT INTO tags VALUES (?, ?, ?, ?, ?)", sorted(after - before))
 
     def set_tag(self, assets: Sequence[Asset], tag: str, *, remove: bool = False) -> None:
         """Assets of the open file keep their tags themselves, but can lose here one that they have by geometry."""

@@ -113,7 +113,7 @@ def test_bad_files_are_named_once_and_no_script_runs(tmp_path, started):
 def test_cancelling_leaves_no_worker_and_loses_no_work(tmp_path, started):
     write_tables(tmp_path / "library", 7)
     library = library_at(tmp_path / "library")
-    job = update(library, library.changes())
+    job = update(library, finish(library.changes()))
     next(progress for progress in job if progress.share > 0.2)
     job.close()
     kept = len(recorded_files(library.index))
@@ -133,7 +133,7 @@ def test_workers_share_one_large_file(tmp_path, started):
 def test_a_killed_worker_is_replaced(tmp_path, started):
     write_tables(tmp_path / "library", 7)
     library = library_at(tmp_path / "library")
-    job = update(library, library.changes())
+    job = update(library, finish(library.changes()))
     next(progress for progress in job if progress.share > 0)
     started[0].kill()
     result = finish(job)
@@ -146,7 +146,7 @@ def test_two_blenders_index_at_once_and_one_is_killed(tmp_path):
     code = "import sys, likewise; likewise.index_library(sys.argv[1], workers=1)"
     other = subprocess.Popen([sys.executable, "-c", code, library.root], env=os.environ | {"TMPDIR": str(tmp_path)})
     try:
-        job = update(library, library.changes())
+        job = update(library, finish(library.changes()))
         while not recorded_files(library.index) and other.poll() is None:
             time.sleep(0.01)
         next(job)

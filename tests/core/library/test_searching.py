@@ -3,15 +3,16 @@ import pytest
 
 from likewise.core.library import library, tags
 from likewise.core.library.assets import OBJECT, Asset, Pool
-from likewise.core.library.files import Catalogs, scan
 from likewise.core.library.index import AssetRow, FileRow, opened, record, recorded_files
 from likewise.core.library.kinds import Kinds, words
 from likewise.core.library.organise import organise
 from likewise.core.library.proxy_mesh import MOST_TRIANGLES, ProxyMesh, proxy_mesh
 from likewise.core.library.search import representatives, shortlist
 from likewise.core.library.thumbnails import thumbnail_of
+from likewise.core.library.walk import catalog_of, walk
 from likewise.core.steps import finish
 from likewise.core.style.description import SUMMARY_LENGTH
+from likewise.core.style.distance import MOST_EXPLAINED
 from likewise.core.style.model import StyleModel
 
 
@@ -81,17 +82,28 @@ def test_a_dense_mesh_gets_a_light_sketch_with_the_same_picture():
     )
 
 
+def test_every_element_of_an_explanation_has_a_colour_of_its_own():
+    corners = np.array([(-1, 0, 0), (1, 0, 0), (1, 0, 1), (-1, 0, 1)], float)
+    wall = ProxyMesh(corners, np.array([(0, 1, 2), (0, 2, 3)]))
+    samples = np.linspace((-1, 0, 0.5), (1, 0, 0.5), MOST_EXPLAINED + 1)
+    pixels = thumbnail_of(wall, 64, list(samples[1:, None]), samples).reshape(-1, 4)
+    _, counts = np.unique(pixels[pixels[:, 3] == 1].round(3), axis=0, return_counts=True)
+    assert (counts > 50).sum() == MOST_EXPLAINED + 1  # and the clay
+
+
 def test_a_scan_passes_over_hidden_files_and_survives_a_loop(tmp_path):
     for name in ("a.GLB", "a.blend1", "._a.glb", ".git/b.obj", "sub/c.stl"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "sub" / "loop").symlink_to(tmp_path)
-    assert set(scan(tmp_path)[0]) == {"a.GLB", "sub/c.stl"}
+    assert set(finish(walk(tmp_path)).stamps) == {"a.GLB", "sub/c.stl"}
 
 
 def test_catalogs_are_read_as_windows_saves_them(tmp_path):
     (tmp_path / "blender_assets.cats.txt").write_text("id:Möbel/Stühle:x\r\n", "utf-8-sig")
-    assert [Catalogs(tmp_path).name("sub/a.blend", uuid) for uuid in ("id", "other")] == ["Möbel/Stühle", "sub"]
+    (tmp_path / "inner").mkdir()
+    catalogs = finish(walk(tmp_path / "inner")).catalogs
+    assert [catalog_of("sub/a.blend", uuid, catalogs) for uuid in ("id", "other")] == ["Möbel/Stühle", "sub"]
 
 
 @pytest.fixture
