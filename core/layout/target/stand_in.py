@@ -12,13 +12,13 @@ from ...scene.items.measure import MeshProfile
 from ..example.wall_contact import AGAINST, SIDES
 
 BACK, RIGHT, FRONT, LEFT = range(4)  # as in `SIDES`
-PARALLEL = 0.05  # by which the gap behind a side may change along it, for each metre
+SLANT = 0.05  # by which the gap behind a side may change along it, for each metre
 OBLONG = 1.2  # a box whose sides differ less than this shows no direction
 END = 0.5  # a side shorter than this share of the next is no back, although it touches a wall
 SIGHT = 20.0  # m; no item grows as far as a wall beyond this
 
 
-class Stance(NamedTuple):
+class Footing(NamedTuple):
     """A box from above."""
 
     centre: complex
@@ -27,20 +27,20 @@ class Stance(NamedTuple):
     depth: float
 
     @classmethod
-    def of(cls, profile: MeshProfile, back: complex) -> "Stance":
+    def of(cls, profile: MeshProfile, back: complex) -> "Footing":
         """The box around a mesh, with its back in a given direction."""
         across = back / 1j
         points = as_xy(as_points(profile.hull_points) / across)
         width, depth = np.ptp(points, axis=0).tolist()
         return cls(complex(*(points.min(0) + points.max(0)) / 2) * across, back, width, depth)
 
-    def moved(self, origin: complex, turn: complex) -> "Stance":
+    def moved(self, origin: complex, turn: complex) -> "Footing":
         return self._replace(centre=origin + turn * self.centre, back=turn * self.back)
 
-    def with_back(self, side: int) -> "Stance":
+    def with_back(self, side: int) -> "Footing":
         """The same box, with another of its sides for its back."""
         width, depth = (self.depth, self.width) if side in (LEFT, RIGHT) else (self.width, self.depth)
-        return Stance(self.centre, complex(self.back * SIDES[side] / 1j), width, depth)
+        return Footing(self.centre, complex(self.back * SIDES[side] / 1j), width, depth)
 
 
 class Place(NamedTuple):
@@ -54,22 +54,22 @@ class Place(NamedTuple):
 
 def stand_in(old: MeshProfile, new: MeshProfile, place: Place) -> tuple[complex, complex]:
     """The origin and the turn for the new mesh. Both meshes are in metres, with their own fronts towards -Y."""
-    wanted = Stance.of(new, new.backrest or 1j)
-    stance = _old_stance(old, wanted, place)
-    centre = stance.centre + _shift(stance, wanted, place)
-    turn = stance.back / wanted.back
+    wanted = Footing.of(new, new.backrest or 1j)
+    footing = _old_footing(old, wanted, place)
+    centre = footing.centre + _shift(footing, wanted, place)
+    turn = footing.back / wanted.back
     return centre - turn * wanted.centre, turn
 
 
-def _old_stance(old: MeshProfile, wanted: Stance, place: Place) -> Stance:
+def _old_footing(old: MeshProfile, wanted: Footing, place: Place) -> Footing:
     """Its back is told by a backrest, or else by a wall. Its axes are a hint, which Apply Transforms takes away."""
-    own = Stance.of(old, old.backrest or 1j).moved(place.origin, place.turn)
+    own = Footing.of(old, old.backrest or 1j).moved(place.origin, place.turn)
     if old.backrest or place.outline is None:
         return own
-    tight = Stance.of(old, 1j * np.exp(1j * old.skew)).moved(place.origin, place.turn)
+    tight = Footing.of(old, 1j * np.exp(1j * old.skew)).moved(place.origin, place.turn)
     gaps = _gaps(tight, place.outline)
     spans = np.array([tight.width, tight.depth] * 2) / 2  # between the two points of each side
-    against = (gaps.max(1) <= _reach(place)) & (np.ptp(gaps, axis=1) <= PARALLEL * spans)
+    against = (gaps.max(1) <= _reach(place)) & (np.ptp(gaps, axis=1) <= SLANT * spans)
     if against[BACK] and tight.width >= END * tight.depth:
         return tight
     for side in (LEFT, RIGHT, FRONT):
@@ -80,11 +80,11 @@ def _old_stance(old: MeshProfile, wanted: Stance, place: Place) -> Stance:
     return tight if against.any() else own
 
 
-def _is_oblong(stance: Stance) -> bool:
-    return max(stance.width, stance.depth) > OBLONG * min(stance.width, stance.depth)
+def _is_oblong(footing: Footing) -> bool:
+    return max(footing.width, footing.depth) > OBLONG * min(footing.width, footing.depth)
 
 
-def _lie_alike(a: Stance, b: Stance) -> bool:
+def _lie_alike(a: Footing, b: Footing) -> bool:
     return (a.width > a.depth) == (b.width > b.depth)
 
 
@@ -93,7 +93,7 @@ def _reach(place: Place) -> float:
     return WALL_TOUCH if place.is_raised else AGAINST
 
 
-def _shift(old: Stance, new: Stance, place: Place) -> complex:
+def _shift(old: Footing, new: Footing, place: Place) -> complex:
     """From the middle of the old box to that of the new."""
     if place.outline is None:
         return 0j
@@ -112,13 +112,13 @@ def _towards(gap: float, opposite: float, growth: float, reach: float) -> float:
     return float(np.clip(0, growth - opposite, gap - growth))
 
 
-def _gaps(stance: Stance, outline: shapely.Polygon) -> Floats:
+def _gaps(footing: Footing, outline: shapely.Polygon) -> Floats:
     """(4, 2): from two points of each of `SIDES` straight out to the outline."""
-    normals = (stance.back * SIDES / 1j)[:, None]
-    halves = np.array([stance.depth, stance.width] * 2)[:, None] / 2
+    normals = (footing.back * SIDES / 1j)[:, None]
+    halves = np.array([footing.depth, footing.width] * 2)[:, None] / 2
     sideways = 1j * normals * np.roll(halves, 1) * [-0.5, 0.5]
     # The opposite side is in the room even if most of the item is sunk into the wall.
-    starts = stance.centre + sideways - normals * halves / 2
+    starts = footing.centre + sideways - normals * halves / 2
     rays = shapely.linestrings(as_xy(np.stack([starts, starts + SIGHT * normals], -1).reshape(-1, 2)))
     ends = shapely.intersection(rays, outline.boundary)
     distances = np.nan_to_num(shapely.distance(shapely.points(as_xy(starts.ravel())), ends), nan=SIGHT).reshape(4, 2)
