@@ -60,7 +60,8 @@ def ranking(
     whole = yield from scope.pool(reader, model, with_architecture=is_building)
     tags = {tag for asset in whole.assets for tag in asset.tags + asset.own_tags}.union(user_data().tag_names())
     found = Ranking(list(queries.assets), [], sorted({asset.catalog for asset in whole.assets} - {""}), sorted(tags))
-    pool = _others(narrowed(whole, wanted), queries, scope)
+    expected = max(max(asset.size) for asset in queries.assets)
+    pool = _others(narrowed(whole, wanted, expected), queries, scope)
     early = (lambda matches: preview(replace(found, matches=matches))) if preview else None
     return replace(found, matches=(yield from search.rank(queries, pool, model, limit, fold=fold, preview=early)))
 

@@ -22,6 +22,8 @@ from ..library.indexing import update
 from ..scene.reader import SceneReader
 from .open_file import assets_at, assets_in, local_pool
 
+FURNITURE_METRES = 1.0
+
 AssetLike: TypeAlias = bpy.types.Object | Match | Asset
 AssetsLike: TypeAlias = AssetLike | bpy.types.Collection | Iterable[AssetLike]
 Location: TypeAlias = bpy.types.Object | bpy.types.Collection | bpy.types.Scene | str | os.PathLike[str]
@@ -118,11 +120,12 @@ def stored_pool(assets: Iterable[Asset], model: StyleModel) -> Pool:
     return Pool.joined(pools)
 
 
-def narrowed(pool: Pool, wanted: Filter) -> Pool:
+def narrowed(pool: Pool, wanted: Filter, expected: float = 0.0) -> Pool:
+    """`expected` is the size of the query, in metres. What goes with a cup may still be furniture."""
     if wanted == Filter():
         return pool
     tags: list[tuple[str, ...]] = []
     if wanted.tag:
         own, proposed = user_data().own_tags(pool.assets), user_data().proposed_tags(pool.assets)
         tags = [asset.tags + (mine or guess) for asset, mine, guess in zip(pool.assets, own, proposed, strict=True)]
-    return pool.take(wanted.rows(pool.assets, tags))
+    return pool.take(wanted.rows(pool.assets, tags, max(expected, FURNITURE_METRES)))

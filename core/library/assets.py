@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..scene.items.scale import likely_unit
+from .files import UNITLESS
 
 # What an asset is in its file. An open file's is LOCAL.
 OBJECT, COLLECTION, WHOLE_FILE, LOCAL = "OBJECT", "COLLECTION", "FILE", "LOCAL"
@@ -24,6 +26,11 @@ class Asset(NamedTuple):
     tags: tuple[str, ...] = ()  # Blender's own asset tags
     uid: int = 0  # in the open file, the `session_uid` of its root, which outlasts undo and renaming
     own_tags: tuple[str, ...] = ()  # in the open file, the style tags kept on its root
+
+    def likely_height(self, expected: float) -> float:
+        """In metres. If its file states no unit, that is guessed from an `expected` size, as a swap does."""
+        is_unitless = self.path.lower().endswith(UNITLESS)
+        return self.size[2] * (likely_unit(max(self.size), expected) if is_unitless else 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +61,13 @@ class Filter:
     tag: str = ""
     height: tuple[float, float] = (0.0, math.inf)  # metres
 
-    def rows(self, assets: Sequence[Asset], tags: Sequence[Iterable[str]] = ()) -> list[int]:
-        """The assets that pass. `tags` gives each asset's tags, and is needed only to filter by one."""
+    def rows(self, assets: Sequence[Asset], tags: Sequence[Iterable[str]], expected: float) -> list[int]:
+        """The assets that pass. `tags` gives each asset's tags, and is needed only to filter by one.
+
+        `expected` is the size of what is looked for, in metres.
+        """
         low, high = self.height
-        rows = [row for row, asset in enumerate(assets) if low <= asset.size[2] <= high]
+        rows = [row for row, asset in enumerate(assets) if low <= asset.likely_height(expected) <= high]
         for word in self.name.casefold().split():
             rows = [row for row in rows if word in assets[row].name.casefold()]
         if catalog := self.catalog.strip().strip("/").casefold():

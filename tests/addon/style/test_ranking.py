@@ -244,3 +244,9 @@ def test_nowhere_to_look_gives_no_matches(tmp_path):
     assert likewise.rank_by_style(chair, []) == likewise.rank_by_style(chair, tmp_path, tag="x") == []
     assert [each.match for each in likewise.suggest_matches(chair, table, tmp_path)] == [None]
     assert likewise.apply_suggestions([]).placed == []
+
+
+def test_the_height_filter_takes_a_file_in_millimetres_as_a_swap_would(library):
+    query = add_box("Query", (0, 0, 0), (1, 1, 1))
+    assert [each.name for each in likewise.rank_by_style(query, library, name="bench", height=(0.4, 0.5))] == ["bench"]
+    assert likewise.rank_by_style(query, library, name="bench", height=(2, np.inf)) == []
