@@ -11,7 +11,7 @@ from ..style.shown import shown
 from .job import READS_ONLY, Action, Job, refuse
 
 if TYPE_CHECKING:
-    from ..style.succession import Swapped
+    from ..style.takeover import Swapped
 
 NO_MATCH = "Rank by Style first, then pick a match"
 ALL_COPIES = BoolProperty(

@@ -21,8 +21,8 @@ from . import matching, tagging
 from .matching import Suggestion
 from .open_file import owner_of
 from .scope import Among, AssetLike, AssetsLike, Scope, as_list, pool_of, reader_for_style
-from .succession import Swapped
 from .swap import add_item, swap_items
+from .takeover import Swapped
 
 
 def index_library(

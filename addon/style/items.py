@@ -55,7 +55,7 @@ def items_to_replace(reader: SceneReader, objects: Iterable[bpy.types.Object]) -
 def copies_of(reader: SceneReader, item: Objects) -> Objects:
     """An object of each copy that layouts have of an item, which may itself be a copy."""
     entries = [entry for record in reader.earlier.records for entry in record.entries]
-    own = [entry for entry in entries if entry.source in item or entry.copy in item]
+    own = [entry for entry in entries if entry.source and (entry.source in item or entry.copy in item)]
     if roots := [entry for entry in own if entry.source == entry.key.root]:
         return sibling_copies(roots[0].source if roots[0].source in item else roots[0].copy)
     sources = {entry.source for entry in own}  # it has travelled as the child of another item

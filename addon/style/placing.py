@@ -74,5 +74,8 @@ def place_asset(
         for collection in homes:
             collection.objects.link(obj)
     for source in asset.hidden:
-        copies[source].hide_set(True)
+        try:
+            copies[source].hide_set(True)
+        except RuntimeError:  # its collection is excluded, so the view layer can store nothing about it
+            copies[source].hide_viewport = True
     return made

@@ -16,7 +16,7 @@ from .loading import load_assets, loading
 from .placing import place_asset
 from .replacement import plan_swap, read_old_items
 from .scope import reader_for_style
-from .succession import Succession, Swapped
+from .takeover import Swapped, Takeover
 
 
 def swap_items(
@@ -29,14 +29,14 @@ def swap_items(
         if all_copies:
             copies = {obj: asset for item, asset in zip(items, assets, strict=True) for obj in copies_of(reader, item)}
             items, assets = _chosen(reader, copies | dict(pairs))
-        succession, old_items = Succession(context, items), read_old_items(reader, items)
+        takeover, old_items = Takeover(context, reader, items), read_old_items(reader, items)
         with tidying(context.scene) as unwanted, loading() as stage:
             loaded = load_assets(reader, assets, stage)
             plan = plan_swap(old_items, [loaded[asset] for asset in assets], keep_height=keep_height)
-            unwanted += succession.apply(plan)
-    _name(succession.result.placed, assets)
+            unwanted += takeover.apply(plan)
+    _name(takeover.result.placed, assets)
     context.view_layer.update()
-    return succession.result
+    return takeover.result
 
 
 def _chosen(reader: SceneReader, wanted: dict[bpy.types.Object, Asset]) -> tuple[list[Objects], list[Asset]]:

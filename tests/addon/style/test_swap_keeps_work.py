@@ -7,7 +7,7 @@ from helpers.inspection import base, bounds, census
 from helpers.libraries import add_chair, add_table
 
 import likewise
-from likewise.addon.style.succession import Succession
+from likewise.addon.style.takeover import Takeover
 from tools.fixtures.scenes import L_SHAPE, add_bedroom, add_box, add_floor, add_object, parent, select
 
 FAR = (-30, 0, 0)
@@ -175,6 +175,34 @@ def test_a_hidden_copy_is_swapped_and_stays_hidden():
     assert sorted((root.location.x > 15, root.hide_get()) for root in placed) == [(False, False), (True, True)]
 
 
+@pytest.mark.parametrize("way", ["exclude", "hide_viewport"])
+def test_a_copy_in_a_room_that_is_switched_off_is_swapped_in_its_place(match, way):
+    new = match("Lamp")
+    example, items = add_bedroom()
+    desk = furnished(example)[0]["Desk"]
+    hook = hung_on(desk, add_box("Hook", FAR, (0.02, 0.02, 0.02)), (0, -0.36, 0.5))
+    place, before = base(desk), worlds([hook])
+    holder = desk
+    if way == "exclude":
+        layers = [bpy.context.view_layer.layer_collection]
+        for layer in layers:
+            layers += layer.children
+        (holder,) = [layer for layer in layers if layer.collection == desk.users_collection[0]]
+    setattr(holder, way, True)
+    _, root = sorted(likewise.swap_asset(items["Desk"], new, all_copies=True).placed, key=lambda obj: obj.location.x)
+    assert not root.visible_get() and hook.parent == root
+    setattr(holder if way == "exclude" else root, way, False)
+    np.testing.assert_allclose(worlds([hook]), before, atol=1e-4)
+    assert np.linalg.norm(base(root) - place) < 0.5  # within the desk, whose corner it keeps
+
+
+def test_what_is_parented_to_a_stack_and_swapped_with_its_table_goes_along():
+    desk, book = add_table("Desk", (2, 1, 0.75)), add_box("Book", (0, 0, 0.75), (0.4, 0.4, 0.05))
+    cup = parent(add_box("Cup", (0, 0, 0.8), (0.1, 0.1, 0.2)), book)
+    placed = likewise.swap_asset([desk, cup], add_table("Table", (1, 0.6, 0.5), FAR)).placed
+    assert [base(obj)[2] for obj in (book, *placed)] == pytest.approx([0.5, 0, 0.55], abs=1e-4)
+
+
 def test_a_swap_that_fails_at_its_last_step_changes_nothing(monkeypatch):
     example, items = add_bedroom()
     desk = furnished(example)[0]["Desk"]
@@ -193,7 +221,7 @@ def test_a_swap_that_fails_at_its_last_step_changes_nothing(monkeypatch):
         raise MemoryError
 
     before = state()
-    monkeypatch.setattr(Succession, "_put_away_assets", fail)
+    monkeypatch.setattr(Takeover, "_put_away_assets", fail)
     with pytest.raises(MemoryError):
         likewise.swap_asset(items["Desk"], table, all_copies=True)
     assert state() == before

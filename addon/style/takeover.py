@@ -19,7 +19,7 @@ from ..blender.layout_records import hand_over
 from ..blender.links import has_links, object_links
 from ..blender.marks import ITEM_MARKS
 from ..blender.stored import LAYOUTS
-from ..blender.units import metres_per_unit
+from ..scene.reader import SceneReader
 from .items import Objects
 from .placing import place_asset
 from .replacement import Replacement, SwapPlan
@@ -34,16 +34,17 @@ class Swapped:
     notes: list[str] = field(default_factory=list)
 
 
-class Succession:
+class Takeover:
     """Refuses the items that cannot be replaced, and later replaces them."""
 
-    def __init__(self, context: bpy.types.Context, items: Sequence[Objects]) -> None:
-        self._context = context
+    def __init__(self, context: bpy.types.Context, reader: SceneReader, items: Sequence[Objects]) -> None:
+        self._context, self._reader = context, reader
         self._homes: dict[bpy.types.Object, list[bpy.types.Collection]] = defaultdict(list)
         for collection in (*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)):
             for obj in collection.objects:
                 self._homes[obj].append(collection)
-        self._present = set(context.view_layer.objects)
+        self._present = set(context.scene.objects)
+        self._in_view_layer = set(context.view_layer.objects)
         for item in items:
             self._check(item)
         self._successors: dict[bpy.types.Object, bpy.types.Object] = {}  # of the objects that go
@@ -52,7 +53,7 @@ class Succession:
 
     def _check(self, item: Objects) -> None:
         if item[0] not in self._present:
-            raise LikewiseError(f"'{item[0].name}' is not in this view layer. Show it before swapping it.")
+            raise LikewiseError(f"'{item[0].name}' is not in this scene. Choose an object that is.")
         for obj in item:
             if any(block.library or block.override_library for block in (obj, *self._homes[obj])):
                 raise LikewiseError(f"'{obj.name}' is linked from another file. Make it local before swapping it.")
@@ -64,11 +65,10 @@ class Succession:
             for each in plan.replacements:
                 self._place(each, plan.shifts.get(each.old[0], np.zeros(3)))  # it may stand on another swapped item
             self._tell_records(plan.replacements)
-            self._context.view_layer.update()
-            for obj, shift in plan.shifts.items():
-                if obj not in self._successors:
-                    self._shift(obj, shift)
+            steps = {obj: self._local(obj, shift) for obj, shift in plan.shifts.items() if obj not in self._successors}
             self._pass_on_relatives(plan.replacements)
+            for obj, step in steps.items():
+                self._move(obj, step)
             self._redirect_links()
             kept = self._put_away_assets()
             self._undo.pop_all()
@@ -89,12 +89,18 @@ class Succession:
         for key in ITEM_MARKS:
             if key in old:
                 new[key] = old[key]
-        new.select_set(any(obj.select_get() for obj in replacement.old))
-        if self._context.view_layer.objects.active in replacement.old:
-            self._set(self._context.view_layer.objects, "active", new)
-        for obj in made:
-            obj.hide_render |= all(each.hide_render for each in replacement.old)
-            obj.hide_set(obj.hide_get() or all(each.hide_get() for each in replacement.old))
+        for flag in ("hide_render", "hide_viewport"):
+            for obj in made if all(getattr(each, flag) for each in replacement.old) else ():
+                setattr(obj, flag, True)
+        if old in self._in_view_layer:
+            self._inherit_view(replacement.old, made)
+
+    def _inherit_view(self, old: Objects, made: Objects) -> None:
+        made[0].select_set(any(obj.select_get() for obj in old))
+        if self._context.view_layer.objects.active in old:
+            self._set(self._context.view_layer.objects, "active", made[0])
+        for obj in made if all(each.hide_get() for each in old) else ():
+            obj.hide_set(True)
 
     def _tell_records(self, replacements: Sequence[Replacement]) -> None:
         scene = self._context.scene
@@ -103,12 +109,15 @@ class Succession:
         roots = [root for each in replacements for root in roots_of(each.old)]
         hand_over({root: self._successors[root] for root in roots if root in self._successors})
 
-    def _shift(self, obj: bpy.types.Object, shift: Floats) -> None:
+    def _local(self, obj: bpy.types.Object, shift: Floats) -> Vector:
+        """A (3,) shift in metres as a change of an object's location."""
+        frame = self._parent_frame(obj) @ obj.matrix_parent_inverse if obj.parent else Matrix()
+        return frame.to_3x3().inverted_safe() @ Vector(shift / self._reader.metres)
+
+    def _move(self, obj: bpy.types.Object, step: Vector) -> None:
         if obj.library:
             self.result.notes.append(f"'{obj.name}' is linked from another file, and could not be moved")
             return
-        frame = _parent_frame(obj) @ obj.matrix_parent_inverse if obj.parent else Matrix()
-        step = frame.to_3x3().inverted_safe() @ Vector(shift / metres_per_unit(self._context.scene))
         attribute = "delta_location" if obj.animation_data else "location"  # keys would take the location back
         self._set(obj, attribute, getattr(obj, attribute) + step)
         self.result.moved.append(obj)
@@ -116,11 +125,12 @@ class Succession:
     def _pass_on_relatives(self, replacements: Sequence[Replacement]) -> None:
         """Parents and children keep their own transforms, and so their keys, and stay where they are in the world."""
         children = [obj for obj in bpy.data.objects if obj.parent in self._successors and obj not in self._successors]
+        frames = [self._parent_frame(child) @ child.matrix_parent_inverse for child in children]
         for each, new in zip(replacements, self.result.placed, strict=True):
             self._adopt(new, like=each.old[0])
-        for child in children:
+        for child, frame in zip(children, frames, strict=True):
             parent = self._successors[child.parent]
-            inverse = parent.matrix_world.inverted_safe() @ _parent_frame(child) @ child.matrix_parent_inverse
+            inverse = parent.matrix_basis.inverted_safe() @ frame  # the basis of a new root is its place in the world
             for attribute in ("matrix_parent_inverse", "parent_type"):  # Blender resets these with the parent
                 self._set(child, attribute, getattr(child, attribute))
             self._set(child, "parent", parent)
@@ -130,11 +140,18 @@ class Succession:
         """Give an object a parent in the way that `like` has one, without moving or shearing it."""
         if like.parent in self._successors:
             new.parent = self._successors[like.parent]
-            new.matrix_parent_inverse = new.parent.matrix_world.inverted_safe()
+            new.matrix_parent_inverse = new.parent.matrix_basis.inverted_safe()
         elif like.parent:
             new.parent = like.parent
             new.parent_type, new.parent_bone = like.parent_type, like.parent_bone
-            new.parent_vertices, new.matrix_parent_inverse = like.parent_vertices, _parent_frame(like).inverted_safe()
+            new.parent_vertices = like.parent_vertices
+            new.matrix_parent_inverse = self._parent_frame(like).inverted_safe()
+
+    def _parent_frame(self, obj: bpy.types.Object) -> Matrix:
+        """The world matrix of what an object hangs on: its parent, or a bone or vertex of that."""
+        if obj.parent_type != "OBJECT":
+            return obj.matrix_world @ (obj.matrix_parent_inverse @ obj.matrix_basis).inverted_safe()
+        return Matrix.Scale(1 / self._reader.metres, 4) @ Matrix(self._reader.geometry.matrix(obj.parent).tolist())
 
     def _redirect_links(self) -> None:
         """Point the modifiers, constraints and drivers that name an old object at its successor."""
@@ -154,10 +171,3 @@ class Succession:
                 collection.objects.unlink(obj)
                 self._undo.callback(collection.objects.link, obj)
         return kept
-
-
-def _parent_frame(obj: bpy.types.Object) -> Matrix:
-    """The world matrix of what an object hangs on: its parent, or a bone or vertex of that."""
-    if obj.parent_type == "OBJECT":
-        return obj.parent.matrix_world.copy()
-    return obj.matrix_world @ (obj.matrix_parent_inverse @ obj.matrix_basis).inverted_safe()
