@@ -50,12 +50,12 @@ def world_matrix(obj: bpy.types.Object) -> Matrix:
 
 def rest_matrix(obj: bpy.types.Object) -> Matrix:
     """Where an object is in the world before its constraints."""
-    return obj.matrix_basis.copy() if obj.parent is None else _parent_space(obj) @ obj.matrix_basis
+    return obj.matrix_basis.copy() if obj.parent is None else parent_space(obj) @ obj.matrix_basis
 
 
 def basis_at(obj: bpy.types.Object, matrix: Matrix) -> Matrix:
     """The `matrix_basis` that gives an object this `rest_matrix`."""
-    return matrix if obj.parent is None else _parent_space(obj).inverted_safe() @ matrix
+    return matrix if obj.parent is None else parent_space(obj).inverted_safe() @ matrix
 
 
 def local_matrix(obj: bpy.types.Object) -> Matrix:
@@ -63,7 +63,8 @@ def local_matrix(obj: bpy.types.Object) -> Matrix:
     return obj.matrix_parent_inverse @ obj.matrix_basis
 
 
-def _parent_space(obj: bpy.types.Object) -> Matrix:
+def parent_space(obj: bpy.types.Object) -> Matrix:
+    """The matrix that takes a child from its own basis into the world."""
     follows_part = obj.parent_type != "OBJECT" or (obj.parent.type == "CURVE" and obj.parent.data.use_path)
     if follows_part and _was_evaluated(obj):  # only Blender knows where a bone, a vertex or a path has got to
         return obj.matrix_world @ obj.matrix_basis.inverted_safe()

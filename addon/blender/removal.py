@@ -1,6 +1,6 @@
 """Removes objects, and leaves nothing of them behind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import bpy
 
@@ -12,8 +12,8 @@ from .made import MADE
 MOST_VISITS = 50_000_000
 
 
-def remove_made(scene: bpy.types.Scene, unwanted: Iterable[bpy.types.ID]) -> None:
-    """Remove copies or their collections, and the data that Likewise made for them. Their children stay in place."""
+def remove_objects(scene: bpy.types.Scene, unwanted: Iterable[bpy.types.ID]) -> None:
+    """Remove objects or collections, with the data that Likewise made for them. Their children stay in place."""
     gone = set(unwanted)
     orphans = {obj: rest_matrix(obj) for obj in scene.objects if obj.parent in gone and obj not in gone} if gone else {}
     for obj, matrix in orphans.items():
@@ -27,24 +27,6 @@ def remove_made(scene: bpy.types.Scene, unwanted: Iterable[bpy.types.ID]) -> Non
     bpy.data.batch_remove(gone)
     stores: Iterable[Iterable[bpy.types.ID]] = (bpy.data.meshes, bpy.data.node_groups, bpy.data.actions)
     bpy.data.batch_remove([data for store in stores for data in store if not data.users and MADE in data])
-
-
-def remove_with_data(objects: Sequence[bpy.types.Object]) -> None:
-    """Remove objects, and the data that only they used."""
-    doomed: set[bpy.types.ID] = set(objects)
-    while doomed:
-        used = {block for each in doomed for block in _used_by(each) if block} - doomed
-        bpy.data.batch_remove(doomed)
-        doomed = {block for block in used if not block.users and not block.asset_data}
-
-
-def _used_by(block: bpy.types.ID) -> list[bpy.types.ID | None]:
-    if isinstance(block, bpy.types.Object):
-        return [block.data, block.instance_collection, *(slot.material for slot in block.material_slots)]
-    if isinstance(block, bpy.types.Collection):
-        return [*block.objects, *block.children]
-    nodes = block.node_tree.nodes if getattr(block, "node_tree", None) else ()
-    return [*getattr(block, "materials", ()), *(getattr(node, "image", None) for node in nodes)]
 
 
 def remove_newer(mark: int) -> None:

@@ -10,7 +10,7 @@ from ...core.scene.rooms.targets import Refusal, usable_targets
 from ...core.steps import Steps, part_of
 from ..blender.layout_records import forget
 from ..blender.layout_types import Hold, LayoutOptions, LayoutRecord
-from ..blender.removal import remove_made
+from ..blender.removal import remove_objects
 from ..scene.arguments import FloorLike, Floors
 from ..scene.results import results_for
 from .chosen import ExampleReading, Items, read_example
@@ -67,7 +67,7 @@ def clear_records(scene: bpy.types.Scene, layouts: Sequence[LayoutRecord]) -> in
     made = {entry.copy for entry in entries if entry.copy and entry.hold != Hold.RELEASED}
     homes = [record.collection for record in layouts if record.collection]
     forget(scene, layouts)
-    remove_made(scene, [*made, *(home for home in homes if not home.children and made.issuperset(home.objects))])
+    remove_objects(scene, [*made, *(home for home in homes if not home.children and made.issuperset(home.objects))])
     list_layouts(scene)
     return len(made)
 

@@ -19,7 +19,7 @@ from ...core.steps import Progress, Steps
 from ..blender.journal import journalled
 from ..blender.layout_records import tidy_ids, write_records
 from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
-from ..blender.removal import remove_made
+from ..blender.removal import remove_objects
 from ..blender.stances import Stances
 from ..maps.zones import painted_zones
 from ..scene.alignment import alignment_of, to_store
@@ -120,7 +120,7 @@ class LayoutRun:
             journal.on_failure(tidy_ids)
             write_records(scene, [target.record for target in targets], shown)
         self._reading.remember()
-        remove_made(scene, [*unwanted, *factory.models])
+        remove_objects(scene, [*unwanted, *factory.models])
         tidy_ids()
         self._reader.view_layer.update()
         inventory.show()
