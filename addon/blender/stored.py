@@ -18,20 +18,20 @@ class StoredProperty(NamedTuple):
 
     def read(self, holder: bpy.types.ID) -> Any:
         """The record on a scene, an object, a mesh or an image; empty if it has none."""
-        record = holder.get(self.key)
-        if record is None:
-            return {}
-        version = record.get("version")
-        if not isinstance(version, int) or version > self.version:
+        if self.is_newer(holder):
             raise NewerFormatError(f"{self.refusal.format(holder.name)} Update the add-on.")
-        return record
+        return holder.get(self.key, {})
+
+    def is_newer(self, holder: bpy.types.ID) -> bool:
+        version = holder[self.key].get("version") if self.key in holder else self.version
+        return not isinstance(version, int) or version > self.version
 
     def write(self, holder: bpy.types.ID, **fields: Any) -> None:
         holder[self.key] = {"version": self.version, **fields}
 
 
 LAYOUTS = StoredProperty("likewise_layouts", 1, "The layouts in scene '{}' were made by a newer Likewise.")
-PAINT = StoredProperty("likewise_paint", 1, "'{}' was painted by a newer Likewise.")
+PAINT = StoredProperty("likewise_paint", 2, "'{}' was painted by a newer Likewise.")
 TAGS = StoredProperty("likewise_tags", 1, "The tags of '{}' were written by a newer Likewise.")
 
 
