@@ -15,7 +15,13 @@ def keep_real_size(reader: SceneReader) -> list[str]:
     assert size, "a layout has an example, which settles the size"
     if size.source != "EARLIER":
         store_real_size(reader.scene, size)
-    if size.source != "INFERRED" or size.factor == 1:
+    return size_notes(reader)
+
+
+def size_notes(reader: SceneReader) -> list[str]:
+    """For the result of a transfer, if it went by an inferred size."""
+    size = reader.real_size
+    if size is None or size.source != "INFERRED" or size.factor == 1:
         return []
     return [f"The scene is not to scale. {size.sentence} If that is wrong, set Real Size."]
 
