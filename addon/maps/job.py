@@ -14,16 +14,20 @@ from ...core.maps.floor_faces import FloorFaces
 from ...core.maps.sheet import Domain
 from ...core.maps.soft import SoftTransfer
 from ...core.maps.transfer import PaintedExample, Transfer
+from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal, usable_targets
 from ...core.steps import Progress, Steps, part_of
 from ..blender.maps import Map, listed_images, offered_by_all, unticked
 from ..blender.modes import object_mode
+from ..blender.stored import PAINT
 from ..scene.alignment import alignment_of, stored_alignment
 from ..scene.arguments import FloorLike, Floors
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult, results_for
-from .images import UV_NAME, Bake
+from ..scene.scale import size_notes
+from .baking import UV_NAME, Bake
+from .lots import Lots
 from .mesh_paint import Values
 from .objects import check_paintable, painted_objects
 from .options import MapsOptions
@@ -54,19 +58,20 @@ def transfer_steps(
         run = _MapsRun(reader, example, options)
         found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
         found = [_paintable(target) for target in found]
-        rooms_on: dict[bpy.types.Object, list[Room]] = {}
-        for room in usable_targets(example, found):
-            for obj in painted_objects(room):
-                rooms_on.setdefault(obj, []).append(room)
+        targets = usable_targets(example, found)
+        lots = Lots(reader, example, targets)
+        rooms_on: dict[SceneObject, list[Room]] = {terrain: [] for terrain in lots.terrains_left()}
+        for room in targets:
+            for holder in room.paint_objects:
+                rooms_on.setdefault(holder, []).append(room)
         repaints, done, total = {}, 0, sum(map(len, rooms_on.values()))
-        for obj, rooms in rooms_on.items():
+        for holder, rooms in rooms_on.items():
             start, end = (0.1 + 0.9 * count / total for count in (done, done + len(rooms)))
-            repaints[obj] = yield from part_of(run.plan(obj, rooms), start, end)
+            repaints[holder] = yield from part_of(run.plan(holder, rooms, lots), start, end)
             done += len(rooms)
         commit_all(list(repaints.values()))
-    return results_for(
-        found, MapsResult, lambda room: run.result(room, [repaints[obj] for obj in painted_objects(room)])
-    )
+        lots.commit()
+    return results_for(found, MapsResult, lambda room: run.result(room, [repaints[obj] for obj in room.paint_objects]))
 
 
 def _paintable(room: Room | Refusal) -> Room | Refusal:
@@ -74,6 +79,7 @@ def _paintable(room: Room | Refusal) -> Room | Refusal:
         try:
             for obj in painted_objects(room):
                 check_paintable(obj)
+            PAINT.read(room.owner.original)
         except LikewiseError as error:
             return Refusal(room.name, str(error))
     return room
@@ -92,7 +98,7 @@ class _MapsRun:
         )
         if not offered_by_all([obj for obj in painted_objects(example) if obj.type == "MESH"], images):
             raise unpainted
-        self._example_paint = ExamplePaint(reader, example, images)
+        self._example_paint = ExamplePaint(example, images)
         if not self._example_paint.maps:
             raise unpainted
         self._painted, self._numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
@@ -110,9 +116,11 @@ class _MapsRun:
             raise LikewiseError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
         return [number for number, name in enumerate(names) if name in wanted]
 
-    def plan(self, obj: bpy.types.Object, rooms: list[Room]) -> Steps[Repaint]:
+    def plan(self, holder: SceneObject, rooms: list[Room], lots: Lots) -> Steps[Repaint]:
         """The new paint of the floors that share one object."""
-        repaint, maps = Repaint(self._reader, self._example, self._example_paint, obj, rooms), self._example_paint.maps
+        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, lots), self._example_paint.maps
+        if not rooms:
+            return repaint
         is_baked = self._options.output == "IMAGE"
         baked = [number for number in self._numbers if is_baked and maps[number].kind != "MATERIALS"]
         stored = {
@@ -120,16 +128,18 @@ class _MapsRun:
         }
         repaint.find_hand_paint(list(stored.values()))
         if baked:
-            axis = float(np.arctan2(obj.matrix_world[1][0], obj.matrix_world[0][0]))
+            axis = float(np.arctan2(holder.matrix[1, 0], holder.matrix[0, 0]))
             repaint.bake = Bake(repaint.obj, repaint.sheet, axis, self._options.resolution)
         if any(not channel.map_numbers.isdisjoint(stored) for _, channel in self._example_paint.paint.channels):
             yield from part_of(repaint.refine(self._options.subdivide and not is_baked), 0.0, 0.3)
         for index, room in enumerate(rooms):
             start, end = (0.3 + 0.7 * done / len(rooms) for done in (index, index + 1))
-            yield from part_of(self._paint_floor(room, repaint, stored, baked), start, end)
+            yield from part_of(self._paint_floor(room, lots.number_of(room), repaint, stored, baked), start, end)
         return repaint
 
-    def _paint_floor(self, room: Room, repaint: Repaint, stored: dict[int, Map], baked: list[int]) -> Steps[None]:
+    def _paint_floor(
+        self, room: Room, lot: int, repaint: Repaint, stored: dict[int, Map], baked: list[int]
+    ) -> Steps[None]:
         yield Progress(f"Painting {room.name}", 0.0)
         transfer = self._transfer(room)
         kinds: dict[tuple[Domain, Domain], list[int]] = {}
@@ -145,7 +155,7 @@ class _MapsRun:
             pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)
             found = yield from self._read(transfer.values, points, baked, room)
             for number, values in zip(baked, found, strict=True):
-                repaint.bake.add(self._example_paint.maps[number], pixels, values)
+                repaint.bake.add(self._example_paint.maps[number], pixels, values, lot)
         names = {number: paint_map.name for number, paint_map in stored.items()} | {
             n: self._example_paint.maps[n].name for n in baked
         }
@@ -176,8 +186,9 @@ class _MapsRun:
         return found
 
     def result(self, room: Room, repaints: list[Repaint]) -> MapsResult:
-        images = {paint_map.name: image for paint_map, image in repaints[0].images.items()}
-        notes = list(dict.fromkeys(note for repaint in repaints for note in repaint.notes[room]))
+        images = repaints[0].images
+        notes = size_notes(self._reader)
+        notes += dict.fromkeys(note for repaint in repaints for note in repaint.notes[room])
         if images:
             notes.append(f"Baked to images such as '{next(iter(images.values())).name}', for UV map '{UV_NAME}'.")
         return MapsResult(room.name, room.owner.original, notes, written=self._written[room], images=images)

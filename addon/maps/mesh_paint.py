@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Floats, Ints
+from ...core.geometry.indexing import mask_of
 from ...core.geometry.transforms import transformed
 from ...core.maps.sheet import Sheet
 from ..blender.arrays import ATTRIBUTE_TYPES, read, read_positions, write
@@ -41,24 +42,28 @@ def shaped_mesh(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> bpy.ty
 
 
 class MeshPaint:
-    """The maps in the mesh of an object. Vertex groups are read all at once, and only at `vertices` if given."""
+    """The maps in the mesh of an object, or in another `mesh` that was made from it."""
 
-    def __init__(self, obj: bpy.types.Object, mesh: bpy.types.Mesh, vertices: Ints | None = None) -> None:
-        self._obj, self._mesh, self._vertices = obj, mesh, vertices
+    def __init__(self, obj: bpy.types.Object, mesh: bpy.types.Mesh | None = None) -> None:
+        self._obj, self._other_mesh = obj, mesh
         self._weights: tuple[Ints, Ints, Floats] | None = None
+        self._is_read = np.empty(0, bool)  # for each vertex, whether its weights are
 
-    def read(self, paint_map: Map) -> Values:
+    @property
+    def _mesh(self) -> bpy.types.Mesh:
+        return self._other_mesh or self._obj.data
+
+    def read(self, paint_map: Map, needed: Ints | None = None) -> Values:
+        """All of a map. Vertex groups are slow to read, so theirs are right only at the `needed` vertices."""
         if paint_map.kind == "GROUP":
-            if self._weights is None:
-                self._weights = _read_weights(self._mesh, self._vertices)
-            vertices, groups, weights = self._weights
+            vertices, groups, weights = self._weights_at(needed)
             members = groups == self._obj.vertex_groups[paint_map.name].index
             values = np.zeros((len(self._mesh.vertices), 1), np.float32)
             values[vertices[members], 0] = weights[members]
             return values
         attribute = self._mesh.attributes.get(_attribute_name(paint_map))
         if attribute is None:  # every face has the first material
-            return np.zeros((len(self._mesh.polygons), 1), np.int32)
+            return blank(paint_map, len(self._mesh.polygons))
         name, width, dtype = ATTRIBUTE_TYPES[paint_map.data_type]
         return read(attribute.data, name, width, dtype).reshape(-1, width)
 
@@ -73,9 +78,14 @@ class MeshPaint:
         write(attribute.data, value_name, values, dtype)
         return self.read(paint_map)
 
-    def follow(self, mesh: bpy.types.Mesh) -> None:
-        """Go on with a copy of the mesh, without reading its vertex groups again."""
-        self._mesh = mesh
+    def _weights_at(self, needed: Ints | None) -> tuple[Ints, Ints, Floats]:
+        """Those of all groups at once, as they were when they were first read."""
+        count = len(self._mesh.vertices)
+        wanted = np.ones(count, bool) if needed is None else mask_of(count, needed)
+        if self._weights is None or len(self._is_read) != count or (wanted & ~self._is_read).any():
+            self._weights = _read_weights(self._mesh, None if wanted.all() else np.flatnonzero(wanted))
+            self._is_read = wanted
+        return self._weights
 
     def rename(self, paint_map: Map, name: str) -> None:
         (self._obj.vertex_groups if paint_map.kind == "GROUP" else self._mesh.attributes)[paint_map.name].name = name
@@ -86,6 +96,11 @@ class MeshPaint:
         else:
             self._mesh.attributes.remove(self._mesh.attributes[paint_map.name])
         self._weights = None
+
+
+def blank(paint_map: Map, count: int) -> Values:
+    _, width, dtype = ATTRIBUTE_TYPES[paint_map.data_type]
+    return np.zeros((count, width), dtype)
 
 
 def _attribute_name(paint_map: Map) -> str:

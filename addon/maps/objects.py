@@ -29,3 +29,11 @@ def check_paintable(obj: bpy.types.Object) -> None:
     if not obj.data.polygons:
         raise LikewiseError(f"'{obj.name}' has no faces of its own to hold paint. Apply its modifiers first.")
     PAINT.read(obj.data)
+
+
+def is_paintable(obj: bpy.types.Object) -> bool:
+    try:
+        check_paintable(obj)
+    except LikewiseError:
+        return False
+    return True

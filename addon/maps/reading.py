@@ -16,13 +16,12 @@ from ...core.maps.map_values import ImageSampler, MapValues, MeshSampler
 from ...core.maps.paint import Paint
 from ...core.maps.resolution import face_width
 from ...core.maps.sheet import Domain, Sheet
+from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.arrays import read
 from ..blender.maps import Map, maps_on, offered_by_all
-from ..scene.reader import SceneReader
 from .images import read_image
 from .mesh_paint import MeshPaint, Values, converted, read_sheet, shaped_mesh
-from .objects import painted_objects
 
 MOST_MAPS = 256
 MOST_VALUES = 200_000_000  # numbers in all the example's maps: 800 MB
@@ -33,15 +32,16 @@ SAME = 1e-4  # corners that differ less hold the same paint
 class ExamplePaint:
     """The maps of an example, numbered as those of its `paint`."""
 
-    def __init__(self, reader: SceneReader, example: Room, images: Sequence[bpy.types.Image]) -> None:
-        objects = [obj for obj in painted_objects(example) if obj.type == "MESH"]
+    def __init__(self, example: Room, images: Sequence[bpy.types.Image]) -> None:
+        holders = [holder for holder in example.paint_objects if holder.type == "MESH"]
+        objects = [holder.original for holder in holders]
         self.obj = objects[0]
         self.materials = [material for obj in objects for material in _materials(obj)]
         self.maps: list[Map] = []
         self.spots: list[Domain] = []  # where on a target to read each: a corner may follow its vertex or its face
         offered, found = offered_by_all(objects, images), []
         with ExitStack() as stack:
-            meshes = [stack.enter_context(_painted_mesh(reader, example, obj)) for obj in objects]
+            meshes = [stack.enter_context(_painted_mesh(example, holder)) for holder in holders]
             floor_faces = meshes[0].floor_faces
             if len(meshes) > 1:
                 floor_faces = FloorFaces(
@@ -84,9 +84,9 @@ class _PaintedMesh(NamedTuple):
 
 
 @contextmanager
-def _painted_mesh(reader: SceneReader, example: Room, obj: bpy.types.Object) -> Iterator[_PaintedMesh]:
+def _painted_mesh(example: Room, holder: SceneObject) -> Iterator[_PaintedMesh]:
     """With its stored mesh or, if modifiers make much of the floor, as a Mirror does, with the evaluated one."""
-    depsgraph, matrix = bpy.context.evaluated_depsgraph_get(), reader.geometry.matrix(obj)
+    depsgraph, obj, matrix = bpy.context.evaluated_depsgraph_get(), holder.original, holder.matrix
     evaluated = obj.evaluated_get(depsgraph)
     if not obj.data.is_editmode:
         floor_faces = FloorFaces(read_sheet(shaped_mesh(obj, depsgraph), matrix), example.floor, example.owns_its_paint)
@@ -139,8 +139,8 @@ class _MapReader:
         )
         self._corners = corners[chosen[self._sheet.faces[corners[:, 0]]]]
         self.triangles = self._sheet.corners[self._corners]
-        wanted = None if floor_faces.whole or len(meshes) > 1 else np.unique(self.triangles)
-        self._mesh_paint = [MeshPaint(painted.obj, painted.mesh, wanted) for painted in meshes]
+        self._needed = None if floor_faces.whole or len(meshes) > 1 else np.unique(self.triangles)
+        self._mesh_paint = [MeshPaint(painted.obj, painted.mesh) for painted in meshes]
         self._samplers: dict[Domain, MeshSampler] = {}
 
     def read(self, paint_map: Map) -> tuple[MapValues, Domain]:
@@ -175,7 +175,7 @@ class _MapReader:
             elif paint_map is None:
                 yield converted(np.zeros((floor_faces.sheet.count(wanted.domain), 1)), wanted)
             elif paint_map.domain == wanted.domain:
-                yield converted(mesh_paint.read(paint_map), wanted)
+                yield converted(mesh_paint.read(paint_map, self._needed), wanted)
             else:
                 raise LikewiseError(
                     f"'{wanted.name}' has another domain on '{obj.name}' than on the rest of the floor. "

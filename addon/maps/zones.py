@@ -22,7 +22,7 @@ def painted_zones(reader: SceneReader, example: Room) -> Callable[[Room, Alignme
     from .reading import ExamplePaint
 
     try:
-        example_paint = ExamplePaint(reader, example, images)
+        example_paint = ExamplePaint(example, images)
     except LikewiseError:  # Transfer Maps refuses this paint and says why, so there is nothing to agree with
         return None
     numbers = {number for number, paint_map in enumerate(example_paint.maps) if paint_map.name not in skipped}

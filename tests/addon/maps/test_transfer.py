@@ -222,12 +222,12 @@ def test_baking_adds_no_vertex_and_survives_saving(tmp_path):
     assert len(bpy.data.images) == 3
 
 
-def test_a_baked_image_is_reused_and_retouching_is_kept():
+def test_a_baked_image_keeps_its_name_and_retouching_is_kept():
     example, target = add_example(), add_floor("Plane", PLANE, (300, 0, 0))
     image = likewise.transfer_maps(example, target, output="IMAGE", resolution=32)[0].images["Pond"]
     image.pixels[1] = 0.4
     (result,) = likewise.transfer_maps(example, target, output="IMAGE", resolution=32)
-    assert result.images["Pond"] == image and image.pixels[1] == 0
+    assert result.images["Pond"].name == "Plane Pond" and result.images["Pond"].pixels[1] == 0
     assert np.isclose(bpy.data.images["Plane Pond.kept"].pixels[1], 0.4) and "kept" in result.notes[0]
 
 
