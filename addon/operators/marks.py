@@ -1,6 +1,5 @@
 """One click that corrects a guess for good."""
 
-import uuid
 from typing import Any
 
 import bpy
@@ -48,15 +47,15 @@ class Marker(bpy.types.Operator):
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
         return next(text for name, _, text in cls.choices if name == properties.choice)
 
-    def values(self, count: int) -> list[str]:
-        return [self.choice] * count
+    def values(self, names: list[str]) -> list[str]:
+        return [self.choice] * len(names)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         objects = context.selected_objects
         if linked := next((obj for obj in objects if obj.library), None):
             self.report({"ERROR"}, f"'{linked.name}' is linked from a library. Make it local, or override it.")
             return {"CANCELLED"}
-        for obj, value in zip(objects, self.values(len(objects)), strict=True):
+        for obj, value in zip(objects, self.values([obj.name for obj in objects]), strict=True):
             if self.choice == "GUESS":
                 obj.pop(self.key, None)
             else:
@@ -90,9 +89,10 @@ class GroupItems(Marker):
     choices, key = GROUPINGS, GROUP
     choice: EnumProperty(name="Grouping", description="How the items are placed", items=GROUPINGS)
 
-    def values(self, count: int) -> list[str]:
-        names = [uuid.uuid4().hex[:8] for _ in range(count)]
-        return names[:1] * count if self.choice == "JOIN" else names
+    def values(self, names: list[str]) -> list[str]:
+        from ...core.scene.marks import values_to_store
+
+        return values_to_store(names, together=self.choice == "JOIN")
 
 
 class SetRole(Marker):

@@ -1,6 +1,5 @@
 """Pick rooms in the viewport, and say what makes one floor."""
 
-import uuid
 from typing import Any
 
 import bpy
@@ -149,12 +148,15 @@ class JoinFloors(bpy.types.Operator):
         return context.mode == "OBJECT" and bool(context.selected_objects)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        objects, shared = [obj for obj in context.selected_objects if obj.type == "MESH"], uuid.uuid4().hex[:8]
+        from ...core.scene.marks import values_to_store
+
+        objects = [obj for obj in context.selected_objects if obj.type == "MESH"]
         if linked := next((obj for obj in objects if obj.library), None):
             self.report({"ERROR"}, f"'{linked.name}' is linked from a library. Make it local, or override it.")
             return {"CANCELLED"}
-        for obj in objects:
-            obj[FLOOR] = uuid.uuid4().hex[:8] if self.apart else shared
+        values = values_to_store([obj.name for obj in objects], together=not self.apart)
+        for obj, value in zip(objects, values, strict=True):
+            obj[FLOOR] = value
             obj.update_tag()
         return {"FINISHED"}
 
