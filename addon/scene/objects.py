@@ -8,6 +8,7 @@ import numpy as np
 from ...core.geometry.mesh import MeshInstance, bounds_of
 from ...core.geometry.polygons import filled_loops
 from ...core.scene.floors.walkable import check_finite
+from ...core.scene.marks import resolve_marks
 from ...core.scene.objects import Mark, Marks, Role, SceneObject
 from ..blender.arrays import read, read_bounds, read_matrices
 from ..blender.geometry import Geometry, may_instance
@@ -30,6 +31,7 @@ class BlenderObjects:
             obj.parent = self.by_original.get(original.parent)
             if obj.parent:
                 obj.parent.children.append(obj)
+        resolve_marks(self.by_original.values())
 
     def meshes(self, obj: SceneObject) -> tuple[MeshInstance, ...]:
         return self._geometry.meshes(obj.original, obj.matrix)
