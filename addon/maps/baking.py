@@ -29,7 +29,7 @@ UV_NAME = "Likewise"
 MOST_UV_MAPS = 8  # of one mesh, in Blender
 BLEED = 3  # pixels painted beyond a floor, so that filtering shows no rim
 SAME_UV = 1e-4  # under half a pixel of the largest image
-BLANK = (0.0, 0.0, 0.0, 1.0)
+BLANK = np.array([0, 0, 0, 1], np.float32)
 
 
 class _Stroke(NamedTuple):
@@ -73,7 +73,7 @@ class _Canvas:
 
     def __init__(self, size: Ints, earlier: BakedImage | None = None) -> None:
         self.size = size
-        self.colours = read_image(earlier.image) if earlier else np.tile(np.float32(BLANK), (size.prod(), 1))
+        self.colours = read_image(earlier.image) if earlier else np.tile(BLANK, (size.prod(), 1))
         lots = np.frombuffer(zlib.decompress(earlier.lots), "<i4") if earlier and earlier.lots else ()
         # The artist may have resized the image.
         self.lots = np.array(lots) if len(lots) == size.prod() else np.full(size.prod(), OWN_FLOOR, "<i4")
@@ -110,7 +110,9 @@ class Rebake:
         self._obj, self._sheet, self._record, self._bake, self._grounds = obj, sheet, record, bake, grounds
         layer = obj.data.uv_layers.get(UV_NAME)
         self._old_uvs = np.nan_to_num(read(layer.uv, "vector", 2)) if layer else None
-        self._is_relaid = bool(bake and layer and not np.allclose(self._old_uvs, bake.uvs, 0, SAME_UV))
+        self._is_relaid = bool(
+            bake and self._old_uvs is not None and not np.allclose(self._old_uvs, bake.uvs, 0, SAME_UV)
+        )
         self._replaced: list[tuple[bpy.types.Image, bpy.types.Image, bool]] = []  # old, new, and whether old is kept
         self.notes: list[str] = []
 

@@ -45,7 +45,8 @@ def resolve_marks(objects: Iterable[SceneObject]) -> None:
             sets = _sets(set_id, bearers, field)
             names = {obj: f"{set_id} {number}" for number, members in enumerate(sets) for obj in members}
             for obj in bearers:
-                obj.marks = obj.marks._replace(**{field: names.get(obj)})
+                name = names.get(obj)
+                obj.marks = obj.marks._replace(group=name) if field == "group" else obj.marks._replace(floor=name)
 
 
 def _sets(set_id: str, bearers: Objects, field: Field) -> list[Objects]:
