@@ -22,6 +22,10 @@ class Progress(NamedTuple):
 Steps = Generator[Progress, None, T]
 
 
+class SceneChangedError(Exception):
+    """Thrown into a paused job when what it has read no longer holds. Any object that it knows may be gone."""
+
+
 def finish(steps: Steps[T]) -> T:
     """Run a job to its end and return its result."""
     while True:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import bpy
 
+from ...core.steps import SceneChangedError
+
 
 @contextmanager
 def object_mode(context: bpy.types.Context) -> Iterator[None]:
@@ -14,6 +16,8 @@ def object_mode(context: bpy.types.Context) -> Iterator[None]:
         bpy.ops.object.mode_set(mode="OBJECT")
     try:
         yield
+    except SceneChangedError:  # the mode is the artist's again
+        raise
     except BaseException:
         if mode != "OBJECT":
             bpy.ops.object.mode_set(mode=mode)

@@ -6,7 +6,8 @@ from typing import Any
 import bpy
 
 from ...core.errors import LikewiseError
-from ...core.steps import Progress, Steps, advance, finish
+from ...core.steps import Progress, SceneChangedError, Steps, finish
+from ..blender.watch import WatchedSteps
 
 # Work between two looks at the event queue. Where drawing is slow, slices grow, so that it does not starve the job.
 SHORTEST_SLICE, LONGEST_SLICE = 0.1, 0.4
@@ -54,12 +55,16 @@ class Action(bpy.types.Operator):
 class Job(Action):
     """Runs `steps` to the end from a script or the redo panel; from a click, in slices that Esc can stop."""
 
-    _steps: Steps[None] | None = None
+    _steps: WatchedSteps | None = None
     _timer: Any = None
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
         """As `run`. Read `context` before the first yield."""
         raise NotImplementedError
+
+    def interrupted(self) -> None:
+        """The scene was changed from another window, and the job has stopped."""
+        self.report({"WARNING"}, f"{self.bl_label} was stopped, because the scene changed while it ran. Run it again.")
 
     def run(self, context: bpy.types.Context) -> None:
         finish(self.steps(context))
@@ -67,7 +72,7 @@ class Job(Action):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if bpy.app.background:
             return self.execute(context)
-        self._steps = self.steps(context)
+        self._steps = WatchedSteps(self.steps(context))
         self._paused = time.monotonic()
         state = self._advance(context)
         if state == {"RUNNING_MODAL"}:
@@ -83,7 +88,7 @@ class Job(Action):
             return {"CANCELLED"}
         if event.type == "TIMER":
             return self._advance(context)
-        # The view may move, but the scene must not change under the job.
+        # The view may move, but the scene must not change under the job. Other windows cannot be held back.
         return {"PASS_THROUGH"} if event.type in NAVIGATION else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
@@ -102,12 +107,14 @@ class Job(Action):
         seconds = min(max(SHORTEST_SLICE, 2 * (time.monotonic() - self._paused)), LONGEST_SLICE)
         state = "CANCELLED"
         try:
-            progress = advance(self._steps, seconds)
+            progress = self._steps.advance(context, seconds)
             if progress:
                 show_progress(context, progress)
             self._paused, state = time.monotonic(), "RUNNING_MODAL" if progress else "FINISHED"
         except LikewiseError as error:
             self.report({"ERROR"}, str(error))
+        except SceneChangedError:
+            self.interrupted()
         finally:
             if state != "RUNNING_MODAL":
                 self.cancel(context)

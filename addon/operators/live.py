@@ -68,6 +68,10 @@ class Follow(Job):
                 bpy.ops.object.mode_set(mode="EDIT")
         live.settle()
 
+    def interrupted(self) -> None:
+        """The layouts are still stale, so the solve starts again when the artist pauses."""
+        live.postpone()
+
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         """The artist goes first: any key or click stops the solve, which starts again when they pause."""
         if event.type == "TIMER":

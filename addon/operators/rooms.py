@@ -7,6 +7,7 @@ from bpy.props import BoolProperty
 
 from ...core.errors import LikewiseError
 from ..blender.marks import FLOOR
+from ..blender.watch import SceneWatch
 from ..scene.picks import Pick, picks_of, set_picks
 from ..viewport import overlay
 from .job import NAVIGATION
@@ -36,12 +37,18 @@ class PickRooms(bpy.types.Operator):
         except LikewiseError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        self._watch = SceneWatch()
+        self._watch.start(context)
         context.window.cursor_modal_set("EYEDROPPER")
         context.window_manager.modal_handler_add(self)
         self._show(context)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if self._watch.has_changed(context):
+            self.cancel(context)
+            self.report({"WARNING"}, "The scene was changed in another window. Pick the rooms again.")
+            return {"CANCELLED"}
         is_press, region = event.value == "PRESS", _view_under(context, event)
         is_click = is_press and event.type == "LEFTMOUSE" and not event.alt
         if is_press and event.type == "ESC":
@@ -64,6 +71,7 @@ class PickRooms(bpy.types.Operator):
         return {"PASS_THROUGH"} if moves_view and is_safe else {"RUNNING_MODAL"}
 
     def cancel(self, context: bpy.types.Context) -> None:
+        self._watch.stop()
         overlay.show(OVERLAY, None)
         context.window.cursor_modal_restore()
         context.workspace.status_text_set(None)

@@ -199,6 +199,44 @@ def hotel(user: User) -> Action:
     assert positions() == furnished
 
 
+def windows(user: User) -> Action:
+    """While 40 rooms are furnished in one window, delete and undo in another. The job stops and leaves nothing."""
+
+    def in_other_window(kind: str, **modifiers: bool) -> Action:
+        for event, value in (("MOUSEMOVE", "NOTHING"), ("MOUSEMOVE", "NOTHING"), (kind, "PRESS"), (kind, "RELEASE")):
+            other.event_simulate(event, value, x=other.width // 2, y=other.height // 2, **modifiers)
+            yield
+
+    def interrupted_by(kind: str, **modifiers: bool) -> Action:
+        with user.in_view():
+            bpy.ops.likewise.transfer_layout("INVOKE_DEFAULT", True)
+        yield from user.pause(1)
+        assert user.window.modal_operators, "the job ended before it could be stopped"
+        yield from in_other_window(kind, **modifiers)
+        yield from user.finish()
+        assert not copies()
+        yield from user.screenshot("stopped")
+
+    yield from add_example(user, "BEDROOMS")
+    yield from look_at_all(user, "Bedroom", add_hotel_rooms(40, EXTENSION), "SOLID")
+    before = positions()
+    with user.in_view():
+        bpy.ops.wm.window_new()
+    yield from user.pause(2)
+    other = bpy.context.window_manager.windows[1]
+    yield from interrupted_by("DEL")
+    assert "Bedroom" not in bpy.data.objects and before.keys() > positions().keys()
+    yield from in_other_window("Z", ctrl=True)
+    with user.in_view():
+        bpy.ops.ed.undo_push(message="Nothing")
+    yield from interrupted_by("Z", ctrl=True)
+    assert positions() == before
+    with user.in_view():
+        bpy.ops.likewise.transfer_layout("INVOKE_DEFAULT", True)
+    yield from user.finish("40 rooms, beside a second window")
+    assert sum(obj.name.startswith("Nordic Bed") for obj in copies()) == 40
+
+
 def rooms(user: User) -> Action:
     """With one plane under all the walls, point at rooms to pick them."""
     yield from add_example(user, "BEDROOMS")
