@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from .links import has_links, node_inputs, object_links
 from .marks import ITEM_MARKS
+from .watch import existing
 
 MADE = "likewise_made"  # on data that exists only for Likewise's objects, and goes with them
 PULLING = {
@@ -111,7 +112,7 @@ class Duplicator:
         return data
 
     def take_back(self) -> None:
-        bpy.data.batch_remove(self.made)
+        bpy.data.batch_remove(existing(self.made))
 
     def duplicate(self, source: bpy.types.Object, *, is_root: bool) -> bpy.types.Object:
         copy = source.copy()
