@@ -1,7 +1,7 @@
 """The artist's word on what travels. Each job also updates the example's layouts, or else changes nothing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import bpy
 
@@ -98,9 +98,10 @@ def _marked(objects: Sequence[bpy.types.Object], mark: str) -> Iterator[None]:
         yield
     except BaseException:
         for obj, old in before.items():
-            del obj[MARK]
-            if old is not None:
-                obj[MARK] = old
+            with suppress(ReferenceError):  # it may have been deleted in another window
+                obj.pop(MARK, None)
+                if old is not None:
+                    obj[MARK] = old
         raise
 
 
