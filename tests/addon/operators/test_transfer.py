@@ -32,3 +32,15 @@ def test_a_script_overrides_the_sidebar_and_leaves_it_as_it_is(floors):
     sidebar.output, sidebar.resolution = "IMAGE", 32
     bpy.ops.likewise.transfer_maps(resolution=16)
     assert [max(image.size) for image in bpy.data.images] == [16] and sidebar.resolution == 32
+
+
+def test_a_choice_in_the_redo_panel_is_written_back_to_the_sidebar(floors):
+    select(floors[0], floors)
+    bpy.ops.ed.undo_push()
+    bpy.ops.likewise.transfer_maps("EXEC_DEFAULT", True)
+    bpy.context.window_manager.operators[-1].properties.mode = "SOFT"
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+        bpy.ops.ed.undo_redo()
+    assert bpy.context.scene.likewise_maps.mode == "SOFT"

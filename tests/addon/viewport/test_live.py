@@ -8,7 +8,7 @@ import likewise
 from likewise.addon.viewport.following import Fingerprint, layouts_numbered
 from likewise.addon.viewport.ghost import Drag
 from likewise.addon.viewport.live import live
-from tools.fixtures.scenes import add_box, add_floor, select
+from tools.fixtures.scenes import add_box, add_boxes, add_floor, select
 
 
 @pytest.fixture
@@ -110,3 +110,47 @@ def test_copies_follow_in_local_view(rooms):
         bpy.ops.likewise.follow("EXEC_DEFAULT", True)
     assert sum(obj.name.startswith("Bed") for obj in bpy.context.scene.objects) == 3
     assert rooms[0]["Chest"].location.x == pytest.approx(14)
+
+
+def go_live(example, target):
+    likewise.transfer_layout(example, target)
+    bpy.context.window_manager.likewise_viewport.live = True
+    assert not stale_targets()
+
+
+def add_planks(name, x):
+    return [add_box(name, (x + 0.1 + 0.2 * number, 2, -0.02), (0.2, 4, 0.02)) for number in range(30)]
+
+
+def test_it_watches_all_of_a_floor_of_planks():
+    example, target, bed = add_planks("Example", 0), add_planks("Target", 10), add_box("Bed", (4, 2, 0), (2, 1.6, 0.5))
+    go_live(example[0], target[0])
+    bed.location.x += 1
+    assert stale_targets() == {"Target"}
+    bed.location.x -= 1
+    assert not stale_targets()
+    for edit in (
+        lambda: setattr(target[-1].data.vertices[7].co, "y", 1.5),
+        lambda: add_planks("More", 16),
+        lambda: add_box("Pillar", (21, 2, 0), (0.3, 0.3, 2)),
+    ):
+        edit()
+        assert stale_targets() == {"Target"}
+        live.settle()
+
+
+def test_it_follows_one_floor_and_apart(rooms):
+    beside = add_floor("Beside", at=(26, 0, 0))
+    for apart in (False, True):
+        stale_targets()
+        live.settle()
+        select(beside, [bpy.data.objects["Far"]])
+        bpy.ops.likewise.join_floors(apart=apart)
+        assert stale_targets() == {"Far"}
+
+
+def test_the_ghost_of_a_joined_mesh_shows_nothing_if_nothing_changed():
+    add_boxes("Crates", [((0.6, 0.6, 0.6), (1 + 1.3 * number, 2, 0)) for number in range(4)])
+    go_live(add_floor("Example"), add_floor("Target", at=(10, 0, 0)))
+    assert len(bpy.data.objects) == 7
+    assert not len(Drag().ghost(bpy.context, "1", Fingerprint(0, 0)).joined_faces()[0])
