@@ -22,6 +22,18 @@ class PaintedLot(NamedTuple):
     terrain: str  # the name that the terrain had
 
 
+class PaintedAlignment(NamedTuple):
+    """How one room was painted from one example. It is stored on the room's object, so a duplicate has it too."""
+
+    turn: float  # as in `StoredAlignment`
+    mirrored: bool
+    example: str  # the name of its object
+    example_anchor: Any  # as in `FloorRef`
+    example_landmark: tuple[float, ...]  # a line in the mesh, which shows whether the object's axes have changed
+    target_anchor: Any
+    target_landmark: tuple[float, ...]
+
+
 @dataclass
 class BakedImage:
     image: bpy.types.Image
@@ -89,7 +101,29 @@ def write_paint_record(mesh: bpy.types.Mesh, record: PaintRecord) -> None:
     )
 
 
-def write_on_floor(obj: bpy.types.Object, **fields: Any) -> None:
+def read_lot_number(obj: bpy.types.Object) -> int:
+    """0 if it has none."""
+    return _read_on_floor(obj).get("lot", 0)
+
+
+def write_lot_number(obj: bpy.types.Object, number: int) -> None:
+    _write_on_floor(obj, lot=number)
+
+
+def read_alignments(obj: bpy.types.Object) -> list[PaintedAlignment]:
+    return [PaintedAlignment(**each.to_dict()) for each in _read_on_floor(obj).get("alignments", ())]
+
+
+def write_alignments(obj: bpy.types.Object, alignments: list[PaintedAlignment]) -> None:
+    _write_on_floor(obj, alignments=[each._asdict() for each in alignments])
+
+
+def _read_on_floor(obj: bpy.types.Object) -> Any:
+    """A newer record stops only what would rewrite it."""
+    return {} if PAINT.is_newer(obj) else PAINT.read(obj)
+
+
+def _write_on_floor(obj: bpy.types.Object, **fields: Any) -> None:
     """Change some fields of the record on a floor's object. A linked one would not be saved with them."""
     if not obj.library:
         PAINT.write(obj, **{key: value for key, value in PAINT.read(obj).items() if key != "version"} | fields)

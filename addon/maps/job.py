@@ -20,8 +20,9 @@ from ...core.scene.rooms.targets import Refusal, usable_targets
 from ...core.steps import Progress, Steps, part_of
 from ..blender.maps import Map, listed_images, offered_by_all, unticked
 from ..blender.modes import object_mode
+from ..blender.paint_records import PaintedAlignment
 from ..blender.stored import PAINT
-from ..scene.alignment import alignment_of, stored_alignment
+from ..scene.alignment import alignment_of, store_painted_alignment, stored_alignment, to_store_with_paint
 from ..scene.arguments import FloorLike, Floors
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult, results_for
@@ -71,6 +72,7 @@ def transfer_steps(
             done += len(rooms)
         commit_all(list(repaints.values()))
         lots.commit()
+        run.store_alignments()
     return results_for(found, MapsResult, lambda room: run.result(room, [repaints[obj] for obj in room.paint_objects]))
 
 
@@ -103,6 +105,7 @@ class _MapsRun:
             raise unpainted
         self._painted, self._numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
         self._written: dict[Room, list[str]] = {}
+        self._alignments: dict[Room, PaintedAlignment] = {}
         self._values = 0
         self._transfer = lru_cache(1)(self._new_transfer)  # the planks of one floor follow each other
 
@@ -163,6 +166,7 @@ class _MapsRun:
 
     def _new_transfer(self, room: Room) -> Transfer | SoftTransfer:
         alignment = alignment_of(self._example, room, stored_alignment(self._reader, self._example, room))
+        self._alignments[room] = to_store_with_paint(self._reader, self._example, room, alignment)
         if self._options.mode == "SOFT":
             return SoftTransfer(self._example_paint.paint, room.floor, alignment)
         return Transfer(self._painted, room.floor, alignment)
@@ -184,6 +188,10 @@ class _MapsRun:
             for whole, batch in zip(found, values(points[start : start + BATCH], numbers), strict=True):
                 whole[start : start + BATCH] = batch
         return found
+
+    def store_alignments(self) -> None:
+        for room, alignment in self._alignments.items():
+            store_painted_alignment(self._reader, self._example, room, alignment)
 
     def result(self, room: Room, repaints: list[Repaint]) -> MapsResult:
         images = repaints[0].images

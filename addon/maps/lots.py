@@ -14,7 +14,7 @@ import shapely
 
 from ...core.scene.objects import SceneObject, object_middles
 from ...core.scene.rooms.room import Room
-from ..blender.paint_records import PaintedLot, read_lots, write_on_floor
+from ..blender.paint_records import PaintedLot, read_lot_number, read_lots, write_lot_number
 from ..blender.stored import PAINT
 from ..scene.reader import SceneReader
 from .objects import is_paintable
@@ -75,7 +75,7 @@ class Lots:
 
     def commit(self) -> None:
         for owner, number in self._numbers.items():
-            write_on_floor(owner.original, lot=number)
+            write_lot_number(owner.original, number)
 
     def _claims_on(self, terrain: SceneObject) -> dict[int, SceneObject]:
         """The lots of this run that a terrain lists, by their numbers."""
@@ -138,6 +138,4 @@ def _first_number(obj: SceneObject) -> int:
 
 def _number_on(obj: SceneObject) -> int:
     """0 if it has none. A linked object can store none, but neither can its name change."""
-    if obj.original.library:
-        return _first_number(obj)
-    return 0 if PAINT.is_newer(obj.original) else PAINT.read(obj.original).get("lot", 0)
+    return _first_number(obj) if obj.original.library else read_lot_number(obj.original)
