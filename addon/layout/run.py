@@ -16,7 +16,7 @@ from ...core.steps import Progress, Steps
 from ..blender.layout_records import LayoutOptions, LayoutRecord, StoredAlignment, write_record
 from ..blender.removal import tidying
 from ..maps.zones import painted_zones
-from ..scene.alignment import alignment_of, to_store
+from ..scene.alignment import alignment_of, painted_alignment, to_store
 from ..scene.results import TransferResult
 from ..scene.scale import keep_real_size
 from .chosen import ExampleReading
@@ -59,6 +59,7 @@ class LayoutRun:
         example, record = self._example, self._record(room, change)
         edits = Edits(record, example.layout, self._reader.metres, forget=change == "RESET")
         kept = _alignment_to_keep(record, change, has_edits=bool(edits.pinned))
+        kept = kept or painted_alignment(self._reader, example, room)
         # Paint is carried under one alignment, so a layout that follows it cannot try several.
         alignment = alignment_of(example, room, kept) if kept or self._zones else None
         target = Target(

@@ -9,9 +9,10 @@ from helpers.painted_floors import add_example, add_target, paint, values
 from scipy.spatial import cKDTree
 
 import likewise
+from likewise.addon.blender.layout_records import read_records
 from likewise.addon.maps.zones import painted_zones
 from likewise.addon.scene.reader import SceneReader
-from tools.fixtures.scenes import L_SHAPE, add_bedroom, add_floor, add_grid, add_object, add_tree
+from tools.fixtures.scenes import L_SHAPE, add_bedroom, add_floor, add_grid, add_object, add_tree, select
 
 
 def add_planted_park():
@@ -79,3 +80,47 @@ def test_paint_on_a_bedroom_floor_costs_no_furniture():
     paint(example, "Tiles", lambda at: at.sum(1) // 0.8 % 2)
     (result,) = likewise.transfer_layout(example, add_floor("Target", L_SHAPE, (20, 0, 0)))
     assert len(result.placed) == len(items)
+
+
+@pytest.fixture
+def bedroom():
+    """With a gradient, which has no regions."""
+    bpy.data.objects.remove(add_bedroom()[0])
+    example = add_grid("Example", (6, 4), (12, 8))
+    paint(example, "Wear", lambda at: at @ (0.1, 0.08))
+    return example
+
+
+def painted(example, target):
+    likewise.transfer_maps(example, target)
+    return values(target, "Wear")
+
+
+def add_l_room(seed):
+    width, depth, x, y = np.random.default_rng(seed).uniform((5, 4, 2.5, 2), (7, 6, 4, 3.5))
+    return add_floor("Target", [(0, 0), (width, 0), (width, y), (x, y), (x, depth), (0, depth)], (20, 10 * seed, 0))
+
+
+def test_a_layout_holds_to_the_paint_that_came_first(bedroom):
+    plain, targets = [add_l_room(seed) for seed in range(6)], [add_l_room(seed) for seed in range(6)]
+    for target in plain:
+        target.location.x += 20
+    before = [painted(bedroom, target) for target in targets]
+    bedroom.name = "Renamed"
+    likewise.transfer_layout(bedroom, [*plain, *targets])
+    assert all(np.allclose(painted(bedroom, target), old) for target, old in zip(targets, before, strict=True))
+    free, held = np.reshape([record.alignment for record in read_records(bpy.context.scene)], (2, -1, 2))
+    assert not np.allclose(free, held), "these rooms would have been laid out so anyway"
+
+
+@pytest.mark.parametrize("change", ["TURN", "MIRROR"])
+def test_paint_keeps_its_alignment_without_the_layout_and_after_rotations_are_applied(bedroom, change):
+    target = add_floor("Target", [(0, 0), (5, 0), (5, 5), (0, 5)], (20, 0, 0), angle=2.0)
+    likewise.transfer_layout(bedroom, target)
+    likewise.revise_layout(target, change)
+    before = painted(bedroom, target)
+    likewise.clear_layout(target)
+    bedroom.rotation_euler.z = -1.0
+    select(bedroom, [target])
+    bpy.ops.object.transform_apply()
+    assert np.allclose(painted(bedroom, target), before, atol=0.02)
