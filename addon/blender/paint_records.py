@@ -137,6 +137,8 @@ def migrate_images() -> None:
             write_paint_record(owner.data, read_paint_record(owner))
     for image in images:
         del image[PAINT.key]
+        if bpy.app.version >= (5, 0) and (copied := image.bl_system_properties_get()):
+            copied.pop(PAINT.key, None)  # Blender 5 copies the custom properties of older files there
 
 
 def _version_1_images() -> list[bpy.types.Image]:

@@ -24,20 +24,15 @@ UNMOVED = 0.01  # m
 
 
 class Lots:
-    """The targets of one run whose paint lies on a terrain."""
+    """The targets of one run, as far as their paint lies on a terrain, or did."""
 
     def __init__(self, reader: SceneReader, example: Room, targets: Sequence[Room]) -> None:
         self._reader, self._example = reader, example
         self._rooms: dict[SceneObject, list[Room]] = defaultdict(list)  # by their owners
         for room in targets:
-            if room.owner not in room.paint_objects:
-                self._rooms[room.owner].append(room)
-        objects = reader.index.by_original.values() if self._rooms else ()
-        self._listed = {
-            obj: read_lots(obj.original.data)
-            for obj in objects
-            if obj.type == "MESH" and PAINT.key in obj.original.data and is_paintable(obj.original)
-        }
+            self._rooms[room.owner].append(room)
+        objects = reader.index.by_original.values()
+        self._listed = {obj: lots for obj in objects if (lots := _lots_listed_on(obj))}
         self._bearers: dict[int, list[SceneObject]] = defaultdict(list)
         for obj in objects:
             if number := _number_on(obj):
@@ -48,10 +43,11 @@ class Lots:
         return OWN_FLOOR if room.owner in room.paint_objects else self._numbers[room.owner]
 
     def terrains_left(self) -> list[SceneObject]:
-        """Those that a lot has moved on, or off. The artist's duplicate of a terrain is not among them."""
+        """Those that a lot has moved on, or off; but not one that is hidden, nor the artist's duplicate of one."""
         return [
             terrain
             for terrain, claims in self._claims.items()
+            if not terrain.hidden
             for number, owner in claims.items()
             if (was := self._listed[terrain][number]).terrain == terrain.name and self._shift(owner, terrain, was)
         ]
@@ -113,11 +109,14 @@ class Lots:
     @cached_property
     def _numbers(self) -> dict[SceneObject, int]:
         """A lot keeps its number, unless that is another's on a terrain where it is painted now."""
-        numbers = {owner: number for claims in self._claims.values() for number, owner in claims.items()}
+        earlier = {owner: number for claims in self._claims.values() for number, owner in claims.items()}
+        numbers = {}
         taken = {*self._bearers, *(number for lots in self._listed.values() for number in lots)}
         for owner, rooms in self._rooms.items():
             terrains = {terrain for room in rooms for terrain in room.paint_objects}
-            number = numbers.get(owner)
+            if owner in terrains:
+                continue
+            number = earlier.get(owner)
             if owner.original.library:
                 number = _number_on(owner)
             elif number is None or any(self._is_anothers(number, owner, terrain) for terrain in terrains):
@@ -130,6 +129,11 @@ class Lots:
 
     def _is_anothers(self, number: int, owner: SceneObject, terrain: SceneObject) -> bool:
         return number in self._listed.get(terrain, ()) and self._claims[terrain].get(number) is not owner
+
+
+def _lots_listed_on(obj: SceneObject) -> dict[int, PaintedLot]:
+    is_painted = obj.type == "MESH" and PAINT.key in obj.original.data
+    return read_lots(obj.original.data) if is_painted and is_paintable(obj.original) else {}
 
 
 def _first_number(obj: SceneObject) -> int:

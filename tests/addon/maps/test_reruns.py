@@ -81,7 +81,7 @@ def subdivide(obj):
     mesh.to_mesh(obj.data)
 
 
-@pytest.mark.parametrize("edit", ["rename", "apply", "origin", "subdivide", "reopen"])
+@pytest.mark.parametrize("edit", ["rename", "apply", "origin", "subdivide", "edit mode", "reopen"])
 def test_a_lot_finds_its_old_paint_after(estate, edit, tmp_path):
     example, terrain, lot = estate
     lot.data.dimensions = "3D"  # Blender applies no location to a flat curve
@@ -92,6 +92,7 @@ def test_a_lot_finds_its_old_paint_after(estate, edit, tmp_path):
         "apply": bpy.ops.object.transform_apply,
         "origin": lambda: bpy.ops.object.origin_set(type="ORIGIN_GEOMETRY"),
         "subdivide": lambda: subdivide(terrain),
+        "edit mode": lambda: [bpy.ops.object.mode_set(mode=mode) for mode in ("EDIT", "OBJECT")],
         "reopen": lambda: reopen(tmp_path),
     }[edit]()
     example, lot, terrain = sorted(bpy.data.objects, key=lambda obj: obj.name)
@@ -107,6 +108,16 @@ def test_a_lot_that_moves_to_another_terrain_leaves_nothing_but_spares_a_duplica
     lot.location.y += 200
     likewise.transfer_maps(example, lot)
     assert (quarters(terrain), quarters(other), quarters(spare)) == (set(), {0}, {0})
+
+
+def test_a_lot_that_leaves_the_terrain_is_painted_itself(estate):
+    example, terrain, _ = estate
+    lot = add_floor("Plot", LOT, (211, 211, 0))
+    likewise.transfer_maps(example, lot, terrain=terrain)
+    assert quarters(terrain) == {2}
+    lot.location.y += 300
+    likewise.transfer_maps(example, lot)
+    assert not quarters(terrain) and has_pond(lot)
 
 
 def test_a_duplicate_of_a_lot_has_paint_of_its_own(estate):
@@ -266,6 +277,15 @@ def test_undo_brings_back_the_pixels_of_a_baked_image(is_retouched):
     assert np.array_equal(reds(bpy.data.images["Plane Pond"]), after)
 
 
+def test_a_deleted_image_and_an_empty_slot_do_not_stop_the_next_run(tmp_path):
+    example, target = with_water(add_example()), add_target()
+    example.data.materials[0] = None
+    bpy.data.images.remove(bake(example, target).images["Pond"])
+    reopen(tmp_path)
+    example, target = bpy.data.objects
+    assert bake(example, target).images["Pond"].name == "Target Pond" and target.material_slots.keys() == ["", "Water"]
+
+
 def test_kept_retouching_is_saved_with_the_file(tmp_path):
     example, target = add_example(), add_target()
     bake(example, target).images["Pond"].pixels[0] = 1
@@ -283,9 +303,11 @@ def test_a_duplicate_of_a_baked_floor_gets_images_of_its_own():
     assert bake(example, target).images["Pond"].name == "Target Pond" and len(bpy.data.images) == 2
 
 
-def test_a_moved_lot_takes_its_baked_paint_along(estate):
+def test_a_moved_lot_takes_its_baked_paint_along(estate, tmp_path):
     example, _, lot = estate
     bake(example, [lot, add_curve("Neighbour", LOT, (111, 211, 0))])
+    reopen(tmp_path)
+    example, lot = bpy.data.objects["Example"], bpy.data.objects["Lot"]
     lot.location.x = 311
     assert set(np.nonzero(reds(bake(example, lot).images["Pond"]))[1] // 16) == {1, 3}
 
