@@ -119,20 +119,19 @@ class Overpainter:
         if self._has(paint_map):
             values = self._mesh_paint.read(paint_map, np.concatenate([painted, left]))
         else:
-            values = blank(paint_map, sheet.count(paint_map.domain))
-            values[:, 3:] = next(iter(strokes.values()))[:, 3:].min(initial=1)
-        slots = self._slots(paint_map, provenance, values)
-        if slots:
+            values = _unpainted(paint_map, sheet.count(paint_map.domain), next(iter(strokes.values())))
+        if slots := self._slots(paint_map, provenance, values):
             provenance.renumber_beneath(slots.renumbering())
+
         theirs = {room: ~provenance.is_ours(elements, values) for room, elements in elements_of.items()}
         restored = provenance.withdraw(left, values)
         if slots and strokes:
             strokes = self._in_own_slots(slots, strokes, sheet.count("FACE"))
         self._set_aside(paint_map, values, elements_of, theirs, strokes)
-        for room, elements in elements_of.items():
-            covered = elements[theirs[room]]
-            if lots[room] != OWN_FLOOR:
-                provenance.note_beneath(covered, self._beneath(paint_map, room, values, covered))
+        for room in (room for room in strokes if lots[room] != OWN_FLOOR):
+            covered = elements_of[room][theirs[room]]
+            provenance.note_beneath(covered, self._beneath(paint_map, room, values, covered))
+
         for room, elements in elements_of.items():
             values[elements] = strokes[room]
         values = self._mesh_paint.write(paint_map, values, np.concatenate([restored, painted]))
@@ -167,9 +166,7 @@ class Overpainter:
             return values[elements]
         if copies := self._copies_of(paint_map):
             return self._mesh_paint.read(copies[0], elements)[elements]
-        beneath = blank(paint_map, len(elements))
-        beneath[:, 3:] = values[:, 3:].min(initial=1)
-        return beneath
+        return _unpainted(paint_map, len(elements), values)
 
     def _set_aside(
         self,
@@ -216,6 +213,13 @@ class Overpainter:
         for room in strokes:
             self._notes[room] += slots.notes()
         return {room: own[stroke] for room, stroke in strokes.items()}
+
+
+def _unpainted(paint_map: Map, elements: int, paint: Values) -> Values:
+    """The values beside some paint: zero, or a black that is as transparent as the paint ever is."""
+    values = blank(paint_map, elements)
+    values[:, 3:] = paint[:, 3:].min(initial=1)
+    return values
 
 
 def _holds_work(paint_map: Map, values: Values, elements: Ints, provenance: Provenance) -> bool:

@@ -73,8 +73,9 @@ def _example_of(
     if not target.is_at(FloorRef(owner.original, painted.target_anchor)):
         return None
     named = next((obj for obj in example.floor_objects if obj.name == painted.example), None)
-    if named is None and painted.example not in reader.scene.objects:  # it has been renamed
-        named = example.owner
+    if named is None and painted.example not in reader.scene.objects:
+        is_renamed = _is_same_line(painted.example_landmark, _landmark(reader, example.owner, example))
+        named = example.owner if is_renamed else None
     return named if named and example.is_at(FloorRef(named.original, painted.example_anchor)) else None
 
 
@@ -91,8 +92,11 @@ def _first_line(obj: SceneObject) -> Floats:
     return np.zeros(2)
 
 
+def _is_same_line(then: tuple[float, ...], now: tuple[float, ...]) -> bool:
+    old, new = np.hypot(*then[:2]), np.hypot(*now[:2])
+    return bool(then[2] == now[2] and abs(new - old) < SAME_LENGTH * old)
+
+
 def _drift(then: tuple[float, ...], now: tuple[float, ...]) -> float:
     """The angle by which a floor has turned against its own axes, as it does when its rotation is applied."""
-    old, new = complex(*then[:2]), complex(*now[:2])
-    is_rigid = then[2] == now[2] and abs(abs(new) - abs(old)) < SAME_LENGTH * abs(old)
-    return float(np.angle(new / old)) if is_rigid else 0.0
+    return float(np.angle(complex(*now[:2]) / complex(*then[:2]))) if _is_same_line(then, now) else 0.0

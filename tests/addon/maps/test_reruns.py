@@ -134,6 +134,30 @@ def test_a_duplicate_of_a_lot_has_paint_of_its_own(estate):
     assert quarters(terrain) == {2, 3}
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_happens_to_lots_the_ground_beside_them_stays_the_artists(estate, seed, tmp_path):
+    example, terrain, _ = estate
+    paint(example, "Wear", wear, "GROUP")
+    paint(terrain, "Wear", lambda at: at[:, 0] / 800, "GROUP")
+    ground, rng = values(terrain, "Wear"), np.random.default_rng(seed)
+    for step in range(8):
+        example, terrain = bpy.data.objects["Example"], bpy.data.objects["Terrain"]
+        lots = [obj for obj in bpy.data.objects if obj.type == "CURVE"]
+        lot, action = lots[rng.integers(len(lots))], rng.choice(["move", "duplicate", "rename", "reopen"])
+        if action == "duplicate":
+            lots.append(lot := duplicate(lot, by=(0, 0)))
+        if action == "rename":
+            lot.name = f"{rng.choice(['A', 'Z'])} {step}"
+        lot.location.xy = rng.uniform((1, 201), (310, 225))
+        likewise.transfer_maps(example, lot)
+        at = world_points(terrain)[:, None, :2] - [each.location.xy for each in lots]
+        beside = ((at < -0.01) | (at > (80.01, 70.01))).any(2).all(1)
+        assert np.allclose(values(terrain, "Wear")[beside], ground[beside])
+        assert not values(terrain, "Pond")[beside].any() and names(terrain) == ["Pond", "Wear", "Wear.kept"]
+        if action == "reopen":
+            reopen(tmp_path)
+
+
 def test_a_deleted_lot_leaves_the_file_and_its_paint_stays(estate):
     example, terrain, lot = estate
     likewise.transfer_maps(example, lot)
