@@ -208,8 +208,7 @@ def windows(user: User) -> Action:
             yield
 
     def interrupted_by(kind: str, **modifiers: bool) -> Action:
-        with user.in_view():
-            bpy.ops.likewise.transfer_layout("INVOKE_DEFAULT", True)
+        yield from user.press("transfer_layout")
         yield from user.pause(1)
         assert user.window.modal_operators, "the job ended before it could be stopped"
         yield from in_other_window(kind, **modifiers)
@@ -231,8 +230,7 @@ def windows(user: User) -> Action:
         bpy.ops.ed.undo_push(message="Nothing")
     yield from interrupted_by("Z", ctrl=True)
     assert positions() == before
-    with user.in_view():
-        bpy.ops.likewise.transfer_layout("INVOKE_DEFAULT", True)
+    yield from user.press("transfer_layout")
     yield from user.finish("40 rooms, beside a second window")
     assert sum(obj.name.startswith("Nordic Bed") for obj in copies()) == 40
 
