@@ -93,8 +93,8 @@ def _first_line(obj: SceneObject) -> Floats:
 
 
 def _is_same_line(then: tuple[float, ...], now: tuple[float, ...]) -> bool:
-    old, new = np.hypot(*then[:2]), np.hypot(*now[:2])
-    return bool(then[2] == now[2] and abs(new - old) < SAME_LENGTH * old)
+    old, new = abs(complex(*then[:2])), abs(complex(*now[:2]))
+    return then[2] == now[2] and abs(new - old) < SAME_LENGTH * old
 
 
 def _drift(then: tuple[float, ...], now: tuple[float, ...]) -> float:
