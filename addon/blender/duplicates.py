@@ -11,6 +11,7 @@ from .identity import ID
 from .links import is_pulling, object_links
 from .made import MADE
 from .marks import ITEM_MARKS
+from .watch import existing
 
 
 class Duplicator:
@@ -28,7 +29,7 @@ class Duplicator:
         return data
 
     def take_back(self) -> None:
-        bpy.data.batch_remove(self.made)
+        bpy.data.batch_remove(existing(self.made))
 
     def duplicate(
         self, source: bpy.types.Object, *, is_root: bool, travelling: Collection[bpy.types.Object]

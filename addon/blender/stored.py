@@ -31,7 +31,7 @@ class StoredProperty(NamedTuple):
 
 
 LAYOUTS = StoredProperty("likewise_layouts", 2, "The layouts in scene '{}' were made by a newer Likewise.")
-PAINT = StoredProperty("likewise_paint", 1, "'{}' was painted by a newer Likewise.")
+PAINT = StoredProperty("likewise_paint", 2, "'{}' was painted by a newer Likewise.")
 TAGS = StoredProperty("likewise_tags", 1, "The tags of '{}' were written by a newer Likewise.")
 
 

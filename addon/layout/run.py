@@ -22,7 +22,7 @@ from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
 from ..blender.removal import remove_objects
 from ..blender.stances import Stances
 from ..maps.zones import painted_zones
-from ..scene.alignment import alignment_of, to_store
+from ..scene.alignment import alignment_of, painted_alignment, to_store
 from ..scene.results import TransferResult
 from ..scene.scale import keep_real_size
 from .chosen import ExampleReading
@@ -88,6 +88,7 @@ class LayoutRun:
     ) -> Steps[Plan]:
         pinned, (obstacles, late_obstacles) = edits.pinned(), surroundings.obstacles()
         kept = _alignment_to_keep(record, change, has_edits=bool(pinned))
+        kept = kept or painted_alignment(self._reader, self._example, room)
         # Paint is carried under one alignment, so a layout that follows it cannot try several.
         alignment = alignment_of(self._example, room, kept) if kept or self._zones else None
         target = Target(
