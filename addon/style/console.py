@@ -20,9 +20,9 @@ from ..library.indexing import Indexed, update
 from . import matching, tagging
 from .matching import Suggestion
 from .open_file import owner_of
-from .replacement import Swapped
 from .scope import Among, AssetLike, AssetsLike, Scope, as_list, pool_of, reader_for_style
 from .swap import add_item, swap_items
+from .takeover import Swapped
 
 
 def index_library(
@@ -40,8 +40,9 @@ def index_library(
     """
     library = library_at(folder)
     if rebuild:
-        library.index.unlink(missing_ok=True)
-    result = finish(update(library, library.changes(retry_failed=retry_failed), workers, adopt_shared=not rebuild))
+        library.discard_index()
+    changes = finish(library.changes(retry_failed=retry_failed))
+    result = finish(update(library, changes, workers, adopt_shared=not rebuild))
     if share:
         library.share()
     return result
