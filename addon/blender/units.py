@@ -13,6 +13,7 @@ class RealSize(NamedTuple):
     factor: float  # the real length of what measures one metre by the unit scale
     source: Literal["SET", "INFERRED", "EARLIER"]  # the last for layouts that were made without inferring it
     evidence: tuple[str, ...] = ()  # the kinds of things from which it was inferred
+    rival: float | None = None  # as in `ScaleEstimate`; it is not stored
 
     def metres(self, scene: bpy.types.Scene) -> float:
         """In one of Blender's units."""

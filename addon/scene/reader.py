@@ -114,7 +114,7 @@ class SceneReader:
         if self.real_size is not None:
             return
         estimate = infer_scale(self.index, [self.index.by_original[obj] for obj in floor], self.metres)
-        self.real_size = RealSize(estimate.factor, "INFERRED", estimate.evidence)
+        self.real_size = RealSize(estimate.factor, "INFERRED", estimate.evidence, estimate.rival)
         if estimate.factor != 1:
             self.metres = self.real_size.metres(self.scene)
             self.geometry = self.geometry.rescaled(self.metres)

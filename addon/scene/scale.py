@@ -20,8 +20,14 @@ def keep_real_size(reader: SceneReader) -> list[str]:
 def size_notes(reader: SceneReader) -> list[str]:
     """For the result of a transfer, if it went by an inferred size."""
     size = reader.real_size
-    if size is None or size.source != "INFERRED" or size.factor == 1:
+    if size is None or size.source != "INFERRED":
         return []
+    if size.factor == 1:
+        return (
+            [f"The scene may not be to scale: it fits a Real Size of {size.rival:g}. If so, set that."]
+            if size.rival
+            else []
+        )
     return [f"The scene is not to scale. {size.sentence} If that is wrong, set Real Size."]
 
 

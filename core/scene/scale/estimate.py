@@ -20,6 +20,7 @@ BY_EYE = 0.4  # likewise, that the scene was modelled to no unit
 BY_EYE_SPREAD = 1.5  # half of such scenes have the logarithm of their metres a unit within this of 0
 OUTDOOR_TRUST = 0.05  # in a factor by eye for open ground, where a shrub is much like a small tree
 NEAR = 0.25  # logarithms of factors that are this close give much the same reading
+RIVAL = 2.5  # by which another factor's log likelihood must be greater, for the artist to hear of it
 MOST_KINDS = 3  # are named as evidence
 TELLING = 0.5  # a kind adds this much to the log likelihood, to be named
 
@@ -29,6 +30,7 @@ class ScaleEstimate:
     factor: float = 1.0  # the real length of what measures one metre by the file's unit
     evidence: tuple[str, ...] = ()  # the kinds of things that speak for it, the most telling first
     support: float = 0.0  # their log likelihood
+    rival: float | None = None  # a far other factor that fits much better, although it is less likely beforehand
 
 
 def infer_scale(index: SceneIndex, floor: Sequence[SceneObject], declared: float) -> ScaleEstimate:
@@ -62,7 +64,10 @@ def weigh(survey: Survey, declared: float) -> ScaleEstimate:
         factor = float(f"{np.exp(np.average(LOG_FACTORS[is_near], weights=by_eye[is_near])):.3g}")
     best = int(np.abs(logs - np.log(factor)).argmin())
     likelier = indoors if indoors.total[best] > outdoors.total[best] else outdoors
-    return ScaleEstimate(factor, _evidence(likelier, best), float(total[best]))
+    fittest = int(total.argmax())
+    has_rival = total[fittest] > total[best] + RIVAL and abs(logs[fittest] - logs[best]) > 2 * NEAR
+    rival = float(f"{np.exp(logs[fittest]):.2g}") if has_rival else None
+    return ScaleEstimate(factor, _evidence(likelier, best), float(total[best]), rival)
 
 
 def _exact_factors(declared: float) -> dict[float, float]:

@@ -62,7 +62,8 @@ HALLS = 0.2  # of all rooms
 CRAMPED_WALLS, CRAMPED = (1.45, 1.7, 2.1, 2.4), 3.0  # m, and what the middle of them takes from the log likelihood
 UNKNOWN = 0.02  # the density, over the logarithms of three measures, of things that are of no kind above
 UNKNOWN_OUTDOORS = 0.01  # less, since the kinds are broader
-UNKNOWN_WALLS = 0.005  # likewise, of heights that only seem to be those of a room's walls
+UNKNOWN_WALLS = 0.03, 0.005  # likewise, of heights that only seem to be those of a room's walls
+BETWEEN_WALLS = 8, 16  # objects, for each of these; the arms of one sofa may pass for walls
 NO_SURFACE = 0.15  # of furniture shows no broad level faces, or has them at an unusual height
 RIGHT_SEAT = 2.0  # level faces at just the height of its seat make a kind this many times as likely
 LOOSE_TOPS = 0.3  # for each whole table or seat, there are this many tops that are objects of their own
@@ -90,7 +91,7 @@ def likelihoods_of(survey: Survey, log_scales: Floats) -> tuple[Likelihood, Like
     else:
         lower = objects[objects.top < BESIDE_WALLS * survey.wall_height]
         furniture = _match(lower, (*INDOORS, DOORS), UNKNOWN, log_scales)
-        walls = _match_walls(np.log(survey.wall_height) + log_scales)
+        walls = _match_walls(np.log(survey.wall_height) + log_scales, len(lower))
         indoors, chance = Likelihood(furniture.total + walls, {"walls": walls, **furniture.by_kind}), OUTDOORS_IF_WALLED
     return (
         indoors._replace(total=indoors.total + np.log(1 - chance)),
@@ -98,9 +99,10 @@ def likelihoods_of(survey: Survey, log_scales: Floats) -> tuple[Likelihood, Like
     )
 
 
-def _match_walls(log_heights: Floats) -> Floats:
+def _match_walls(log_heights: Floats, objects_between: int) -> Floats:
     density = (1 - HALLS) * _density(log_heights, WALLS) + HALLS * _density(log_heights, HALL_WALLS)
-    return np.log1p(density / UNKNOWN_WALLS) - np.interp(log_heights, np.log(CRAMPED_WALLS), [0, CRAMPED, CRAMPED, 0])
+    unknown = np.interp(objects_between, BETWEEN_WALLS, UNKNOWN_WALLS)
+    return np.log1p(density / unknown) - np.interp(log_heights, np.log(CRAMPED_WALLS), [0, CRAMPED, CRAMPED, 0])
 
 
 def _match(objects: Measurements, kinds: Sequence[OrdinarySize], unknown: float, log_scales: Floats) -> Likelihood:

@@ -27,7 +27,7 @@ MARGIN = 0.2  # of a floor's width; its walls may stand this far outside it
 BROAD_SHARE = 0.2  # of the area at the broadest height of a floor's object, for another at which it may be stood on
 SAME_HEIGHT = 0.03  # of an object's height, for faces that make one surface
 STANDING = 0.15  # of an object's top, for its bottom
-PLINTH, FOOTING = 0.25, 0.5  # of a wall's top, for its bottom over and under the floor; a sky goes deeper
+PLINTH = 0.25  # of a wall's top, for its bottom
 TURNS = rotation(np.radians(np.arange(0, 90, 7.5)))  # one of these gives a box that is nearly the tightest
 
 
@@ -79,7 +79,7 @@ def survey_floor(index: SceneIndex, floor: Sequence[SceneObject]) -> Survey:
     faces = _faces_by_object([obj for obj in (index.visible[row] for row in rows) if obj not in floor])
     if level is None:
         return Survey(_tabled([_measure(faces[obj], obj.low[2]) for obj in faces]), None)
-    standing = {obj: faces[obj] for obj in faces if -FOOTING < (obj.low[2] - level) / (obj.high[2] - level) < PLINTH}
+    standing = {obj: faces[obj] for obj in faces if obj.low[2] - level < PLINTH * (obj.high[2] - level)}
     measurements = _tabled([_measure(sample, level) for sample in faces.values()])
     return Survey(measurements, wall_height(standing, ground, level, low[:2], high[:2]))
 

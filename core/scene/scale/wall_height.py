@@ -15,10 +15,10 @@ MOST_FACES = 1500  # the largest upright ones
 SAME_WALL_TOP = 0.05  # of a wall's height
 ENCLOSING = 0.3  # of all directions end at walls of one height; the two walls of a cutaway take about half
 WALL_PROPORTION = 0.25  # of its height; a wall is thinner than this, and longer
+FOOTING = 0.5  # of its height over the floor; a wall goes less far down, unlike a box around the whole scene
 ROOFED = 0.7  # of an object's bounds from above, for the area of its faces from there
 FURNISHED = 0.1  # of their height, something between walls reaches; a desk over its own feet is no room
-TOWERING = 1.5  # walls are at least this many times as high as some of the objects between them,
-LOWER_OBJECTS = 0.3  # namely this share; the others may be doors, or walls of two storeys
+TOWERING = 1.5  # walls are at least this many times as high as the usual object between them
 
 
 def wall_height(
@@ -37,7 +37,7 @@ def wall_height(
         return None
     lows, highs = object_bounds(things)
     middles = (lows + highs)[:, :2] / 2
-    walls = [faces for obj, faces in standing.items() if not _is_block(obj, faces, middles)]
+    walls = [faces for obj, faces in standing.items() if not (_is_block(obj, faces, middles) or _is_sky(obj, level))]
     corners, tops = _upright_faces([ground, *walls], level)
     viewpoints = as_points(middles[:: 1 + len(things) // MOST_VIEWPOINTS])
     seen = np.concatenate([_highest_around(point, corners, tops, low, high) for point in viewpoints])
@@ -45,7 +45,7 @@ def wall_height(
     height = float(seen[agreeing.argmax()])
     inner = highs[:, 2] - level
     inner = inner[np.abs(inner - height) > SAME_WALL_TOP * height]
-    if agreeing.max() < ENCLOSING or not len(inner) or height < TOWERING * np.quantile(inner, LOWER_OBJECTS):
+    if agreeing.max() < ENCLOSING or not len(inner) or height < TOWERING * np.median(inner):
         return None
     return height if inner.max() > FURNISHED * height else None
 
@@ -57,6 +57,10 @@ def _is_block(obj: SceneObject, faces: SampledFaces, middles: Floats) -> bool:
     is_post = obj.size[:2].max() < WALL_PROPORTION * obj.size[2]
     is_stout = obj.size[:2].min() > WALL_PROPORTION * max(obj.size[2], obj.size[:2].max())
     return bool(is_post or (is_roofed and is_stout and not holds))
+
+
+def _is_sky(obj: SceneObject, level: float) -> bool:
+    return bool(level - obj.low[2] > FOOTING * (obj.high[2] - level))
 
 
 def _upright_faces(samples: Collection[SampledFaces], level: float) -> tuple[Points, Floats]:
