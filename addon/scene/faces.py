@@ -4,15 +4,18 @@ import bpy
 import numpy as np
 import shapely
 
+from ...core.arrays import Floats
 from ...core.geometry.mesh import Mesh
+from ...core.geometry.polygons import hull_of
 from ...core.geometry.transforms import transformed
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.floors.faces import extent_of
 from ...core.scene.floors.walkable import walkable_top
 from ..blender.arrays import read
-from ..blender.units import metres_per_unit
+from ..blender.units import known_real_size, metres_per_unit
 
 SMALLEST = 1.0  # square metres; a smaller selection is left over from modelling
+SMALLEST_SHARE = 0.1  # of its mesh from above; a larger one counts in a scene that may be far too small
 
 
 def selected_faces(obj: bpy.types.Object, *, or_all: bool = False) -> FloorRef | None:
@@ -29,6 +32,13 @@ def selected_faces(obj: bpy.types.Object, *, or_all: bool = False) -> FloorRef |
     matrix = np.diag([metres, metres, metres, 1]) @ np.array(obj.matrix_world, float)
     triangles = mesh.triangles[chosen[read(obj.data.loop_triangles, "polygon_index", dtype=np.int32)]]
     walkable = walkable_top(Mesh(transformed(matrix, mesh.vertices), triangles)) if mesh.is_finite else None
-    if walkable is None or walkable.shadow.area <= (0 if or_all else SMALLEST):
+    if walkable is None or walkable.shadow.area <= (0 if or_all else _smallest_area(mesh, matrix)):
         return None
     return FloorRef(obj, (0.0, 0.0, 0.0), extent_of(shapely.MultiPolygon(walkable.outlines), walkable.surface, matrix))
+
+
+def _smallest_area(mesh: Mesh, matrix: Floats) -> float:
+    """Of a selection that is meant. The scene's real size is only inferred once its floor has been named."""
+    if known_real_size(bpy.context.scene):
+        return SMALLEST
+    return min(SMALLEST, SMALLEST_SHARE * hull_of(transformed(matrix, mesh.box)[:, :2]).area)

@@ -6,7 +6,7 @@ import bpy
 
 from ...core.wording import counted
 from ..blender.marks import GROUP, MARK, ROLE
-from ..blender.units import metres_per_unit
+from ..blender.units import known_real_size, metres_per_unit
 from ..operators.layout import CHANGES
 from ..operators.marks import GROUPINGS, KINDS, ROLES
 from ..scene.picks import read_selection
@@ -15,11 +15,14 @@ from .viewport import draw_viewport_switches
 
 SHOWN = 6  # lines of one target's report
 NARROWEST_STOREY = 2.5  # m
+FLAT = 0.25  # of its width, for the height of a floor in a scene whose size is yet to be inferred
 
 
 def _may_hold_rooms(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
-    """Whether an object selected alone is large enough to be more than an item."""
-    return bool(sorted(obj.dimensions)[1] * metres_per_unit(scene) > NARROWEST_STOREY)
+    """Whether an object selected alone is large enough to be more than an item, or as flat as a floor."""
+    height, width, _ = sorted(obj.dimensions)
+    may_be_too_small = height < FLAT * width and not known_real_size(scene)
+    return bool(may_be_too_small or width * metres_per_unit(scene) > NARROWEST_STOREY)
 
 
 class LayoutPanel(SidebarPanel):

@@ -8,10 +8,21 @@ from mathutils import Matrix
 
 import likewise
 from likewise.addon.blender.units import known_real_size, metres_per_unit
+from likewise.addon.scene.faces import selected_faces
 from likewise.addon.scene.reader import SceneReader
 from tools.fixtures.mesh_objects import add_model
 from tools.fixtures.meshes import Hole, bed, box, cabinet, chair, flat, joined, pose, table, walls_around
-from tools.fixtures.scenes import L_SHAPE, add_bedroom, add_box, add_curve, add_floor, add_object, add_tree
+from tools.fixtures.scenes import (
+    L_SHAPE,
+    add_bedroom,
+    add_box,
+    add_curve,
+    add_floor,
+    add_mesh,
+    add_object,
+    add_tree,
+    select,
+)
 
 ROOM = shapely.box(0, 0, 6, 4)
 WALLS = walls_around([ROOM], [Hole((1, 0), (1.9, 0))], 0.15)
@@ -180,3 +191,32 @@ def test_a_worker_that_does_not_register_reads_the_same_size(size, tmp_path):
         assert metres_per_unit(bpy.context.scene) == expected != 1
     finally:
         likewise.register()
+
+
+@pytest.mark.parametrize("factor", [0.72, 0.8])
+def test_a_room_whose_walls_would_give_no_headroom_does_not_keep_its_unit(factor):
+    floor, _ = add_room(factor)
+    assert inferred_metres(floor) * factor == pytest.approx(1, rel=0.1)
+
+
+def test_a_block_out_that_may_be_a_lot_or_a_large_room_gets_a_note():
+    floor, _ = add_bedroom()
+    target = add_floor("Target", L_SHAPE, (20, 0, 0))
+    enlarge(4)
+    (result,) = likewise.transfer_layout(floor, target)
+    assert any("Real Size of 0.2" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(("size", "is_meant"), [(None, True), (1, False)])
+def test_selected_faces_count_in_a_tiny_scene_unless_that_is_its_real_size(size, is_meant):
+    corners = [(x, y, 0) for x in (0, 0.3, 0.6) for y in (0, 0.3)]
+    floor = add_mesh("Floor", corners, [(0, 2, 3, 1), (2, 4, 5, 3)])
+    for element in (*floor.data.vertices, *floor.data.edges, *floor.data.polygons):
+        element.select = False
+    floor.data.polygons[0].select = True
+    if size:
+        bpy.context.scene.likewise_layout.scale = size
+    select(floor)
+    bpy.context.tool_settings.mesh_select_mode = False, False, True
+    bpy.ops.object.mode_set(mode="EDIT")
+    assert bool(selected_faces(floor)) == is_meant
