@@ -103,7 +103,9 @@ def _objects_numbered(scene: bpy.types.Scene, numbers: Iterable[int]) -> list[bp
 
 def _travelling_lines(reading: ExampleReading, doubts: Sequence[Doubt]) -> list[InventoryLine]:
     """The largest first. Like items share a line, and so do the clumps of one mesh."""
-    doubted = {item.root for doubt in doubts for item in doubt.items}
+    close_calls = reading.example.contents.close_calls
+    doubted = {obj: f"although {verdict.reason}" for obj, verdict in close_calls.items()}
+    doubted |= {item.root: "despite its length" for doubt in doubts for item in doubt.items}
     alike: dict[Hashable, list[Item]] = defaultdict(list)
     for item in sorted(reading.example.layout, key=lambda item: (item.root not in doubted, -item.shape.area)):
         alike[item.root.whole if item.clump else (item.shape.key, item.root in doubted)].append(item)
@@ -115,7 +117,7 @@ def _travelling_lines(reading: ExampleReading, doubts: Sequence[Doubt]) -> list[
         elif first.mark == "TRAVEL":
             reason = "it is marked so"
         elif first in doubted:
-            reason = "it was taken for furniture, despite its length"
+            reason = f"it was taken for furniture, {doubted[first]}"
         else:
             reason = "it stands on the floor or hangs over it"
         name = first.whole.name if len(items) == 1 else f"{first.whole.name} ({len(items):,})"

@@ -16,7 +16,7 @@ WORDS: dict[Named, str] = {
     "WINDOW": "window mullion glazing sill",
     "FINISH": "skirting skirt baseboard cornice moulding molding wainscot architrave covering",
     "CEILING": "ceiling roof beam rafter",
-    "WALL": "wall partition column pillar",
+    "WALL": "wall partition column pillar pilaster",
 }
 KINDS_OF_WORDS = {word: kind for kind, words in WORDS.items() for word in words.split()}
 

@@ -1,12 +1,13 @@
 """Why an object is no item, and how surely."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Architectural = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "FINISH", "CEILING"]
 
 CERTAIN, LIKELY, DOUBTFUL = 1.0, 0.9, 0.7  # confidences: a mark or a fact, clear geometry, and a guess worth checking
+EVEN = 0.5  # the confidence at which there is as much against a verdict as for it
 
 
 class Verdict(NamedTuple):
@@ -22,11 +23,9 @@ class Cue(NamedTuple):
     reason: str = ""  # of the verdict, if this is its strongest cue
 
 
-def weighed(kind: Architectural, cues: Iterable[Cue]) -> Verdict | None:
-    """The verdict, if the cues together speak for it."""
-    cues = list(cues)
-    log_odds = sum(cue.weight for cue in cues)
-    return Verdict(kind, max(cues).reason, 1 / (1 + math.exp(-log_odds))) if log_odds > 0 else None
+def weighed(kind: Architectural, cues: Sequence[Cue]) -> Verdict:
+    """The verdict that some cues speak for. It holds only if its confidence is over `EVEN`."""
+    return Verdict(kind, max(cues).reason, 1 / (1 + math.exp(-sum(cue.weight for cue in cues))))
 
 
 def ramp(value: float, start: float, end: float) -> float:

@@ -16,7 +16,7 @@ from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.clumps import clumps_among, clumps_of, components_with_bounds
 from ..objects import SceneObject
-from ..verdict import CERTAIN, DOUBTFUL, Verdict
+from ..verdict import CERTAIN, DOUBTFUL, EVEN, Verdict
 from ..walls.ceilings import Ceilings
 from ..walls.depths import OutlineGauge
 from ..walls.enclosure import Enclosure
@@ -43,6 +43,7 @@ class Architecture:
         self._ceilings = Ceilings(floor, self._index)
         self._over_walls = np.inf if floor.is_outdoors else enclosure.height
         self.verdicts = {obj: Verdict("WALL", reason) for obj, reason in enclosure.walls.items()}
+        self.close_calls: dict[SceneObject, Verdict] = {}  # the verdicts that only just fail
         self.surface = floor.surface  # raised to the top of a finish
         self.blocks: list[ItemShape] = []  # the architecture that may stand inside the outline
 
@@ -191,13 +192,19 @@ class Architecture:
 
     def _find_linings(self, objects: list[SceneObject]) -> None:
         """Among whole objects, and then among the clumps of any that may be all the doors or windows in one mesh."""
-        self.verdicts |= Linings(self._gauge, objects, self._shells, self._top, self._index).verdicts()
+        self._weigh_linings(objects)
         rest = self._index.items([obj] for obj in self._undecided(objects))
         wide = [item for item in rest if item.shape.size.max() > WIDEST_FURNITURE and item.shape.height > WINDOW_SIZE]
         split = clumps_among(wide, self._index, self.surface)
         if split:
-            parts = [part for item in rest for part in split.get(item, item.objects)]
-            self.verdicts |= Linings(self._gauge, parts, self._shells, self._top, self._index).verdicts()
+            self._weigh_linings([part for item in rest for part in split.get(item, item.objects)])
+
+    def _weigh_linings(self, objects: list[SceneObject]) -> None:
+        for obj, verdict in Linings(self._gauge, objects, self._shells, self._top, self._index).verdicts().items():
+            if verdict.confidence > EVEN:
+                self.verdicts[obj] = verdict
+            elif verdict.confidence > 1 - DOUBTFUL:
+                self.close_calls[obj] = verdict
 
     def _find_beams(self, objects: list[SceneObject]) -> None:
         for obj, shape in self._index.shapes(obj for obj in objects if self._ceilings.hangs(obj)).items():

@@ -72,6 +72,11 @@ class RoomContents:
         fitted = {obj: verdict for item, verdict in fittings.items() for obj in item.objects}
         return self._architecture.verdicts | fitted
 
+    @property
+    def close_calls(self) -> dict[SceneObject, Verdict]:
+        """The verdicts that only just fail, so that their objects are taken for furniture."""
+        return self._architecture.close_calls
+
     @cached_property
     def items(self) -> list[Item]:
         """The layout, in an order that does not depend on names."""

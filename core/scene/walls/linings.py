@@ -8,7 +8,7 @@ length of something that runs along the walls, and then for each heap of those t
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import shapely
@@ -22,7 +22,7 @@ from ..item import ItemShape, boxes_of
 from ..items.index import SceneIndex
 from ..names import Named, named_as
 from ..objects import SceneObject
-from ..verdict import Cue, Verdict, ramp, weighed
+from ..verdict import EVEN, Cue, Verdict, ramp, weighed
 from .depths import Depths, OutlineGauge, WallFace
 from .sections import Faces, faces_of
 
@@ -102,15 +102,15 @@ class Linings:
                     self._flush[obj] = alone
 
     def verdicts(self) -> dict[SceneObject, Verdict]:
+        """The likeliest for each flush object, including those that do not hold."""
         found = {}
         for course in self._courses():
-            along = self._share_along(course)
-            found |= {obj: verdict for obj in course if (verdict := self._as_a_run(obj, along))}
-        self._walls += [obj for obj, verdict in found.items() if verdict.kind == "WALL"]
-        for heap in self._heaps([obj for obj in self._flush if obj not in found and not self._rests_on_furniture(obj)]):
+            found |= self._as_runs(course)
+        self._walls += [obj for obj, verdict in found.items() if verdict.kind == "WALL" and verdict.confidence > EVEN]
+        rest = [obj for obj in self._flush if found[obj].confidence <= EVEN and not self._rests_on_furniture(obj)]
+        for heap in self._heaps(rest):
             verdict = self._standing(heap) if heap.stands else self._hanging(heap)
-            if verdict:
-                found |= dict.fromkeys(heap.objects, verdict)
+            found |= {obj: verdict for obj in heap.objects if verdict.confidence > found[obj].confidence}
         return found
 
     def _is_flush(self, alone: _Heap, shape: ItemShape) -> bool:
@@ -138,7 +138,17 @@ class Linings:
         sides = self._gauge.length_of_sides(np.array([shape.centre for shape in shapes]))
         return ramp(run / max(sides, SHORTEST_SIDE), 0.5, 0.85)
 
-    def _as_a_run(self, obj: SceneObject, along: float) -> Verdict | None:
+    def _as_runs(self, course: list[SceneObject]) -> Iterator[tuple[SceneObject, Verdict]]:
+        """Furniture counts against a course only if it is fitted to all of it. A bed may stand before one panel."""
+        along = self._share_along(course)
+        fit = cache(lambda: min(self._fit_of_furniture(self._flush[obj]) for obj in course))
+        for obj in course:
+            alone, cues = self._flush[obj], self._cues_of_a_run(obj, along)
+            if sum(cue.weight for cue in cues) > 0:  # a name alone is weighed with all that it touches
+                cues += _by_context(alone, fit())
+            yield obj, weighed("WALL" if alone.stands and alone.top > LOW_WALL else "FINISH", cues)
+
+    def _cues_of_a_run(self, obj: SceneObject, along: float) -> list[Cue]:
         alone, shape = self._flush[obj], self._shapes[obj]
         depths, length = alone.depths, shape.size.max()
         is_low, is_high = alone.top < HANGING, self._is_cornice_high(alone)
@@ -146,10 +156,11 @@ class Linings:
         if is_wide and length > LONG_RUN:  # round a corner
             along = ramp(depths.run / shape.size.sum(), 0.45, 0.65)
         is_strip = depths.back < SET_IN and length > max(FOOT, alone.height)
-        is_in_the_walls = depths.outside > 0.5 and length > LONG_RUN and (alone.stands or is_wide)
-        is_midway = not alone.stands and alone.top < self._height - HANGING and depths.outside < 0.5
+        is_long_and_beyond = depths.outside > 0.5 and length > LONG_RUN
+        is_in_the_walls = is_long_and_beyond and (alone.stands or is_wide)
+        is_midway = not alone.stands and alone.top < self._height - HANGING and not is_long_and_beyond
         may_jut = is_high or depths.outside > 0.5 or "WALL" in alone.named
-        cues = [
+        return [
             PRIOR,
             Cue(DECISIVE * along, "it runs along the outline"),
             Cue(DECISIVE * is_in_the_walls, "it lies in the walls"),
@@ -160,10 +171,6 @@ class Linings:
             Cue(-is_midway * (CLEAR if alone.height > HANGING else HINT)),  # a blackboard, or a shelf
             Cue(0 if may_jut else -CLEAR * ramp(depths.front, SKIN_FRONT / 2, FLUSH_FRONT)),
         ]
-        if sum(cue.weight for cue in cues) <= 0:  # a name alone is weighed with all that it touches
-            return None
-        kind = "WALL" if alone.stands and alone.top > LOW_WALL else "FINISH"
-        return weighed(kind, [*cues, *self._by_context(alone)])
 
     # Doors, windows and short pieces of wall.
 
@@ -184,13 +191,13 @@ class Linings:
             depths = Depths.joined(alone[row].depths for row in rows)
             yield _Heap([objects[row] for row in rows], depths, bottoms[rows].min(), tops[rows].max())
 
-    def _standing(self, heap: _Heap) -> Verdict | None:
+    def _standing(self, heap: _Heap) -> Verdict:
         narrowest, widest, lowest = DOOR_SIZE
         is_door = heap.top > lowest and narrowest < heap.width < widest and heap.named != {"WALL"}
         is_in_the_line = heap.depths.outside > 0.5 and max(heap.top, heap.width) > HANGING
         is_large = heap.top > lowest or min(heap.top, heap.width) > HANGING
         if not is_large:
-            return None
+            return weighed("FINISH", [PRIOR])
         face = self._face_behind(heap)
         is_sunk = face is not None and not face.is_open  # into a wall that is whole without it
         cues = [
@@ -202,9 +209,9 @@ class Linings:
             Cue(CLEAR * (heap.top > self._wall_high), "it is flush with the wall, and as high"),
             Cue(-CLEAR * ramp(heap.depths.back, SET_IN, 3 * SET_IN)),
         ]
-        return weighed("DOOR" if is_door else "WALL", [*cues, *self._by_context(heap)])
+        return weighed("DOOR" if is_door else "WALL", [*cues, *_by_context(heap, self._fit_of_furniture(heap))])
 
-    def _hanging(self, heap: _Heap) -> Verdict | None:
+    def _hanging(self, heap: _Heap) -> Verdict:
         face = self._face_behind(heap)
         back, front = (depth - (face.depth if face else 0) for depth in (heap.depths.back, heap.depths.front))
         is_in_a_hole = face is not None and face.is_open and back + front < 0
@@ -221,7 +228,7 @@ class Linings:
             Cue(2 * HINT * (is_large and self._has_bars(heap)), "it is as large as a window, and has bars like one"),
         ]
         kind = "WINDOW" if is_in_a_hole or is_large or "WINDOW" in heap.named else "FINISH"
-        return weighed(kind, [*cues, *self._by_context(heap)])
+        return weighed(kind, [*cues, *_by_context(heap, self._fit_of_furniture(heap))])
 
     @property
     def _wall_high(self) -> float:
@@ -244,16 +251,12 @@ class Linings:
                 return False
         return True
 
-    # What tells for every kind.
-
-    def _by_context(self, heap: _Heap) -> Iterator[Cue]:
-        if heap.named:
-            yield Cue(-CLEAR if "FURNITURE" in heap.named else CLEAR, "it is flush with the wall, and called so")
-        if heap.top > HANGING:  # furniture stands along a skirting board
-            yield Cue(-DECISIVE * self._fit_of_furniture(heap))
+    # The furniture before them.
 
     def _fit_of_furniture(self, heap: _Heap) -> float:
         """From 0 to 1, how well an object that reaches into the room is fitted to it, as to a back panel."""
+        if heap.top < HANGING:  # furniture stands along a skirting board
+            return 0.0
         if any(obj.parent in self._shapes and obj.parent not in self._flush for obj in heap.objects):
             return 1.0
         tree, bottoms, tops = self._deep
@@ -275,3 +278,9 @@ class Linings:
         deep = [shape for obj, shape in self._shapes.items() if obj not in self._flush]
         boxes = boxes_of([shape for shape in deep if shape.size.min() < WIDEST_FURNITURE])
         return shapely.STRtree(boxes.polygons()), boxes.low - self._level, boxes.high - self._level
+
+
+def _by_context(heap: _Heap, fit: float) -> list[Cue]:
+    """What tells for or against every kind: names, and how well furniture is fitted to it, from 0 to 1."""
+    by_name = -CLEAR if "FURNITURE" in heap.named else CLEAR * bool(heap.named)
+    return [Cue(by_name, "it is flush with the wall, and called so"), Cue(-DECISIVE * fit)]

@@ -281,9 +281,8 @@ class _WallRules:
         return False
 
     def _is_pier(self, obj: SceneObject, height: float) -> bool:
-        """Whether it is a bare block up to the very top of the walls, as a chimney breast is. A wardrobe has doors."""
-        width, length = sorted(self._shapes[obj].size)
-        if width < SHELF or length > WIDEST_PIER or self._tops[obj] < height - SAME_LEVEL:
+        """Whether it is a bare, deep block up to the walls' very top, such as a chimney breast."""
+        if obj in self._slabs or self._length(obj) > WIDEST_PIER or self._tops[obj] < height - SAME_LEVEL:
             return False
         faces = self._faces(obj)
         return bool(shapely.get_num_coordinates(faces.section(_overhead(faces)).lines) <= BARE_BLOCK)

@@ -295,3 +295,120 @@ def test_walls_that_are_mere_sheets_stay_at_any_angle_far_from_the_origin(angle)
         add_mesh("Sheet", [(*a, 0), (*b, 0), (*b, 2.6), (*a, 2.6)], [(0, 1, 2, 3)], at, angle)
     add_boxes("Bed", [((1.6, 2, 0.55), (2, 2.98, 0))], at, angle)
     assert travelled(transfer(floor)) == {"Bed"}
+
+
+def test_a_window_with_bars_stays_on_a_solid_wall_with_its_sill_and_a_blackboard_travels():
+    floor = square(4, 4)
+    add_walls()
+    add_boxes("Bars", [((0.06, 0.05, 1.2), (3.97, y, 0.9)) for y in (0.6, 1.2, 1.8)])
+    add_box("Pane", (3.99, 1.2, 0.9), (0.01, 1.2, 1.2))
+    add_box("Ledge", (3.9, 1.2, 0.86), (0.2, 1.35, 0.04))
+    add_box("Slate", (2, 0.015, 1), (3.6, 0.03, 1.1))
+    furnish()
+    assert travelled(transfer(floor)) == {*FURNITURE, "Slate"}
+
+
+@pytest.mark.parametrize(("bottom", "height", "depth"), [(0, 0.15, 0.05), (0, 0.8, 0.02), (2.45, 0.15, 0.15)])
+def test_trim_in_short_lengths_stays_although_furniture_stands_against_it(bottom, height, depth):
+    floor = square(4, 4)
+    add_walls()
+    for start, length in ((0, 0.2), (0.2, 0.9), (1.1, 1.7), (2.8, 1.2)):
+        add_box("Strip", (start + length / 2, 4 - depth / 2, bottom), (length, depth, height))
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_headboard_that_is_sunk_into_the_wall_travels_with_its_bed():
+    floor = square(4, 4)
+    add_walls()
+    furnish()
+    add_box("Panel", (2, 4.01, 0), (1.6, 0.06, 1))
+    assert travelled(transfer(floor)) == {*FURNITURE, "Panel"}
+
+
+def test_beams_in_one_mesh_a_chimney_breast_and_the_base_of_a_pillar_stay():
+    floor = square(6, 4)
+    add_walls(6, 4)
+    add_boxes("Timbers", [((6, 0.15, 0.2), (3, y, 2.4)) for y in (0.8, 2, 3.2)])
+    add_box("Block", (4.5, 3.75, 0), (1.4, 0.5, 2.6))
+    add_box("Shaft", (4.5, 1.4, 0), (0.3, 0.3, 2.6))
+    add_box("Plinth", (4.5, 1.4, 0), (0.45, 0.45, 0.15))
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+@pytest.mark.parametrize("angle", [0, 0.6])
+@pytest.mark.parametrize("sides", [2, 3])
+def test_the_walls_of_an_open_room_bound_it_on_a_larger_floor(sides, angle):
+    ground = add_floor("Ground", [(-9, -9), (12, -9), (12, 12), (-9, 12)], angle=angle)
+    for size, at in [
+        ((0.1, 4, 2.6), (-0.05, 2, 0)),
+        ((4.1, 0.1, 2.6), (1.95, 4.05, 0)),
+        ((0.1, 4.1, 2.6), (4.05, 2.05, 0)),
+    ][:sides]:
+        add_boxes("Slab", [(size, at)], angle=angle)
+    for size, at in BLOCKS[:2]:
+        add_boxes("Block", [(size, at)], angle=angle)
+    assert SceneReader(bpy.context).example(ground).floor.polygon.area == pytest.approx(16, abs=1)
+
+
+def test_a_corner_partition_with_furniture_before_it_makes_no_room():
+    floor = square(9, 9)
+    add_boxes("Corner", [((0.1, 4, 2.6), (1, 6, 0)), ((4, 0.1, 2.6), (3, 8, 0))])
+    for x, y in ((2, 7), (3, 7), (4, 7), (6, 5)):
+        add_box("Stool", (x, y, 0), (0.4, 0.4, 0.45))
+    assert len(transfer(floor).placed) == 4
+
+
+def test_an_open_cube_on_a_vast_ground_is_a_room_if_it_is_furnished():
+    ground, corners = square(200, 200, at=(-100, -100, 0)), [(0, 0), (4, 0), (4, 4), (0, 4)]
+    add_mesh(
+        "Cube",
+        [(*at, z) for z in (0, 2.6) for at in corners],
+        [(n, (n + 1) % 4, (n + 1) % 4 + 4, n + 4) for n in range(4)],
+    )
+    for x in (1, 2, 3):
+        add_box("Stool", (x, 2, 0), (0.4, 0.4, 0.45))
+    assert travelled(transfer(ground)) == {"Stool"}
+
+
+def test_thick_modules_around_a_space_are_walls_without_a_mark():
+    floor = square(14, 14, at=(-3, -3, 0))
+    for along in (2, 6):
+        for edge in (0, 8):
+            add_box("Module", (along, edge, 0), (4.4, 1.1, 2.8))
+            add_box("Module", (edge, along, 0), (1.1, 4.4, 2.8))
+    add_box("Bed", (3, 5, 0), (1.6, 2, 0.55))
+    assert travelled(transfer(floor)) == {"Bed"}
+
+
+def test_doors_that_are_joined_in_one_mesh_stay():
+    floor = square(6, 5)
+    add_walls(6, 5)
+    add_boxes(
+        "Panels",
+        [
+            ((0.9, 0.05, 2.05), (4, 0.025, 0)),
+            ((0.05, 0.9, 2.05), (5.975, 3.5, 0)),
+            ((0.05, 0.9, 2.05), (0.025, 3.5, 0)),
+        ],
+    )
+    furnish()
+    assert_only_the_furniture_arrives(floor)
+
+
+def test_a_tile_that_is_marked_apart_is_no_part_of_the_modules_around_it():
+    tiles = {(x, y): square(2, 2, "Tile", (x, y, 0)) for x in (0, 2, 4) for y in (0, 2, 4)}
+    tiles[2, 2]["likewise_floor"] = "apart"
+    assert likewise.find_rooms(tiles[0, 0])[0].area == pytest.approx(32, abs=0.1)
+
+
+def test_a_close_call_travels_and_is_listed_as_doubtful():
+    floor = square(4, 4)
+    add_walls()
+    add_box("Glass", (3.985, 1.2, 0), (0.03, 0.7, 1.76))
+    furnish()
+    assert "Glass" in travelled(transfer(floor))
+    first = bpy.context.scene.likewise_inventory.rows[0]
+    assert (first.name, first.travels, first.is_doubtful) == ("Glass", True, True)
+    assert "as large as a door" in first.reason

@@ -9,10 +9,20 @@ from helpers.inspection import census, copies_of, footprint
 import likewise
 from likewise.addon.scene.reader import SceneReader
 from likewise.addon.style.items import items_of
-from likewise.core.geometry.mesh import MeshInstance, merged
+from likewise.core.geometry.mesh import Mesh, MeshInstance, merged
 from tools.fixtures.mesh_objects import add_model, add_parts
 from tools.fixtures.meshes import bed, box, chair, joined, pose, table, tree
-from tools.fixtures.scenes import L_SHAPE, RECTANGLE, add_box, add_floor, select
+from tools.fixtures.scenes import (
+    L_SHAPE,
+    RECTANGLE,
+    add_box,
+    add_boxes,
+    add_floor,
+    add_object,
+    add_tree,
+    parent,
+    select,
+)
 from tools.fixtures.storeys import add_flat, add_furniture
 
 
@@ -133,3 +143,42 @@ def test_hidden_children_and_visible_proxies_follow_their_owner():
     assert np.ptp(motions([owner, proxy]), axis=0).max() < 1e-4
     assert copies_of(collision)[0].parent == copies_of(owner)[0] and not copies_of(collision)[0].visible_get()
     assert copies_of(proxy)[0].visible_get() and copies_of(proxy)[0].hide_render
+
+
+def items_on(floor):
+    return {frozenset(objects) for objects in likewise.find_rooms(floor)[0].items}
+
+
+@pytest.mark.parametrize("height", [1.2, 2.6])
+@pytest.mark.parametrize("is_pitched", [False, True])
+def test_a_cabin_of_loose_parts_travels_as_one_item_with_its_buried_floor(height, is_pitched):
+    lot = add_floor("Lot", shapely.box(0, 0, 30, 30))
+    bpy.context.scene.likewise_layout.scale = 1
+    parts = [box((x, x + 0.15), (0, 5), (-0.1, height)) for x in (0, 3.85)]
+    parts += [box((0, 4), (y, y + 0.15), (-0.1, height)) for y in (0, 4.85)]
+    parts += [box((0.2, 3.8), (0.2, 4.8), (-0.1, -0.05)), box((1, 1.9), (-0.05, 0), (0, 0.8 * height))]
+    eaves = [(x, y, height + is_pitched * rise) for x, rise in ((-0.2, -0.1), (2, 1), (4.2, -0.1)) for y in (-0.2, 5.2)]
+    parts.append(Mesh(np.array(eaves), np.array([(0, 2, 3), (0, 3, 1), (2, 4, 5), (2, 5, 3)])))
+    cabin = add_parts("Cabin", parts, pose(10, 10, 0.4))
+    add_tree("Tree", (20, 20))
+    (result,) = likewise.transfer_layout(lot, add_floor("Target", shapely.box(50, 0, 85, 28)))
+    assert len(result.placed) == 2
+    assert np.ptp(motions(cabin), axis=0).max() < 1e-4
+
+
+@pytest.mark.parametrize("angle", [0, 0.6])
+def test_an_empty_within_an_item_does_not_take_it_apart_at_any_angle(angle):
+    floor = add_floor("Floor", RECTANGLE, angle=angle)
+    seat = add_boxes("Seat", [((0.6, 0.6, 0.45), (2, 2, 0.05))], angle=angle)
+    wheels = parent(add_object("Wheels", None), seat)
+    for x, y in ((1.75, 1.75), (2.25, 1.75), (2, 2.25)):
+        parent(add_boxes("Wheel", [((0.04, 0.04, 0.05), (x, y, 0))], angle=angle), wheels)
+    assert [len(objects) for objects in likewise.find_rooms(floor)[0].items] == [5]
+
+
+def test_a_trestle_that_stands_within_its_table_is_part_of_it():
+    floor = add_floor("Floor", RECTANGLE)
+    body = joined([box((0, 1.6), (0, 0.8), (0.7, 0.75)), box((0.1, 0.15), (0.1, 0.7), (0, 0.7))])
+    parts = add_parts("Table", [body, box((1.2, 1.5), (0.25, 0.55), (0, 0.7))], pose(2, 2))
+    stool = add_box("Stool", (2.6, 2.4, 0), (0.35, 0.35, 0.45))
+    assert items_on(floor) == {frozenset(parts), frozenset([stool])}
