@@ -20,7 +20,7 @@ from .parts import part_links
 from .sheds import shed_links
 from .slender import are_cabled, bundle_links
 from .standing import stand_on
-from .unsupported import inner_links, leaning_links, leftover_links
+from .unsupported import leaning_links, leftover_links
 
 DRAWN = ("CURVE", "FONT", "SURFACE", "META")  # types whose own faces Blender hands over as an instance
 PILE_LIFT = 1e-3  # m; an imported mesh stands on its origin or surrounds it, and a drawer or mattress starts higher
@@ -94,8 +94,7 @@ class _Assembly:
     def leftover_pairs(self) -> Ints:
         shapes, meshes = self._shapes(), self._meshes()
         frames = np.array([parts[0].root.whole.matrix for parts in self.parts])
-        stands = self._stands()
-        pairs = np.concatenate([leftover_links(shapes, meshes, stands, frames), inner_links(shapes, meshes, stands)])
+        pairs = leftover_links(shapes, meshes, self._stands(), frames)
         return pairs[~are_cabled(shapes, meshes, pairs)]
 
     def leaning_pairs(self) -> Ints:

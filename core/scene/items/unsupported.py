@@ -19,14 +19,14 @@ BEARING = 0.5  # of its smallest side, at least, lies against what it leans on; 
 def leftover_links(
     shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]], stands: Bools, frames: Floats
 ) -> Ints:
-    """(n, 2) pairs of a raised part and the item that it lies in, or of a low plate and the item whose foot it is.
+    """(n, 2) pairs of a part and the item that it lies or stands in, or of a low plate and the item whose foot it is.
 
     A seat pad lies in its chair as a book does in its case. So their (n, 4, 4) `frames` settle it, which meshes that
     were split by material share. Each part goes with one item only, and so joins no two.
     """
     boxes = PartBoxes(shapes, meshes)
     is_plate = stands & (boxes.heights < BOARD) & (boxes.areas < PEDESTAL)
-    touching = np.array(boxes.touching_pairs(~stands | is_plate))
+    touching = np.array(boxes.touching_pairs(~stands | (boxes.heights < HEADROOM)))
     a, b = np.hstack([touching, touching[::-1]])
     in_one_frame = np.isclose(frames[a], frames[b]).all((1, 2))
     shares = boxes.shares_within(a, b)
@@ -34,32 +34,25 @@ def leftover_links(
     is_enclosed = ~stands[a] & in_one_frame & (shares > WITHIN)
     carries = boxes.bottoms[b] > boxes.bottoms[a] + boxes.heights[a] / 2
     is_foot = is_plate[a] & stands[b] & (boxes.heights[b] > 4 * BOARD) & (in_one_frame | carries)
+    is_leg = in_one_frame.copy()
+    is_leg[in_one_frame] = _stand_within(shapes, boxes, stands, a[in_one_frame], b[in_one_frame])
     best_first = np.lexsort((boxes.areas[b], -shares.round(2)))
     bodies: dict[int, int] = {}
-    for part, body in np.column_stack([a, b])[best_first[(is_enclosed | is_foot)[best_first]]].tolist():
+    for part, body in np.column_stack([a, b])[best_first[(is_enclosed | is_foot | is_leg)[best_first]]].tolist():
         if part not in bodies and boxes.meet(part, body):
             bodies[part] = body
     return np.array(list(bodies.items()), dtype=int).reshape(-1, 2)
 
 
-def inner_links(shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]], stands: Bools) -> Ints:
-    """(n, 2) pairs of a standing part and the item that it stands within and meets, as a table does its own legs.
-
-    A stool under a table does not meet it. A chair that is pushed right in does, but has a backrest.
-    """
-    boxes = PartBoxes(shapes, meshes)
+def _stand_within(shapes: Sequence[ItemShape], boxes: PartBoxes, stands: Bools, a: Ints, b: Ints) -> Bools:
+    """For some pairs, whether the first stands within the second as legs do. A chair may too, but has a backrest."""
     is_low = stands & (boxes.heights > BOARD) & (boxes.heights < HEADROOM)
-    touching = np.array(boxes.touching_pairs(is_low))
-    a, b = np.hstack([touching, touching[::-1]])
-    is_within = shapely.area(boxes.polygons[a] & boxes.polygons[b]) > WITHIN * boxes.areas[a]
     is_seat = np.array([shape.has_front for shape in shapes])
-    is_inner = is_within & ~is_seat[a] & is_low[a] & is_low[b] & (boxes.areas[a] <= boxes.areas[b])
-    bodies: dict[int, int] = {}
-    for part, body in np.column_stack([a, b])[is_inner].tolist():
-        covered = footprint(shapes[part])
-        if (covered & footprint(shapes[body])).area > WITHIN * covered.area and boxes.meet(part, body):
-            bodies.setdefault(part, body)
-    return np.array(list(bodies.items()), dtype=int).reshape(-1, 2)
+    found = is_low[a] & is_low[b] & ~is_seat[a] & (boxes.areas[a] <= boxes.areas[b])
+    for row in np.flatnonzero(found):
+        covered = footprint(shapes[a[row]])
+        found[row] = (covered & footprint(shapes[b[row]])).area > WITHIN * covered.area
+    return found
 
 
 def leaning_links(

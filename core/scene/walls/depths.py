@@ -14,7 +14,7 @@ from ..dimensions import REACH
 from ..floor import Floor
 from ..items.index import SceneIndex
 from ..objects import SceneObject
-from .sections import faces_of
+from .sections import LOW, SKIN, faces_of
 
 POINTS = 400  # on each object
 STRETCH = 0.3  # m of the outline that one point accounts for
@@ -57,7 +57,7 @@ class WallFace(NamedTuple):
 
     depth: float  # of its inner face, as in `Depths`
     is_open: bool  # at the height that was asked about, it has a hole
-    thickness: float = 0.0  # there
+    is_sheet: bool = False  # it has no thickness
 
 
 class OutlineGauge:
@@ -87,11 +87,13 @@ class OutlineGauge:
         stations = self._track.stations(as_points(point[:2]))
         foot, inward = as_xy(self._track.at(stations)), as_xy(1j * self._track.tangents(stations))
         near = [wall for wall in walls if ((wall.low[:2] - REACH < foot) & (foot < wall.high[:2] + REACH)).all()]
-        cuts = [faces_of(wall, self.level, self._index).profiles(foot, inward, REACH)[0] for wall in near]
+        faces = [faces_of(wall, self.level, self._index) for wall in near]
+        cuts = [each.profiles(foot, inward, REACH)[0] for each in faces]
         depths, bottoms, tops = np.concatenate([np.empty((0, 3)), *cuts]).T
         at_height = (bottoms < point[2]) & (point[2] < tops)
         if at_height.any():
-            return WallFace(float(depths[at_height].max()), is_open=False, thickness=float(np.ptp(depths[at_height])))
+            is_sheet = np.ptp(depths[at_height]) < SKIN and not all(each.section(LOW).is_closed for each in faces)
+            return WallFace(float(depths[at_height].max()), is_open=False, is_sheet=bool(is_sheet))
         is_spanned = (bottoms > point[2]).any()  # or else the wall is only low
         return WallFace(float(depths.max()), is_open=True) if is_spanned else None
 

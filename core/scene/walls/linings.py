@@ -159,7 +159,7 @@ class Linings:
         is_long_and_beyond = depths.outside > 0.5 and length > LONG_RUN
         is_in_the_walls = is_long_and_beyond and (alone.stands or is_wide)
         is_midway = not alone.stands and alone.top < self._height - HANGING and not is_long_and_beyond
-        may_jut = is_high or depths.outside > 0.5 or "WALL" in alone.named
+        may_jut = is_high or is_long_and_beyond or (alone.stands and depths.outside > 0.5) or "WALL" in alone.named
         return [
             PRIOR,
             Cue(DECISIVE * along, "it runs along the outline"),
@@ -216,7 +216,7 @@ class Linings:
         back, front = (depth - (face.depth if face else 0) for depth in (heap.depths.back, heap.depths.front))
         is_in_a_hole = face is not None and face.is_open and back + front < 0
         is_large = min(heap.width, heap.height) > WINDOW_SIZE
-        has_body = face is not None and face.thickness > SET_IN  # whatever is hung by eye pokes through a sheet
+        has_body = face is not None and not face.is_sheet  # whatever is hung by eye pokes through a sheet
         is_set_in = has_body and is_large and back < -SET_IN < SET_IN < front
         cues = [
             PRIOR,
