@@ -22,11 +22,12 @@ from .layout_types import (
     Neighbour,
     StoredAlignment,
 )
-from .stored_floors import FoundFloor, decode_floor, decode_landmarks, encode_floor, encode_landmarks
+from .stored_floors import FoundFloor, decode_floor, decode_landmarks, encode_floor, encode_landmarks, realigned
 from .traits import Traits
 
 Objects = Sequence[bpy.types.Object | None]
 ABSENT = -1  # the row of an object that is gone
+NO_TRAITS: Traits = {}  # those of a deleted copy would only keep its mesh in the file
 
 
 class Distinct:
@@ -116,8 +117,6 @@ def _encode_facts(record: LayoutRecord) -> dict[str, Any]:
 
 def decode_facts(number: str, facts: Any, example: FoundFloor, target: FoundFloor) -> LayoutRecord:
     """A record without its objects. New axes under a floor would break ties another way, so they fix the alignment."""
-    mirrored = bool(facts["mirrored"])
-    turn = facts["turn"] - target.axis_turn + (-example.axis_turn if mirrored else example.axis_turn)
     has_new_axes = max(abs(example.axis_turn), abs(target.axis_turn)) > SAME_ANGLE
     return LayoutRecord(
         example.ref,
@@ -125,7 +124,7 @@ def decode_facts(number: str, facts: Any, example: FoundFloor, target: FoundFloo
         facts["salt"],
         number,
         LayoutOptions(bool(facts["fill"]), facts["seed"], bool(facts["instances"])),
-        StoredAlignment(turn, mirrored),
+        realigned(StoredAlignment(facts["turn"], bool(facts["mirrored"])), example, target),
         bool(facts["held"]) or has_new_axes,
         facts["alternative"],
         decode_summary(facts),
@@ -151,7 +150,7 @@ def _encode_entries(entries: list[CopyEntry], objects: Distinct) -> dict[str, An
         "copies": [objects.row(entry.copy) for entry in entries],
         "children": [int(entry.is_child) for entry in entries],
         "holds": [int(entry.hold) for entry in entries],
-        "trait_rows": [traits.row(entry.traits) for entry in entries],
+        "trait_rows": [traits.row(entry.traits if entry.copy else NO_TRAITS) for entry in entries],
         "offset_rows": [offsets.row(entry.offset) for entry in entries],
         "landmark_rows": [landmarks.row(stance.landmarks) for stance in stances],
         "matrices": np.array([stance.matrix for stance in stances], np.float32).ravel(),

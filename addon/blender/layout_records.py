@@ -48,6 +48,7 @@ def write_records(
             record.number = str(stored["count"])
         stored["layouts"][record.number] = group
     stored["shown"], stored["blender"] = all_shown, bpy.app.version[:2]
+    LAYOUTS.drop_second_copy(scene)
 
 
 def forget(scene: bpy.types.Scene, records: Iterable[LayoutRecord]) -> None:
@@ -114,7 +115,7 @@ def upgrade(scene: bpy.types.Scene) -> None:
     if not is_outdated(scene):
         return
     records, chosen, stored = read_records(scene), read_chosen(scene), LAYOUTS.read(scene)
-    kept = {key: stored[key] for key in stored.keys() - {"version", "layouts", "chosen"}}
+    kept = {key: stored[key] for key in set(stored.keys()) - {"version", "layouts", "chosen"}}
     LAYOUTS.write(scene, layouts={}, **kept)
     write_records(scene, records, _shown_in_version_1(records))
     write_chosen(scene, chosen)

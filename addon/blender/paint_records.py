@@ -28,10 +28,8 @@ class PaintedAlignment(NamedTuple):
     turn: float  # as in `StoredAlignment`
     mirrored: bool
     example: str  # the name of its object
-    example_anchor: Any  # as in `FloorRef`
-    example_landmark: tuple[float, ...]  # a line in the mesh, which shows whether the object's axes have changed
-    target_anchor: Any
-    target_landmark: tuple[float, ...]
+    example_floor: Any  # both as `encode_floor` gives them
+    target_floor: Any
 
 
 @dataclass
@@ -137,8 +135,7 @@ def migrate_images() -> None:
             write_paint_record(owner.data, read_paint_record(owner))
     for image in images:
         del image[PAINT.key]
-        if bpy.app.version >= (5, 0) and (copied := image.bl_system_properties_get()):
-            copied.pop(PAINT.key, None)  # Blender 5 copies the custom properties of older files there
+        PAINT.drop_second_copy(image)
 
 
 def _version_1_images() -> list[bpy.types.Image]:

@@ -29,6 +29,11 @@ class StoredProperty(NamedTuple):
     def write(self, holder: bpy.types.ID, **fields: Any) -> None:
         holder[self.key] = {"version": self.version, **fields}
 
+    def drop_second_copy(self, holder: bpy.types.ID) -> None:
+        """Blender 5 copies each custom property of an older file, and the copy holds on to all that it refers to."""
+        if bpy.app.version >= (5, 0) and (copies := holder.bl_system_properties_get()):
+            copies.pop(self.key, None)
+
 
 LAYOUTS = StoredProperty("likewise_layouts", 2, "The layouts in scene '{}' were made by a newer Likewise.")
 PAINT = StoredProperty("likewise_paint", 2, "'{}' was painted by a newer Likewise.")

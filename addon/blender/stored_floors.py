@@ -12,6 +12,7 @@ from ...core.geometry.transforms import wrapped
 from ...core.scene.floor import own_axis
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.floors.faces import in_new_coordinates
+from .layout_types import StoredAlignment
 from .stances import floor_stance
 
 
@@ -45,6 +46,17 @@ def decode_floor(stored: Any, objects: Sequence[bpy.types.Object | None]) -> Fou
         turn = float(wrapped(own_axis(now.matrix, is_mirrored=owner.scale.x < 0) - old_axis))
         return FoundFloor(in_new_coordinates(ref, change), now.matrix @ change @ np.linalg.pinv(then.matrix), turn)
     return FoundFloor(ref, motion_between(then.matrix, now.matrix), 0.0)
+
+
+def has_same_landmarks(stored: Any, obj: bpy.types.Object) -> bool:
+    """Whether an object has the mesh that a floor had when it was stored."""
+    return list(stored["landmarks"]) == encode_landmarks(floor_stance(obj).landmarks)
+
+
+def realigned(stored: StoredAlignment, example: FoundFloor, target: FoundFloor) -> StoredAlignment:
+    """The same alignment, between the axes that the floors have now."""
+    turn = stored.turn - target.axis_turn + (-example.axis_turn if stored.mirrored else example.axis_turn)
+    return StoredAlignment(turn, stored.mirrored)
 
 
 def motion_between(then: Floats, now: Floats) -> Floats:

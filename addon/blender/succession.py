@@ -56,7 +56,7 @@ def _succeeded(entry: CopyEntry, successors: Successors, families: Families, sta
             new.offset = new.offset @ np.linalg.pinv(stances.of(entry.source).matrix) @ new.source_stance.matrix
     if copy == entry.copy:
         return [new]
-    new.hold, children = Hold.SWAPPED, families.of(copy)[1:]
+    new.hold, new.traits, children = Hold.SWAPPED, {}, families.of(copy)[1:]
     return [new, *(replace(new, source=None, copy=child, is_child=True, offset=UNMOVED) for child in children)]
 
 

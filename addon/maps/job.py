@@ -166,7 +166,7 @@ class _MapsRun:
 
     def _new_transfer(self, room: Room) -> Transfer | SoftTransfer:
         alignment = alignment_of(self._example, room, stored_alignment(self._reader, self._example, room))
-        self._alignments[room] = to_store_with_paint(self._reader, self._example, room, alignment)
+        self._alignments[room] = to_store_with_paint(self._example, room, alignment)
         if self._options.mode == "SOFT":
             return SoftTransfer(self._example_paint.paint, room.floor, alignment)
         return Transfer(self._painted, room.floor, alignment)

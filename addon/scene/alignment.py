@@ -3,19 +3,14 @@
 Paint follows a layout, a layout holds to paint, and whichever comes first chooses.
 """
 
-import numpy as np
-
-from ...core.arrays import Floats
-from ...core.geometry.transforms import rotation
 from ...core.mapping.alignment import Alignment, nearest_alignment, own_turn, rank_alignments
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.layout_types import StoredAlignment
 from ..blender.paint_records import PaintedAlignment, read_alignments, write_alignments
+from ..blender.stored_floors import FoundFloor, decode_floor, encode_floor, has_same_landmarks, realigned
 from .reader import SceneReader
-
-SAME_LENGTH = 1e-3  # as a share; a landmark whose length has changed by more was edited
 
 
 def alignment_of(example: Room, target: Room, stored: StoredAlignment | None) -> Alignment:
@@ -38,65 +33,37 @@ def painted_alignment(reader: SceneReader, example: Room, target: Room) -> Store
     """That of the paint which this example gave this target, if it gave any."""
     for owner in target.floor_objects:
         for painted in read_alignments(owner.original):
-            if example_owner := _example_of(reader, painted, example, target, owner):
-                target_drift = _drift(painted.target_landmark, _landmark(reader, owner, target))
-                example_drift = _drift(painted.example_landmark, _landmark(reader, example_owner, example))
-                turn = painted.turn + target_drift + (example_drift if painted.mirrored else -example_drift)
-                return StoredAlignment(turn, painted.mirrored)
+            if floors := _floors_of(reader, painted, example, target, owner):
+                return realigned(StoredAlignment(painted.turn, painted.mirrored), *floors)
     return None
 
 
-def to_store_with_paint(reader: SceneReader, example: Room, target: Room, alignment: Alignment) -> PaintedAlignment:
-    return PaintedAlignment(
-        *to_store(example, target, alignment),
-        example.owner.name,
-        example.ref.anchor,
-        _landmark(reader, example.owner, example),
-        target.ref.anchor,
-        _landmark(reader, target.owner, target),
-    )
+def to_store_with_paint(example: Room, target: Room, alignment: Alignment) -> PaintedAlignment:
+    floors = [encode_floor(FloorRef(room.owner.original, room.ref.anchor), lambda _: 0) for room in (example, target)]
+    return PaintedAlignment(*to_store(example, target, alignment), example.owner.name, *floors)
 
 
 def store_painted_alignment(reader: SceneReader, example: Room, target: Room, new: PaintedAlignment) -> None:
     """In place of any earlier one between these rooms."""
     for owner in target.floor_objects:
         earlier = read_alignments(owner.original)
-        others = [painted for painted in earlier if not _example_of(reader, painted, example, target, owner)]
+        others = [painted for painted in earlier if not _floors_of(reader, painted, example, target, owner)]
         if earlier or owner is target.owner:
             write_alignments(owner.original, [*others, new] if owner is target.owner else others)
 
 
-def _example_of(
+def _floors_of(
     reader: SceneReader, painted: PaintedAlignment, example: Room, target: Room, owner: SceneObject
-) -> SceneObject | None:
-    """If what an `owner` has stored is about these rooms: the example's object that it means."""
-    if not target.is_at(FloorRef(owner.original, painted.target_anchor)):
-        return None
+) -> tuple[FoundFloor, FoundFloor] | None:
+    """Those of the example and the target, if what an `owner` has stored is about these rooms."""
     named = next((obj for obj in example.floor_objects if obj.name == painted.example), None)
-    if named is None and painted.example not in reader.scene.objects:
-        is_renamed = _is_same_line(painted.example_landmark, _landmark(reader, example.owner, example))
-        named = example.owner if is_renamed else None
-    return named if named and example.is_at(FloorRef(named.original, painted.example_anchor)) else None
-
-
-def _landmark(reader: SceneReader, obj: SceneObject, room: Room) -> tuple[float, ...]:
-    """A line in an object's mesh, along the floor's own axes; and 1 if the object is mirrored, else 0."""
-    x, y = reader.index.once(_first_line, obj) @ rotation(room.floor.axis)
-    return float(x), float(y), float(np.linalg.det(obj.matrix) < 0)
-
-
-def _first_line(obj: SceneObject) -> Floats:
-    """(2,) in the world, from the first vertex to the third. The second may lie straight above the first."""
-    for mesh, matrix in obj.floor_meshes:
-        return matrix[:2, :3] @ (mesh.vertices[:3][-1] - mesh.vertices[0])
-    return np.zeros(2)
-
-
-def _is_same_line(then: tuple[float, ...], now: tuple[float, ...]) -> bool:
-    old, new = abs(complex(*then[:2])), abs(complex(*now[:2]))
-    return then[2] == now[2] and abs(new - old) < SAME_LENGTH * old
-
-
-def _drift(then: tuple[float, ...], now: tuple[float, ...]) -> float:
-    """The angle by which a floor has turned against its own axes, as it does when its rotation is applied."""
-    return float(np.angle(complex(*now[:2]) / complex(*then[:2]))) if _is_same_line(then, now) else 0.0
+    if named is None and painted.example in reader.scene.objects:
+        return None
+    of_example = decode_floor(painted.example_floor, [(named or example.owner).original])
+    of_target = decode_floor(painted.target_floor, [owner.original])
+    is_example = named is not None or has_same_landmarks(painted.example_floor, example.owner.original)  # but renamed
+    return (
+        (of_example, of_target)
+        if is_example and example.is_at(of_example.ref) and target.is_at(of_target.ref)
+        else None
+    )

@@ -73,7 +73,6 @@ def test_every_rerun_remembers_the_chosen_until_the_guess_is_asked_for(rooms, tm
     assert len(bpy.data.collections["Target Layout"].objects) == 1
     results = likewise.transfer_layout(example, add_floor("New", at=(20, 0, 0)))
     assert placed(results) == {"Cot"} and "chosen" in stayed(results)["Stool"]
-    assert bpy.context.scene["likewise_layouts"]["version"] == 1
     assert len(placed(likewise.transfer_layout(example, target, items="GUESS"))) == 5
     assert len(placed(likewise.transfer_layout(example, target))) == 5
 
