@@ -44,3 +44,23 @@ def base(root):
 
 def size(root):
     return np.ptp(bounds(root), axis=0)
+
+
+def placed_vertices(obj):
+    """(n, 3) vertices of a mesh object without its modifiers. Unlike `world_points`, it serves for hidden ones too."""
+    matrix, member = obj.matrix_basis, obj
+    while member.parent:
+        matrix, member = member.parent.matrix_basis @ member.matrix_parent_inverse @ matrix, member.parent
+    return np.array([matrix @ vertex.co for vertex in obj.data.vertices])
+
+
+def places():
+    """Where each mesh object of the scene is, by its name."""
+    return {obj.name: placed_vertices(obj) for obj in bpy.context.scene.objects if obj.type == "MESH"}
+
+
+def displaced(before):
+    """The names of the objects that have come, gone or moved since `places` was called."""
+    now = places()
+    kept = {name for name in before.keys() & now.keys() if before[name].shape == now[name].shape}
+    return (before.keys() | now.keys()) - {name for name in kept if np.allclose(before[name], now[name], atol=2e-3)}
