@@ -8,7 +8,6 @@ import bpy
 import numpy as np
 
 from ...core.geometry.stances import Stance
-from ...core.mapping.alignment import SAME_ANGLE
 from .identity import ObjectIds
 from .layout_types import (
     UNMOVED,
@@ -22,7 +21,7 @@ from .layout_types import (
     Neighbour,
     StoredAlignment,
 )
-from .stored_floors import FoundFloor, decode_floor, decode_landmarks, encode_floor, encode_landmarks, realigned
+from .stored_floors import FoundFloor, decode_floor, decode_landmarks, encode_floor, encode_landmarks
 from .traits import Traits
 
 Objects = Sequence[bpy.types.Object | None]
@@ -52,6 +51,7 @@ def encode_layout(record: LayoutRecord, ids: ObjectIds) -> dict[str, Any]:
         "example": encode_floor(record.example, objects.row),
         "target": encode_floor(record.target, objects.row),
         "floor_motion": record.floor_motion.ravel().tolist(),
+        "axis_turns": record.axis_turns,
         "terrain": objects.row(record.terrain),
         "entries": _encode_entries(record.entries, objects),
         "props": [objects.row(obj) for obj in record.props],
@@ -72,6 +72,7 @@ def decode_layout(number: str, stored: Any, ids: ObjectIds) -> LayoutRecord:
     objects = [*ids.read(stored["objects"]), None]  # the last for ABSENT
     example, target = decode_floor(stored["example"], objects), decode_floor(stored["target"], objects)
     record = decode_facts(number, stored["facts"], example, target)
+    record.axis_turns = stored["axis_turns"][0] + example.axis_turn, stored["axis_turns"][1] + target.axis_turn
     record.floor_motion = target.motion @ np.reshape(stored["floor_motion"], (4, 4))
     record.collection, record.terrain = stored.get("collection"), objects[stored["terrain"]]
     record.entries = _decode_entries(stored["entries"], objects)
@@ -116,16 +117,17 @@ def _encode_facts(record: LayoutRecord) -> dict[str, Any]:
 
 
 def decode_facts(number: str, facts: Any, example: FoundFloor, target: FoundFloor) -> LayoutRecord:
-    """A record without its objects. New axes under a floor would break ties another way, so they fix the alignment."""
-    has_new_axes = max(abs(example.axis_turn), abs(target.axis_turn)) > SAME_ANGLE
+    """A record without its objects."""
     return LayoutRecord(
         example.ref,
         target.ref,
         facts["salt"],
         number,
         LayoutOptions(bool(facts["fill"]), facts["seed"], bool(facts["instances"])),
-        realigned(StoredAlignment(facts["turn"], bool(facts["mirrored"])), example, target),
-        bool(facts["held"]) or has_new_axes,
+        StoredAlignment(facts["turn"], bool(facts["mirrored"])).between_turned_axes(
+            example.axis_turn, target.axis_turn
+        ),
+        bool(facts["held"]),
         facts["alternative"],
         decode_summary(facts),
     )
@@ -169,10 +171,11 @@ def _decode_entries(stored: Any, objects: Objects) -> list[CopyEntry]:
     matrices = np.array(stored["matrices"], float).reshape(-1, 4, 4)
     stances = [Stance(matrix, landmarks[row]) for matrix, row in zip(matrices, stored["landmark_rows"], strict=True)]
     roots, sources, copies = ([objects[row] for row in stored[name]] for name in ("roots", "sources", "copies"))
+    keys = list(map(CopyKey, stored["roots"], stored["clumps"].split("\n"), stored["ordinals"]))
     return list(
         map(
             CopyEntry,
-            map(CopyKey, roots, stored["clumps"].split("\n"), stored["ordinals"]),
+            found_keys(keys, roots, copies),
             sources,
             copies,
             [traits[row] for row in stored["trait_rows"]],
@@ -183,6 +186,12 @@ def _decode_entries(stored: Any, objects: Objects) -> list[CopyEntry]:
             [shared[row] for row in stored["offset_rows"]],
         )
     )
+
+
+def found_keys(stored: Sequence[CopyKey], roots: Objects, copies: Objects) -> list[CopyKey]:
+    """With the roots that are in the scene. For one that is gone, an object of the copy keeps it apart from others."""
+    left = {key: copy for key, copy in zip(stored, copies, strict=True) if copy}
+    return [CopyKey(root or left.get(key), key.clump, key.ordinal) for key, root in zip(stored, roots, strict=True)]
 
 
 def _encode_traits(all_traits: list[Traits]) -> dict[str, Any]:

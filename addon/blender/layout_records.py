@@ -71,7 +71,14 @@ def _shown(scene: bpy.types.Scene, ids: ObjectIds) -> list[bpy.types.Object]:
 
 def _shown_in_version_1(records: list[LayoutRecord]) -> list[bpy.types.Object]:
     """Only the items' first objects are known to have been visible."""
-    return list(dict.fromkeys(entry.key.root for record in records for entry in record.entries if entry.key.root))
+    return list(
+        dict.fromkeys(
+            entry.source
+            for record in records
+            for entry in record.entries
+            if entry.source and entry.source == entry.key.root
+        )
+    )
 
 
 def read_chosen(scene: bpy.types.Scene) -> list[ChosenItems]:

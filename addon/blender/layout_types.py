@@ -36,6 +36,10 @@ class StoredAlignment(NamedTuple):
     turn: float
     mirrored: bool
 
+    def between_turned_axes(self, of_example: float, of_target: float) -> "StoredAlignment":
+        """The same alignment, once the axes have turned under the floors by these angles."""
+        return self._replace(turn=self.turn - of_target + (-of_example if self.mirrored else of_example))
+
 
 class LayoutSummary(NamedTuple):
     """What the sidebar shows of one target."""
@@ -106,6 +110,7 @@ class LayoutRecord:
     entries: list[CopyEntry] = field(default_factory=list)
     neighbours: dict[bpy.types.Object, Neighbour] | None = None  # without the props; None if they were not noted
     props: list[bpy.types.Object] = field(default_factory=list)
+    axis_turns: tuple[float, float] = (0.0, 0.0)  # the `SceneObject.axis_turn` of the example and of the target
     floor_motion: Floats = field(default_factory=lambda: UNMOVED)  # (4, 4) of the target since the last run
 
     def made(self) -> list[bpy.types.Object]:

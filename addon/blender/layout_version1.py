@@ -10,7 +10,7 @@ from ...core.geometry.stances import Stance
 from ...core.scene.floor_ref import FloorRef
 from .hierarchy import world_matrix
 from .instancers import instanced_model
-from .layout_format import decode_facts
+from .layout_format import decode_facts, found_keys
 from .layout_types import INSTANCES, ChosenItems, CopyEntry, CopyKey, Hold, LayoutRecord
 from .links import PULLING, node_inputs
 from .marks import ITEM_MARKS
@@ -57,12 +57,17 @@ class Version1:
             TraitReader({copy: source for copy, source in counterparts.items() if source}),
             set(sources),
         )
-        keys = map(CopyKey, map(self._found, stored["roots"]), stored["parts"], stored["ordinals"])
+        old_keys = list(map(CopyKey, stored["roots"], stored["parts"], stored["ordinals"]))
+        # The source stands in for a deleted copy.
+        copies = [
+            None if copy == source else self._found(copy)
+            for copy, source in zip(stored["copies"], sources, strict=True)
+        ]
+        keys = found_keys(old_keys, list(map(self._found, stored["roots"])), copies)
         matrices = np.reshape(stored["matrices"], (-1, 4, 4))
         entries, members = [], set()
-        columns = keys, sources, stored["copies"], matrices, stored["looks"], stored["swapped"]
+        columns = keys, sources, copies, matrices, stored["looks"], stored["swapped"]
         for key, source, copy, matrix, look, swapped in zip(*columns, strict=True):
-            copy = None if copy == source else self._found(copy)  # the source stands in for a deleted copy
             is_child = source is not None and (key, source.parent) in members
             members.add((key, source))
             if not (copy or source):

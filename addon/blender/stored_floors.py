@@ -12,7 +12,6 @@ from ...core.geometry.transforms import wrapped
 from ...core.scene.floor import own_axis
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.floors.faces import in_new_coordinates
-from .layout_types import StoredAlignment
 from .stances import floor_stance
 
 
@@ -51,12 +50,6 @@ def decode_floor(stored: Any, objects: Sequence[bpy.types.Object | None]) -> Fou
 def has_same_landmarks(stored: Any, obj: bpy.types.Object) -> bool:
     """Whether an object has the mesh that a floor had when it was stored."""
     return list(stored["landmarks"]) == encode_landmarks(floor_stance(obj).landmarks)
-
-
-def realigned(stored: StoredAlignment, example: FoundFloor, target: FoundFloor) -> StoredAlignment:
-    """The same alignment, between the axes that the floors have now."""
-    turn = stored.turn - target.axis_turn + (-example.axis_turn if stored.mirrored else example.axis_turn)
-    return StoredAlignment(turn, stored.mirrored)
 
 
 def motion_between(then: Floats, now: Floats) -> Floats:

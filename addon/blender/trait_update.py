@@ -1,6 +1,7 @@
 """Gives a copy the traits that its source has changed, but none that the artist has changed on the copy."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -11,11 +12,12 @@ from .journal import Journal
 from .links import node_inputs
 from .traits import DATA, STACKS, Trait, Traits, differences, fields_of, registered_properties
 
-# Scripts can neither read nor set all that these modifiers hold: bindings, chosen vertices, curves and physics.
+# Scripts can neither read nor set all that these modifiers hold: bindings, curves and physics.
 COPIED_BY_BLENDER = {
-    *("HOOK", "MESH_DEFORM", "SURFACE_DEFORM", "LAPLACIANDEFORM", "CORRECTIVE_SMOOTH", "UV_PROJECT", "WARP"),
+    *("MESH_DEFORM", "SURFACE_DEFORM", "LAPLACIANDEFORM", "CORRECTIVE_SMOOTH", "UV_PROJECT", "WARP"),
     *("VERTEX_WEIGHT_EDIT", "VERTEX_WEIGHT_PROXIMITY", "PARTICLE_SYSTEM", "DYNAMIC_PAINT", "FLUID"),
 }
+ONE_TO_AN_OBJECT = {"CLOTH", "COLLISION", "DYNAMIC_PAINT", "FLUID", "SOFT_BODY"}
 STRIP_SETTINGS = (
     *("action_frame_start", "action_frame_end", "scale", "repeat", "frame_start", "frame_end"),
     *("blend_type", "extrapolation", "use_reverse", "mute"),
@@ -82,11 +84,8 @@ class TraitUpdate:
                 self._copy.update_tag()
             return
         own, model = (reduce(lambda part, name: getattr(part, name, None), names[:-1], each) for each in (own, model))
-        if own is not None and hasattr(model, names[-1]):  # else it is of another Blender
-            self._set_like(own, model, names[-1])
-
-    def _set_like(self, own: Any, model: Any, name: str) -> None:
-        if not own.is_property_readonly(name):
+        name = names[-1]  # which may be that of a setting of another Blender
+        if own is not None and hasattr(model, name) and _may_take(own, model, name):
             self._journal.set(own, name, getattr(model, name))
 
     def _carry_property(self, own: Any, model: Any, keys: list[str]) -> None:
@@ -128,35 +127,31 @@ class TraitUpdate:
                 added.remove(renamed)
         for name in added:
             member = self._add_modifier(name) if kind == "modifiers" else stack.copy(self._source.constraints[name])
+            if member is None:
+                continue
             self._journal.on_failure(stack.remove, member)
             before = [stack.find(each) for each in new[: new.index(name)]]
-            stack.move(stack.find(member.name), min(max(before, default=-1) + 1, stack.find(member.name)))
+            _move(stack, member.name, min(max(before, default=-1) + 1, stack.find(member.name)))
         if [name for name in own if name in old] == [name for name in old if name in own]:
             self._journal.at_last(_sort, stack, new)
 
-    def _add_modifier(self, name: str) -> bpy.types.Modifier:
-        model = self._source.modifiers[name]
+    def _add_modifier(self, name: str) -> bpy.types.Modifier | None:
+        """None if the artist has given the copy one of a type of which an object can have only one."""
+        model, stack = self._source.modifiers[name], self._copy.modifiers
+        if model.type in ONE_TO_AN_OBJECT and any(modifier.type == model.type for modifier in stack):
+            return None
         if model.type in COPIED_BY_BLENDER or getattr(model, "profile_type", "") == "CUSTOM":
-            known = set(self._copy.modifiers.keys())
-            with bpy.context.temp_override(
-                object=self._source, selected_objects=[self._copy], selected_editable_objects=[self._copy]
-            ):
+            known = set(stack.keys())
+            with bpy.context.temp_override(object=self._source, selected_objects=[self._copy]):
                 bpy.ops.object.modifier_copy_to_selected(modifier=name)
-            added = next(modifier for modifier in self._copy.modifiers if modifier.name not in known)
+            added = next(modifier for modifier in stack if modifier.name not in known)
             added.name = name
-            return added
-        added = self._copy.modifiers.new(name, model.type)
-        self._fill_like(added, model)
+        else:
+            added = stack.new(name, model.type)
+        _fill_like(added, model)
+        if model.type == "HOOK":
+            added.vertex_indices_set(model.vertex_indices[:])
         return added
-
-    def _fill_like(self, own: Any, model: Any) -> None:
-        """A new modifier does not always start from the defaults that Blender states."""
-        for name in fields_of(model).names:
-            if getattr(own, name) != getattr(model, name):
-                self._set_like(own, model, name)
-        for name in fields_of(model).parts:
-            if getattr(own, name) and getattr(model, name):
-                self._fill_like(getattr(own, name), getattr(model, name))
 
     def _carry_action(self) -> None:
         own, model = self._copy.animation_data_create(), self._source.animation_data
@@ -186,11 +181,31 @@ class TraitUpdate:
             self._journal.on_failure(drivers.remove, drivers.from_existing(src_driver=new))
 
 
+def _may_take(own: Any, model: Any, name: str) -> bool:
+    return getattr(own, name) != getattr(model, name) and not own.is_property_readonly(name)
+
+
+def _fill_like(own: Any, model: Any) -> None:
+    """A new modifier does not always start from the defaults that Blender states."""
+    fields = fields_of(model)
+    for name in fields.names:
+        if _may_take(own, model, name):
+            setattr(own, name, getattr(model, name))
+    for name in fields.parts:
+        if getattr(own, name) and getattr(model, name):
+            _fill_like(getattr(own, name), getattr(model, name))
+
+
 def _sort(stack: Any, order: tuple[str, ...]) -> None:
     """Put the members that have these names in this order, and leave the others where they are."""
     named = iter([name for name in order if name in stack])
     for place, name in enumerate([next(named) if member.name in order else member.name for member in stack]):
-        if stack.find(name) != place:
+        _move(stack, name, place)
+
+
+def _move(stack: Any, name: str, place: int) -> None:
+    if stack.find(name) != place:
+        with suppress(RuntimeError):  # Blender lets no modifier pass one that needs the original mesh
             stack.move(stack.find(name), place)
 
 

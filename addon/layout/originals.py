@@ -72,10 +72,9 @@ class Originals:
 
     def _reshaped_clump(self, entry: CopyEntry, numbers: list[int]) -> int | None:
         """The clump that is where an earlier one was, now that it or its mesh's origin has been edited."""
-        root = entry.key.root or entry.source
         change = origin_change(entry.source_stance, self.stances.of(entry.source))
         was = transformed(change, np.array(entry.key.clump.split(), float))
-        point = transformed(self.reader.geometry.matrix(root), was)[:2]
+        point = transformed(self.reader.geometry.matrix(entry.source), was)[:2]
         shapes = {number: self.layout[number].shape for number in numbers}
         nearest = min(shapes, key=lambda number: np.linalg.norm(shapes[number].centre - point))
         return nearest if np.linalg.norm(shapes[nearest].centre - point) < shapes[nearest].size.min() / 2 else None

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
@@ -12,6 +12,7 @@ from ...core.geometry.transforms import QUARTER
 from ...core.layout.plan import Plan
 from ...core.layout.planner import Planner
 from ...core.layout.target.target import Target
+from ...core.mapping.alignment import is_same_alignment
 from ...core.scene.dimensions import REACH
 from ...core.scene.item import Item
 from ...core.scene.rooms.room import Room
@@ -102,7 +103,13 @@ class LayoutRun:
             self._zones(room, alignment) if self._zones and alignment else None,
             late_obstacles,
         )
-        return self._planner(record.options.fill).steps(target, quick=quick)
+        planner = self._planner(record.options.fill)
+        if alignment and not (self._zones or record.is_alignment_chosen):
+            # A search among all alignments finds other places than one under its winner alone, and made this layout.
+            free = yield from planner.steps(replace(target, alignment=None), quick=quick)
+            if is_same_alignment(free.alignment, alignment):
+                return free
+        return (yield from planner.steps(target, quick=quick))
 
     def apply(self, targets: list[PlannedTarget]) -> Steps[dict[Room, LayoutResult]]:
         inventory = Inventory(self._reading)
@@ -153,6 +160,7 @@ class LayoutRun:
         example, salt = self._example, zlib.crc32(room.name.encode()) >> 1
         record = self._reader.earlier.between(example, room) or LayoutRecord(example.ref, room.ref, salt)
         record.example, record.target, record.terrain = example.ref, room.ref, self._reader.terrain
+        record.axis_turns = example.owner.axis_turn, room.owner.axis_turn
         record.options = self._options or record.options
         if change is not None:
             record.alternative = record.alternative + 1 if change == "NEXT" else 0

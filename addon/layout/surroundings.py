@@ -143,7 +143,7 @@ class Surroundings:
         if not members:
             return []
         if copy.is_instancer:
-            instances = members[0].meshes[1:]  # after its own points
+            instances = [each for each in members[0].meshes if len(each.mesh.triangles)]
             return [box_around([SceneObject("", each.matrix, *bounds_of([each]))]) for each in instances]
         change = None if copy.is_swapped else self._edits.change(copy)
         if change is None or copy.number is None or not is_rigid(change):

@@ -9,14 +9,16 @@ from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.layout_types import StoredAlignment
 from ..blender.paint_records import PaintedAlignment, read_alignments, write_alignments
-from ..blender.stored_floors import FoundFloor, decode_floor, encode_floor, has_same_landmarks, realigned
+from ..blender.stored_floors import FoundFloor, decode_floor, encode_floor, has_same_landmarks
 from .reader import SceneReader
 
 
 def alignment_of(example: Room, target: Room, stored: StoredAlignment | None) -> Alignment:
     """Of the ways in which the floors fit as they are now, the one nearest to a stored one, or else the best."""
     outlines = example.floor.outline, target.floor.outline
-    return rank_alignments(*outlines)[0] if stored is None else nearest_alignment(*outlines, *stored)
+    if stored is None:
+        return rank_alignments(*outlines)[0]
+    return nearest_alignment(*outlines, *stored.between_turned_axes(-example.owner.axis_turn, -target.owner.axis_turn))
 
 
 def stored_alignment(reader: SceneReader, example: Room, target: Room) -> StoredAlignment | None:
@@ -26,7 +28,8 @@ def stored_alignment(reader: SceneReader, example: Room, target: Room) -> Stored
 
 
 def to_store(example: Room, target: Room, alignment: Alignment) -> StoredAlignment:
-    return StoredAlignment(own_turn(alignment, example.floor.outline, target.floor.outline), alignment.mirrored)
+    stored = StoredAlignment(own_turn(alignment, example.floor.outline, target.floor.outline), alignment.mirrored)
+    return stored.between_turned_axes(example.owner.axis_turn, target.owner.axis_turn)
 
 
 def painted_alignment(reader: SceneReader, example: Room, target: Room) -> StoredAlignment | None:
@@ -34,7 +37,9 @@ def painted_alignment(reader: SceneReader, example: Room, target: Room) -> Store
     for owner in target.floor_objects:
         for painted in read_alignments(owner.original):
             if floors := _floors_of(reader, painted, example, target, owner):
-                return realigned(StoredAlignment(painted.turn, painted.mirrored), *floors)
+                return StoredAlignment(painted.turn, painted.mirrored).between_turned_axes(
+                    *(each.axis_turn for each in floors)
+                )
     return None
 
 

@@ -65,6 +65,7 @@ class SceneObject:
     is_light: bool = False  # has no geometry, yet belongs to a layout
     is_line: bool = False  # a curve that is not filled
     is_mirrored: bool = False  # along its own X
+    axis_turn: float = 0.0  # by which Apply Rotation has turned its axes since it became the floor of a layout
     is_asset: bool = False
     parent: "SceneObject | None" = None
     children: list["SceneObject"] = field(default_factory=list)

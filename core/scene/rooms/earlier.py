@@ -13,6 +13,7 @@ from .room import Room
 class EarlierLayout(Protocol):
     example: FloorRef
     target: FloorRef
+    axis_turns: tuple[float, float]  # of those two
 
     def made(self) -> list[Any]:
         """The originals of its copies."""
@@ -22,11 +23,16 @@ Record = TypeVar("Record", bound=EarlierLayout)
 
 
 class EarlierLayouts(Generic[Record]):
+    """Gives floors back the axes that they had at their first run, since those break ties between layouts."""
+
     def __init__(self, records: Sequence[Record], index: SceneIndex) -> None:
         self.records, self._index = records, index
         self._by_target: dict[Any, list[Record]] = defaultdict(list)
         for record in records:
             self._by_target[record.target.owner].append(record)
+            for ref, turn in zip((record.example, record.target), record.axis_turns, strict=True):
+                if turn and ref.owner in index.by_original:
+                    index.by_original[ref.owner].axis_turn = turn
 
     def between(self, example: Room, target: Room) -> Record | None:
         """The layout that this example gave this target, if it gave one."""

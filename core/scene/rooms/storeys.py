@@ -98,7 +98,7 @@ class StoreyFinder:
             walkable, outlines = picked_faces(owner, ref.extent) if ref.is_faces else self._joined.outlines_of(objects)
             if not outlines:
                 raise no_area(owner.name)
-            axis = own_axis(owner.matrix, is_mirrored=owner.is_mirrored)
+            axis = own_axis(owner.matrix, is_mirrored=owner.is_mirrored) - owner.axis_turn
             self._floors[key] = [Floor(owner.name, each, walkable.surface_of(each), axis=axis) for each in outlines]
         return self._floors[key]
 

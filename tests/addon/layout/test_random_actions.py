@@ -123,7 +123,8 @@ class Artist:
     def expect_no_change(self):
         before, counts = places(), census()
         self.transfer()
-        assert not displaced(before) and census() == counts
+        assert not displaced(before), displaced(before)
+        assert census() == counts
 
     def revise(self):
         self.run()
@@ -279,7 +280,7 @@ class Artist:
         if obj and (self.random.random() < 0.5 or obj.name in self.copies):
             editing.apply_transforms(obj)
         elif obj:
-            editing.set_origin(obj, at=middle(obj) + (1, 2, 0))
+            editing.set_origin(obj, at=np.add(middle(obj), (1, 2, 0)))
 
 
 ACTIONS = (

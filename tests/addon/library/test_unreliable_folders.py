@@ -11,6 +11,7 @@ from pathlib import Path
 
 import bpy
 import pytest
+from helpers.editing import RELEASED
 from helpers.inspection import size
 from helpers.libraries import add_chair, save
 
@@ -24,7 +25,7 @@ from likewise.core.style.model import StyleModel
 from tools.fixtures.scenes import add_box, add_object
 
 # Written by the first release. The tag's folder was renamed afterwards, and the pages were made smaller.
-VERSION_1 = Path(__file__).parents[2] / "data" / "version_1"
+VERSION_1 = RELEASED / "library-1"
 
 
 def write_wedge(path, height=1.0, head=""):
