@@ -8,7 +8,6 @@ import bpy
 import numpy as np
 
 from ...core.geometry.stances import Stance
-from ...core.mapping.alignment import SAME_ANGLE
 from .identity import ObjectIds
 from .layout_types import (
     UNMOVED,
@@ -27,6 +26,7 @@ from .traits import Traits
 
 Objects = Sequence[bpy.types.Object | None]
 ABSENT = -1  # the row of an object that is gone
+NO_TRAITS: Traits = {}  # those of a deleted copy would only keep its mesh in the file
 
 
 class Distinct:
@@ -51,6 +51,7 @@ def encode_layout(record: LayoutRecord, ids: ObjectIds) -> dict[str, Any]:
         "example": encode_floor(record.example, objects.row),
         "target": encode_floor(record.target, objects.row),
         "floor_motion": record.floor_motion.ravel().tolist(),
+        "axis_turns": record.axis_turns,
         "terrain": objects.row(record.terrain),
         "entries": _encode_entries(record.entries, objects),
         "props": [objects.row(obj) for obj in record.props],
@@ -71,6 +72,7 @@ def decode_layout(number: str, stored: Any, ids: ObjectIds) -> LayoutRecord:
     objects = [*ids.read(stored["objects"]), None]  # the last for ABSENT
     example, target = decode_floor(stored["example"], objects), decode_floor(stored["target"], objects)
     record = decode_facts(number, stored["facts"], example, target)
+    record.axis_turns = stored["axis_turns"][0] + example.axis_turn, stored["axis_turns"][1] + target.axis_turn
     record.floor_motion = target.motion @ np.reshape(stored["floor_motion"], (4, 4))
     record.collection, record.terrain = stored.get("collection"), objects[stored["terrain"]]
     record.entries = _decode_entries(stored["entries"], objects)
@@ -115,18 +117,17 @@ def _encode_facts(record: LayoutRecord) -> dict[str, Any]:
 
 
 def decode_facts(number: str, facts: Any, example: FoundFloor, target: FoundFloor) -> LayoutRecord:
-    """A record without its objects. New axes under a floor would break ties another way, so they fix the alignment."""
-    mirrored = bool(facts["mirrored"])
-    turn = facts["turn"] - target.axis_turn + (-example.axis_turn if mirrored else example.axis_turn)
-    has_new_axes = max(abs(example.axis_turn), abs(target.axis_turn)) > SAME_ANGLE
+    """A record without its objects."""
     return LayoutRecord(
         example.ref,
         target.ref,
         facts["salt"],
         number,
         LayoutOptions(bool(facts["fill"]), facts["seed"], bool(facts["instances"])),
-        StoredAlignment(turn, mirrored),
-        bool(facts["held"]) or has_new_axes,
+        StoredAlignment(facts["turn"], bool(facts["mirrored"])).between_turned_axes(
+            example.axis_turn, target.axis_turn
+        ),
+        bool(facts["held"]),
         facts["alternative"],
         decode_summary(facts),
     )
@@ -151,7 +152,7 @@ def _encode_entries(entries: list[CopyEntry], objects: Distinct) -> dict[str, An
         "copies": [objects.row(entry.copy) for entry in entries],
         "children": [int(entry.is_child) for entry in entries],
         "holds": [int(entry.hold) for entry in entries],
-        "trait_rows": [traits.row(entry.traits) for entry in entries],
+        "trait_rows": [traits.row(entry.traits if entry.copy else NO_TRAITS) for entry in entries],
         "offset_rows": [offsets.row(entry.offset) for entry in entries],
         "landmark_rows": [landmarks.row(stance.landmarks) for stance in stances],
         "matrices": np.array([stance.matrix for stance in stances], np.float32).ravel(),
@@ -170,10 +171,11 @@ def _decode_entries(stored: Any, objects: Objects) -> list[CopyEntry]:
     matrices = np.array(stored["matrices"], float).reshape(-1, 4, 4)
     stances = [Stance(matrix, landmarks[row]) for matrix, row in zip(matrices, stored["landmark_rows"], strict=True)]
     roots, sources, copies = ([objects[row] for row in stored[name]] for name in ("roots", "sources", "copies"))
+    keys = list(map(CopyKey, stored["roots"], stored["clumps"].split("\n"), stored["ordinals"]))
     return list(
         map(
             CopyEntry,
-            map(CopyKey, roots, stored["clumps"].split("\n"), stored["ordinals"]),
+            found_keys(keys, roots, copies),
             sources,
             copies,
             [traits[row] for row in stored["trait_rows"]],
@@ -184,6 +186,12 @@ def _decode_entries(stored: Any, objects: Objects) -> list[CopyEntry]:
             [shared[row] for row in stored["offset_rows"]],
         )
     )
+
+
+def found_keys(stored: Sequence[CopyKey], roots: Objects, copies: Objects) -> list[CopyKey]:
+    """With the roots that are in the scene. For one that is gone, an object of the copy keeps it apart from others."""
+    left = {key: copy for key, copy in zip(stored, copies, strict=True) if copy}
+    return [CopyKey(root or left.get(key), key.clump, key.ordinal) for key, root in zip(stored, roots, strict=True)]
 
 
 def _encode_traits(all_traits: list[Traits]) -> dict[str, Any]:

@@ -48,6 +48,7 @@ def write_records(
             record.number = str(stored["count"])
         stored["layouts"][record.number] = group
     stored["shown"], stored["blender"] = all_shown, bpy.app.version[:2]
+    LAYOUTS.drop_second_copy(scene)
 
 
 def forget(scene: bpy.types.Scene, records: Iterable[LayoutRecord]) -> None:
@@ -70,7 +71,14 @@ def _shown(scene: bpy.types.Scene, ids: ObjectIds) -> list[bpy.types.Object]:
 
 def _shown_in_version_1(records: list[LayoutRecord]) -> list[bpy.types.Object]:
     """Only the items' first objects are known to have been visible."""
-    return list(dict.fromkeys(entry.key.root for record in records for entry in record.entries if entry.key.root))
+    return list(
+        dict.fromkeys(
+            entry.source
+            for record in records
+            for entry in record.entries
+            if entry.source and entry.source == entry.key.root
+        )
+    )
 
 
 def read_chosen(scene: bpy.types.Scene) -> list[ChosenItems]:
@@ -114,7 +122,7 @@ def upgrade(scene: bpy.types.Scene) -> None:
     if not is_outdated(scene):
         return
     records, chosen, stored = read_records(scene), read_chosen(scene), LAYOUTS.read(scene)
-    kept = {key: stored[key] for key in stored.keys() - {"version", "layouts", "chosen"}}
+    kept = {key: stored[key] for key in set(stored.keys()) - {"version", "layouts", "chosen"}}
     LAYOUTS.write(scene, layouts={}, **kept)
     write_records(scene, records, _shown_in_version_1(records))
     write_chosen(scene, chosen)

@@ -47,6 +47,11 @@ def decode_floor(stored: Any, objects: Sequence[bpy.types.Object | None]) -> Fou
     return FoundFloor(ref, motion_between(then.matrix, now.matrix), 0.0)
 
 
+def has_same_landmarks(stored: Any, obj: bpy.types.Object) -> bool:
+    """Whether an object has the mesh that a floor had when it was stored."""
+    return list(stored["landmarks"]) == encode_landmarks(floor_stance(obj).landmarks)
+
+
 def motion_between(then: Floats, now: Floats) -> Floats:
     """The (4, 4) motion from one matrix to another, exactly none if they are the same."""
     return np.eye(4) if np.array_equal(then, now) or not np.isfinite(then).all() else now @ np.linalg.pinv(then)
