@@ -7,23 +7,19 @@ length of something that runs along the walls, and then for each heap of those t
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 import shapely
 
 from ...arrays import Floats
-from ...geometry.graphs import connected
-from ...geometry.indexing import members_of
-from ...geometry.polygons import hull_of
 from ..dimensions import FOOT, HANGING, HEADROOM, REACH, TRIM_TOUCH, WALL_TOUCH, WIDEST_FURNITURE
 from ..item import ItemShape, boxes_of
 from ..items.index import SceneIndex
-from ..names import Named, named_as
 from ..objects import SceneObject
 from ..verdict import EVEN, Cue, Verdict, ramp, weighed
-from .depths import Depths, OutlineGauge, WallFace
+from .depths import OutlineGauge, WallFace
+from .heaps import Heap, courses_of, touching_heaps
 from .sections import Faces, faces_of
 
 FLUSH_FRONT = 0.13  # m that a door, a frame or a pilaster may reach into the room
@@ -35,46 +31,11 @@ LOW_WALL = 0.6  # m; what is lower is a skirting board
 DOOR_SIZE = 0.55, 2.4, 1.65  # m wide at least and at most, and high at least
 WINDOW_SIZE = 0.7  # m wide and high at least, on a wall that has no hole for it
 SET_IN = 0.02  # m by which a door or a window is set into its wall, or at most stands off it
-SAME_COURSE = 0.01  # m between the bottoms, and between the tops, of the lengths of one board
 MOST_BARS = 3  # to either side of a window's middle; a radiator or a curtain has more ribs
 
 # The weights of cues. What is flush is mostly furniture, and one clear cue or two hints outweigh that.
 PRIOR = Cue(-2.0)
 HINT, CLEAR, DECISIVE = 1.5, 3.5, 5.5
-
-
-@dataclass(frozen=True, eq=False)
-class _Heap:
-    """One or more flush objects, measured together. Heights are over the floor."""
-
-    objects: list[SceneObject]
-    depths: Depths
-    bottom: float
-    top: float
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    @property
-    def stands(self) -> bool:
-        return self.bottom < HANGING
-
-    @cached_property
-    def covered(self) -> shapely.Geometry:
-        return hull_of(self.depths.points[:, :2])
-
-    @property
-    def middle(self) -> Floats:
-        return shapely.get_coordinates(self.covered.centroid)[0]
-
-    @cached_property
-    def width(self) -> float:
-        return 2 * float(shapely.minimum_bounding_radius(self.covered))
-
-    @cached_property
-    def named(self) -> set[Named]:
-        return {kind for obj in self.objects if (kind := named_as(obj.name))}
 
 
 class Linings:
@@ -92,57 +53,49 @@ class Linings:
         self._height, self._index = height, index
         self._shapes = index.shapes(obj for obj in objects if obj.high[2] > self._level - SET_IN)
         centres = np.reshape([shape.centre for shape in self._shapes.values()], (-1, 2))
-        self._flush: dict[SceneObject, _Heap] = {}
+        self._flush: dict[SceneObject, Heap] = {}
         for (obj, shape), depth in zip(self._shapes.items(), gauge.depths_at(centres), strict=True):
             is_wide = shape.size.min() > 2 * NAMED_FRONT and depth < shape.size.max() / 2 + REACH
             is_next_door = depth < -REACH and shape.height < HANGING  # its floor, or its ceiling
             if (depth < NAMED_FRONT or is_wide) and not is_next_door:
-                alone = _Heap([obj], gauge.depths_of(obj), shape.bottom - self._level, shape.top - self._level)
+                alone = Heap([obj], gauge.depths_of(obj), shape.bottom - self._level, shape.top - self._level)
                 if len(alone.depths.points) and self._is_flush(alone, shape):
                     self._flush[obj] = alone
 
     def verdicts(self) -> dict[SceneObject, Verdict]:
         """The likeliest for each flush object, including those that do not hold."""
         found = {}
-        for course in self._courses():
+        for course in courses_of(list(self._flush.values())):
             found |= self._as_runs(course)
         self._walls += [obj for obj, verdict in found.items() if verdict.kind == "WALL" and verdict.confidence > EVEN]
         rest = [obj for obj in self._flush if found[obj].confidence <= EVEN and not self._rests_on_furniture(obj)]
-        for heap in self._heaps(rest):
+        for heap in touching_heaps([self._flush[obj] for obj in rest]):
             verdict = self._standing(heap) if heap.stands else self._hanging(heap)
             found |= {obj: verdict for obj in heap.objects if verdict.confidence > found[obj].confidence}
         return found
 
-    def _is_flush(self, alone: _Heap, shape: ItemShape) -> bool:
+    def _is_flush(self, alone: Heap, shape: ItemShape) -> bool:
         may_jut = bool(alone.named & {"WALL", "DOOR", "WINDOW", "FINISH"}) or self._is_cornice_high(alone)
         is_mostly_beyond = shape.size.max() > LONG_RUN and alone.depths.outside > 0.6
         return alone.depths.front < (NAMED_FRONT if may_jut else FLUSH_FRONT) or is_mostly_beyond
 
-    def _is_cornice_high(self, heap: _Heap) -> bool:
+    def _is_cornice_high(self, heap: Heap) -> bool:
         return heap.top > self._height - WALL_TOUCH and heap.height < NAMED_FRONT
 
     # What runs along the walls.
 
-    def _courses(self) -> list[list[SceneObject]]:
-        """Those that begin and end at the same heights, as the lengths of a skirting board or of panelling do."""
-        objects = list(self._flush)
-        heights = shapely.points(np.reshape([(each.bottom, each.top) for each in self._flush.values()], (-1, 2)))
-        labels = connected(len(objects), *shapely.STRtree(heights).query(heights, "dwithin", SAME_COURSE))
-        return [[objects[row] for row in rows] for rows in members_of(labels) if len(rows)]
-
-    def _share_along(self, course: list[SceneObject]) -> float:
+    def _share_along(self, course: Heap) -> float:
         """From 0 to 1, how clearly some objects together run along whole sides of the outline."""
-        shapes = [self._shapes[obj] for obj in course]
-        run = Depths.joined(self._flush[obj].depths for obj in course).run
-        run = min(run, sum(shape.size.max() for shape in shapes))
+        shapes = [self._shapes[obj] for obj in course.objects]
+        run = min(course.depths.run, sum(shape.size.max() for shape in shapes))
         sides = self._gauge.length_of_sides(np.array([shape.centre for shape in shapes]))
         return ramp(run / max(sides, SHORTEST_SIDE), 0.5, 0.85)
 
-    def _as_runs(self, course: list[SceneObject]) -> Iterator[tuple[SceneObject, Verdict]]:
+    def _as_runs(self, course: Heap) -> Iterator[tuple[SceneObject, Verdict]]:
         """Furniture counts against a course only if it is fitted to all of it. A bed may stand before one panel."""
         along = self._share_along(course)
-        fit = cache(lambda: min(self._fit_of_furniture(self._flush[obj]) for obj in course))
-        for obj in course:
+        fit = cache(lambda: min(self._fit_of_furniture(self._flush[obj]) for obj in course.objects))
+        for obj in course.objects:
             alone, cues = self._flush[obj], self._cues_of_a_run(obj, along)
             if sum(cue.weight for cue in cues) > 0:  # a name alone is weighed with all that it touches
                 cues += _by_context(alone, fit())
@@ -165,33 +118,14 @@ class Linings:
             Cue(DECISIVE * along, "it runs along the outline"),
             Cue(DECISIVE * is_in_the_walls, "it lies in the walls"),
             Cue(CLEAR * (is_strip and is_low) * ramp(length, 0.2, 0.5), "it runs along the foot of a wall"),
-            Cue(
-                CLEAR * (is_strip and is_high) * ramp(length, LONG_RUN / 2, LONG_RUN), "it runs along the top of a wall"
-            ),
+            Cue(CLEAR * (is_strip and is_high) * ramp(length, 1.0, LONG_RUN), "it runs along the top of a wall"),
             Cue(-is_midway * (CLEAR if alone.height > HANGING else HINT)),  # a blackboard, or a shelf
             Cue(0 if may_jut else -CLEAR * ramp(depths.front, SKIN_FRONT / 2, FLUSH_FRONT)),
         ]
 
     # Doors, windows and short pieces of wall.
 
-    def _heaps(self, objects: list[SceneObject]) -> Iterator[_Heap]:
-        """Those that touch each other, such as a frame with its leaf and handle."""
-        if not objects:
-            return
-        alone = [self._flush[obj] for obj in objects]
-        covered = np.array([each.covered for each in alone])
-        bottoms, tops, widths = np.array([(each.bottom, each.top, each.width) for each in alone]).T
-        a, b = shapely.STRtree(covered).query(covered, "dwithin", TRIM_TOUCH)
-        touch = (bottoms[a] < tops[b] + TRIM_TOUCH) & (bottoms[b] < tops[a] + TRIM_TOUCH)
-        is_low = tops < HANGING  # a skirting board touches every door and all that stands along it
-        is_foot = is_low & (widths < FOOT)
-        is_furniture = np.array(["FURNITURE" in each.named for each in alone])
-        touch &= ~is_foot[a] & ~is_foot[b] & (is_low[a] == is_low[b]) & (is_furniture[a] == is_furniture[b])
-        for rows in members_of(connected(len(objects), a[touch], b[touch])):
-            depths = Depths.joined(alone[row].depths for row in rows)
-            yield _Heap([objects[row] for row in rows], depths, bottoms[rows].min(), tops[rows].max())
-
-    def _standing(self, heap: _Heap) -> Verdict:
+    def _standing(self, heap: Heap) -> Verdict:
         narrowest, widest, lowest = DOOR_SIZE
         is_door = heap.top > lowest and narrowest < heap.width < widest and heap.named != {"WALL"}
         is_in_the_line = heap.depths.outside > 0.5 and max(heap.top, heap.width) > HANGING
@@ -211,7 +145,7 @@ class Linings:
         ]
         return weighed("DOOR" if is_door else "WALL", [*cues, *_by_context(heap, self._fit_of_furniture(heap))])
 
-    def _hanging(self, heap: _Heap) -> Verdict:
+    def _hanging(self, heap: Heap) -> Verdict:
         face = self._face_behind(heap)
         back, front = (depth - (face.depth if face else 0) for depth in (heap.depths.back, heap.depths.front))
         is_in_a_hole = face is not None and face.is_open and back + front < 0
@@ -235,10 +169,10 @@ class Linings:
         """Over which a heap is as high as the walls, or would be if they were known."""
         return self._height - HANGING if np.isfinite(self._height) else HEADROOM
 
-    def _face_behind(self, heap: _Heap) -> WallFace | None:
+    def _face_behind(self, heap: Heap) -> WallFace | None:
         return self._gauge.wall_face(np.append(heap.middle, (heap.bottom + heap.top) / 2), self._walls)
 
-    def _has_bars(self, heap: _Heap) -> bool:
+    def _has_bars(self, heap: Heap) -> bool:
         """Whether a few upright edges part its middle from foot to top, as they do not in a picture or a screen."""
         faces = Faces.joined([faces_of(obj, self._level, self._index) for obj in heap.objects])
         for share in (0.3, 0.7):
@@ -253,7 +187,7 @@ class Linings:
 
     # The furniture before them.
 
-    def _fit_of_furniture(self, heap: _Heap) -> float:
+    def _fit_of_furniture(self, heap: Heap) -> float:
         """From 0 to 1, how well an object that reaches into the room is fitted to it, as to a back panel."""
         if heap.top < HANGING:  # furniture stands along a skirting board
             return 0.0
@@ -280,7 +214,7 @@ class Linings:
         return shapely.STRtree(boxes.polygons()), boxes.low - self._level, boxes.high - self._level
 
 
-def _by_context(heap: _Heap, fit: float) -> list[Cue]:
+def _by_context(heap: Heap, fit: float) -> list[Cue]:
     """What tells for or against every kind: names, and how well furniture is fitted to it, from 0 to 1."""
     by_name = -CLEAR if "FURNITURE" in heap.named else CLEAR * bool(heap.named)
     return [Cue(by_name, "it is flush with the wall, and called so"), Cue(-DECISIVE * fit)]
