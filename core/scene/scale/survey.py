@@ -81,7 +81,8 @@ def survey_floor(index: SceneIndex, floor: Sequence[SceneObject]) -> Survey:
         return Survey(_tabled([_measure(faces[obj], obj.low[2]) for obj in faces]), None)
     standing = {obj: faces[obj] for obj in faces if obj.low[2] - level < PLINTH * (obj.high[2] - level)}
     measurements = _tabled([_measure(sample, level) for sample in faces.values()])
-    return Survey(measurements, wall_height(standing, ground, level, low[:2], high[:2]))
+    sides = dict(zip(faces, np.column_stack([measurements.width, measurements.length]), strict=True))
+    return Survey(measurements, wall_height(standing, sides, ground, level, low[:2], high[:2]))
 
 
 def _ground_meshes(obj: SceneObject) -> Sequence[MeshInstance]:

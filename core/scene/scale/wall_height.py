@@ -16,13 +16,14 @@ SAME_WALL_TOP = 0.05  # of a wall's height
 ENCLOSING = 0.3  # of all directions end at walls of one height; the two walls of a cutaway take about half
 WALL_PROPORTION = 0.25  # of its height; a wall is thinner than this, and longer
 FOOTING = 0.5  # of its height over the floor; a wall goes less far down, unlike a box around the whole scene
-ROOFED = 0.7  # of an object's bounds from above, for the area of its faces from there
+ROOFED = 0.7  # of an object's box from above, for the area of its faces from there
 FURNISHED = 0.1  # of their height, something between walls reaches; a desk over its own feet is no room
 TOWERING = 1.5  # walls are at least this many times as high as the usual object between them
 
 
 def wall_height(
     standing: Mapping[SceneObject, SampledFaces],
+    sides: Mapping[SceneObject, Floats],
     ground: SampledFaces,
     level: float,
     low: Floats,
@@ -30,14 +31,19 @@ def wall_height(
 ) -> float | None:
     """The height at which the highest upright faces end in many directions, within (2,) bounds. None in the open.
 
-    The walls are among the objects that are `standing` on the floor, or in its own faces, the `ground`.
+    The walls are among the objects that are `standing` on the floor, or in its own faces, the `ground`. `sides` are the
+    (2,) width and length of each, whichever way it is turned.
     """
     things = list(standing)
     if not things:
         return None
     lows, highs = object_bounds(things)
     middles = (lows + highs)[:, :2] / 2
-    walls = [faces for obj, faces in standing.items() if not (_is_block(obj, faces, middles) or _is_sky(obj, level))]
+    walls = [
+        faces
+        for obj, faces in standing.items()
+        if not (_is_block(obj, faces, sides[obj], middles) or _is_sky(obj, level))
+    ]
     corners, tops = _upright_faces([ground, *walls], level)
     viewpoints = as_points(middles[:: 1 + len(things) // MOST_VIEWPOINTS])
     seen = np.concatenate([_highest_around(point, corners, tops, low, high) for point in viewpoints])
@@ -50,12 +56,12 @@ def wall_height(
     return height if inner.max() > FURNISHED * height else None
 
 
-def _is_block(obj: SceneObject, faces: SampledFaces, middles: Floats) -> bool:
+def _is_block(obj: SceneObject, faces: SampledFaces, sides: Floats, middles: Floats) -> bool:
     """Whether it is a post, or is stout and roofed like a house and does not hold most of the (n, 2) objects."""
     holds = ((middles >= obj.low[:2]) & (middles <= obj.high[:2])).all(1).mean() > 0.5
-    is_roofed = faces.areas @ faces.rises > ROOFED * obj.span
-    is_post = obj.size[:2].max() < WALL_PROPORTION * obj.size[2]
-    is_stout = obj.size[:2].min() > WALL_PROPORTION * max(obj.size[2], obj.size[:2].max())
+    is_roofed = faces.areas @ faces.rises > ROOFED * sides.prod()
+    is_post = sides[1] < WALL_PROPORTION * obj.size[2]
+    is_stout = sides[0] > WALL_PROPORTION * max(obj.size[2], sides[1])
     return bool(is_post or (is_roofed and is_stout and not holds))
 
 

@@ -136,9 +136,7 @@ class Linings:
         is_sunk = face is not None and not face.is_open  # into a wall that is whole without it
         cues = [
             PRIOR,
-            Cue(
-                CLEAR * is_door * ramp(heap.top, lowest, HEADROOM), "it is flush with the wall, and as large as a door"
-            ),
+            Cue(CLEAR * is_door * _door_high(heap), "it is flush with the wall, and as large as a door"),
             Cue((HINT if is_sunk else DECISIVE) * is_in_the_line, "it stands in the line of the walls"),
             Cue(CLEAR * (heap.top > self._wall_high), "it is flush with the wall, and as high"),
             Cue(-CLEAR * ramp(heap.depths.back, SET_IN, 3 * SET_IN)),
@@ -155,10 +153,7 @@ class Linings:
         cues = [
             PRIOR,
             Cue(CLEAR * is_in_a_hole, "it sits in a hole of the wall"),
-            Cue(
-                2 * HINT * is_set_in * ramp(heap.top, DOOR_SIZE[2], HEADROOM),
-                "it is set into the wall, and as large as a window",
-            ),
+            Cue(2 * HINT * is_set_in * _door_high(heap), "it is set into the wall, and as large as a window"),
             Cue(2 * HINT * (is_large and self._has_bars(heap)), "it is as large as a window, and has bars like one"),
         ]
         kind = "WINDOW" if is_in_a_hole or is_large or "WINDOW" in heap.named else "FINISH"
@@ -212,6 +207,11 @@ class Linings:
         deep = [shape for obj, shape in self._shapes.items() if obj not in self._flush]
         boxes = boxes_of([shape for shape in deep if shape.size.min() < WIDEST_FURNITURE])
         return shapely.STRtree(boxes.polygons()), boxes.low - self._level, boxes.high - self._level
+
+
+def _door_high(heap: Heap) -> float:
+    """From 0 to 1, how surely its top is as high as the head of a door or a window."""
+    return ramp(heap.top, DOOR_SIZE[2], HEADROOM)
 
 
 def _by_context(heap: Heap, fit: float) -> list[Cue]:
