@@ -1,6 +1,6 @@
 """Removes objects, and leaves nothing of them behind."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import bpy
 
@@ -24,9 +24,14 @@ def remove_objects(scene: bpy.types.Scene, unwanted: Iterable[bpy.types.ID]) -> 
             for obj in [obj for obj in collection.objects if obj in objects]:
                 collection.objects.unlink(obj)
         gone -= objects
-    bpy.data.batch_remove(gone)
+    _remove(gone)
     stores: Iterable[Iterable[bpy.types.ID]] = (bpy.data.meshes, bpy.data.node_groups, bpy.data.actions)
-    bpy.data.batch_remove([data for store in stores for data in store if not data.users and MADE in data])
+    _remove([data for store in stores for data in store if not data.users and MADE in data])
+
+
+def _remove(blocks: Collection[bpy.types.ID]) -> None:
+    if blocks:  # even for none, Blender would work out all relations of the scene again
+        bpy.data.batch_remove(blocks)
 
 
 def remove_newer(mark: int) -> None:

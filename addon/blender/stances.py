@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.geometry.stances import Landmarks, Stance, origin_change
+from ...core.geometry.stances import Landmarks, Stance, origin_change, same
 from .hierarchy import local_matrix, rest_matrix, world_matrix
 from .layout_types import UNMOVED, CopyEntry
 
@@ -41,16 +41,12 @@ def offset_now(entry: CopyEntry, stances: Stances) -> Floats:
     """An entry's `offset`, after whatever has happened to the origins of its copy and its source."""
     if entry.is_child or entry.source is None:
         return entry.offset
-    is_linked = entry.copy.data == entry.source.data and entry.offset is UNMOVED
-    if is_linked and not entry.hold:
-        return UNMOVED
     source, copy = stances.of(entry.source), stances.of(entry.copy)
+    if entry.copy.data == entry.source.data and entry.offset is UNMOVED:
+        # Set Origin on the source alone shifts the mesh of every copy.
+        is_shifted = not same(source.matrix, entry.source_stance.matrix) and same(copy.matrix, entry.stance.matrix)
+        return _shared(np.linalg.pinv(origin_change(entry.source_stance, source))) if is_shifted else UNMOVED
     of_source = origin_change(entry.source_stance, source)
-    if is_linked:  # Set Origin on the source alone shifts the mesh of every copy
-        is_shifted = np.allclose(copy.matrix, entry.stance.matrix) and not np.allclose(
-            source.matrix, entry.source_stance.matrix
-        )
-        return _shared(np.linalg.pinv(of_source)) if is_shifted else UNMOVED
     if entry.key.clump:  # a clump has an origin of its own, and only its axes are the source's
         of_source[:3, 3] = 0
     return _shared(origin_change(entry.stance, copy) @ entry.offset @ np.linalg.pinv(of_source))

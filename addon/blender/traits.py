@@ -40,6 +40,7 @@ class TypeFields(NamedTuple):
     names: tuple[str, ...]  # of its settings
     defaults: tuple[Hashable, ...]
     values: Callable[[Any], tuple[Any, ...]]
+    compound: tuple[int, ...]  # which of them are arrays, sets or data
     parts: tuple[str, ...]  # the structs in it that have settings of their own
 
 
@@ -82,8 +83,10 @@ class TraitReader:
 
     def _struct(self, struct: Any, path: Trait) -> dict[Trait, Hashable]:
         fields = fields_of(struct)
-        values = tuple([value if type(value) in SIMPLE else self._plain(value) for value in fields.values(struct)])
-        key = type(struct), path, values
+        values = list(fields.values(struct))
+        for index in fields.compound:
+            values[index] = self._plain(values[index])
+        key = type(struct), path, *values
         if key not in self._settings:
             settings = zip(fields.names, values, fields.defaults, strict=False)
             self._settings[key] = {(*path, name): value for name, value, default in settings if value != default}
@@ -132,10 +135,12 @@ class TraitReader:
 
     def _plain(self, value: Any) -> Hashable:
         """An object is given by its name, since a reference would keep it in the file once it is deleted."""
-        if isinstance(value, bpy.types.Object):
-            return "object", self._sources.get(value, value).name
-        if type(value) in SIMPLE or isinstance(value, bpy.types.ID):
+        if type(value) in SIMPLE:
             return value
+        if isinstance(value, bpy.types.bpy_prop_array) and value and type(value[0]) in SIMPLE:
+            return value[:]
+        if isinstance(value, bpy.types.ID):
+            return ("object", self._sources.get(value, value).name) if isinstance(value, bpy.types.Object) else value
         if isinstance(value, set):
             return tuple(sorted(value))
         if hasattr(value, "to_dict"):
@@ -169,8 +174,10 @@ def _fields(kind: type[bpy.types.bpy_struct]) -> TypeFields:
         settings = [s for s in settings if not s.identifier.startswith(OF_THE_PLACE + OF_THE_OBJECT + OF_THE_VIEW)]
         parts = OBJECT_PARTS
     names = tuple(each.identifier for each in settings)
+    defaults = tuple(map(_default, settings))
+    compound = tuple(index for index, default in enumerate(defaults) if default is None or isinstance(default, tuple))
     # Two further names make the getter return a tuple, however few settings there are.
-    return TypeFields(names, tuple(map(_default, settings)), attrgetter(*names, "__doc__", "__doc__"), parts)
+    return TypeFields(names, defaults, attrgetter(*names, "__doc__", "__doc__"), compound, parts)
 
 
 def _is_data(struct: bpy.types.Struct | None) -> bool:

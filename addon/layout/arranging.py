@@ -9,14 +9,14 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.arrays import Floats
+from ...core.geometry.stances import same
 from ...core.geometry.transforms import is_rigid
 from ..blender.animation import spins
 from ..blender.duplicates import relink
-from ..blender.hierarchy import basis_at, depth_of, local_matrix, rest_matrix
+from ..blender.hierarchy import Families, basis_at, depth_of, local_matrix, rest_matrix
 from ..blender.journal import Journal
 from ..blender.layout_types import UNMOVED, CopyEntry
 from ..blender.links import has_links
-from .edits import same
 
 
 class PlannedCopy(NamedTuple):
@@ -34,6 +34,7 @@ class Arranging:
         self._floors = floors
         self._planned: list[PlannedCopy] = []
         self._goals: dict[bpy.types.Object, Floats] = {}  # in the world
+        self._new_origins: dict[bpy.types.Object, Floats] = {}  # the offsets that copies give up
 
     def add(self, planned: PlannedCopy) -> None:
         self._planned.append(planned)
@@ -46,10 +47,10 @@ class Arranging:
             if not obj.library:
                 self.move(obj, motion @ np.array(rest_matrix(obj)))
 
-    def apply(self, entries: Sequence[CopyEntry], journal: Journal, *, unties: bool) -> None:
+    def apply(self, entries: Sequence[CopyEntry], families: Families, journal: Journal, *, unties: bool) -> None:
         """With `unties`, a copy that the artist has parented to another is freed from it."""
         copies = {entry.copy for entry in entries if entry.copy} if unties else set()
-        sources = {}
+        sources, hung = {}, set()
         for planned in self._planned:
             for source, entry in planned.entries.items():
                 if entry.hold and (entry.is_child or source.parent in planned.entries):
@@ -57,6 +58,7 @@ class Arranging:
                 if source.parent in planned.entries:
                     self._goals.pop(entry.copy, None)
                     _hang(entry, planned, journal)
+                    hung.add(entry.copy)
                     continue
                 self._aim(entry, planned)
                 if entry.is_child or entry.copy.parent in copies:
@@ -64,6 +66,10 @@ class Arranging:
                     journal.set(entry.copy, "parent", None)
                     entry.is_child = False
                 sources[entry.copy] = source
+        for copy, offset in self._new_origins.items():  # what else hangs on it stays with its mesh
+            for child in (each for each in families.children(copy) if each.parent == copy and each not in hung):
+                inverse = Matrix(np.linalg.pinv(offset).tolist()) @ child.matrix_parent_inverse
+                journal.set(child, "matrix_parent_inverse", inverse)
         for obj in sorted(self._goals, key=depth_of):
             _put(obj, self._goals[obj], sources.get(obj), journal)
         self._relink(entries, journal)
@@ -72,7 +78,7 @@ class Arranging:
         """A copy that shows its source's data has its source's origin too."""
         copy, offset = entry.copy, entry.offset
         if offset is not UNMOVED and copy.data == planned.models[entry.source].data:
-            entry.offset = UNMOVED
+            entry.offset, self._new_origins[copy] = UNMOVED, offset
         if copy not in planned.held:
             pose = planned.motion @ planned.starts[entry.source]
             self.move(copy, pose if entry.offset is UNMOVED else pose @ np.linalg.pinv(entry.offset))

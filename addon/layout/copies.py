@@ -215,7 +215,7 @@ class CopyUpdate:
             TraitUpdate(
                 copy, model, traits, (lambda action: action) if is_child else self._factory.still, journal
             ).apply()
-        self._arranging.apply(self._entries, journal, unties=self._edits.forgets)
+        self._arranging.apply(self._entries, self._originals.families, journal, unties=self._edits.forgets)
         record.entries, record.floor_motion = self._entries, np.eye(4)
         return unwanted
 

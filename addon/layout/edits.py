@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from ...core.arrays import Floats
-from ...core.geometry.stances import ROUNDING, origin_change
+from ...core.geometry.stances import origin_change, same
 from ...core.geometry.transforms import is_rigid, transformed, upright_motion
 from ...core.scene.dimensions import REACH
 from ...core.scene.item import Item, box_around
@@ -22,12 +22,6 @@ from ..blender.layout_types import INSTANCES, UNMOVED, CopyEntry, CopyKey, Hold,
 from ..blender.stances import offset_now
 from ..blender.traits import DATA, TraitReader, differences
 from .originals import Originals
-
-SHIFT = 1e-4  # of a Blender unit, or of an axis; less is rounding
-
-
-def same(a: Floats, b: Floats) -> bool:
-    return a.tobytes() == b.tobytes() or bool((np.abs(a - b) <= SHIFT + ROUNDING * np.abs(b)).all())
 
 
 def start_matrix(clump: Clump | None, matrix: Floats) -> Floats:

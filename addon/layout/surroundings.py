@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.geometry.mesh import bounds_of
+from ...core.geometry.stances import same
 from ...core.geometry.transforms import is_rigid, transformed, turn_of
 from ...core.scene.dimensions import REACH, RESTING_GAP
 from ...core.scene.item import ItemShape, box_around, boxes_of, footprint
@@ -15,7 +16,7 @@ from ...core.scene.items.props import belonging
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.layout_types import UNMOVED, LayoutRecord, Neighbour
-from .edits import EarlierCopy, Edits, same
+from .edits import EarlierCopy, Edits
 from .originals import Originals
 
 UNSHIFTED = 0.005  # m by which the middle of a neighbour may differ from that at the last run

@@ -8,6 +8,7 @@ from ..arrays import Floats
 from .transforms import is_rigid, transformed
 
 FIT = 1e-4  # of the landmarks' extent, within which they must arrive
+SHIFT = 1e-4  # of a unit, or of an axis; less is rounding
 ROUNDING = 1e-6  # of a coordinate, in single precision
 
 
@@ -24,6 +25,11 @@ class Stance(NamedTuple):
 
     matrix: Floats  # (4, 4)
     landmarks: Landmarks  # in its own coordinates
+
+
+def same(a: Floats, b: Floats) -> bool:
+    """Whether two matrices differ by no more than rounding."""
+    return a.tobytes() == b.tobytes() or bool((np.abs(a - b) <= SHIFT + ROUNDING * np.abs(b)).all())
 
 
 def origin_change(then: Stance, now: Stance, *, may_stretch: bool = False) -> Floats:

@@ -114,6 +114,7 @@ def test_a_copy_with_its_transforms_applied_keeps_its_place_and_its_book_and_sti
 def test_an_item_may_get_another_origin(change, is_moved):
     copy = transfer()["Wardrobe"]
     copy.location.x -= 0.05 * is_moved
+    parent(add_box("Hat", (*copy.location.xy, 2), (0.3, 0.3, 0.2)), copy)
     transfer()
     before = places()
     if change == "apply":

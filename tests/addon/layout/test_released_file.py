@@ -1,7 +1,7 @@
 """A file with layouts that the first release saved under Blender 4.2.
 
-It has a bedroom sent to `Plain` and to `Edited`, whose copies were then worked on, and a park with instances and clumps.
-The example's nightstand was made green after the last run.
+It has a bedroom sent to `Plain` and to `Edited`, whose copies were then worked on, and a park with instances and
+clumps. The example's nightstand was made green after the last run.
 """
 
 import bpy
