@@ -50,10 +50,14 @@ class Originals:
 
     def number_of(self, entry: CopyEntry) -> int | None:
         """That of the item which an earlier copy's source belongs to now."""
-        numbers = self._numbers.get(entry.source, []) if entry.key.clump != INSTANCES else []
-        if entry.key.clump and numbers:
-            found = self._clump_numbers.get((entry.source, entry.key.clump))
-            return self._reshaped_clump(entry, numbers) if found is None else found
+        if entry.key.clump == INSTANCES or entry.source not in self._numbers:
+            return None
+        usual = self._by_key.get((entry.key.root, entry.key.clump))
+        if usual is not None and entry.source in self.layout[usual].originals:
+            return usual
+        numbers = self._numbers[entry.source]
+        if entry.key.clump:
+            return self._reshaped_clump(entry, numbers)
         return next((number for number in numbers if not self.layout[number].clump), None)
 
     @cached_property
@@ -66,9 +70,8 @@ class Originals:
         return dict(numbers)
 
     @cached_property
-    def _clump_numbers(self) -> dict[tuple[bpy.types.Object, str], int]:
-        clumps = [(number, item) for number, item in enumerate(self.layout) if item.clump]
-        return {(source, item.clump_key): number for number, item in clumps for source in item.originals}
+    def _by_key(self) -> dict[tuple[bpy.types.Object, str], int]:
+        return {(item.root.original, item.clump_key): number for number, item in enumerate(self.layout)}
 
     def _reshaped_clump(self, entry: CopyEntry, numbers: list[int]) -> int | None:
         """The clump that is where an earlier one was, now that it or its mesh's origin has been edited."""

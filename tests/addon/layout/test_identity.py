@@ -167,6 +167,18 @@ def test_parenting_items_to_each_other_doubles_no_copy():
     assert copies["Book"].parent is None and not displaced(before)
 
 
+def test_a_helper_that_two_items_share_is_copied_once_for_each():
+    middle = add_object("Middle", None, (3, 2))
+    for name in ("Desk", "Wardrobe"):
+        modifier = named(name).modifiers.new("Cast", "CAST")
+        modifier.object, modifier.factor = middle, 0
+    transfer()
+    count = len(bpy.data.objects)
+    copies = transfer()
+    assert len(bpy.data.objects) == count
+    assert len({middle, *(copies[name].modifiers["Cast"].object for name in ("Desk", "Wardrobe"))}) == 3
+
+
 def test_the_parts_of_a_copy_stay_when_its_first_object_is_deleted():
     parent(named("Book"), named("Desk"))
     desk = transfer()["Desk"]
