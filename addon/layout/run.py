@@ -74,6 +74,7 @@ class LayoutRun:
         plan = yield from self._solved(room, record, edits, surroundings, change, quick)
         if _hold_what_would_be_lost(edits, plan, example.layout):
             plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+        plan = replace(plan, notes=plan.notes + surroundings.notes()) if change else plan
         record.alignment = to_store(example, room, plan.alignment)
         record.summary = summary_of(room, example.layout, plan, self._reader.metres)
         return PlannedTarget(room, record, edits, surroundings, plan)

@@ -15,6 +15,7 @@ from ...core.scene.item import ItemShape, box_around, boxes_of, footprint
 from ...core.scene.items.props import belonging
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
+from ...core.wording import listed
 from ..blender.layout_types import UNMOVED, LayoutRecord, Neighbour
 from .edits import EarlierCopy, Edits
 from .originals import Originals
@@ -57,6 +58,11 @@ class Surroundings:
                 late += [self._moved(shape, edits.carry(stray)) for shape in self._shapes_of(stray)]
         shapes = {item.shape for item in added}
         return tuple(shape for shape in contents.obstacles if shape not in shapes), tuple(late)
+
+    def notes(self) -> tuple[str, ...]:
+        """For an artist who has asked for another layout, and may wonder why some copies have not moved."""
+        held = [copy.objects[0].name for copy in dict.fromkeys(self.props.values())]
+        return (f"Left in place, with your things on or at them: {listed(held)}.",) if held else ()
 
     def neighbours(self) -> dict[bpy.types.Object, Neighbour]:
         index, polygon = self._reader.index, self._room.floor.polygon

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 import likewise
+from likewise.addon.blender.layout_records import read_records
 
 from ..fixtures.large_scenes import add_estate, add_hotel, add_wood
 from ..fixtures.scenes import select
@@ -17,6 +18,10 @@ def time_all(report: Report, name: str, example: bpy.types.Object, targets: Sequ
     with report.timed(f"{name}: operator"):
         bpy.ops.likewise.transfer_layout()
     with report.timed(f"{name}: operator, run again"):
+        bpy.ops.likewise.transfer_layout()
+    for item in {entry.source for record in read_records(bpy.context.scene) for entry in record.entries}:
+        item.pass_index += 1
+    with report.timed(f"{name}: operator, after a change to every item"):
         bpy.ops.likewise.transfer_layout()
     with report.timed(f"{name}: turn one target"):
         likewise.revise_layout(targets[0], "TURN")

@@ -50,8 +50,9 @@ def test_a_prop_moves_nothing_and_holds_its_copy_until_it_is_taken_away(copies, 
     transfer()
     assert not displaced(before)
     likewise.revise_layout(named("Target"), "RESET")
-    likewise.revise_layout(named("Target"), "TURN")
+    (result,) = likewise.revise_layout(named("Target"), "TURN")
     assert displaced(before) and not displaced(before) & {copy.name, prop.name}
+    assert copy.name in result.notes[-1]
     bpy.data.objects.remove(prop)
     transfer()
     assert copy.name in displaced(before)

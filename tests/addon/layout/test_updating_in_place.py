@@ -297,3 +297,12 @@ def test_a_run_that_fails_on_its_second_target_changes_nothing(desk, monkeypatch
 
 def _fail(*_):
     raise MemoryError
+
+
+def test_a_renamed_modifier_arrives_afresh_with_its_profile(desk):
+    copy = transfer()["Desk"]
+    bevel = desk.modifiers["Bevel"]
+    bevel.name, bevel.profile_type = "Moulding", "CUSTOM"
+    bevel.custom_profile.points.add(0.3, 0.4)
+    transfer()
+    assert [(each.name, len(each.custom_profile.points)) for each in copy.modifiers] == [("Moulding", 3)]
