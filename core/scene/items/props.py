@@ -37,7 +37,9 @@ def belonging(things: Boxes, copies: Boxes) -> Belonging:
     is_bulky = is_wider | (is_taller & (thing.high - thing.low > HEADROOM))
     shared_height = np.minimum(thing.high, copy.high) - np.maximum(thing.low, copy.low)
     collides = (gap < -RESTING_GAP) & (shared_height > CLEAR_OF_GROUND)
-    intrudes = mask_of(len(things), i[collides & (is_bulky | (is_taller & _are_within(thing, copy)))])
+    takes_its_place = collides & (is_bulky | (is_taller & _are_within(thing, copy)))
+    rests = mask_of(len(things), i[touches & is_raised & ~is_bulky])  # a hutch on a desk may well swallow its books
+    intrudes = mask_of(len(things), i[takes_its_place]) & ~rests
 
     possible = is_level & ~is_bulky & ~intrudes[i]
     beside = possible & ~is_raised & (gap < AT) & ~mask_of(len(things), i[possible & touches])[i]

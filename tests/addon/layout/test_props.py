@@ -129,6 +129,23 @@ def test_dressing_the_example_hotel_rearranges_nothing():
     assert len([name for name in before if name.startswith("Mug")]) == 6 and not displaced(before)
 
 
+@pytest.mark.parametrize(
+    "size", [(1.2, 0.04, 0.7), (0.9, 0.02, 1.2), (1.24, 0.25, 1.3)], ids=["screen", "mirror", "hutch"]
+)
+def test_what_stands_on_a_desk_and_against_the_wall_is_no_architecture(size):
+    bpy.ops.likewise.add_example_scene(kind="BEDROOMS")
+    example = bpy.context.active_object
+    (result,) = likewise.transfer_layout(example, named("L Room"))
+    desk = next(copy for item, copy in result.placed if item.name.endswith("Desk"))
+    _, back, top = np.max([vertex.co for vertex in desk.data.vertices], axis=0)
+    add_box("Prop", desk.matrix_basis @ Vector((0, back - size[1] / 2, top)), size, desk.rotation_euler.z)
+    before = places()
+    likewise.transfer_layout(example, named("L Room"))
+    assert not displaced(before)
+    likewise.revise_layout(named("L Room"), "TURN")
+    assert desk.name not in displaced(before)
+
+
 def test_a_nest_in_an_instanced_tree_stays_in_it():
     add_floor("Example", [(0, 0), (30, 0), (30, 20), (0, 20)])
     add_floor("Target", [(0, 0), (36, 0), (36, 22), (0, 22)], (50, 0))
