@@ -114,7 +114,7 @@ class CopyUpdate:
         """With the old copy, unless the model has become another type of object and the copy is as it was made."""
         if old and old.copy.type == model.type:
             self._note_changes(old, model, traits, is_child)
-            hold = Hold.MOVED if old.hold else Hold.NONE
+            hold = Hold.MOVED if old.hold and not self._edits.forgets else Hold.NONE
             return CopyEntry(
                 key, source, old.copy, traits, old.stance, old.source_stance, old.is_child, hold, old.offset
             )
@@ -190,7 +190,8 @@ class CopyUpdate:
                 self._arranging.carry(earlier.objects, self._edits.carry(earlier))
                 self._entries += [replace(entry, hold=Hold.RELEASED) for entry in earlier.entries]
         for prop, holder in self._surroundings.props.items():
-            self._arranging.carry([prop], self._edits.carry(holder))
+            if prop not in self._surroundings.shared:
+                self._arranging.carry([prop], self._edits.carry(holder))
 
     def _keep_if_needed(self, part: CopyEntry, members: set[bpy.types.Object]) -> None:
         """For an earlier object of a copy that is given no place, since it or something about it has changed."""

@@ -67,6 +67,8 @@ class Edits:
         self._sort(self._caught_up(entry) for entry in record.entries if entry.copy or not forget)
         if not forget:
             self._hold_what_was_placed_by_hand()
+        for stray in self.strays:
+            stray.is_held |= not stray.is_instancer and self.is_worked_on(stray)
 
     @property
     def everything(self) -> list[EarlierCopy]:
@@ -124,7 +126,7 @@ class Edits:
         if entry.copy.asset_data or not self._made.keys() >= set(self._originals.families.children(entry.copy)):
             return True
         if self.forgets:
-            return False
+            return entry.hold == Hold.RELEASED
         of_source = self._originals.traits.get(entry.source, entry.traits)
         return bool(entry.hold or differences(self.traits.of(entry.copy), entry.traits, of_source))
 
@@ -146,7 +148,7 @@ class Edits:
         if entry.copy is None:
             return entry
         if self.forgets:
-            hold = Hold.SWAPPED if entry.hold == Hold.SWAPPED else Hold.NONE
+            hold = Hold.NONE if entry.hold == Hold.MOVED else entry.hold
         else:
             hold = entry.hold or (Hold.MOVED if self._is_moved(entry) else Hold.NONE)
         offset = offset_now(entry, self._stances)

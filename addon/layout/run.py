@@ -121,7 +121,7 @@ class LayoutRun:
             for done, (target, update) in enumerate(zip(targets, updates, strict=True)):
                 for _ in update.prepare(target.plan):
                     yield Progress(f"Copying to {target.room.name}", done / len(targets))
-            shown = self._shown([target.room for target in targets])
+            shown = self._shown(targets)
             unwanted = [obj for update in updates for obj in update.commit(journal)]
             stances = Stances()
             for update in updates:
@@ -142,14 +142,17 @@ class LayoutRun:
             for target, update in zip(targets, updates, strict=True)
         }
 
-    def _shown(self, targets: list[Room]) -> list[bpy.types.Object]:
-        """The visible objects that have a part in these layouts, but for the example's own copies."""
+    def _shown(self, targets: list[PlannedTarget]) -> list[bpy.types.Object]:
+        """The visible objects that have a part in these layouts. Of the example's own copies, only the held do."""
         reader, example = self._reader, self._example
-        enclosures = dict.fromkeys(room.contents.enclosure for room in (example, *targets))
-        near = [obj for enclosure in enclosures for obj in reader.index.near(enclosure.floor.polygon, REACH)]
-        near += [obj for item in example.layout for obj in item.objects if not obj.hidden]
+        enclosures = dict.fromkeys(room.contents.enclosure for room in (example, *(each.room for each in targets)))
         copies = {obj for record in reader.earlier.records if example.is_at(record.example) for obj in record.made()}
-        return [obj.original for obj in near if obj.original not in copies]
+        near = [obj for enclosure in enclosures for obj in reader.index.near(enclosure.floor.polygon, REACH)]
+        found = [obj for obj in near if obj.original not in copies]
+        found += [obj for item in example.layout for obj in item.objects]
+        for edits in (target.edits for target in targets):
+            found += [obj for copy in edits.everything if copy.is_held for obj in edits.scene_objects(copy)]
+        return [obj.original for obj in found if not obj.hidden]
 
     def _buildings_not_for(self, room: Room) -> list[int]:
         """The rows of the layout that are houses, if the target has its own."""

@@ -41,6 +41,7 @@ class Surroundings:
         self._originals, self._room, self._record, self._edits = originals, room, record, edits
         self._reader, self._has_moved = originals.reader, not same(record.floor_motion, UNMOVED)
         self.props: dict[bpy.types.Object, EarlierCopy] = {}  # with a copy that each belongs with
+        self.shared: set[bpy.types.Object] = set()  # meshes that hold other things besides a prop
         self._resting: set[SceneObject] = set()  # those props that are on or in their copies
         items = [Thing(item.objects, item.shape, True) for item in room.contents.items]
         new = [thing for thing in (*items, *self._others(items)) if not all(map(self._is_known, thing.objects))]
@@ -54,7 +55,7 @@ class Surroundings:
         added = [item for item in contents.items if item.root in self._late or item.root.original in self.props]
         late = [item.shape for item in added if item.root not in self._resting]
         for stray in edits.strays:
-            if stray.objects and not stray.is_instancer and edits.is_worked_on(stray):
+            if stray.is_held and not stray.is_instancer:
                 late += [self._moved(shape, edits.carry(stray)) for shape in self._shapes_of(stray)]
         shapes = {item.shape for item in added}
         return tuple(shape for shape in contents.obstacles if shape not in shapes), tuple(late)
@@ -123,6 +124,7 @@ class Surroundings:
             if self._reader.finder.copies.isdisjoint(thing.objects) and (rests or self._was_put_at(thing, copy)):
                 copy.is_held = True
                 self.props |= dict.fromkeys((obj.original for obj in thing.objects), copy)
+                self.shared.update(obj.original for obj in thing.objects if obj.clump)
                 self._resting.update(thing.objects if rests else ())
         return [things[row] for row in np.flatnonzero(found.intrudes)]
 
@@ -154,7 +156,8 @@ class Surroundings:
             return [box_around([SceneObject("", each.matrix, *bounds_of([each]))]) for each in instances]
         change = None if copy.is_swapped else self._edits.change(copy)
         if change is None or copy.number is None or not is_rigid(change):
-            return [box_around([obj for obj in members if obj.is_shown] or members)]
+            is_measurable = any(obj.meshes for obj in members)
+            return [self._reader.index.items([members])[0].shape if is_measurable else box_around(members)]
         return [self._moved(self._originals.layout[copy.number].shape, change)]
 
     def _moved(self, shape: ItemShape, motion: Floats) -> ItemShape:

@@ -119,8 +119,9 @@ def test_a_change_to_a_copy_outlasts_changes_to_its_item_and_the_item_itself_unt
     make(copy)
     delete(desk)
     transfer()
+    likewise.revise_layout(bpy.data.objects["Target"], "RESET")
     likewise.clear_layout(bpy.data.objects["Target"])
-    assert copy.visible_get()
+    assert copy.visible_get() and is_made(copy)
 
 
 def test_where_both_have_changed_a_setting_the_artists_stays(desk):
