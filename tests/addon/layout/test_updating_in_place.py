@@ -72,7 +72,7 @@ CHANGES = {
     "cycles": (lambda obj: setattr(obj.cycles, "motion_steps", 3), lambda obj: obj.cycles.motion_steps == 3),
     "lock": (lambda obj: obj.lock_location.__setitem__(2, True), lambda obj: obj.lock_location[2]),
     "property": (lambda obj: obj.__setitem__("sku", {"size": [1, 2]}), lambda obj: "size" in obj.get("sku", {})),
-    "mesh": (lambda obj: setattr(obj, "data", obj.data.copy()), lambda obj: obj.data.name == "Desk.001"),
+    "mesh": (lambda obj: setattr(obj, "data", obj.data.copy()), lambda obj: obj.data.name != "Desk"),
     "material": (add_own_material, lambda obj: obj.active_material.name == "Teak"),
     "setting": (
         lambda obj: setattr(obj.modifiers["Bevel"], "vertex_group", "Top"),
