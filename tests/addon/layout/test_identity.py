@@ -114,6 +114,7 @@ def test_a_copy_with_its_transforms_applied_keeps_its_place_and_its_book_and_sti
 def test_an_item_may_get_another_origin(change, is_moved):
     copy = transfer()["Wardrobe"]
     copy.location.x -= 0.05 * is_moved
+    parent(add_box("Hat", (*copy.location.xy, 2), (0.3, 0.3, 0.2)), copy)
     transfer()
     before = places()
     if change == "apply":
@@ -164,6 +165,18 @@ def test_parenting_items_to_each_other_doubles_no_copy():
     bpy.ops.object.parent_clear(type="CLEAR_KEEP_TRANSFORM")
     transfer()
     assert copies["Book"].parent is None and not displaced(before)
+
+
+def test_a_helper_that_two_items_share_is_copied_once_for_each():
+    middle = add_object("Middle", None, (3, 2))
+    for name in ("Desk", "Wardrobe"):
+        modifier = named(name).modifiers.new("Cast", "CAST")
+        modifier.object, modifier.factor = middle, 0
+    transfer()
+    count = len(bpy.data.objects)
+    copies = transfer()
+    assert len(bpy.data.objects) == count
+    assert len({middle, *(copies[name].modifiers["Cast"].object for name in ("Desk", "Wardrobe"))}) == 3
 
 
 def test_the_parts_of_a_copy_stay_when_its_first_object_is_deleted():

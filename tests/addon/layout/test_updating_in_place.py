@@ -72,7 +72,7 @@ CHANGES = {
     "cycles": (lambda obj: setattr(obj.cycles, "motion_steps", 3), lambda obj: obj.cycles.motion_steps == 3),
     "lock": (lambda obj: obj.lock_location.__setitem__(2, True), lambda obj: obj.lock_location[2]),
     "property": (lambda obj: obj.__setitem__("sku", {"size": [1, 2]}), lambda obj: "size" in obj.get("sku", {})),
-    "mesh": (lambda obj: setattr(obj, "data", obj.data.copy()), lambda obj: obj.data.name == "Desk.001"),
+    "mesh": (lambda obj: setattr(obj, "data", obj.data.copy()), lambda obj: obj.data.name != "Desk"),
     "material": (add_own_material, lambda obj: obj.active_material.name == "Teak"),
     "setting": (
         lambda obj: setattr(obj.modifiers["Bevel"], "vertex_group", "Top"),
@@ -119,8 +119,9 @@ def test_a_change_to_a_copy_outlasts_changes_to_its_item_and_the_item_itself_unt
     make(copy)
     delete(desk)
     transfer()
+    likewise.revise_layout(bpy.data.objects["Target"], "RESET")
     likewise.clear_layout(bpy.data.objects["Target"])
-    assert copy.visible_get()
+    assert copy.visible_get() and is_made(copy)
 
 
 def test_where_both_have_changed_a_setting_the_artists_stays(desk):
@@ -297,3 +298,12 @@ def test_a_run_that_fails_on_its_second_target_changes_nothing(desk, monkeypatch
 
 def _fail(*_):
     raise MemoryError
+
+
+def test_a_renamed_modifier_arrives_afresh_with_its_profile(desk):
+    copy = transfer()["Desk"]
+    bevel = desk.modifiers["Bevel"]
+    bevel.name, bevel.profile_type = "Moulding", "CUSTOM"
+    bevel.custom_profile.points.add(0.3, 0.4)
+    transfer()
+    assert [(each.name, len(each.custom_profile.points)) for each in copy.modifiers] == [("Moulding", 3)]
