@@ -25,7 +25,7 @@ from .marked_openings import with_marked_openings
 
 UNDER_FLOOR = 0.002  # m; what rises no more than this is under the floor
 SHOWING = 0.1  # of a lake, at least
-STOUT = 0.25  # m both ways; a frame or a panel is thinner
+BULKY = 0.25  # m both ways; a frame or a panel is thinner
 PARTLY_IN = 0.15  # of its footprint
 BARE = 0.15  # square metres; a room in which less stands, such as a radiator or a bin, is still empty
 
@@ -230,7 +230,7 @@ class RoomContents:
 
     def _reaches_in(self, shape: ItemShape, bottom: float) -> bool:
         """Whether an item that is too stout and too low for a piece of wall stands half in a niche, or in a wall."""
-        if shape.size.min() < STOUT or bottom + shape.height > HEADROOM or bottom < -SUNK:
+        if shape.size.min() < BULKY or bottom + shape.height > HEADROOM or bottom < -SUNK:
             return False
         covered = footprint(shape)
         is_partly_here = (covered & self.floor.polygon).area > PARTLY_IN * covered.area

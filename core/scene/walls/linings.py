@@ -174,7 +174,8 @@ class Linings:
             segments = faces.section(heap.bottom + share * heap.height).segments
             offsets = np.hypot(*(segments.mean(1) - heap.middle).T)
             starts, ends = self._gauge.depths_at(segments.reshape(-1, 2)).reshape(-1, 2).T
-            is_edge = np.abs(ends - starts) > np.maximum(np.hypot(*(segments[:, 1] - segments[:, 0]).T) / 2, SET_IN / 4)
+            lengths = np.hypot(*(segments[:, 1] - segments[:, 0]).T)
+            is_edge = (np.abs(ends - starts) > np.maximum(lengths / 2, SET_IN / 4)) & (lengths < FLUSH_FRONT)
             bars = np.unique(np.round(offsets[is_edge & (offsets < 0.3 * heap.width)] / SKIN_FRONT))
             if not 0 < len(bars) <= MOST_BARS:
                 return False
