@@ -17,7 +17,7 @@ from ..dimensions import FOOT, HANGING, HEADROOM, REACH, TRIM_TOUCH, WALL_TOUCH,
 from ..item import ItemShape, boxes_of
 from ..items.index import SceneIndex
 from ..objects import SceneObject
-from ..verdict import EVEN, Cue, Verdict, ramp, weighed
+from ..verdict import EVEN, Architectural, Cue, Verdict, ramp, weighed
 from .depths import OutlineGauge, WallFace
 from .heaps import Heap, courses_of, touching_heaps
 from .sections import Faces, faces_of
@@ -64,7 +64,7 @@ class Linings:
 
     def verdicts(self) -> dict[SceneObject, Verdict]:
         """The likeliest for each flush object, including those that do not hold."""
-        found = {}
+        found: dict[SceneObject, Verdict] = {}
         for course in courses_of(list(self._flush.values())):
             found |= self._as_runs(course)
         self._walls += [obj for obj, verdict in found.items() if verdict.kind == "WALL" and verdict.confidence > EVEN]
@@ -156,7 +156,7 @@ class Linings:
             Cue(2 * HINT * is_set_in * _door_high(heap), "it is set into the wall, and as large as a window"),
             Cue(2 * HINT * (is_large and self._has_bars(heap)), "it is as large as a window, and has bars like one"),
         ]
-        kind = "WINDOW" if is_in_a_hole or is_large or "WINDOW" in heap.named else "FINISH"
+        kind: Architectural = "WINDOW" if is_in_a_hole or is_large or "WINDOW" in heap.named else "FINISH"
         return weighed(kind, [*cues, *_by_context(heap, self._fit_of_furniture(heap))])
 
     @property
