@@ -52,9 +52,9 @@ class Partition:
         if len(cells) == 1 and _is_all_of(cells[0], whole):
             cells = [whole]
         rooms = [self._described(cell) for cell in cells]
-        if len(rooms) == 1 and (stage := self._stage_in(rooms[0].polygon)):
-            rest = [part for part in shapely.get_parts(rooms[0].polygon - grown(stage, SKIN)) if _is_grounds(part)]
-            return [self._described(stage), *(self._described(part, is_outdoors=True) for part in rest)]
+        if len(rooms) == 1 and (room := self._open_room_in(rooms[0].polygon)):
+            rest = [part for part in shapely.get_parts(rooms[0].polygon - grown(room, SKIN)) if _is_grounds(part)]
+            return [self._described(room), *(self._described(part, is_outdoors=True) for part in rest)]
         around = [room for room in rooms if self._surrounds(room, rooms)]
         indoors = [room for room in rooms if room not in around]
         indoors = [room for room in indoors if not self._is_core(room)] or indoors
@@ -132,21 +132,21 @@ class Partition:
             return False
         return any(other is not room and hull.contains(other.polygon.point_on_surface()) for other in rooms)
 
-    def _stage_in(self, space: shapely.Polygon) -> shapely.Polygon | None:
+    def _open_room_in(self, space: shapely.Polygon) -> shapely.Polygon | None:
         """The room that two or three walls make on a floor which goes on behind them, if it has the furniture."""
         if self._unwalled(space).length < (1 - PORCH) * space.exterior.length:
             return None
-        stage = max(self._between_walls(space, np.array([self.barrier]), CORNER), key=shapely.area, default=None)
-        if stage is None:
+        room = max(self._between_walls(space, np.array([self.barrier]), CORNER), key=shapely.area, default=None)
+        if room is None:
             return None
         standing = [shape.centre for shape in self._loose if shape.bottom < self._floor.surface.level + HANGING]
         points = shapely.points(np.reshape(standing, (-1, 2)))
         points = points[space.contains(points)]
-        outside = points[~stage.dwithin(points, SHORT_OF_WALL)]
-        is_before_it = ~self.barrier.intersects(shapely.shortest_line(outside, stage)) & stage.dwithin(outside, APRON)
+        outside = points[~room.dwithin(points, SHORT_OF_WALL)]
+        is_before_it = ~self.barrier.intersects(shapely.shortest_line(outside, room)) & room.dwithin(outside, APRON)
         is_furnished = len(points) - len(outside) > 2 * len(outside)
-        is_waiting = not len(points) and self._walled_share(stage) > PORCH
-        return stage if (is_furnished or is_waiting) and not is_before_it.any() else None
+        is_waiting = not len(points) and self._walled_share(room) > PORCH
+        return room if (is_furnished or is_waiting) and not is_before_it.any() else None
 
     def _between_walls(self, space: shapely.Polygon, walls: shapely.Geometry, walled: float) -> list[shapely.Polygon]:
         """The roomy parts of a space within the rectangle around any of some walls, with such a share of wall."""
