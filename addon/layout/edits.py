@@ -147,10 +147,11 @@ class Edits:
     def _caught_up(self, entry: CopyEntry) -> CopyEntry:
         if entry.copy is None:
             return entry
-        if self.forgets:
-            hold = Hold.NONE if entry.hold == Hold.MOVED else entry.hold
-        else:
-            hold = entry.hold or (Hold.MOVED if self._is_moved(entry) else Hold.NONE)
+        hold = entry.hold
+        if self.forgets and hold == Hold.MOVED:
+            hold = Hold.NONE
+        elif not self.forgets and not hold and self._is_moved(entry):
+            hold = Hold.MOVED
         offset = offset_now(entry, self._stances)
         return entry if hold == entry.hold and offset is entry.offset else replace(entry, hold=hold, offset=offset)
 

@@ -51,4 +51,4 @@ def belonging(things: Boxes, copies: Boxes) -> Belonging:
 
 def _are_within(things: Boxes, copies: Boxes) -> Bools:
     beyond = copies[:, None].offsets(things.corners())
-    return (np.maximum(beyond.real, beyond.imag) < RESTING_GAP).all(1)
+    return np.maximum(beyond.real, beyond.imag).max(1, initial=-np.inf) < RESTING_GAP
