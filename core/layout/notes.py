@@ -1,5 +1,7 @@
 """What the artist is told about a plan: why items are left out, and what is not as in the example."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..arrays import Bools, Ints
@@ -18,8 +20,9 @@ REARRANGED = 0.3  # metres by which a member may leave its place in its group wi
 class LeftOutReasons:
     """Why items are left out, in the artist's words."""
 
-    def __init__(self, space: TargetSpace, layout: Layout, accounted: Bools) -> None:
-        """`accounted` says which stacks are placed, or were moved or deleted by the artist."""
+    def __init__(self, space: TargetSpace, layout: Layout, accounted: Bools, known: Mapping[int, str]) -> None:
+        """`accounted` says which stacks are placed, moved or deleted, and `known` has the reasons that rules give."""
+        self.known = known
         self.space, self.example, self.unplaceable, self.accounted = space, space.example, layout.unplaceable, accounted
         self.unplaced = mask_of(len(self.example), layout.left_out)
 
@@ -29,6 +32,8 @@ class LeftOutReasons:
         if stacks.main_item[stack] != item:
             support = stacks.items[stacks.support[item] if stacks.support[item] >= 0 else stacks.main_item[stack]]
             return f"it goes with '{support.name}', which {'was deleted' if self.accounted[stack] else 'is left out'}"
+        if stack in self.known:
+            return self.known[stack]
         table = self.example.roles.table_of[stack]
         if table >= 0 and self.unplaced[table]:
             return f"it goes with '{stacks.items[stacks.main_item[table]].name}', which is left out"

@@ -1,9 +1,11 @@
 """What the solver returns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..arrays import Floats, Ints
 from ..mapping.alignment import Alignment
+from .stretch import Stretch
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,3 +19,4 @@ class Plan:
     notes: tuple[str, ...]
     alignment: Alignment
     difficulty: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
+    stretches: Mapping[int, tuple[Stretch, ...]] = field(default_factory=dict)  # by row, for copies of another length

@@ -1,9 +1,12 @@
 """Turns a layout of stacks into a plan of items, with what the artist should be told."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.indexing import mask_of
+from .designs.laid import Laid
 from .drop import world_motions
 from .edits import edited
 from .example.example import Example
@@ -11,28 +14,40 @@ from .furniture.access import Access
 from .notes import LeftOutReasons, layout_notes
 from .plan import Plan
 from .revision import Layout
+from .stretch import Stretch
 from .target.copies import Copies
 from .target.space import TargetSpace
 from .target.target import Target
 
 
-def build_plan(space: TargetSpace, layout: Layout, target: Target, access: Access | None) -> Plan:
+def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, access: Access | None) -> Plan:
     """`access` is given if stacks that cannot be walked up to are worth a note."""
     example, stacks = space.example, space.example.stacks
     pinned, decided = edited(example, target)
-    copies = Copies.joined([layout.copies, pinned])
+    layout = replace(layout, left_out=np.union1d(layout.left_out, laid.left_out).astype(int))
+    copies = Copies.joined([layout.copies, laid.copies, pinned])
     items, which = stacks.items_of(copies.stack)
     ordinals, motions = copies.ordinal[which], world_motions(example, space.floor, copies)[which]
     made = _apply_edits(space, target, items, ordinals, motions)
+    made &= (ordinals == 0) | np.isin(items, stacks.main_item) | ~np.isin(copies.stack[which], laid.bare)
     order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
 
     accounted = mask_of(len(example), np.append(copies.stack, decided[decided < len(example)]))
-    reasons = LeftOutReasons(space, layout, accounted)
+    reasons = LeftOutReasons(space, layout, accounted, laid.reasons)
     left_out = tuple((item, reasons.of(item)) for item in _missing_items(example, target, items[made]))
     difficulty = _difficulty(example, layout)
     furniture = copies[np.isin(copies.stack, access.stacks if access else [])]
     notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
-    return Plan(items[order], ordinals[order], motions[order], left_out, notes, layout.layout_map.alignment, difficulty)
+    items, ordinals, alignment = items[order], ordinals[order], layout.layout_map.alignment
+    stretches = _stretches_by_row(example, laid, items, ordinals)
+    return Plan(items, ordinals, motions[order], left_out, (*laid.notes, *notes), alignment, difficulty, stretches)
+
+
+def _stretches_by_row(example: Example, laid: Laid, items: Ints, ordinals: Ints) -> dict[int, tuple[Stretch, ...]]:
+    """Only the main item of a stack changes its length."""
+    by_copy = {(example.stacks.main_item[stack], ordinal): each for (stack, ordinal), each in laid.stretches.items()}
+    rows = np.flatnonzero(np.isin(items, [item for item, _ in by_copy])).tolist()
+    return {row: by_copy[items[row], ordinals[row]] for row in rows if (items[row], ordinals[row]) in by_copy}
 
 
 def _missing_items(example: Example, target: Target, made: Ints) -> list[int]:

@@ -1,27 +1,24 @@
 """Everything that the solver learns from the example, once for all targets."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools
 from ...geometry.boxes import Boxes
 from ...geometry.plane import Points
 from ...scene.floor import Floor
-from ...scene.item import ItemShape
-from ..outline.clearances import window_clearances
-from ..outline.outline_track import OutlineTrack
+from ..outline.clearances import TALL, window_clearances
 from .colliders import Colliders, find_colliders
 from .groups import find_groups
-from .roles import StackRoles, find_roles
+from .roles import Ruled, StackRoles, find_roles
 from .seats import MUCH_SMALLER
 from .stacks import Stacks
-from .wall_contact import WallContact, find_wall_contact, find_wall_probes
+from .surroundings import Surroundings
+from .wall_contact import WallContact, find_wall_probes
 
 TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
 CURTAIN_DEPTH, CURTAIN_LAP = 0.26, 0.05  # metres; a stack no deeper that reached this far over a window belongs there
-RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing stack of the same area
 
 
 class Example:
@@ -34,38 +31,32 @@ class Example:
     - `colliders.boxes` are what others must keep out of, and `colliders.clear_of_walls` what must stay on the floor.
     """
 
-    def __init__(self, floor: Floor, items: Sequence[ItemShape], fill: bool) -> None:
-        self.floor, self.fill = floor, fill
-        self.outline = outline = OutlineTrack(floor)
-        self.stacks = stacks = Stacks(items, floor)
-        self.importance = importance = _importance(stacks)
+    def __init__(self, found: Surroundings, ruled: Ruled, fill: bool) -> None:
+        self.floor, self.outline, self.stacks = floor, outline, stacks = found.floor, found.outline, found.stacks
+        self.importance, self.fill = found.importance, fill
 
         # Roles depend on what stands against a wall, and then decide what has to stay there.
-        measured = find_wall_contact(stacks.boxes_or_bases(stacks.trees), stacks.flat, stacks.has_front, outline)
-        self.roles = roles = find_roles(stacks, measured, outline, fill)
+        self.roles = roles = find_roles(found, ruled)
         self.by_base = by_base = _is_placed_by_base(stacks, roles)
         self.layout_boxes = boxes = stacks.boxes_or_bases(by_base)
         self.centres = boxes.centre
-        contact = measured.released(roles.scattered | by_base, boxes)
+        contact = found.contact.released(roles.scattered | by_base | ruled.off_walls, boxes)
         # A chair goes with its table, and is by a wall only because that is.
         self.contact = contact = replace(contact, against=contact.against & ~_is_chair(stacks, roles))
 
         self.probes = find_wall_probes(boxes, contact, stacks.hanging, outline)
         self.colliders = colliders = find_colliders(stacks, roles, contact, by_base)
-        self.groups = find_groups(stacks, roles, boxes, contact, importance)
+        self.groups = find_groups(stacks, roles, boxes, contact, self.importance)
         self.backs = backs = _backs(stacks, roles, contact)
         self.mirrorable = _is_mirrorable(stacks, roles, colliders, by_base, backs)
         self.covers_window = colliders.meet(window_clearances(floor))
         self.curtains = _is_curtain(floor, boxes, contact, colliders)
+        # A desk with a screen on it, or a sink with a tap, may stand before a window again.
+        is_low = stacks.item_boxes.high[stacks.main_item] <= TALL
+        self.may_cover_window = self.curtains | (self.covers_window & is_low & ~stacks.hanging)
 
     def __len__(self) -> int:
         return len(self.stacks)
-
-
-def _importance(stacks: Stacks) -> Floats:
-    """Square metres of footprint, of which those of a rug, a sprawling or a hanging stack count for less."""
-    weights = np.select([stacks.flat | stacks.sprawling, stacks.hanging], [RUG_IMPORTANCE, HANGING_IMPORTANCE], 1)
-    return np.round(stacks.full_boxes.area * weights, 5)
 
 
 def _is_placed_by_base(stacks: Stacks, roles: StackRoles) -> Bools:
@@ -89,9 +80,9 @@ def _backs(stacks: Stacks, roles: StackRoles, contact: WallContact) -> Points:
 
 
 def _is_mirrorable(stacks: Stacks, roles: StackRoles, colliders: Colliders, by_base: Bools, backs: Points) -> Bools:
-    """Which groupable stacks cover the same ground as their mirror images."""
+    """Which stacks of groups and units cover the same ground as their mirror images."""
     has_jutting_item = (np.bincount(colliders.stack) > 1) & (stacks.sizes > 1)
-    mirrorable = roles.groupable & ~has_jutting_item
+    mirrorable = (roles.groupable | roles.laid) & ~has_jutting_item
     for stack in np.flatnonzero(mirrorable & ~by_base):
         mirrorable[stack] = not stacks.is_lopsided(stack, backs[stack])
     return mirrorable

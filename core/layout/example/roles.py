@@ -1,4 +1,4 @@
-"""Guesses whether each stack is a feature, one of a row, or one of a scatter."""
+"""The role of each stack: what follows no rule of the design is a feature, or one of a scatter."""
 
 from dataclasses import dataclass
 
@@ -8,17 +8,22 @@ from ...arrays import Bools, Ints
 from ...geometry.boxes import gaps
 from ...geometry.indexing import mask_of
 from ...geometry.plane import nearest
-from ..outline.outline_track import OutlineTrack
-from .families import LARGE_FAMILY, MANY, SIZE_STEP, count_in_family, family_sizes, find_families, in_most_of_family
+from .families import LARGE_FAMILY, MANY, SIZE_STEP, count_in_family, family_sizes, in_most_of_family
 from .neighbours import ADJOINING, TOUCHING, are_in_line, are_square, neighbours
-from .row_finding import Row, is_touching, marked_rows, rows_among, stacks_in
-from .seats import find_tables
 from .stacks import Stacks
-from .wall_contact import WallContact
+from .surroundings import FEATURE, ROW, SCATTER, Surroundings
 
-FEATURE, ROW, SCATTER = "FEATURE", "ROW", "SCATTER"
-SHORT_ROW = 12  # a row up to this long that touches or backs on a wall is furniture, unless Fill extends it
 OVERLAPPING_SHARE = 0.2  # if this share of a scatter overlaps in the example, overlapping is its nature
+
+
+@dataclass(frozen=True, eq=False)
+class Ruled:
+    """What the rules of the design take charge of. Arrays have one row a stack."""
+
+    laid: Bools  # it is in a grid or a run, or belongs to an opening
+    off_walls: Bools  # it is in a grid that stands free, and by a wall only because that ends there
+    in_row: Bools  # it is in a row that follows an edge or a curve
+    repeated: Bools  # it is repeated by itself and in no unit, as a plant is
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +32,9 @@ class StackRoles:
 
     families: Ints
     table_of: Ints  # for a seat, the stack that it is drawn up to; else -1
-    role: np.ndarray  # FEATURE, ROW or SCATTER, as marked or guessed
-    rows: list[Row]  # those that travel as lines; a short run of furniture does not
-    in_row: Bools  # it is in one of those
+    role: np.ndarray  # FEATURE, SCATTER, or ROW for what is repeated by itself in a row or a grid
+    laid: Bools  # as in `Ruled`
+    in_row: Bools
     scattered: Bools
     planted: Bools  # it is no feature
     overlapping: Bools  # it is of a planting whose footprints run into each other
@@ -37,36 +42,21 @@ class StackRoles:
     @property
     def groupable(self) -> Bools:
         """Which stacks are placed in groups, if only in a group of one."""
-        return ~self.scattered & ~self.in_row
+        return ~self.scattered & ~self.in_row & ~self.laid
 
 
-def find_roles(stacks: Stacks, contact: WallContact, outline: OutlineTrack, fill: bool) -> StackRoles:
+def find_roles(found: Surroundings, ruled: Ruled) -> StackRoles:
     """What the artist has marked overrides the guess."""
-    families, marked = find_families(stacks), _marked_roles(stacks)
-    walled = contact.against & ~stacks.trees
-    table_of = find_tables(stacks, families, contact)
+    stacks, families, table_of = found.stacks, found.families, found.table_of
     seating = (table_of >= 0) | mask_of(len(stacks), table_of[table_of >= 0])
-    open_to_guess = (marked == "") & ~seating & ~in_most_of_family(families, seating)
-
-    rows = _find_rows(stacks, families, outline, open_to_guess, marked == ROW)
-    in_any_row = mask_of(len(stacks), stacks_in(rows))
-    scattered = _guess_scatter(stacks, families, open_to_guess & ~in_any_row, walled | _is_fitted(stacks))
-    role = np.select([marked != "", in_any_row, scattered], [marked, ROW, SCATTER], FEATURE)
-
-    if not fill:
-        rows = [row for row in rows if not _is_furniture_run(row, stacks, walled)]
-    in_row, planted = mask_of(len(stacks), stacks_in(rows)), role != FEATURE
+    open_to_guess = (found.marked == "") & ~seating & ~in_most_of_family(families, seating) & ~ruled.laid
+    built_in = (found.contact.against & ~stacks.trees) | _is_fitted(stacks)
+    scattered = _guess_scatter(stacks, families, open_to_guess & ~ruled.repeated, built_in) | (found.marked == SCATTER)
+    role = np.select([scattered, ruled.repeated], [SCATTER, ROW], FEATURE)
+    planted = role != FEATURE
     overlapping = _overlapping(stacks, families, planted)
     table_of = np.where(planted | planted[table_of], -1, table_of)
-    return StackRoles(families, table_of, role, rows, in_row, role == SCATTER, planted, overlapping)
-
-
-def _marked_roles(stacks: Stacks) -> np.ndarray:
-    """The role that the artist gave each stack, or "". One that was joined or split by hand is a feature."""
-    marked = np.array([stacks.items[i].role or "" for i in stacks.main_item], dtype="U7")
-    grouped = [i for i, item in enumerate(stacks.items) if item.group is not None]
-    marked[stacks.of_item[grouped]] = FEATURE
-    return marked
+    return StackRoles(families, table_of, role, ruled.laid, ruled.in_row, scattered, planted, overlapping)
 
 
 def _is_fitted(stacks: Stacks) -> Bools:
@@ -76,17 +66,6 @@ def _is_fitted(stacks: Stacks) -> Bools:
     touching = are_square(a, b) & (np.abs(gap) < TOUCHING)
     adjoining = are_in_line(a, b) & (gap > 0) & (gap < ADJOINING)
     return mask_of(len(stacks), i[(touching | adjoining) & ~stacks.stemmed[i]])
-
-
-def _find_rows(stacks: Stacks, families: Ints, outline: OutlineTrack, open_to_guess: Bools, marked: Bools) -> list[Row]:
-    """The rows within each family, then those of the stacks that are marked as a row."""
-    centres = stacks.boxes_or_bases(stacks.trees).centre
-    rows: list[Row] = []
-    for family in np.flatnonzero(np.bincount(families, open_to_guess) >= 3):
-        rows += rows_among(np.flatnonzero((families == family) & open_to_guess), centres, outline)
-    if marked.sum() > 1:
-        rows += marked_rows(np.flatnonzero(marked), families, centres, outline)
-    return rows
 
 
 def _guess_scatter(stacks: Stacks, families: Ints, among: Bools, built_in: Bools) -> Bools:
@@ -101,11 +80,6 @@ def _guess_scatter(stacks: Stacks, families: Ints, among: Bools, built_in: Bools
         heights = stacks.full_boxes.high
         scattered |= loose & stacks.trees & (heights <= SIZE_STEP * heights[scattered].max())
     return scattered
-
-
-def _is_furniture_run(row: Row, stacks: Stacks, walled: Bools) -> bool:
-    """Whether a row is short, and stands against a wall or unbroken, like kitchen units."""
-    return len(row.stacks) <= SHORT_ROW and (bool(walled[row.stacks].all()) or is_touching(row, stacks))
 
 
 def _overlapping(stacks: Stacks, families: Ints, planted: Bools) -> Bools:

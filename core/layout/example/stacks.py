@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Ints
-from ...geometry.boxes import Boxes
+from ...geometry.boxes import Boxes, gaps
 from ...geometry.graphs import connected
-from ...geometry.indexing import rows_of
+from ...geometry.indexing import mask_of, rows_of
 from ...geometry.plane import Points
 from ...scene.dimensions import CLEAR_OF_GROUND
 from ...scene.floor import Floor
@@ -18,6 +18,7 @@ from ...scene.items.standing import base_boxes, has_stem, is_flat, is_tree, item
 from ...scene.items.supports import resting_pairs
 
 LOPSIDED = 0.08  # the share of a footprint that may differ from its mirror image
+WELL_OVER = 0.2  # metres; a sink that reaches this far over two cabinets joins them
 SPRAWLING = 0.6  # no furniture covers this share of its floor; a roof or a rail round the room does
 
 
@@ -29,12 +30,13 @@ class Stacks:
     lowest part, such as a trunk.
     """
 
-    def __init__(self, items: Sequence[ItemShape], floor: Floor) -> None:
-        self.items = items
+    def __init__(self, items: Sequence[ItemShape], floor: Floor, spans: Sequence[int] = ()) -> None:
+        """Each of `spans` is a stack by itself, and what rests on one counts as resting on what is under it."""
+        self.items, self.spans = items, spans
         self.item_boxes = item_boxes(items, floor.surface)
         self.item_bases = base_boxes(items, self.item_boxes)
         sprawling = _is_sprawling(items, self.item_boxes, floor)
-        resting, supports = resting_pairs(items, self.item_boxes, sprawling)
+        resting, supports = _past_spans(*resting_pairs(items, self.item_boxes, sprawling), spans, self.item_boxes)
         self.support = np.full(len(items), -1)  # the item that each rests on, if any
         self.support[resting] = supports
         self.of_item, self.main_item = self._find_stacks(resting, supports)
@@ -82,6 +84,20 @@ class Stacks:
         ranks = np.argsort(order)
         labels = connected(len(order), ranks[resting], ranks[supports]).astype(int)
         return labels[ranks], order[np.unique(labels, return_index=True)[1]]
+
+
+def _past_spans(resting: Ints, supports: Ints, spans: Sequence[int], boxes: Boxes) -> tuple[Ints, Ints]:
+    """The same pairs without the spans. An item on one rests on each of its supports that it is well over."""
+    is_span = mask_of(len(boxes), spans)
+    kept = ~is_span[resting] & ~is_span[supports]
+    pairs = [np.column_stack([resting[kept], supports[kept]])]
+    for item, span in zip(resting[~kept].tolist(), supports[~kept].tolist(), strict=True):
+        under = supports[(resting == span) & ~is_span[supports]]
+        if not is_span[item] and len(under):
+            overlaps = -gaps(boxes[[item]], boxes[under])
+            pairs += [np.array([[item, each]]) for each in under[overlaps >= min(overlaps.max(), WELL_OVER)]]
+    resting, supports = np.vstack(pairs).T
+    return resting, supports
 
 
 def _is_sprawling(items: Sequence[ItemShape], boxes: Boxes, floor: Floor) -> Bools:

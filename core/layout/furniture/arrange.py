@@ -59,9 +59,13 @@ class Arranger:
         self.access = Access(example, self.relations.stacks)
         self.order = self._with_partners_next(example.groups.arranged)
 
-    def arrange(self, space: TargetSpace, layout_maps: Sequence[LayoutMap], quick: bool) -> Steps[Arrangement]:
-        """Search every alignment roughly, then the most promising in full."""
-        task = SearchTask(space, self.order, Copies.none(), Copies.none())
+    def arrange(
+        self, space: TargetSpace, layout_maps: Sequence[LayoutMap], quick: bool, places: Copies | None = None
+    ) -> Steps[Arrangement]:
+        """Search every alignment roughly, then the most promising in full. `places` replace those of the map."""
+        task = SearchTask(space, self.order, Copies.none(), places or Copies.none())
+        if places:
+            layout_maps = [LayoutMap(space, layout_map.alignment, "box") for layout_map in layout_maps]
         rough = {LayoutMap(space, layout_map.alignment, "box"): layout_map for layout_map in layout_maps}
         if quick:
             return (yield from self._search(task, list(rough)[:FINALISTS], PREVIEW))[0]

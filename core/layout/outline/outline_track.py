@@ -1,5 +1,6 @@
 """A floor's outline as furniture meets it: how far away it is, and how a straight back rests against it."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from ...scene.floor import Floor
 SHARP = np.radians(25)  # a smaller bend is part of a curved wall, as in a circle of 16 sides
 FACET = 0.003  # metres of play for a back on a curve that is made of flat faces
 OPEN_REACH = 0.02  # how closely the open sides follow the outline
+WIDEST_COLUMN = 1.5  # metres from corner to corner
 MOST_CELLS = 400_000  # in the bounding box of a lattice, which a thin winding floor hardly fills
 
 
@@ -30,6 +32,14 @@ class OutlineTrack:
         if floor.open_sides is not None and not floor.open_sides.is_empty:
             rest = shapely.get_parts(floor.polygon.boundary.difference(floor.open_sides.buffer(OPEN_REACH)))
             self.wall_edges = Segments([as_points(line.coords) for line in rest if line.length > 4 * OPEN_REACH])
+
+    @cached_property
+    def walls(self) -> Segments:
+        """The edges that are not those of a column."""
+        is_wide = [np.abs(ring - ring[0]).max() > WIDEST_COLUMN for ring in self.rings]
+        return Segments(
+            [self.rings[0], *(ring for ring, wide in zip(self.rings[1:], is_wide[1:], strict=True) if wide)]
+        )
 
     def contains(self, points: Points) -> Bools:
         return shapely.contains_xy(self.floor.polygon, points.real, points.imag)

@@ -1,34 +1,49 @@
 """Fill: covers a target with tiles of the example's scatter at their true size, so density and pattern are kept."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Bools, Ints
 from ...geometry.boxes import SLACK, Boxes, near_pairs
 from ...geometry.indexing import mask_of, occurrences
 from ...geometry.plane import Motions, Points, as_points, as_xy, nearest
 from ..example.example import Example
 from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
-from .grids import MOST_SAMPLES, Grid, SampledMap, within_margin
 
 TILE_PLANTS = 9  # in a tile of average density: enough to show a pattern, few enough to follow the map
 LEAST_TILES = 16  # over the example, so that even a few plants keep to their part of it
-SAMPLES_A_PLANT, LEAST_SAMPLES = 8, 1500
+SAMPLES_A_PLANT, LEAST_SAMPLES, MOST_SAMPLES = 8, 1500, 20_000  # of the example, through which the map is inverted
+MOST_MARGIN = 0.1  # of the floor's width
 SHUFFLE = 0.35  # tile widths by which a tile may be taken from aside, so that neighbours do not repeat
 DRAFTS, FEW_COPIES = 6, 500  # chance upsets a count below this, so the draft that comes nearest is taken
 TIE_BREAK = 1e-6  # a plant on the border of two tiles goes to one
+
+
+@dataclass(frozen=True, eq=False)
+class SampledMap:
+    """Points of the example and their places on the target, through which the map is read either way."""
+
+    samples: Points
+    images: Points
+
+    @classmethod
+    def of(cls, layout_map: LayoutMap, samples: Points) -> "SampledMap":
+        return cls(samples, layout_map.smooth_motions(samples)[0].points(samples))
+
+    def forward(self, points: Points) -> Points:
+        return self.images[nearest(self.samples, points, 1)[1][:, 0]]
+
+    def back(self, places: Points) -> Points:
+        return self.samples[nearest(self.images, places, 1)[1][:, 0]]
 
 
 def filled(layout_map: LayoutMap, stacks: Ints) -> Copies:
     """Copies of scattered stacks all over the target, each from where the map says that its place belongs."""
     example = layout_map.space.example
     centres, families = example.centres[stacks], example.roles.families[stacks]
-    grid = Grid.under(centres)
-    if grid is not None:
-        chosen, places = grid.extended(layout_map, grid.sampled(layout_map))
-        chosen = _with_unused_first(chosen, centres, families)
-    else:
-        chosen, places = _scatter(layout_map, centres, families)
+    chosen, places = _scatter(layout_map, centres, families)
     motions = Motions.taking(centres[chosen], places, layout_map.rigid.turn, layout_map.rigid.mirrored)
     return Copies(stacks[chosen], occurrences(chosen), motions)
 
@@ -66,8 +81,17 @@ def _tiled(layout_map: LayoutMap, centres: Points, sampled: SampledMap, draft: i
     offsets = as_xy((centres[chosen] - sources[tile]) / back) * flips[tile]
     places = tiles[tile] + space.heading * as_points(offsets)
     kept = np.flatnonzero(np.abs(offsets / side + TIE_BREAK).max(1) < 0.5)
-    kept = kept[within_margin(layout_map, centres, places[kept])]
+    kept = kept[_within_margin(layout_map, centres, places[kept])]
     return chosen[kept], places[kept]
+
+
+def _within_margin(layout_map: LayoutMap, points: Points, places: Points) -> Bools:
+    """Which places are on the target, and no nearer to its edge than the nearest of the example's points."""
+    space = layout_map.space
+    margin = space.example.outline.edges.nearest(points)[0].min() * min(space.scale, 1)
+    return space.outline.contains(places) & (
+        space.outline.edges.nearest(places)[0] >= min(margin, MOST_MARGIN * space.width)
+    )
 
 
 def _with_unused_first(chosen: Ints, centres: Points, families: Ints) -> Ints:

@@ -1,26 +1,25 @@
 """Places the spread groups, then the rows, then the scatter, each around what already stands."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...errors import LikewiseError
 from ...geometry.plane import Motions, least_twist, nearest
 from ...steps import Progress, Steps
+from ..designs.row_finding import Row
+from ..designs.rows import row_copies
 from ..example.example import Example
-from ..example.families import MANY
 from ..example.wall_contact import PARALLEL
 from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .density import evened
 from .fill import filled, with_originals_first
-from .grids import evenly_lined, straightened
 from .relax import KEPT_SPACING, relax
-from .rows import row_copies
 from .settle import ROUNDS, GroupedCopies, settle
 from .variation import varied
 
-MOST_COPIES = 200_000  # that Fill makes on one target
 PREVIEW_ROUNDS = 2
 LARGE_SCATTER = 150  # in a smaller scatter the eye sees places, not density
 SLIGHT_TURN = np.cos(np.radians(25))
@@ -29,10 +28,10 @@ SLIGHT_TURN = np.cos(np.radians(25))
 class Planting:
     """Spreads one example's plentiful stacks over any target."""
 
-    def __init__(self, example: Example) -> None:
-        self.example = example
+    def __init__(self, example: Example, rows: Sequence[Row]) -> None:
+        self.example, self.rows = example, rows
         self.scattered = np.flatnonzero(example.roles.scattered)
-        self.count = len(example) - sum(len(group.members) for group in example.groups.arranged)
+        self.count = int((~example.roles.laid).sum()) - sum(len(group.members) for group in example.groups.arranged)
         self.spacings: Floats = np.zeros(len(example))  # from each scattered stack to the next of any sort
         self.margins: Floats = np.zeros(len(example))  # and what it keeps of its distance from the outline
         if len(self.scattered) and len(example) > 1:
@@ -40,15 +39,6 @@ class Planting:
             self.spacings[self.scattered] = nearest(example.centres, centres, 2)[0][:, 1]
             crowns = np.abs(example.stacks.full_boxes.half[self.scattered])
             self.margins[self.scattered] = np.minimum(example.outline.edges.nearest(centres)[0], crowns)
-
-    def check_size(self, space: TargetSpace) -> None:
-        in_row = self.example.roles.in_row.sum() * space.floor.polygon.length / self.example.floor.polygon.length
-        copies = len(self.scattered) * space.scale**2 + in_row
-        if self.example.fill and copies > MOST_COPIES:
-            raise LikewiseError(
-                f"Fill would put about {copies:,.0f} copies on '{space.floor.name}', and the limit is {MOST_COPIES:,}. "
-                "Turn Fill off, or divide the floor into smaller lots."
-            )
 
     def plant(
         self, space: TargetSpace, furniture: Copies, layout_map: LayoutMap, seed: int, quick: bool
@@ -59,7 +49,7 @@ class Planting:
         example, space = self.example, space.with_copies(furniture)
         rounds = PREVIEW_ROUNDS if quick else ROUNDS
         mapped, confidences = layout_map.smooth_motions(example.centres)
-        mapped = self._squared(space, self._in_pattern(layout_map, mapped))
+        mapped = self._squared(space, self._evened(layout_map, mapped))
         yield Progress(f"Planting {space.floor.name}", 0.5)
         whole, unfit = yield from settle(space, self._spread_groups(mapped), rounds)
         tables, unfit = yield from settle(space.with_copies(whole), self._by_table(unfit), rounds)
@@ -81,7 +71,7 @@ class Planting:
 
     def _rows(self, space: TargetSpace, mapped: Motions, seed: int, rounds: int) -> Steps[tuple[Copies, Copies]]:
         """The copies in rows that found a place, and those that did not."""
-        example, rows = self.example, self.example.roles.rows
+        example, rows = self.example, self.rows
         lines = Copies.joined([Copies.none(), *(row_copies(space, row, mapped[row.stacks]) for row in rows)])
         preferred = GroupedCopies.singly(varied(space, lines, seed))
         # Fill owes no count, so where a gate or a shed is in the way, the row just has a gap.
@@ -105,22 +95,14 @@ class Planting:
         spacings, margins = KEPT_SPACING * shrink * self.spacings[copies.stack], shrink * self.margins[copies.stack]
         return (yield from relax(space, copies, standing, spacings, margins))
 
-    def _in_pattern(self, layout_map: LayoutMap, mapped: Motions) -> Motions:
-        """With a large scatter as even as it was, and what stood in a grid, singly or in groups, in one again."""
+    def _evened(self, layout_map: LayoutMap, mapped: Motions) -> Motions:
+        """With a large scatter as even as it was."""
         example = self.example
-        leaders = np.array([group.members[0] for group in example.groups.spread], dtype=int)
-        stacks = leaders if example.fill else np.concatenate([leaders, self.scattered])
-        places, turns = mapped.points(example.centres), mapped.turn.copy()
-        if len(self.scattered) >= LARGE_SCATTER and layout_map.space.zones is None and not example.fill:
-            places[self.scattered] = evened(layout_map, places[self.scattered])
-        for family in np.flatnonzero(np.bincount(example.roles.families[stacks]) >= MANY):
-            members = stacks[example.roles.families[stacks] == family]
-            points = example.centres[members]
-            lined = evenly_lined(points, np.exp(1j * example.floor.outline.heading))
-            if lined is not None and example.roles.groupable[members].all():
-                points, turns[members] = lined, layout_map.rigid.turn
-            places[members] = straightened(layout_map, points, places[members])
-        return Motions.taking(example.centres, places, turns, mapped.mirrored)
+        if len(self.scattered) < LARGE_SCATTER or layout_map.space.zones is not None or example.fill:
+            return mapped
+        places = mapped.points(example.centres)
+        places[self.scattered] = evened(layout_map, places[self.scattered])
+        return Motions.taking(example.centres, places, mapped.turn, mapped.mirrored)
 
     def _squared(self, space: TargetSpace, mapped: Motions) -> Motions:
         """What was square to the example's main walls stays square to the target's, unless the map clearly turns it."""

@@ -6,10 +6,9 @@ import numpy as np
 
 from ...arrays import Bools, Ints
 from ...geometry.plane import Motions, as_xy, nearest
-from ..example.example import TABLE_HEIGHT, Example
+from ..example.example import Example
 from ..target.copies import Copies
 from ..target.space import TargetSpace
-from .grids import Grid
 
 LIKE_SIZE = 1.5  # plants of different families trade places if width and height agree to this factor
 LONG = 2.0  # a stack this many times as long as wide has a direction that matters
@@ -17,12 +16,11 @@ TRADE_WITH = 4  # one of this many nearest neighbours, so that a stand of pines 
 
 
 def can_vary(example: Example) -> Bools:
-    """The stacks with no front: scattered ones and plants in rows, but not benches, nor seats set out in ranks."""
-    low = example.roles.scattered & ~example.stacks.stemmed & (example.stacks.full_boxes.high < TABLE_HEIGHT)
-    in_grid = low.any() and Grid.under(example.centres[low]) is not None
+    """The stacks with no front: scattered ones, and plants in rows and grids, but not benches."""
     sides = as_xy(example.layout_boxes.half)
     long = (sides.max(1) > LONG * sides.min(1)) & ~example.stacks.stemmed
-    return (example.roles.scattered & ~long & ~(low & in_grid)) | (example.roles.in_row & example.by_base)
+    in_line = (example.roles.in_row | example.roles.laid) & example.roles.planted
+    return (example.roles.scattered & ~long) | (in_line & example.by_base)
 
 
 def varied(space: TargetSpace, copies: Copies, seed: int) -> Copies:

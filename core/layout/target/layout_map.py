@@ -56,7 +56,7 @@ class LayoutMap:
         """
         outline, zones = self.space.outline, self.space.zones
         if self.method == "box" or not len(points):
-            places = self._stretched(points) if zones is None else as_points(zones.forward(as_xy(points)))
+            places = self.stretched(points) if zones is None else as_points(zones.forward(as_xy(points)))
             return self._motions(points, outline.clamp(places), 1), np.ones(len(points))
         samples, departures, twists, confidences = self._forest_samples
         distances, near = nearest(samples, points, BLENDED_SAMPLES)
@@ -85,7 +85,7 @@ class LayoutMap:
     def _motions(self, points: Points, places: Points, twists: Points | int) -> Motions:
         return Motions.taking(points, places, self.rigid.turn * twists, self.alignment.mirrored)
 
-    def _stretched(self, points: Points) -> Points:
+    def stretched(self, points: Points) -> Points:
         """Positions scaled with the bounding boxes along the example's main walls."""
         axis = self.rigid.directions(np.exp(1j * self.source.directions[0]))
         before = as_xy(self.rigid.points(as_points(self.source.rings[0])) / axis)

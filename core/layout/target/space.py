@@ -1,5 +1,6 @@
 """A target as the solver sees it: what blocks it, and whether a stack can stand at a place."""
 
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 
@@ -42,8 +43,11 @@ class TargetSpace:
 
     def with_copies(self, copies: Copies) -> "TargetSpace":
         """The same space with some copies standing on it as obstacles."""
+        return self.with_boxes([self.example.colliders.at(copies.stack, copies.motion)[0]])
+
+    def with_boxes(self, boxes: Sequence[Boxes]) -> "TargetSpace":
         space = copy(self)
-        space.obstacles = Boxes.joined([self.obstacles, self.example.colliders.at(copies.stack, copies.motion)[0]])
+        space.obstacles = Boxes.joined([self.obstacles, *boxes])
         return space
 
     def excluding(self, copies: Copies) -> "TargetSpace":
@@ -66,10 +70,16 @@ class TargetSpace:
         costs = self.wall_costs(stacks, motions, sags)
         for row in range(len(self._excluded)):
             costs[self._is_repeat(stacks, motions, self._excluded[row])] = np.inf
-        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
-            alive = np.flatnonzero(np.isfinite(costs))
-            costs[alive[~test(stacks[alive], motions[alive])]] = np.inf
+        alive = np.flatnonzero(np.isfinite(costs))
+        costs[alive[~self.has_room(stacks[alive], motions[alive])]] = np.inf
         return costs
+
+    def has_room(self, stacks: Ints, motions: Motions) -> Bools:
+        """Whether each moved stack is on the floor, in its zone and in nothing's way, be it at a wall or not."""
+        fits = np.ones(len(stacks), dtype=bool)
+        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
+            fits[fits] = test(stacks[fits], motions[fits])
+        return fits
 
     def is_disturbed(self, copies: Copies) -> Bools:
         """Which copies of the example's very own layout meet something here that the example does not have."""
@@ -113,7 +123,7 @@ class TargetSpace:
         if len(self.windows):
             covering = collides(colliders, self.windows)
             covering |= self.example.stacks.hanging[stacks[which]] & collides(colliders, self.panes)
-            blocked |= covering & ~self.example.curtains[stacks[which]]
+            blocked |= covering & ~self.example.may_cover_window[stacks[which]]
         return ~mask_of(len(stacks), which[blocked])
 
     def _is_in_zone(self, stacks: Ints, motions: Motions) -> Bools:

@@ -35,3 +35,4 @@ class Target:
     alternative: int = 0  # 0 is the best layout, 1 the next that differs, and so on, cyclically
     seed: int = 0  # 0 varies nothing
     zones: Zones | None = None
+    count: int | None = None  # how many units the example's most important grid or row is to have

@@ -8,9 +8,10 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.indexing import stable_order
 from ...geometry.plane import Points, nearest, turns_along
 from ...geometry.segments import Track
+from ..example.families import MOSTLY
+from ..example.stacks import Stacks
+from ..example.surroundings import Surroundings
 from ..outline.outline_track import OutlineTrack
-from .families import MOSTLY
-from .stacks import Stacks
 
 EVEN = 0.2  # the share by which the steps of a row may differ, as when it is placed by eye
 CUT_CORNER = 1.55  # the longest step round a corner of the outline, in spacings
@@ -19,6 +20,7 @@ UNEVEN, IN_LINE = 1.5, np.cos(np.radians(12))  # a line of stacks with none besi
 ALONE = 1.3  # other like stacks are this many steps from a row; in a grid they are not
 ROW_LIMITS = (3, 12, 40)  # a row needs three stacks, and one more for each of these that its family exceeds
 EDGE_BAND = 0.2  # a row follows the outline if it is within this share of the floor's width
+SHORT_ROW = 12  # a row up to this long that touches or backs on a wall is furniture, unless Fill extends it
 TOUCHING_ROW = 0.1  # metres between the stacks of a hedge or a fence
 
 
@@ -35,6 +37,12 @@ def is_touching(row: Row, stacks: Stacks) -> bool:
     boxes = stacks.boxes_or_bases(stacks.stemmed)[row.stacks]
     step = boxes.centre[1] - boxes.centre[0]
     return bool(abs(step) - boxes[:2].reach(step / max(abs(step), 1e-9)).sum() < TOUCHING_ROW)
+
+
+def is_furniture_run(row: Row, found: Surroundings) -> bool:
+    """Whether a row is short, and stands against a wall or unbroken."""
+    walled = found.contact.against & ~found.stacks.trees
+    return len(row.stacks) <= SHORT_ROW and (bool(walled[row.stacks].all()) or is_touching(row, found.stacks))
 
 
 def rows_among(members: Ints, centres: Points, outline: OutlineTrack) -> list[Row]:

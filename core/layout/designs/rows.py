@@ -10,9 +10,9 @@ from ...geometry.boxes import SLACK, Boxes, gaps
 from ...geometry.plane import Motions, Points, turns_along
 from ...geometry.polygons import largest_polygon
 from ...geometry.segments import Track
-from ..example.row_finding import Row, is_touching
 from ..target.copies import Copies
 from ..target.space import TargetSpace
+from .row_finding import Row, is_touching
 
 BEND_TRIALS = 80
 STRAIGHT_ROW = 0.25  # a row whose stacks stray less than this share of their spacing from a line is straight

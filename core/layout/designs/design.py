@@ -1,0 +1,122 @@
+"""The design of an example: every rule that its stacks follow. What follows none is a feature or a scatter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...geometry.indexing import mask_of
+from ..example.families import MOSTLY, in_most_of_family
+from ..example.roles import Ruled
+from ..example.surroundings import GRID, ROW, Surroundings
+from .grid import Grid
+from .grid_finding import GridFinder
+from .opening_sets import OpeningSet, find_opening_sets
+from .row_finding import Row, is_furniture_run, marked_rows, rows_among, stacks_in
+from .run import Run
+from .run_finding import RunFinder
+from .units import LEAST_UNITS, find_kinds
+from .walls import StraightWalls
+
+LARGEST_BARE_ROOM = 400.0  # square metres; a larger floor with neither ceiling nor windows is taken for a lot
+
+
+@dataclass(frozen=True)
+class Sought:
+    """Which rules are looked for, besides grids. The stacks of any other are placed as features."""
+
+    runs: bool = True
+    straight_rows: bool = True
+    at_windows: bool = True
+    at_doors: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    found: Surroundings
+    is_indoors: bool
+    grids: list[Grid]  # with the straight rows, most important first
+    runs: list[Run]
+    opening_sets: list[OpeningSet]
+    rows: list[Row]  # those that follow an edge or a curve, like a fence or an avenue
+    short_rows: list[Row]  # such as are furniture after all, and placed as features
+
+    @property
+    def spans(self) -> list[int]:
+        """The items that take a new length."""
+        stacks = [span.stack for run in self.runs for span in run.spans]
+        stacks += [stack for each in self.opening_sets for stack in each.spans]
+        return self.found.stacks.main_item[stacks].tolist()
+
+    @property
+    def ruled(self) -> Ruled:
+        def mask(*lists: list[Ints]) -> Bools:
+            return mask_of(len(self.found), [stack for each in lists for stacks in each for stack in stacks])
+
+        units = [grid.units.stack for grid in self.grids]
+        return Ruled(
+            laid=mask(units, [each.stacks for each in (*self.runs, *self.opening_sets)]),
+            off_walls=mask([grid.units.stack for grid in self.grids if grid.wall is None]),
+            in_row=mask([row.stacks for row in self.rows]),
+            repeated=mask(
+                [row.stacks for row in (*self.rows, *self.short_rows)],
+                [grid.units.anchors for grid in self.grids if grid.units.are_single and grid.wall is None],
+            ),
+        )
+
+
+def find_design(found: Surroundings, sought: Sought, fill: bool) -> Design:
+    """The rules that need more evidence choose their stacks first."""
+    free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling
+    walls, indoors = StraightWalls(found.outline), _is_indoors(found)
+    finder = GridFinder(found, find_kinds(found), walls, free)
+    sets = find_opening_sets(found, walls, free, doors=sought.at_doors and indoors, windows=sought.at_windows)
+    grids = finder.grids()
+    runs = RunFinder(found, walls, free).runs() if indoors else []
+    if not sought.runs:  # their modules are then no rows either
+        in_run, runs = mask_of(len(found), [stack for run in runs for stack in run.stacks]), []
+    else:
+        in_run = np.zeros(len(found), dtype=bool)
+    if sought.straight_rows:
+        grids += finder.rows(_could_be_in_straight_row(found, free, indoors), at_walls=indoors)
+    grids = sorted(finder.merged(grids), key=lambda grid: -round(found.importance[grid.units.stack].sum(), 5))
+
+    rows = _other_rows(found, free | in_run)
+    short = [row for row in rows if not fill and is_furniture_run(row, found)]
+    return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short)
+
+
+def _is_indoors(found: Surroundings) -> bool:
+    """Outdoors, what lines the edge is a fence or a hedge, which follows it round every bend."""
+    floor = found.floor
+    if floor.is_outdoors or not floor.surface.is_level:
+        return False
+    is_bare_room = floor.polygon.area < LARGEST_BARE_ROOM and not found.stacks.trees.any()
+    return bool(floor.windows) or np.isfinite(floor.ceiling) or is_bare_room
+
+
+def _could_be_in_straight_row(found: Surroundings, free: Bools, indoors: bool) -> Bools:
+    """Outdoors only tables can. Indoors anything can, unless it is one of a row that goes round the room."""
+    could = mask_of(len(found), found.table_of[found.table_of >= 0]) | (found.marked == GRID)
+    if not indoors:
+        return could
+    centres, turning = found.boxes.centre, []
+    for row in _other_rows(found, free):
+        steps = np.diff(centres[row.stacks])
+        if row.closed or abs(steps.sum()) < (1 + MOSTLY) / 2 * np.abs(steps).sum():
+            turning += row.stacks.tolist() if found.boxes.area[row.stacks].max() < 1 else []
+    return could | ~mask_of(len(found), turning)
+
+
+def _other_rows(found: Surroundings, free: Bools) -> list[Row]:
+    """The rows within each family that are neither seats nor tables, then those that the artist has marked."""
+    families, centres, table_of = found.families, found.boxes.centre, found.table_of
+    seating = (table_of >= 0) | mask_of(len(found), table_of[table_of >= 0])
+    open_to_guess = free & (found.marked == "") & ~seating & ~in_most_of_family(families, seating)
+    rows: list[Row] = []
+    for family in np.flatnonzero(np.bincount(families, open_to_guess) >= LEAST_UNITS):
+        rows += rows_among(np.flatnonzero((families == family) & open_to_guess), centres, found.outline)
+    marked = np.flatnonzero(free & (found.marked != ""))
+    if len(marked) > 1:
+        rows += marked_rows(np.setdiff1d(marked, stacks_in(rows)), families, centres, found.outline)
+    return rows

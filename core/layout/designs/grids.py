@@ -1,0 +1,126 @@
+"""Lays a grid on a target: as many units as there is room for, or as many as are owed."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...arrays import Bools, Ints
+from ...geometry.indexing import mask_of, occurrences, stable_order
+from ...geometry.plane import Motions, as_xy
+from ..target.space import TargetSpace
+from .cells import CellFinder, Cells, Fit, Site
+from .grid import Grid
+from .laid import Laid
+
+# Margins give way before aisles do, and aisles much only for a count that is owed.
+TIGHTER = (Fit(), Fit(0.96, 0.7, strays=True), Fit(0.93, 0.35, strays=True))
+TIGHTEST = (Fit(0.8, 0.35, strays=True), Fit(0.6, 0.0, strays=True))
+SHRINKING = 0.96 ** np.arange(32)  # of the steps of a grid that spreads, until it has enough crossings
+CRAMPED_COST = 0.5  # for aisles that shrink to nothing, against 1 for a grid that is lost
+ENOUGH = 0.9  # of the example's density, with which Fill is content on a smaller floor
+
+
+def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int | None) -> Laid:
+    """With no `count`, the ground of every site is filled. Otherwise later sites take what the first cannot."""
+    wanted = _least_to_fill(space, grid) if count is None else count
+    best: list[tuple[CellFinder, Cells]] = []
+    for fit in _fits(grid, sites[0], count):
+        parts = list(_cells_on(space, grid, sites, fit, wanted if count or fit.strays else None))
+        if not best or _total(parts) > _total(best):
+            best = parts
+        if _total(best) >= wanted:
+            break
+    best[0] = best[0][0], _with_unused_first(*best[0])
+    units = np.concatenate([cells.unit for _, cells in best])
+    copies, _ = grid.units.copies(
+        units, occurrences(units), Motions.joined([each.motions(cells) for each, cells in best])
+    )
+    is_hit = np.isin(copies.stack, grid.units.one_offs)
+    is_hit[is_hit] = ~space.has_room(copies.stack[is_hit], copies.motion[is_hit])
+    is_owed = len(units) < wanted and (count is not None or not len(units))
+    left_out = np.setdiff1d(grid.units.stack, copies.stack) if is_owed else copies.stack[:0]
+    cost = max(1 - len(units) / wanted, 0) + CRAMPED_COST * (1 - best[0][0].fit.aisles)
+    return Laid(copies[~is_hit], np.append(left_out, copies.stack[is_hit]), cost)
+
+
+def _cells_on(
+    space: TargetSpace, grid: Grid, sites: Sequence[Site], fit: Fit, count: int | None
+) -> Iterator[tuple[CellFinder, Cells]]:
+    """Each site keeps an aisle away from the units of those before it."""
+    aisle = max(max(lines.aisles.min() for lines in grid.lines), 0)
+    for site in sites:
+        finder = CellFinder(space, grid, site, fit)
+        cells = finder.as_in_example() if count == len(grid.units) else None
+        if cells is None:
+            cells = _without_strays(finder.fullest(count))
+        if count is not None:
+            cells = _trimmed(cells, grid, site, count)
+            count -= len(cells)
+        yield finder, cells
+        if count == 0:
+            return
+        space = space.with_boxes([finder.boxes(cells, aisle - min(grid.berth, aisle))])
+
+
+def _total(parts: list[tuple[CellFinder, Cells]]) -> int:
+    return sum(len(cells) for _, cells in parts)
+
+
+def _least_to_fill(space: TargetSpace, grid: Grid) -> int:
+    share = space.scale if grid.is_row else space.scale**2
+    return int(np.ceil(len(grid.units) * min(ENOUGH * share, 1)))
+
+
+def _fits(grid: Grid, site: Site, count: int | None) -> Iterator[Fit]:
+    if count is None or not grid.spreads:
+        yield from TIGHTER + (TIGHTEST if count is not None else ())
+        return
+    growths = [
+        (np.ptp(ground) - lines.before[0] - lines.after[-1]) / lines.steps[:-1].sum()
+        for ground, lines in zip(site.ground, grid.lines, strict=True)
+        if len(lines) > 1
+    ]
+    widest = max(np.prod(np.maximum(growths, 0.1)) * len(grid.units) / count, 1e-3) ** (1 / len(growths))
+    yield from (Fit(steps=widest * share, strays=share < 0.7) for share in SHRINKING)
+
+
+def _without_strays(cells: Cells) -> Cells:
+    """Less any unit that has no other in either of its lines."""
+    company = sum(np.bincount(line)[line] - 1 for line in cells.line.T)
+    return cells[company > 0] if np.any(company) else cells[:1]
+
+
+def _trimmed(cells: Cells, grid: Grid, site: Site, count: int) -> Cells:
+    """At most `count` cells. Whole lines go first, from the side that is farthest from where the grid belongs."""
+    sizes = np.array([np.ptp(lines.extent) for lines in grid.lines])
+    middle = site.ground[:, 0] + sizes / 2 + np.array(site.leaning) * (np.ptp(site.ground, axis=1) - sizes)
+    while len(cells) > count:
+        away = np.abs(as_xy(cells.place) - middle) / sizes
+        row, axis = np.unravel_index((away * (np.ptp(cells.line, axis=0) > 0)).round(6).argmax(), away.shape)
+        line = np.flatnonzero(cells.line[:, axis] == cells.line[row, axis])
+        gone = line[stable_order(-away[line, 1 - axis])[: len(cells) - count]]
+        cells = cells[~mask_of(len(cells), gone)]
+    return cells
+
+
+def _with_unused_first(finder: CellFinder, cells: Cells) -> Cells:
+    """Where a unit is repeated while another is passed over, that one takes a turn: for one of its sort, if it can."""
+    grid = finder.grid
+    cells = cells[np.arange(len(cells))]
+    for sorts in (grid.sorts, np.zeros_like(grid.sorts)):
+        unused = np.setdiff1d(np.arange(len(grid.units)), cells.unit)
+        spare = np.flatnonzero(occurrences(cells.unit) > 0)
+        if len(cells) > len(grid.units) and sorts is not grid.sorts:
+            break
+        rows, takers = _paired(sorts[cells.unit[spare]], sorts[unused])
+        trial = cells[spare[rows]]
+        trial.unit[:] = unused[takers]
+        fits: Bools = finder.has_room(trial)
+        cells.unit[spare[rows[fits]]] = trial.unit[fits]
+    return cells
+
+
+def _paired(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Indices into both of as many pairs of equal values as there are, no index twice."""
+    keys = [values * (len(first) + len(second)) + occurrences(values) for values in (first, second)]
+    return np.intersect1d(*keys, return_indices=True)[1:]

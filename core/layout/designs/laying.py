@@ -1,0 +1,134 @@
+"""Lays a whole design on a target: what belongs to the walls before the features, and the grids after them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...geometry.plane import Motions, least_twist
+from ..example.wall_contact import PARALLEL
+from ..target.copies import Copies
+from ..target.layout_map import LayoutMap
+from ..target.space import TargetSpace
+from .design import Design
+from .grid import Grid
+from .grids import lay_grid
+from .ground import Ground
+from .laid import Laid
+from .opening_sets import lay_opening_sets
+from .runs import MOST_WALLS_TRIED, lay_run
+from .sites import floor_site, wall_site, with_wings
+from .walls import StraightWalls
+from .wings import find_wings
+
+LEAST_FOCUS = 1.0  # metres wide, as a board, a screen or a bar is
+SHORT_WALL_COST = 0.1  # for a row on a wall of no length, against one on the longest of the floor
+
+
+class DesignLayer:
+    """Lays one design on one target, under any alignment."""
+
+    def __init__(self, design: Design, space: TargetSpace, count: int | None) -> None:
+        """`count` is how many units the artist wants of the most important grid."""
+        self.design, self.example, self._count = design, space.example, count
+        self._walls = StraightWalls(space.outline)
+        self._free = [grid for grid in design.grids if grid.wall is None]
+
+    @property
+    def decides_alignment(self) -> bool:
+        """Whether the design has more say than the features in which way round the layout lies."""
+        return bool(self.design.runs) or any(not self._hangs_free(grid) for grid in self.design.grids)
+
+    def at_walls(self, space: TargetSpace, layout_map: LayoutMap) -> Laid:
+        """Runs, then what belongs to openings, then the rows against walls."""
+        parts, fill = [], self.example.fill
+        for run in self.design.runs:
+            parts.append(lay_run(space, self._walls, run, layout_map.rigid, fill))
+            space = parts[-1].taken_from(space)
+        parts.append(lay_opening_sets(space, self._walls, self.design.opening_sets, layout_map, fill))
+        for grid in self.design.grids:
+            if grid.wall is not None:
+                space = parts[-1].taken_from(space)
+                parts.append(self._row(space, grid, layout_map.rigid))
+        return Laid.joined(parts)
+
+    def on_floor(self, space: TargetSpace, layout_map: LayoutMap, standing: Copies) -> Laid:
+        """The grids and rows that stand or hang free. `standing` are copies that the space already has on it."""
+        parts = []
+        for grid in self._free:
+            focus = standing[standing.stack == self._focus_of(grid)][:1]
+            rigid = self._turned_with(layout_map.rigid, focus, grid)
+            faces_focus = bool(len(focus)) and (grid.is_directed or grid.is_tight)
+            sites = [floor_site(space, grid, self._beside(grid), rigid, keeps_front=faces_focus)]
+            if not faces_focus and not grid.is_row and space.zones is None and self.design.is_indoors:
+                sites = with_wings(sites[0], find_wings(self._walls, space.floor.polygon, sites[0].direction), grid)
+            parts.append(self._noted(grid, lay_grid(space, grid, sites, self._count_of(grid))))
+            space = parts[-1].taken_from(space)
+        return Laid.joined(parts)
+
+    def places_of(self, space: TargetSpace, layout_map: LayoutMap, stacks: np.ndarray) -> Copies:
+        """Where features belong if a grid takes up the floor, which is beside it; else none, and the map decides."""
+        grids = [grid for grid in self._free if not grid.spreads]
+        if not grids or space.zones is not None or not self.design.is_indoors:
+            return Copies.none()
+        centres, rigid = self.example.centres[stacks], layout_map.rigid
+        places = space.outline.clamp(Ground(space, rigid, grids[0], grids[1:]).points(centres))
+        return Copies.first(stacks, Motions.taking(centres, places, rigid.turn, rigid.mirrored))
+
+    def _row(self, space: TargetSpace, grid: Grid, rigid: Motions) -> Laid:
+        """On the best of the walls that face about as the alignment says."""
+        assert grid.wall is not None
+        others = [other for other in self.design.grids if other.wall == grid.wall and other is not grid]
+        walls = self._walls.facing(complex(rigid.directions(grid.wall.inward)[0]))
+        options = [Laid(left_out=grid.units.stack, cost=1 + SHORT_WALL_COST)]
+        for wall in sorted(walls, key=lambda wall: -round(wall.length, 6))[:MOST_WALLS_TRIED]:
+            site = wall_site(grid, others, wall, mirrored=bool(rigid.mirrored[0]))
+            laid = lay_grid(space, grid, [site], self._count_of(grid))
+            shortness = 1 - wall.length / max(each.length for each in self._walls.all)
+            options.append(replace(laid, cost=laid.cost + SHORT_WALL_COST * shortness))
+        return self._noted(grid, min(options, key=lambda laid: round(laid.cost, 6)))
+
+    def _count_of(self, grid: Grid) -> int | None:
+        if self._count is not None and grid is self.design.grids[0]:
+            return self._count
+        return None if self.example.fill else len(grid.units)
+
+    def _noted(self, grid: Grid, laid: Laid) -> Laid:
+        """With a word on a count that was asked for."""
+        if self._count is None or grid is not self.design.grids[0]:
+            return laid
+        stacks, made = self.example.stacks, int(np.isin(laid.copies.stack, grid.units.anchors).sum())
+        name = stacks.items[stacks.main_item[grid.units.anchors[0]]].name
+        if made < self._count:
+            return replace(laid, notes=(f"Only {made:,} of the {self._count:,} like '{name}' fit",))
+        return replace(laid, reasons=dict.fromkeys(grid.units.stack.tolist(), f"the count is {self._count:,}"))
+
+    def _hangs_free(self, grid: Grid) -> bool:
+        return grid.wall is None and bool(self.example.stacks.hanging[grid.units.anchors[0]])
+
+    def _beside(self, grid: Grid) -> list[Grid]:
+        """The other grids on the floor, or on the ceiling."""
+        return [
+            other for other in self._free if other is not grid and self._hangs_free(other) == self._hangs_free(grid)
+        ]
+
+    def _focus_of(self, grid: Grid) -> int:
+        """The widest stack on a wall that the grid faces, or -1."""
+        example, ahead = self.example, grid.facing * grid.direction
+        boxes, corners = example.layout_boxes, grid.corners / ahead
+        places = boxes.centre / ahead
+        faced = example.contact.against & ((example.contact.normal / ahead).real > PARALLEL)
+        faced &= (
+            (places.real > corners.real.max()) & (places.imag > corners.imag.min()) & (places.imag < corners.imag.max())
+        )
+        widths = np.where(faced & (not grid.spreads), example.contact.width, 0).round(6)
+        return int(widths.argmax()) if widths.max() >= LEAST_FOCUS else -1
+
+    def _turned_with(self, rigid: Motions, focus: Copies, grid: Grid) -> Motions:
+        """The alignment's motion, turned to the wall on which the focus has come to stand."""
+        if not len(focus):
+            return rigid
+        normal = self.example.contact.normal[focus.stack]
+        turn = focus.motion.directions(normal) / rigid.directions(normal)
+        if not grid.is_directed and least_twist(turn).real[0] < PARALLEL:
+            return rigid
+        return replace(rigid, turn=rigid.turn * turn)
