@@ -27,6 +27,7 @@ PEDESTAL = 0.25  # square metres; the largest foot of a lamp or a stool
 STAND_IN = 0.2  # of its size, by which a collision shell or a simpler stand-in may differ from its owner
 CUSHION = 0.35  # m long at least; a book is shorter
 MATTRESS = 0.1  # m thick at least; a table top is thinner
+WORKTOP = 1.7  # m long at least; a shorter board is the top of a desk or a sideboard
 WITHIN = 0.8  # of a part's box lies in that of the body into which it is set
 FILLS = 0.5  # of that body's area, at least; a stool under a table, or a wardrobe under a loft bed, is smaller
 ON_AXIS = 0.05  # of the narrower part's width, between the axes of parts that were turned as one
@@ -242,6 +243,8 @@ class _Joinery(PartBoxes):
             return []  # a crown or a carcass has all that it needs
         under = [c for c in self._contacts[part] if self.bottoms[c.other] < self.bottoms[part] - PART_TOUCH / 2]
         capped = [c.other for c in under if self._caps(part, c) and self.meet(part, c.other)]
+        if self._is_worktop(part, capped):
+            return []
         if capped:
             centred = [body for body in capped if self.offset(part, body) < 2 * PART_TOUCH]
             square = [body for body in capped if self.are_square(part, body)]
@@ -252,6 +255,11 @@ class _Joinery(PartBoxes):
         if support is None:
             return self._holders_beside(part, load_of)
         return [support] if self._is_fixed(part, support, carries=part in load_of) else []
+
+    def _is_worktop(self, part: int, capped: list[int]) -> bool:
+        """Whether a board only lies on a run of cabinets, so that it can take another length."""
+        cabinets = [body for body in capped if self.stands[body] and self.heights[body] > self.widths[body] > PANEL]
+        return bool(len(cabinets) > 2 and self.heights[part] < BOARD and self.lengths[part] > WORKTOP)
 
     def _caps(self, part: int, contact: Contact) -> bool:
         """Whether a part is the lid of a body: a mattress on a frame, a top on a pedestal."""
