@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..geometry.boxes import Boxes
 from ..geometry.plane import Points, as_points, as_xy
 
 KEPT_END = 0.15  # metres at each end that keep their shape: a rounded corner, a finial
+PLAIN_SHARE = 0.25  # of a length; an item with no plain piece so long, like a curtain, stretches evenly
 LEAST_STRETCH = 0.01  # metres; an item whose length would change by less keeps its mesh
 
 
@@ -40,14 +42,27 @@ class Stretch:
         """Metres by which the item grows; negative if it shrinks."""
         return self.shifts[-1] - self.shifts[0]
 
+    def between_details(self, points: Points) -> "Stretch":
+        """The same change of length, made where an item's points leave a long plain piece, if they do."""
+        own = ((points - self.origin) * self.axis.conjugate()).real
+        stations, shifts = [self.stations[0]], [self.shifts[0]]
+        for (first, last), (before, after) in zip(pairwise(self.stations), pairwise(self.shifts), strict=True):
+            within = np.unique([first, *own[(own > first) & (own < last)], last])
+            start, end = within[np.diff(within).argmax() :][:2]
+            if end - start > max(PLAIN_SHARE * (last - first), before - after + LEAST_STRETCH):
+                stations, shifts = [*stations, start, end], [*shifts, before, after]
+            stations, shifts = [*stations, last], [*shifts, after]
+        return replace(self, stations=tuple(stations), shifts=tuple(shifts))
+
     def moves(self, points: Points) -> Points:
         local = (points - self.origin) * self.axis.conjugate()
         return self.axis * np.interp(local.real, self.stations, self.shifts) * (np.abs(local.imag) <= self.reach)
 
 
 def stretched(vertices: Floats, stretches: Sequence[Stretch]) -> Floats:
-    """(n, 3) points of an item in the example's world, at the length of a copy."""
+    """All the (n, 3) vertices of an item in the example's world, at the length of a copy."""
     points = as_points(vertices[:, :2])
+    stretches = [stretch.between_details(points) for stretch in stretches]
     return np.column_stack([as_xy(points + sum(stretch.moves(points) for stretch in stretches)), vertices[:, 2]])
 
 

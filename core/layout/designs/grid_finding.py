@@ -13,6 +13,7 @@ from ...geometry.plane import as_xy
 from ...geometry.polygons import hull_of
 from ..example.families import MANY, MOSTLY
 from ..example.neighbours import ARM_REACH
+from ..example.seats import MUCH_SMALLER
 from ..example.surroundings import GRID, ROW, Surroundings
 from ..example.wall_contact import BESIDE
 from .crossings import Crossings, crossings_along, find_crossings
@@ -134,7 +135,9 @@ class GridFinder:
             return True
         if len(anchors) > MANY or found.stacks.hanging[anchors].any():
             return False
-        return bool(shapely.contains_xy(hull_of(as_xy(boxes.centre)), as_xy(found.boxes.centre[hosts])).any())
+        is_odd = (np.bincount(self.kinds)[self.kinds] < LEAST_UNITS) & (found.table_of < 0)
+        centrepieces = found.boxes.centre[hosts & is_odd & (found.boxes.area > MUCH_SMALLER * boxes.area.max())]
+        return bool(shapely.contains_xy(hull_of(as_xy(boxes.centre)), as_xy(centrepieces)).any())
 
     def _is_meant(self, grid: Grid) -> bool:
         """A few units have to be regular, and near each other but not all touching."""
@@ -143,7 +146,7 @@ class GridFinder:
         aisles = np.concatenate([lines.aisles[:-1] for lines in several])
         if aisles.max() < WALKWAY and grid.units.are_single and (count < LEAST_SLAB or len(several) == 1):
             return False
-        if aisles.max() < WALKWAY and count < LEAST_SLAB and len(several) == 2:
+        if aisles.max() < WALKWAY and count < (LEAST_SLAB if len(several) == 2 else MANY) and not grid.wall:
             return False
         if len(several) == 1 and len(several[0].blocks) > 1 + (count > LEAST_UNITS) + count // (2 * MANY):
             return False

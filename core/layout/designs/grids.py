@@ -25,7 +25,7 @@ def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int |
     wanted = _least_to_fill(space, grid) if count is None else count
     best: list[tuple[CellFinder, Cells]] = []
     for fit in _fits(grid, sites[0], count):
-        parts = list(_cells_on(space, grid, sites, fit, wanted if count or fit.strays else None))
+        parts = list(_cells_on(space, grid, sites, fit, wanted if count or fit.strays else None, is_exact=bool(count)))
         if not best or _total(parts) > _total(best):
             best = parts
         if _total(best) >= wanted:
@@ -44,18 +44,18 @@ def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int |
 
 
 def _cells_on(
-    space: TargetSpace, grid: Grid, sites: Sequence[Site], fit: Fit, count: int | None
+    space: TargetSpace, grid: Grid, sites: Sequence[Site], fit: Fit, count: int | None, *, is_exact: bool
 ) -> Iterator[tuple[CellFinder, Cells]]:
-    """Each site keeps an aisle away from the units of those before it."""
+    """Each site keeps an aisle away from the units of those before it. A `count` that is not exact is a least."""
     aisle = max(max(lines.aisles.min() for lines in grid.lines), 0)
     for site in sites:
         finder = CellFinder(space, grid, site, fit)
-        cells = finder.as_in_example() if count == len(grid.units) else None
+        cells = finder.as_in_example() if is_exact and count == len(grid.units) else None
         if cells is None:
             cells = _without_strays(finder.fullest(count))
         if count is not None:
-            cells = _trimmed(cells, grid, site, count)
-            count -= len(cells)
+            cells = _trimmed(cells, grid, site, count, is_exact)
+            count = max(count - len(cells), 0)
         yield finder, cells
         if count == 0:
             return
@@ -90,14 +90,20 @@ def _without_strays(cells: Cells) -> Cells:
     return cells[company > 0] if np.any(company) else cells[:1]
 
 
-def _trimmed(cells: Cells, grid: Grid, site: Site, count: int) -> Cells:
-    """At most `count` cells. Whole lines go first, from the side that is farthest from where the grid belongs."""
+def _trimmed(cells: Cells, grid: Grid, site: Site, count: int, is_exact: bool) -> Cells:
+    """Cut down to a count by whole lines, from the side that is farthest from where the grid belongs.
+
+    Only for an exact count does a part of a line go.
+    """
     sizes = np.array([np.ptp(lines.extent) for lines in grid.lines])
     middle = site.ground[:, 0] + sizes / 2 + np.array(site.leaning) * (np.ptp(site.ground, axis=1) - sizes)
     while len(cells) > count:
         away = np.abs(as_xy(cells.place) - middle) / sizes
         row, axis = np.unravel_index((away * (np.ptp(cells.line, axis=0) > 0)).round(6).argmax(), away.shape)
-        line = np.flatnonzero(cells.line[:, axis] == cells.line[row, axis])
+        together = 2 if grid.lines[axis].are_paired else 1
+        line = np.flatnonzero(cells.line[:, axis] // together == cells.line[row, axis] // together)
+        if not is_exact and len(cells) - len(line) < count:
+            break
         gone = line[stable_order(-away[line, 1 - axis])[: len(cells) - count]]
         cells = cells[~mask_of(len(cells), gone)]
     return cells

@@ -17,8 +17,10 @@ MOST_SQUEEZED = 0.7  # the share of their width that grids give up before the re
 class Ground:
     """A map from the example to a target that stretches each axis of one grid by itself."""
 
-    def __init__(self, space: TargetSpace, rigid: Motions, grid: Grid, others: Sequence[Grid]) -> None:
-        """`others` are the grids that share the floor with it, or the ceiling."""
+    def __init__(
+        self, space: TargetSpace, rigid: Motions, grid: Grid, others: Sequence[Grid], keeps_front: bool
+    ) -> None:
+        """`others` share the floor with the grid, or the ceiling. One that faces a stage `keeps_front`, however deep."""
         self._direction, self._rigid = grid.direction, rigid
         before = as_xy(space.example.outline.rings[0] / grid.direction)
         after = as_xy(rigid.inverse().points(space.outline.rings[0]) / grid.direction)
@@ -26,7 +28,11 @@ class Ground:
         self._knots = []
         for axis, way in enumerate((grid.direction, 1j * grid.direction)):
             ends = [(values[:, axis].min(), values[:, axis].max()) for values in (before, after)]
-            self._knots.append(stretched_knots(*ends, [grid, *parallel], way))
+            self._knots.append(
+                stretched_knots(
+                    *ends, [grid, *parallel], way, keeps_front * round((grid.facing * grid.direction / way).real)
+                )
+            )
 
     def points(self, points: Points) -> Points:
         x, y = (
@@ -37,9 +43,12 @@ class Ground:
 
 
 def stretched_knots(
-    before: tuple[float, float], after: tuple[float, float], grids: Sequence[Grid], way: complex
+    before: tuple[float, float], after: tuple[float, float], grids: Sequence[Grid], way: complex, kept_end: int = 0
 ) -> tuple[Floats, Floats]:
-    """Places along a direction in the example and on a target, from the ends of both, to interpolate between."""
+    """Places along a direction in the example and on a target, from the ends of both, to interpolate between.
+
+    `kept_end` is -1 or 1 if the room before or after the grids is not to grow.
+    """
     extents = np.array([np.sort((grid.corners / way).real)[[0, -1]] for grid in grids]).clip(*before)
     grows = np.array([grid.lines[int(abs((grid.direction / way).real) < 0.5)].grows for grid in grids])
     knots = np.unique([*before, *extents.ravel()])
@@ -47,6 +56,8 @@ def stretched_knots(
     within = (middles > extents[:, 0]) & (middles < extents[:, 1])
     # With nothing else to grow, the widest free stretch does, so that a row near a wall stays near it.
     free = np.maximum(lengths - KEPT_ROOM, 0) + 1e-6 * np.minimum(lengths, KEPT_ROOM) ** 4
+    if kept_end:
+        free[0 if kept_end < 0 else -1] = 1e-9
     shares = np.select([(within & grows).any(1), within.any(1)], [lengths, 1e-12], free)
     growth = (after[1] - after[0] - lengths.sum()) * shares / shares.sum()
     if (growth < -MOST_SQUEEZED * lengths).any():

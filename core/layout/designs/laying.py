@@ -57,7 +57,7 @@ class DesignLayer:
         for grid in self._free:
             focus = standing[standing.stack == self._focus_of(grid)][:1]
             rigid = self._turned_with(layout_map.rigid, focus, grid)
-            faces_focus = bool(len(focus)) and (grid.is_directed or grid.is_tight)
+            faces_focus = self._faces_focus(grid)
             sites = [floor_site(space, grid, self._beside(grid), rigid, keeps_front=faces_focus)]
             if not faces_focus and not grid.is_row and space.zones is None and self.design.is_indoors:
                 sites = with_wings(sites[0], find_wings(self._walls, space.floor.polygon, sites[0].direction), grid)
@@ -71,7 +71,9 @@ class DesignLayer:
         if not grids or space.zones is not None or not self.design.is_indoors:
             return Copies.none()
         centres, rigid = self.example.centres[stacks], layout_map.rigid
-        places = space.outline.clamp(Ground(space, rigid, grids[0], grids[1:]).points(centres))
+        places = space.outline.clamp(
+            Ground(space, rigid, grids[0], grids[1:], self._faces_focus(grids[0])).points(centres)
+        )
         return Copies.first(stacks, Motions.taking(centres, places, rigid.turn, rigid.mirrored))
 
     def _row(self, space: TargetSpace, grid: Grid, rigid: Motions) -> Laid:
@@ -110,6 +112,9 @@ class DesignLayer:
         return [
             other for other in self._free if other is not grid and self._hangs_free(other) == self._hangs_free(grid)
         ]
+
+    def _faces_focus(self, grid: Grid) -> bool:
+        return (grid.is_directed or grid.is_tight) and self._focus_of(grid) >= 0
 
     def _focus_of(self, grid: Grid) -> int:
         """The widest stack on a wall that the grid faces, or -1."""

@@ -33,6 +33,11 @@ class Lines:
         return self.steps - self.after - np.roll(self.before, -1)
 
     @property
+    def are_paired(self) -> bool:
+        """Whether they stand together two by two, like shelves back to back."""
+        return bool(self.period == 2 and self.aisles[:2].min() < WALKWAY <= self.aisles[:2].max())
+
+    @property
     def extent(self) -> tuple[float, float]:
         """Where the units begin and end in the example."""
         return self.start - self.before[0], self.start + self.steps[:-1].sum() + self.after[-1]
@@ -64,8 +69,7 @@ class Lines:
         while low < high:
             middle = (low + high + 1) // 2
             low, high = (middle, high) if self.length(middle, added) <= length else (low, middle - 1)
-        in_pairs = self.period == 2 and self.aisles[:2].min() < WALKWAY <= self.aisles[:2].max()
-        return low - (in_pairs and low > 1 and (low - len(self)) % 2)
+        return low - (self.are_paired and low > 1 and (low - len(self)) % 2)
 
 
 def find_lines(places: Floats, before: Floats, after: Floats, alternate: bool, is_staggered: bool) -> Lines:

@@ -23,7 +23,7 @@ def floor_site(space: TargetSpace, grid: Grid, others: Sequence[Grid], rigid: Mo
     facing = grid.facing * grid.direction
     direction = complex(rigid.with_mirroring(False, 0, facing).directions(grid.direction)[0])
     if space.zones is None:
-        corners = Ground(space, rigid, grid, others).points(grid.corners)
+        corners = Ground(space, rigid, grid, others, keeps_front).points(grid.corners)
     else:
         anchors = space.example.centres[grid.units.anchors]
         corners = as_points(space.zones.forward(as_xy(np.append(anchors, space.example.outline.clamp(grid.corners)))))

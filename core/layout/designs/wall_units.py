@@ -29,7 +29,7 @@ def wall_unit_starts(space: TargetSpace, laid: LaidLeg, modules: Boxes) -> Float
     covers_leg = len(leg.wall_units) > MOSTLY * sum((high - low + SLACK) // width for low, high in room)
     ends = whole if covers_leg else np.array([first, last])
     others = Boxes.joined([modules, space.windows, space.panes, space.doors, space.obstacles])
-    room = _free(leg, laid.wall, ends + laid.shifts_at(ends + [-2 * SLACK, 2 * SLACK]), others, heights)
+    room = _free(leg, laid.wall, ends + laid.shifts_at(ends + SLACK * np.array([-2, 2])), others, heights)
 
     bases = np.array([(module.start, module.width) for module in leg.modules])
     if all((np.abs(bases - (unit.start, width)).max(1) < IN_STEP).any() for unit in leg.wall_units):

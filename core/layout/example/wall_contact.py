@@ -31,7 +31,7 @@ class WallProbes(Table):
 
     stack: Ints
     point: Points
-    gap: Floats
+    gap: Floats  # negative if the point is sunk into a wall
     weight: Floats
     firm: Bools  # it must keep the gap, and to a wall, not an open side
 
@@ -46,7 +46,8 @@ class WallContact(Table):
     normal: Points  # the outward normal of the wall there
     foot: Points  # the point of the wall behind the middle of that side
     width: Floats
-    side_gaps: Floats  # (n, 4) from the middle of each of SIDES to the outline that it faces; infinite if far
+    sides: Points  # (n, 4) the outward normals of SIDES
+    side_gaps: Floats  # (n, 4) from the middle of each of those to the outline that it faces; infinite if far
 
     def released(self, free: Bools, boxes: Boxes) -> "WallContact":
         """With some stacks no longer tied to the outline."""
@@ -74,7 +75,7 @@ def find_wall_contact(boxes: Boxes, flat: Bools, has_front: Bools, outline: Outl
     best = rows, np.where(np.isfinite(side_gaps), np.round(score, 6), -np.inf).argmax(1)
     beside = np.isfinite(side_gaps[best])
     foot = middles[best] + normals[best] * np.where(beside, side_gaps[best], 0)
-    return WallContact(beside, against[best], sides[best], normals[best], foot, widths[best], side_gaps)
+    return WallContact(beside, against[best], sides[best], normals[best], foot, widths[best], sides, side_gaps)
 
 
 def _wall_reaches(side_gaps: Floats, widths: Floats, has_front: Bools) -> Floats:
@@ -115,22 +116,26 @@ def find_wall_probes(boxes: Boxes, contact: WallContact, hanging: Bools, outline
     stack, column = np.nonzero(np.isfinite(contact.side_gaps))
     sides = boxes.axis[stack] * SIDES[column]
     points = boxes.centre[stack] + sides * boxes[stack].reach(sides)
-    gap, back = np.abs(contact.side_gaps[stack, column]), np.abs(sides - contact.side[stack]) < 1
+    gap, back = contact.side_gaps[stack, column], np.abs(sides - contact.side[stack]) < 1
     firm = back & contact.against[stack]
     weight = np.where(firm, BACK_WEIGHT, np.where(gap <= AGAINST, SIDE_WEIGHT, BESIDE_WEIGHT * (0.5 + back / 2)))
     tables = [WallProbes(stack, points, gap, weight, firm)]
     for end in (-0.45j, 0.45j):
         ends = points[firm] + end * sides[firm] * contact.width[stack[firm]]
         weights = np.full(len(ends), BACK_CORNER_WEIGHT)
-        tables.append(WallProbes(stack[firm], ends, outline.edges.nearest(ends)[0], weights, hanging[stack[firm]]))
+        tables.append(WallProbes(stack[firm], ends, outline.signed_distances(ends), weights, hanging[stack[firm]]))
     probes = WallProbes.joined(tables)
     return probes[np.argsort(probes.stack, kind="stable")]
 
 
 def clear_of_walls(colliders: Boxes, contact: WallContact) -> Boxes:
-    """The boxes less what is sunk into the wall behind them, which may sink into the next wall too."""
+    """The boxes less what is sunk into the walls behind and beside them, which may sink into other walls too."""
     sunk = ((colliders.centre - contact.foot) * contact.normal.conj()).real + colliders.reach(contact.normal)
     sunk = np.where(contact.beside, np.maximum(sunk, 0), 0)
     cut = np.minimum(sunk, 2 * colliders.reach(contact.side) - SLACK)
     colliders = colliders.grown(contact.side, -cut)
-    return replace(colliders, centre=colliders.centre - contact.side * (sunk - cut))
+    colliders = replace(colliders, centre=colliders.centre - contact.side * (sunk - cut))
+    for side, gap in zip(contact.sides.T, contact.side_gaps.T, strict=True):
+        is_sunk = (gap < 0) & (np.abs(side - contact.side) > 1)
+        colliders = colliders.grown(side, -np.where(is_sunk, np.minimum(-gap + SLACK, colliders.reach(side)), 0))
+    return colliders

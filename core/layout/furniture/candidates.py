@@ -109,7 +109,7 @@ class CandidateFinder:
         for sign, ends in ((-1, first), (1, last)):
             extent = (sign * extents).max()
             kept = (sign * along + probes.gap)[sign * along > extent - AGAINST]
-            margins = np.concatenate([extent + CORNER_PLAY, kept[kept > extent + CORNER_PLAY[1]]])
+            margins = np.concatenate([extent + CORNER_PLAY, kept[np.abs(kept - extent) > CORNER_PLAY[1]]])
             stations.append((ends[:, None] - sign * margins).ravel())
         return np.concatenate(stations)
 

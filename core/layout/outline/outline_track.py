@@ -44,6 +44,10 @@ class OutlineTrack:
     def contains(self, points: Points) -> Bools:
         return shapely.contains_xy(self.floor.polygon, points.real, points.imag)
 
+    def signed_distances(self, points: Points) -> Floats:
+        """From the outline; negative off the floor."""
+        return self.edges.nearest(points)[0] * np.where(self.contains(points), 1, -1)
+
     def clamp(self, points: Points) -> Points:
         return as_points(self.floor.outline.clamp(as_xy(points)))
 

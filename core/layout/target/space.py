@@ -100,7 +100,11 @@ class TargetSpace:
             gaps[probes.firm & self.example.stacks.hanging[probes.stack]] = np.inf
         elif self.outline.wall_edges is not self.outline.edges:
             gaps[probes.firm] = self.outline.wall_edges.nearest(points[probes.firm])[0]
-        growth = np.where(probes.gap <= AGAINST, np.maximum(gaps - probes.gap, 0), np.abs(gaps - probes.gap))
+        sunk = np.flatnonzero((probes.gap < 0) & np.isfinite(gaps))
+        gaps[sunk[~self.outline.contains(points[sunk])]] = 0  # what was sunk into a wall must at least touch one
+        growth = np.where(
+            probes.gap <= AGAINST, np.maximum(gaps - np.maximum(probes.gap, 0), 0), np.abs(gaps - probes.gap)
+        )
         costs = probes.weight * np.minimum(growth, BESIDE) + HOLLOW_COST * (probes.firm & (growth > GAP_PLAY))
         costs[probes.firm & (growth > GAP_PLAY + sags[which])] = np.inf
         return totals(which, costs, len(stacks))
