@@ -34,6 +34,7 @@ class ItemShape:
     group: str | None = None  # from the artist's `Marks`; None leaves it to the guess
     role: Role | None = None
     has_front: bool = False  # a backrest or a headboard shows its front, which otherwise is only a hint
+    vertex_count: int = 0  # with its size, this tells like items whose keys differ, as after applying a rotation
 
     @property
     def height(self) -> float:

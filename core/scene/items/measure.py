@@ -221,6 +221,7 @@ def _shapes(profile: MeshProfile, key: str, names: list[str], frames: Floats) ->
             footprints[i],
             bases[i],
             has_front=profile.backrest is not None,
+            vertex_count=len(profile.mesh.vertices),
         )
         for i, name in enumerate(names)
     ]
