@@ -95,7 +95,7 @@ class Solver:
             if arranged is None:
                 return None
             found = arranged
-            laid = Laid.joined([laid, self._grids(space, layer, laid, found)])
+            laid = Laid.joined([laid, layer.on_floor(space, found.layout_map, laid, found.copies)])
         return (yield from self._planted(space, laid, found, seed, quick))
 
     def _led_by_design(
@@ -114,13 +114,9 @@ class Solver:
                 break
             places = layer.places_of(space, layout_map, self._arranger.relations.stacks)
             found = yield from self._arranger.arrange(laid.taken_from(space), [layout_map], quick, places)
-            grids = self._grids(space, layer, laid, found)
+            grids = layer.on_floor(space, found.layout_map, laid, found.copies)
             options.append((cost + grids.cost + len(found.left_out), Laid.joined([laid, grids]), found))
         return min(options, key=lambda option: round(option[0], 3))[1:]
-
-    def _grids(self, space: TargetSpace, layer: DesignLayer, at_walls: Laid, found: Arrangement) -> Laid:
-        furnished = at_walls.taken_from(space).with_copies(found.copies)
-        return layer.on_floor(furnished, found.layout_map, Copies.joined([found.copies, at_walls.copies]))
 
     def _alignments(self, target: Target) -> list[Alignment]:
         """Those to try, best first. A forced one takes what the ranking knows of it, such as that it is exact."""
@@ -168,10 +164,8 @@ class Solver:
         has_new_windows = bool(self.design.opening_sets) and has_other_windows(layout_map)
         if target.count is not None or has_new_windows or space.is_disturbed(laid.copies).any():
             laid = layer.at_walls(space, layout_map)
-            standing = Arrangement(
-                layout_map, 0.0, copies[example.roles.groupable[copies.stack]], laid.left_out, frozenset()
-            )
-            laid = Laid.joined([laid, self._grids(space, layer, laid, standing)])
+            features = copies[example.roles.groupable[copies.stack]]
+            laid = Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
             loosened = laid.taken_from(space).is_disturbed(copies)
         else:
             loosened = space.is_disturbed(copies)

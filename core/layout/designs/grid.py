@@ -9,6 +9,7 @@ from ...geometry.boxes import Boxes, gaps, near_pairs
 from ...geometry.indexing import mask_of
 from ...geometry.plane import Motions, Points, as_xy, least_twist, turns_along
 from ..example.families import MOSTLY
+from ..example.neighbours import OVERLAPPING
 from ..example.surroundings import Surroundings
 from .crossings import Crossings
 from .lines import WALKWAY, Lines, find_lines
@@ -38,6 +39,7 @@ class Grid:
     wall: StraightWall | None  # that which a row stands against
     margin: float  # metres from the outline to the nearest unit
     berth: float  # and from any other stack
+    overlapped: Ints  # the stacks that it ran through, like a rig of lights, and which are no obstacles to it
     spreads: bool  # without Fill its steps grow with the floor, as those of trees and lights do
 
     @property
@@ -83,7 +85,7 @@ def make_grid(
         bool(is_plain.mean() > MOSTLY and np.abs(facings.mean()) > MOSTLY),
         wall,
         _margin(found, as_built),
-        _berth(found, units, as_built),
+        *_berth(found, units, as_built),
         bool(hangs_free or (units.are_single and stacks.trees[units.anchors].all())),
     )
 
@@ -147,8 +149,11 @@ def _margin(found: Surroundings, boxes: Boxes) -> float:
     return float(max(gaps(boxes, edges[index]).min(), 0))
 
 
-def _berth(found: Surroundings, units: Units, boxes: Boxes) -> float:
-    others = found.boxes[~mask_of(len(found), units.stack) & ~found.stacks.flat]
-    i, j = near_pairs(boxes, others, WIDEST_BERTH)
-    distances: Floats = gaps(boxes[i], others[j])
-    return float(np.clip(distances.min(initial=WIDEST_BERTH), 0, WIDEST_BERTH))
+def _berth(found: Surroundings, units: Units, boxes: Boxes) -> tuple[float, Ints]:
+    """The least distance to another stack, and the stacks that reach into several units and so do not count."""
+    others = np.flatnonzero(~mask_of(len(found), units.stack) & ~found.stacks.flat)
+    i, j = near_pairs(boxes, found.boxes[others], WIDEST_BERTH)
+    distances: Floats = gaps(boxes[i], found.boxes[others[j]])
+    is_overlapped = np.bincount(j[distances < OVERLAPPING], minlength=len(others)) > max(len(units) / 4, 1)
+    berth = np.clip(distances[~is_overlapped[j]].min(initial=WIDEST_BERTH), 0, WIDEST_BERTH)
+    return float(berth), others[is_overlapped]

@@ -152,6 +152,9 @@ class GridFinder:
             return False
         if count >= MANY:
             return True
+        others = np.sum(self.kinds == self.kinds[anchors[0]]) - count
+        if len(several) == 2 and (count < grid.cells.size or others > 1):
+            return False
         if stacks.trees[anchors].any() or (count < LEAST_UNITS and grid.units.are_single and not self._are_large(grid)):
             return False
         if grid.units.are_single and len(several) == 2 and stacks.has_front[anchors].any() and not grid.is_directed:

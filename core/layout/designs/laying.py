@@ -51,9 +51,9 @@ class DesignLayer:
                 parts.append(self._row(space, grid, layout_map.rigid))
         return Laid.joined(parts)
 
-    def on_floor(self, space: TargetSpace, layout_map: LayoutMap, standing: Copies) -> Laid:
-        """The grids and rows that stand or hang free. `standing` are copies that the space already has on it."""
-        parts = []
+    def on_floor(self, space: TargetSpace, layout_map: LayoutMap, at_walls: Laid, features: Copies) -> Laid:
+        """The grids and rows that stand or hang free, around what is already placed. The space has none of that."""
+        parts, space, standing = [], at_walls.taken_from(space), Copies.joined([features, at_walls.copies])
         for grid in self._free:
             focus = standing[standing.stack == self._focus_of(grid)][:1]
             rigid = self._turned_with(layout_map.rigid, focus, grid)
@@ -61,7 +61,8 @@ class DesignLayer:
             sites = [floor_site(space, grid, self._beside(grid), rigid, keeps_front=faces_focus)]
             if not faces_focus and not grid.is_row and space.zones is None and self.design.is_indoors:
                 sites = with_wings(sites[0], find_wings(self._walls, space.floor.polygon, sites[0].direction), grid)
-            parts.append(self._noted(grid, lay_grid(space, grid, sites, self._count_of(grid))))
+            furnished = space.with_copies(features[~np.isin(features.stack, grid.overlapped)])
+            parts.append(self._noted(grid, lay_grid(furnished, grid, sites, self._count_of(grid))))
             space = parts[-1].taken_from(space)
         return Laid.joined(parts)
 

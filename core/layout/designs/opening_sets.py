@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.boxes import SLACK, Boxes, collides
+from ...geometry.boxes import SLACK, Boxes, collides, collisions, gaps
 from ...geometry.indexing import mask_of, stable_order
 from ...geometry.plane import Motions, as_points
 from ...scene.floor import Floor, Opening
@@ -191,9 +191,13 @@ def _clear_stretch(space: TargetSpace, piece: StraightWall) -> tuple[float, floa
 
 
 def _is_blocked(space: TargetSpace, own: OpeningSet, boxes: Boxes, motions: Motions) -> Bools:
-    """Which stacks would meet an obstacle, stand in a doorway, or cover glass that they left free in the example."""
+    """Which stacks would meet an obstacle or each other, stand in a doorway, or cover glass that they left free in the example."""
     example, moved = space.example, boxes.moved(motions)
     blocked = collides(moved, space.obstacles)
+    before = example.stacks.full_boxes[own.stacks]
+    i, j = collisions(moved, moved)
+    is_new = (i < j) & (gaps(before[i], before[j]) > -SLACK) & ~np.isin(own.stacks[np.array([i, j])], own.spans).any(0)
+    blocked[j[is_new & (gaps(moved[i], moved[j]) < -SLACK)]] = True
     if not own.is_door:
         blocked |= collides(moved, space.doors) & ~example.colliders.meet(door_clearances(example.floor))[own.stacks]
     is_under = boxes.high <= own.opening.bottom + SLACK

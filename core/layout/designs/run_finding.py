@@ -1,13 +1,12 @@
 """Finds the runs: stacks of about one depth that touch along a wall, of which several are alike."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, gaps
-from ...geometry.plane import least_twist
+from ...geometry.plane import as_xy, least_twist
 from ..example.families import MOSTLY
 from ..example.neighbours import TOUCHING
 from ..example.surroundings import ROW, Surroundings
@@ -15,7 +14,7 @@ from ..example.wall_contact import AGAINST, BESIDE, PARALLEL
 from ..outline.clearances import window_clearances
 from .run import Leg, Module, Run, RunSpan
 from .spans import WHOLE_LENGTH, lying_on
-from .units import LEAST_UNITS
+from .units import LEAST_UNITS, clustered
 from .walls import StraightWall, StraightWalls
 
 SHALLOWEST, DEEPEST = 0.202, 1.252  # metres; a fence is thinner than a module, and a bed deeper
@@ -98,7 +97,9 @@ class RunFinder:
         spans = self._spans(legs)
         alike, is_marked = np.bincount(sorts).max(), (self.found.marked[bases] == ROW).any()
         is_enough = alike >= LEAST_UNITS or (len(bases) > LEAST_UNITS and alike > 1)
-        if not (is_enough or (len(bases) >= LEAST_UNITS and spans) or (is_marked and alike > 1)):
+        tops = self.found.stacks.item_boxes.high[self.found.stacks.main_item[bases]]
+        is_under_top = bool(spans) and np.bincount(clustered(tops, SAME_MODULE)).max() >= LEAST_UNITS
+        if not (is_enough or is_under_top or (is_marked and alike > 1)):
             return None
         free = self.free.copy()
         free[[*bases, *(span.stack for span in spans)]] = False
@@ -109,17 +110,13 @@ class RunFinder:
         return Run(tuple(self._with_plain_modules(legs, sorts, has_top=bool(spans))), tuple(spans))
 
     def _sorts(self, stacks: Ints) -> Ints:
-        """A number that stacks of one size share, unless some of them also share a mesh that the others lack."""
+        """A number that stacks of one size share, if their meshes are as detailed. An oven is a cabinet's size."""
         own = self.found.stacks
         boxes = own.item_boxes[own.main_item[stacks]]
-        sides = np.sort(np.column_stack([boxes.half.real, boxes.half.imag]), axis=1)
-        measures = np.column_stack([2 * sides, boxes.high, boxes.low])
-        sizes = np.unique(np.round(measures / SAME_MODULE + 0.13), axis=0, return_inverse=True)[1].ravel()
-        keys = [(size, own.items[item].key) for size, item in zip(sizes.tolist(), own.main_item[stacks], strict=True)]
-        uses = Counter(keys)
-        shared = {size for (size, _), count in uses.items() if count > 1}
-        odd = [row + 1 if key[0] in shared and uses[key] == 1 else 0 for row, key in enumerate(keys)]
-        return np.unique(np.column_stack([sizes, odd]), axis=0, return_inverse=True)[1].ravel()
+        sorts = np.array([own.items[item].vertex_count for item in own.main_item[stacks]])
+        for values in (*(2 * np.sort(as_xy(boxes.half), axis=1).T), boxes.high, boxes.low):
+            sorts = clustered(values, SAME_MODULE, sorts)
+        return sorts
 
     def _spans(self, legs: list[Leg]) -> list[RunSpan]:
         """What lies on several modules, and what hangs over a leg for about its whole length."""

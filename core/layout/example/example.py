@@ -11,6 +11,7 @@ from ...scene.floor import Floor
 from ..outline.clearances import TALL, window_clearances
 from .colliders import Colliders, find_colliders
 from .groups import find_groups
+from .neighbours import viewing_pairs
 from .roles import Ruled, StackRoles, find_roles
 from .seats import MUCH_SMALLER
 from .stacks import Stacks
@@ -46,8 +47,9 @@ class Example:
 
         self.probes = find_wall_probes(boxes, contact, stacks.hanging, outline)
         self.colliders = colliders = find_colliders(stacks, roles, contact, by_base)
-        self.groups = find_groups(stacks, roles, boxes, contact, self.importance)
         self.backs = backs = _backs(stacks, roles, contact)
+        self.viewing = viewing_pairs(boxes, -backs, roles.groupable & ~stacks.flat)  # sofas, and what they face
+        self.groups = find_groups(stacks, roles, boxes, contact, self.importance, self.viewing)
         self.mirrorable = _is_mirrorable(stacks, roles, colliders, by_base, backs)
         self.covers_window = colliders.meet(window_clearances(floor))
         self.curtains = _is_curtain(floor, boxes, contact, colliders)

@@ -51,10 +51,15 @@ class StackGroups:
 
 
 def find_groups(
-    stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, importance: Floats
+    stacks: Stacks,
+    roles: StackRoles,
+    boxes: Boxes,
+    contact: WallContact,
+    importance: Floats,
+    viewing: tuple[Ints, Ints],
 ) -> StackGroups:
     among = np.flatnonzero(roles.groupable)
-    links = find_links(stacks, roles, boxes, contact, among)
+    links = find_links(stacks, roles, boxes, contact, among, viewing)
     groups = _joined_along(links, among, importance)
     leader_of = np.arange(len(stacks))
     for group in groups:

@@ -22,7 +22,8 @@ SEATED = 3.5  # a seat and its table, so that a group comes apart between tables
 TUCKED = 3.0  # like a bin under a desk
 TOUCHES = 2.3
 DRAWN_UP = 1.8  # a free-standing stack and its nearest, or a stack and the one that it faces
-ADJOINS = 1.0  # along one wall
+WATCHES = 1.5  # a sofa that stands free, and its television
+ADJOINS = 1.0  # along one wall, or close by a far larger stack
 ABOVE = 0.9  # like a picture over a bed
 ON_RUG = 0.5
 FLANKS = 0.4  # further along one wall from a much larger stack, like a nightstand by its bed
@@ -38,7 +39,9 @@ class Links(Table):
     strength: Floats
 
 
-def find_links(stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, among: Ints) -> Links:
+def find_links(
+    stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, among: Ints, viewing: tuple[Ints, Ints]
+) -> Links:
     """The links between some stacks: those the artist made, then those that nearness suggests, nearest first."""
     joined_to, apart = _marked_groups(stacks)
     joined = np.flatnonzero((joined_to >= 0) & (joined_to != np.arange(len(stacks))))
@@ -54,7 +57,9 @@ def find_links(stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallCon
     marked_differently = (joined_to[i] >= 0) & (joined_to[j] >= 0) & (joined_to[i] != joined_to[j])
     strength[marked_differently] = 0
     guessed = Links(i, j, strength)[np.lexsort([j, i, np.floor(gap / SAME_GAP + 0.5)])]
-    return Links.joined([marked, guessed[guessed.strength > 0]])
+    watching = Links(*viewing, np.full(len(viewing[0]), WATCHES))
+    watching = watching[~contact.against[watching.a] & ~apart[watching.a] & ~apart[watching.b]]
+    return Links.joined([marked, guessed[guessed.strength > 0], watching])
 
 
 def _marked_groups(stacks: Stacks) -> tuple[Ints, Bools]:
@@ -90,6 +95,7 @@ def _standing_strengths(
         DRAWN_UP * least_of_each(i, gap, free & (gap < ARM_REACH)),
         DRAWN_UP * least_of_each(i, gap, facing),
         ADJOINS * (along_wall & (gap < ADJOINING)),
+        ADJOINS * least_of_each(i, gap, level & (gap < ARM_REACH / 2) & (a.area < MUCH_SMALLER**2 * b.area)),
         ABOVE * least_of_each(i, np.abs(a.centre - b.centre), over),
         FLANKS * least_of_each(i, gap, (along_wall | free) & (a.area < MUCH_SMALLER * b.area)),
         REPEATS * (alike & free & are_square(a, b)),

@@ -17,7 +17,9 @@ PULLED_OUT = 0.712  # the farthest that a seat stands from its table, or a night
 IN_LINE_PLAY = 0.052  # by which stacks that were lined up by eye are out
 
 MOST_COMPARED, NEAREST = 1000, 10  # in a larger crowd a stack meets only its nearest, however thick the grass
-VIEW = 5.0  # metres; the farthest that a seat is from what it faces
+VIEW = 4.512  # metres; the widest space between a seat and what it faces
+SOFA_DEPTHS, SOFA_HEIGHTS, NARROWEST_SOFA = (0.7, 1.3), (0.55, 1.25), 1.3  # metres
+DEEPEST_SCREEN, NARROWEST_SCREEN = 0.56, 0.7  # metres, with the bench that it stands on
 IN_VIEW = np.cos(np.radians(25))
 
 
@@ -55,7 +57,8 @@ def facing_pairs(boxes: Boxes, fronts: Points, standing: Bools) -> tuple[Ints, I
     distances = np.abs(b.centre - a.centre)
     opposite = (fronts[:, None] * fronts.conj()).real < -IN_VIEW
     sees = faces(a, fronts[:, None], b)
-    seen = opposite & (sees | sees.T) & (distances < VIEW) & standing[:, None] & standing
+    between = distances - boxes.reach(fronts)[:, None] - boxes.reach(fronts)
+    seen = opposite & (sees | sees.T) & (between < VIEW) & standing[:, None] & standing
     ahead = ((b.centre - a.centre) * fronts[:, None].conj()).real > IN_VIEW * distances
     i, j = np.nonzero(seen & ahead & ahead.T)
     best = np.full(len(boxes), -1)
@@ -63,6 +66,18 @@ def facing_pairs(boxes: Boxes, fronts: Points, standing: Bools) -> tuple[Ints, I
     best[i[chosen]] = j[chosen]
     mutual = (best[i] == j) & (best[j] == i)
     return i[mutual], j[mutual]
+
+
+def viewing_pairs(boxes: Boxes, fronts: Points, among: Bools) -> tuple[Ints, Ints]:
+    """Stacks with the measures of a sofa, and those with the measures of a television that they face."""
+    depths, widths = 2 * boxes.reach(fronts), 2 * boxes.reach(1j * fronts)
+    is_sofa = (depths > SOFA_DEPTHS[0]) & (depths < SOFA_DEPTHS[1]) & (widths > NARROWEST_SOFA)
+    is_sofa &= (boxes.high > SOFA_HEIGHTS[0]) & (boxes.high < SOFA_HEIGHTS[1])
+    rows = np.flatnonzero(among & (is_sofa | ((depths < DEEPEST_SCREEN) & (widths > NARROWEST_SCREEN))))[:MOST_COMPARED]
+    if not is_sofa[rows].any():
+        return rows[:0], rows[:0]
+    i, j = (rows[side] for side in facing_pairs(boxes[rows], fronts[rows], np.ones(len(rows), dtype=bool)))
+    return i[is_sofa[i] & ~is_sofa[j]], j[is_sofa[i] & ~is_sofa[j]]
 
 
 def least_of_each(owners: Ints, values: Floats, among: Bools) -> Bools:

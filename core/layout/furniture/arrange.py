@@ -16,6 +16,7 @@ from ..target.space import TargetSpace
 from .access import Access, Paths
 from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
+from .viewing import drawn_up
 
 PREVIEW = Effort(width=5, branches=3, places=100, step=0.1, split_above=2.0)
 ROUGH = Effort(width=3, branches=2, places=40, step=0.1, split_above=2.0)
@@ -73,7 +74,8 @@ class Arranger:
             ranked = yield from self._search(task, list(rough), ROUGH)
             layout_maps = list(dict.fromkeys([*(rough[found.layout_map] for found in ranked), *layout_maps]))
         found = yield from self.solve(task, layout_maps)
-        return (yield from self._with_free_standing(task, found))
+        found = yield from self._with_free_standing(task, found)
+        return replace(found, copies=drawn_up(space, found.copies))
 
     def solve(self, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[Arrangement]:
         """Search; while something is left out, search more widely with its group first; then open up paths."""

@@ -10,6 +10,7 @@ from ...geometry.plane import Motions, Points, least_twist, sunflower, turns_alo
 from ..example.wall_contact import AGAINST, PARALLEL
 from ..target.copies import Copies
 from ..target.space import TargetSpace
+from .middles import floor_middles, window_middles
 
 MOST_STATIONS = 500  # on a long outline the step grows, but stays fine around the preferred places
 CORNER_PLAY = np.array([0.0, 0.006, 0.02, 0.045])  # metres; few corners are quite square
@@ -100,6 +101,7 @@ class CandidateFinder:
         stations = [(a + b) / 2 + coarse * np.arange(1 - n, n) for a, b, n in zip(first, last, counts, strict=True)]
         fine_steps = np.arange(-12, 13) * coarse / 8 if coarse > 2 * step else 0
         stations.append((edges.stations(preferred.points(contact.foot))[:, None] + fine_steps).ravel())
+        stations.append(edges.stations(window_middles(self.space)))
 
         forward = 1j * contact.normal * (-1 if mirrored else 1)
         probes = self.space.example.probes
@@ -119,7 +121,11 @@ class CandidateFinder:
         preferred_places = preferred.points(self.pivot)
         reach = max(0.8, self.radius / 2, space.width / 25)
         points = np.concatenate(
-            [(preferred_places[:, None] + reach * space.heading * NEARBY).ravel(), space.lattice(step)]
+            [
+                (preferred_places[:, None] + reach * space.heading * NEARBY).ravel(),
+                floor_middles(space.outline),
+                space.lattice(step),
+            ]
         )
         distances, index = space.outline.edges.nearest(points)
         roomy = distances > min(self.boxes.half[0].real, self.boxes.half[0].imag) - 0.01

@@ -13,6 +13,7 @@ from ..example.neighbours import are_in_line, facing_pairs, least_of_each
 from ..example.wall_contact import PARALLEL
 from ..target.copies import Copies
 from .buffers import find_buffers
+from .middles import Middles
 
 STILL_TOGETHER = 0.08  # metres by which a gap within a group may grow
 STILL_FACING = np.radians(20)
@@ -56,7 +57,8 @@ class Relations:
         self.facing = _facing_slots(example, stacks)
         self.strengths = _link_strengths(links, self.slot, len(stacks))
         self.bearing_weights = _bearing_weights(example, links, self.facing, self.slot, len(stacks))
-        self.line_weights = _line_weights(example, self.slot, len(stacks))
+        self.line_weights = _line_weights(example, self.facing, self.slot, stacks)
+        self.middles = Middles(example)
         self.related = (self.strengths + self.bearing_weights + self.bearing_weights.T + self.line_weights) > 0
         self.rug_pairs = _rug_pairs(example, stacks)
 
@@ -166,8 +168,8 @@ def _bearing_weights(example: Example, links: Links, facing: tuple[Ints, Ints], 
     return weights
 
 
-def _line_weights(example: Example, slot: Ints, count: int) -> Floats:
-    """(count, count): how much it matters that the leader of a group stays in line with the next like one."""
+def _line_weights(example: Example, facing: tuple[Ints, Ints], slot: Ints, stacks: Ints) -> Floats:
+    """(n, n): how much it matters that a stack stays in line with what it faces, and a leader with the next like it."""
     groups = [group for group in example.groups.arranged if not example.contact.against[group.members[0]]]
     leaders = np.array([group.members[0] for group in groups], dtype=int)
     sizes = np.array([len(group.members) for group in groups])
@@ -178,7 +180,8 @@ def _line_weights(example: Example, slot: Ints, count: int) -> Floats:
     ways = np.round(np.angle(offsets) / QUARTER).astype(int) % 4
     adjacent = least_of_each(4 * i + ways, np.abs(offsets), np.ones(len(i), dtype=bool))
     i, j = i[adjacent], j[adjacent]
-    weights = np.zeros((count, count))
+    weights = np.zeros((len(stacks), len(stacks)))
+    weights[facing] = LINE_WEIGHT * are_in_line(*(example.layout_boxes[stacks[side]] for side in facing))
     weights[slot[leaders[i]], slot[leaders[j]]] = LINE_WEIGHT * np.minimum(sizes[i], sizes[j])
     return np.maximum(weights, weights.T)
 

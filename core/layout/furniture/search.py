@@ -196,7 +196,7 @@ class Search:
         return (costs + HANDEDNESS_COST * (moved.mirrored != preferred.mirrored)) @ self.relations.weights[slots]
 
     def _comfort_costs(self, copies: Copies) -> Floats:
-        """For each copy: its buffer lost, a door's swing taken, a curtain far from a window, a turn askew."""
+        """For each copy: its buffer lost, a door's swing taken, a window or a middle left, a turn askew."""
         space = self.space
         buffers, which = self.relations.buffers_at(copies)
         costs = CRAMPED_WEIGHT * _intrusions(buffers, Boxes.joined([space.outline.edges.boxes, space.obstacles]))
@@ -212,7 +212,8 @@ class Search:
             / (np.pi / 4)
             * self.relations.square[self.relations.slot[copies.stack]]
         )
-        return np.bincount(which, costs, len(copies)) + ASKEW_COST * np.minimum(2 * askew, 1)
+        off_middle = self.relations.middles.costs(space, copies)
+        return np.bincount(which, costs, len(copies)) + ASKEW_COST * np.minimum(2 * askew, 1) + off_middle
 
     def _pooled(self, copies: Copies) -> Ints:
         self.pool = Copies.joined([self.pool, copies])
