@@ -12,7 +12,7 @@ from ..geometry.graphs import descendants
 from ..geometry.mesh import MeshInstance, bounds_of
 
 Mark = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "TRAVEL"]
-Role = Literal["FEATURE", "ROW", "SCATTER"]
+Role = Literal["FEATURE", "ROW", "GRID", "SCATTER"]
 
 
 class Marks(NamedTuple):
