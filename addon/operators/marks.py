@@ -4,10 +4,11 @@ import uuid
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import EnumProperty, IntProperty
 
 from ..blender.marks import GROUP, MARK, ROLE
 from ..blender.stored import has_chosen
+from ..viewport.guides import guides
 
 GUESS = ("GUESS", "Guess", "Leave it to Likewise again")
 KINDS = (
@@ -25,9 +26,10 @@ GROUPINGS = (
     GUESS,
 )
 ROLES = (
-    ("FEATURE", "Feature", "With Fill, the selected items keep their count"),
-    ("ROW", "Row", "With Fill, the selected items keep their spacing along an edge"),
-    ("SCATTER", "Scatter", "With Fill, the selected items keep their density and pattern"),
+    ("FEATURE", "Feature", "The items follow no rule, and keep their count"),
+    ("ROW", "Row", "With Fill, the items keep their spacing along one line"),
+    ("GRID", "Grid", "With Fill, the items keep their spacing both ways, and gain whole lines"),
+    ("SCATTER", "Scatter", "With Fill, the items keep their density and pattern"),
     GUESS,
 )
 
@@ -51,8 +53,11 @@ class Marker(bpy.types.Operator):
     def values(self, count: int) -> list[str]:
         return [self.choice] * count
 
+    def objects(self, context: bpy.types.Context) -> list[bpy.types.Object]:
+        return list(context.selected_objects)
+
     def execute(self, context: bpy.types.Context) -> set[str]:
-        objects = context.selected_objects
+        objects = self.objects(context)
         if linked := next((obj for obj in objects if obj.library), None):
             self.report({"ERROR"}, f"'{linked.name}' is linked from a library. Make it local, or override it.")
             return {"CANCELLED"}
@@ -104,4 +109,25 @@ class SetRole(Marker):
     choice: EnumProperty(name="Role", description="How Fill treats the items", items=ROLES)
 
 
-CLASSES = (MarkAs, GroupItems, SetRole)
+class SetRule(Marker):
+    """Change or drop a rule that the guides show"""
+
+    bl_idname = "likewise.set_rule"
+    bl_label = "Change Rule"
+    bl_options = {"UNDO", "INTERNAL"}
+    choices, key = ROLES, ROLE
+    choice: EnumProperty(name="Role", description="The role that the items of the rule get", items=ROLES)
+    rule: IntProperty(name="Rule", description="Its place in the list of rules", min=0)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Show the guides of an example in Object Mode")
+        return context.mode == "OBJECT" and bool(guides.rules)
+
+    def objects(self, context: bpy.types.Context) -> list[bpy.types.Object]:
+        shown = guides.rules[self.rule : self.rule + 1]
+        numbers = {number for rule in shown for number in rule.objects_for(self.choice)}
+        return [obj for obj in context.scene.objects if obj.session_uid in numbers]
+
+
+CLASSES = (MarkAs, GroupItems, SetRole, SetRule)

@@ -10,6 +10,7 @@ from ..blender.units import metres_per_unit
 from ..operators.layout import CHANGES
 from ..operators.marks import GROUPINGS, KINDS, ROLES
 from ..scene.picks import read_selection
+from ..viewport.guides import guides
 from .sidebar import SidebarPanel, paragraph
 from .viewport import draw_viewport_switches
 
@@ -55,6 +56,27 @@ def _draw_doubts(layout: bpy.types.UILayout, context: bpy.types.Context) -> None
         return
     for doubt in context.scene.likewise_inventory.doubts:
         paragraph(layout.box().column(align=True), context, doubt.name, "ERROR")
+
+
+class RulesPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_rules"
+    bl_label = "Rules of the Example"
+    bl_order = 0
+    bl_parent_id = LayoutPanel.bl_idname
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return guides.is_on and bool(guides.rules)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for number, shown in enumerate(guides.rules):
+            rule, column = shown.summary, self.layout.column(align=True)
+            column.label(text=rule.text)
+            row = column.row(align=True)
+            for choice in (*rule.choices, *(["GUESS"] if rule.is_marked else [])):
+                text = "Drop" if choice == "FEATURE" else choice.title()
+                button = row.operator("likewise.set_rule", text=text, depress=choice == rule.role)
+                button.choice, button.rule = choice, number
 
 
 class TargetList(bpy.types.UIList):
@@ -146,4 +168,4 @@ class LayoutOptionsPanel(SidebarPanel):
             self.layout.prop(context.scene.likewise_layout, name)
 
 
-CLASSES = (LayoutPanel, TargetList, TargetsPanel, CorrectionsPanel, LayoutOptionsPanel)
+CLASSES = (LayoutPanel, RulesPanel, TargetList, TargetsPanel, CorrectionsPanel, LayoutOptionsPanel)

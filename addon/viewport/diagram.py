@@ -6,10 +6,12 @@ import numpy as np
 import shapely
 
 from ...core.arrays import Floats
+from ...core.geometry.plane import as_xy
+from ...core.geometry.polygons import hull_of
 from ...core.mapping.alignment import Alignment
 from ...core.mapping.mapper import Mapper
 from ...core.scene.floor import Floor
-from ...core.scene.item import ItemShape
+from ...core.scene.item import ItemShape, boxes_of
 from .drawing import Colour, Drawing, base_of, on_ground
 
 EXAMPLE = (0.35, 1.0, 0.5, 1.0)
@@ -18,6 +20,7 @@ DOOR = (1.0, 0.35, 0.75, 1.0)
 WINDOW = (0.75, 1.0, 1.0, 1.0)
 ITEM = (1.0, 1.0, 1.0, 0.85)
 GROUP = (1.0, 0.85, 0.2, 1.0)
+RULE = (0.8, 0.6, 1.0, 1.0)
 OBSTACLE = (1.0, 0.3, 0.25, 1.0)
 
 CORNER_RADIUS = 0.022  # of the floor's size
@@ -49,8 +52,18 @@ def draw_items(drawing: Drawing, shapes: Sequence[ItemShape], colour: Colour) ->
 
 
 def draw_group(drawing: Drawing, floor: Floor, members: Sequence[ItemShape]) -> None:
-    hull = shapely.MultiPoint(np.concatenate([base_of(shape)[:, :2] for shape in members])).convex_hull
-    drawing.lines(on_ground(floor, shapely.get_coordinates(hull.buffer(GROUP_MARGIN, quad_segs=3))), GROUP)
+    drawing.lines(_ring_around(floor, members), GROUP)
+
+
+def draw_rule(drawing: Drawing, floor: Floor, members: Sequence[ItemShape], text: str) -> None:
+    ring = _ring_around(floor, members)
+    drawing.lines(ring, RULE, width=2.5)
+    drawing.label((ring.min(0) + ring.max(0)) / 2, text, RULE)
+
+
+def _ring_around(floor: Floor, members: Sequence[ItemShape]) -> Floats:
+    hull = hull_of(as_xy(boxes_of(members).corners().ravel()))
+    return on_ground(floor, shapely.get_coordinates(hull.buffer(GROUP_MARGIN, quad_segs=3)))
 
 
 def draw_heat(drawing: Drawing, example: Floor, point: Floats, target: Floor, alignment: Alignment) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import bpy
 import numpy as np
 
+from ...core.layout.designs.summary import RuleSummary, summarise
 from ...core.layout.planner import Planner
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.item import Item
@@ -24,6 +25,7 @@ from . import diagram
 from .drawing import Drawing, on_ground
 
 TITLE_GAP = 0.12  # of the example's depth
+MOST_RULES = 16  # that are drawn and listed
 MOST_LABELLED = 6  # targets; with more, the labels would hide the floors
 
 
@@ -39,11 +41,25 @@ class ShownFloors:
 
 
 @dataclass
+class ShownRule:
+    """A rule of the example, with the session numbers of its objects."""
+
+    summary: RuleSummary
+    leading: set[int]
+    members: set[int]
+
+    def objects_for(self, role: str) -> set[int]:
+        """A whole unit is dropped or guessed again, but only its anchor is a row or a grid."""
+        return self.members if role in ("FEATURE", "GUESS") else self.leading
+
+
+@dataclass
 class GuideDrawing:
     drawing: Drawing
     floors: ShownFloors
     summary: str
     problems: list[str]
+    rules: list[ShownRule]
 
 
 def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool) -> Steps[GuideDrawing | None]:
@@ -64,7 +80,9 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
             diagram.draw_heat(drawing, example.floor, chosen.shape.centre, target.floor, alignment)
         diagram.draw_floor(drawing, target.floor, diagram.TARGET, labelled=len(targets) <= MOST_LABELLED)
         diagram.draw_items(drawing, target.contents.obstacles, diagram.OBSTACLE)
-    groups = _draw_example(drawing, example)
+    planner = Planner(example.floor, [item.shape for item in example.layout], fill=True)
+    groups, rules = (planner.groups, summarise(planner.design)[:MOST_RULES]) if example.layout else ([], [])
+    _draw_example(drawing, example, groups, rules)
 
     rooms = [example, *targets]
     verdicts = {obj.original: verdict for room in rooms for obj, verdict in room.contents.verdicts.items()}
@@ -80,10 +98,17 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
         [(room.owner.original.session_uid, replace(room.ref, owner=None, joined=())) for room in rooms],
         {original.session_uid for original in members},
     )
-    summary = f"{counted(len(example.layout), 'item')}, {counted(groups, 'group')}"
+    summary = f"{counted(len(example.layout), 'item')}, {counted(len(groups), 'group')}"
     problems = [target.reason for target in found if isinstance(target, Refusal)]
     problems += [doubt.text for doubt in doubts_about(example, is_chosen=bool(reading.chosen))]
-    return GuideDrawing(drawing, floors, summary, problems)
+    return GuideDrawing(drawing, floors, summary, problems, [_shown(rule, example) for rule in rules])
+
+
+def _shown(rule: RuleSummary, example: Room) -> ShownRule:
+    def numbers(items: list[int]) -> set[int]:
+        return {original.session_uid for index in items for original in example.layout[index].originals}
+
+    return ShownRule(rule, numbers(rule.leading), numbers(rule.items))
 
 
 def _floors_to_show(context: bpy.types.Context, active: bpy.types.Object | None, last: ShownFloors) -> list[FloorLike]:
@@ -118,15 +143,15 @@ def _item_of(reader: SceneReader, example: Room, obj: bpy.types.Object | None) -
     return next((item for item in example.layout if source in item.originals), None)
 
 
-def _draw_example(drawing: Drawing, example: Room) -> int:
-    """Returns the number of groups."""
+def _draw_example(drawing: Drawing, example: Room, groups: list[list[int]], rules: list[RuleSummary]) -> None:
     floor, items = example.floor, [item.shape for item in example.layout]
     diagram.draw_floor(drawing, floor, diagram.EXAMPLE, labelled=True)
     diagram.draw_items(drawing, items, diagram.ITEM)
-    groups = Planner(floor, items).groups if items else []
     for group in groups:
         diagram.draw_group(drawing, floor, [items[index] for index in group])
+    for rule in rules:
+        if rule.choices:
+            diagram.draw_rule(drawing, floor, [items[index] for index in rule.items], rule.text)
     west, south, east, north = floor.polygon.bounds
     below = np.array([[(west + east) / 2, south - TITLE_GAP * (north - south)]])
     drawing.label(on_ground(floor, below)[0], f"Example: {floor.name}", diagram.EXAMPLE)
-    return len(groups)

@@ -12,7 +12,7 @@ from . import overlay
 from .listener import DRAGS, Listener
 
 if TYPE_CHECKING:
-    from .guide_drawing import ShownFloors
+    from .guide_drawing import ShownFloors, ShownRule
 
 OVERLAY = "guides"
 QUIET_SECONDS = 0.1  # the scene must rest this long before it is read again
@@ -25,6 +25,7 @@ class Guides(Listener):
         self.heat_map = True
         self.summary = ""
         self.problems: list[str] = []
+        self.rules: list[ShownRule] = []
         self._floors: ShownFloors | None = None
         self._steps: Steps[None] | None = None
         self._changed_at = 0.0
@@ -37,7 +38,7 @@ class Guides(Listener):
 
     def forget(self) -> None:
         self.changed()
-        self.summary, self.problems = "", []
+        self.summary, self.problems, self.rules = "", [], []
         self._floors = self._floors if self.is_on else None
         overlay.show(OVERLAY, None)
 
@@ -65,6 +66,7 @@ class Guides(Listener):
         else:
             self.problems = found.problems if found else []
         self.summary, self._floors = (found.summary, found.floors) if found else ("", self._floors)
+        self.rules = found.rules if found else []
         overlay.show(OVERLAY, found.drawing if found else None)
 
 
