@@ -1,1 +1,1 @@
-"""The scenes of Add Example Scene, modelled by code: bedrooms with a showroom, and a park with empty lots."""
+"""The scenes of Add Example Scene, modelled by code: bedrooms with a showroom, a restaurant, and a park."""

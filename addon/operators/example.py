@@ -10,6 +10,7 @@ VIEW_TILT = math.radians(22)  # steep enough to look over the walls
 # Each scene's name, the shading that shows it, and what to try.
 SCENES = {
     "BEDROOMS": ("Example Bedrooms", "SOLID", "press Transfer Layout"),
+    "RESTAURANT": ("Example Restaurant", "SOLID", "press Transfer Layout, with Fill on"),
     "PARK": ("Example Park", "MATERIAL", "press Transfer Maps and Transfer Layout"),
 }
 
@@ -26,6 +27,7 @@ class AddExampleScene(bpy.types.Operator):
         description="Which example to add",
         items=[
             ("BEDROOMS", "Bedrooms", "A furnished bedroom, three empty rooms, and a showroom in three styles"),
+            ("RESTAURANT", "Restaurant", "Six tables, a counter and curtains, and three larger rooms to fill"),
             ("PARK", "Park", "A planted and painted park, and three empty lots"),
         ],
     )
@@ -44,6 +46,7 @@ class AddExampleScene(bpy.types.Operator):
         name, shading, advice = SCENES[self.kind]
         scene = bpy.data.scenes.new(name)
         floors = import_module(f"..example.{self.kind.lower()}", __package__).build(scene.collection)
+        scene.likewise_layout.fill = self.kind == "RESTAURANT"
         context.window.scene = scene
         layer = context.window.view_layer
         layer.update()

@@ -18,6 +18,7 @@ class WelcomePanel(SidebarPanel):
         row = self.layout.row(align=True)
         row.operator("likewise.add_example_scene", text="Bedrooms", icon="HOME").kind = "BEDROOMS"
         row.operator("likewise.add_example_scene", text="Park", icon="OUTLINER_OB_POINTCLOUD").kind = "PARK"
+        self.layout.operator("likewise.add_example_scene", text="Restaurant", icon="LIGHT").kind = "RESTAURANT"
 
 
 CLASSES = (WelcomePanel,)

@@ -76,6 +76,11 @@ def run_jobs(camera: Photographer) -> list[SheetRow]:
         "Transfer Layout: furnish one room", floor_tiles(camera, [bedroom, *rooms], befores, aspect=1.25)
     )
 
+    restaurant, halls = add_example("RESTAURANT")
+    befores = [camera.floor(hall, aspect=1.25, share=INSET) for hall in halls]
+    bpy.ops.likewise.transfer_layout()
+    filled = SheetRow("With Fill: carry the design", floor_tiles(camera, [restaurant, *halls], befores, aspect=1.25))
+
     park, lots = add_example("PARK")
     befores = [camera.floor(lot, aspect=1.45, share=INSET) for lot in lots]
     bpy.ops.likewise.transfer_maps()
@@ -83,7 +88,7 @@ def run_jobs(camera: Photographer) -> list[SheetRow]:
     painted = SheetRow(
         "Transfer Maps: paint and plant one park", floor_tiles(camera, [park, *lots], befores, aspect=1.45)
     )
-    return [furnished, painted, lamps]
+    return [furnished, filled, painted, lamps]
 
 
 def main() -> None:
