@@ -20,6 +20,7 @@ from .target.layout_map import MapMethod
 from .target.target import Target
 
 MOST_ITEMS = 100_000
+CRAMPED, FEW_STACKS = 0.8, 16  # on this share of the area, a search for more stacks is slow and finds no room either
 MUCH_BETTER = 0.5  # a rule is given up only if that saves this share of what it loses
 
 
@@ -42,7 +43,7 @@ class Planner:
 
     @property
     def example(self) -> Example:
-        return self._solver_for(Sought(runs=self._fill)).example
+        return self._solver_for(self._first_sought).example
 
     @property
     def design(self) -> Design:
@@ -72,12 +73,14 @@ class Planner:
         return (yield from best.solver.plan(best, target, quick))
 
     def _solvers_to_try(self, target: Target) -> Iterator[Solver]:
-        """Without Fill a run is first tried as furniture, which may bend to keep every module."""
-        first = Sought(self._fill, True, bool(target.floor.windows), bool(target.floor.doors))
-        tried = []
+        """The best reading of the example first; then, in case that loses something, those with more rules or fewer."""
+        first = replace(self._first_sought, at_windows=bool(target.floor.windows), at_doors=bool(target.floor.doors))
+        tried: list[Solver] = []
+        is_cramped = target.floor.polygon.area < CRAMPED * self._floor.polygon.area
         for sought in (first, replace(first, runs=True), replace(first, runs=False, straight_rows=False)):
             solver = self._solver_for(sought)
-            if solver not in tried:
+            is_hopeless = is_cramped and bool(tried) and solver.example.roles.groupable.sum() > FEW_STACKS
+            if solver not in tried and not is_hopeless:
                 tried.append(solver)
                 yield solver
 
@@ -91,6 +94,11 @@ class Planner:
         if key not in self._solvers:
             self._solvers[key] = Solver(design, self._fill, self.method)
         return self._solvers[key]
+
+    @cached_property
+    def _first_sought(self) -> Sought:
+        """Without Fill, a run that no worktop holds together is placed as furniture, which bends to keep its count."""
+        return Sought(runs=self._fill or (bool(self._possible_spans) and any(run.spans for run in self.design.runs)))
 
     @cached_property
     def _possible_spans(self) -> tuple[int, ...]:

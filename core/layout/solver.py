@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geometry.transforms import wrapped
+from ..geometry.indexing import occurrences
+from ..geometry.transforms import QUARTER, wrapped
 from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
 from ..steps import Progress, Steps
 from .designs.design import Design
@@ -44,10 +45,14 @@ class Solution:
 
     @property
     def loss(self) -> float:
-        """The importance of what is left out. Curtains for which there is no window are not missed."""
+        """The importance of all items that are left out or off their walls, but for curtains that lack a window."""
         at_openings = [stack for each in self.solver.design.opening_sets for stack in each.stacks]
-        lost = np.setdiff1d(np.append(self.laid.left_out, self.layout.left_out), at_openings).astype(int)
-        return float(self.space.example.importance[lost].sum())
+        lost = np.setdiff1d([*self.laid.left_out, *self.layout.left_out, *self.layout.unplaceable], at_openings).astype(
+            int
+        )
+        stacks = self.space.example.stacks
+        areas = np.bincount(stacks.of_item, stacks.item_boxes.area)
+        return float((self.space.example.importance * areas / stacks.full_boxes.area)[lost].sum())
 
 
 class Solver:
@@ -108,6 +113,9 @@ class Solver:
             ranked.append((laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
             yield Progress(f"Planning {space.floor.name}", 0.0)
         ranked.sort(key=lambda option: (not option[1].alignment.exact, round(option[0], 3)))
+        if number:  # a mirror image often looks the same, so the other walls come first
+            walls = np.round(np.angle([layer.heading(option[1]) for option in ranked]) / QUARTER + 0.01) % 4
+            ranked = [ranked[row] for row in np.argsort(occurrences(walls), kind="stable")]
         options: list[tuple[float, Laid, Arrangement]] = []
         for cost, layout_map, laid in [ranked[number % len(ranked)]] if number or quick else ranked[:DESIGN_TRIALS]:
             if options and min(option[0] for option in options) <= cost + AMISS:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,6 +51,14 @@ class Cells(Table):
     line: Ints  # (n, 2) numbers of the lines that cross
     place: Points  # in the frame
     unit: Ints  # that of the example which belongs there
+
+
+class Trial(NamedTuple):
+    """One way to lay the lines of one direction."""
+
+    sources: Ints  # the line of the example that each takes after
+    places: Floats
+    drift: float  # from where they belong, as a share of the room that they have
 
 
 class CellFinder:
@@ -112,8 +121,7 @@ class CellFinder:
         narrowed = np.maximum(aisles * self.fit.aisles, np.minimum(aisles, LEAST_AISLE)) - aisles
         return np.maximum(narrowed + (self.fit.steps - 1) * lines.steps, -np.maximum(aisles, 0)) * (aisles >= WALKWAY)
 
-    def _trials(self, axis: int, counts: list[int]) -> list[tuple[Ints, Floats, float]]:
-        """Ways to lay some counts of lines: whom each takes after, its place, and how far all are from their place."""
+    def _trials(self, axis: int, counts: list[int]) -> list[Trial]:
         lines, added, trials = self.grid.lines[axis], self._added[axis], []
         (low, high), ground, leaning = self._extents[axis], self.site.ground[axis], self.site.leaning[axis]
         for count in counts:
@@ -122,20 +130,19 @@ class CellFinder:
             wanted = ground[0] + leaning * (np.ptp(ground) - length)
             starts = low + (high - low - length) * np.array(SLACK_SHARES)
             starts = [np.clip(wanted, starts.min(), starts.max()), *(starts if high - low - length > SLACK else ())]
-            trials += [(sources, start + places, abs(start - wanted) / max(high - low, SLACK)) for start in starts]
+            trials += [Trial(sources, start + places, abs(start - wanted) / max(high - low, SLACK)) for start in starts]
         return trials
 
-    def _best(self, trials: list[list[tuple[Ints, Floats, float]]], units: Ints) -> Cells:
-        pairs = sorted(
-            product(*trials), key=lambda pair: (-len(pair[0][0]) * len(pair[1][0]), round(pair[0][2] + pair[1][2], 6))
-        )
+    def _best(self, trials: list[list[Trial]], units: Ints) -> Cells:
+        """The most free crossings of a trial each way. `units` has one for each crossing of the example."""
+        pairs = sorted(product(trials[0], trials[1]), key=_fullest_first)
         first = _crossed(*pairs[0], units)
         if self._is_clear(first).all() and self.has_room(first).all():
             return first
         pairs = pairs[: max(TRIED_CELLS // max(len(first), 1), 1)]
         options = [_crossed(*pair, units) for pair in pairs]
         clear = np.split(self._is_clear(Cells.joined(options)), np.cumsum([len(option) for option in options]))
-        weights = 1 - OFF_CENTRE * np.array([x[2] + y[2] for x, y in pairs])
+        weights = 1 - OFF_CENTRE * np.array([x.drift + y.drift for x, y in pairs])
         ranked = stable_order(-weights * [mask.sum() for mask in clear[:-1]])
         best, most = first[:0], 0.0
         for index in ranked[: len(ranked) if self.grid.wall else CHECKED_TRIALS]:
@@ -168,7 +175,12 @@ def _narrowed(width: float, share: float, least: float) -> float:
     return max(width * share, min(width, least))
 
 
-def _crossed(x: tuple[Ints, Floats, float], y: tuple[Ints, Floats, float], units: Ints) -> Cells:
-    i, j = np.indices((len(x[0]), len(y[0]))).reshape(2, -1)
-    cells = Cells(np.column_stack([i, j]), x[1][i] + 1j * y[1][j], units[x[0][i], y[0][j]])
+def _fullest_first(pair: tuple[Trial, Trial]) -> tuple[int, float]:
+    x, y = pair
+    return -len(x.places) * len(y.places), round(x.drift + y.drift, 6)
+
+
+def _crossed(x: Trial, y: Trial, units: Ints) -> Cells:
+    i, j = np.indices((len(x.places), len(y.places))).reshape(2, -1)
+    cells = Cells(np.column_stack([i, j]), x.places[i] + 1j * y.places[j], units[x.sources[i], y.sources[j]])
     return cells[cells.unit != NO_UNIT]

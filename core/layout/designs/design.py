@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bools, Ints
+from ...geometry.boxes import near_pairs
 from ...geometry.indexing import mask_of
 from ..example.families import MOSTLY, in_most_of_family
 from ..example.roles import Ruled
-from ..example.surroundings import GRID, ROW, Surroundings
+from ..example.surroundings import FEATURE, GRID, ROW, Surroundings
 from .grid import Grid
 from .grid_finding import GridFinder
 from .opening_sets import OpeningSet, find_opening_sets
 from .row_finding import Row, is_furniture_run, marked_rows, rows_among, stacks_in
 from .run import Run
 from .run_finding import RunFinder
-from .units import LEAST_UNITS, find_kinds
+from .units import LEAST_UNITS, SAME_PLACE, find_kinds
 from .walls import StraightWalls
 
 LARGEST_BARE_ROOM = 400.0  # square metres; a larger floor with neither ceiling nor windows is taken for a lot
@@ -55,7 +56,7 @@ class Design:
 
         units = [grid.units.stack for grid in self.grids]
         return Ruled(
-            laid=mask(units, [each.stacks for each in (*self.runs, *self.opening_sets)]),
+            laid=mask(units, [run.stacks for run in self.runs], [each.stacks for each in self.opening_sets]),
             off_walls=mask([grid.units.stack for grid in self.grids if grid.wall is None]),
             in_row=mask([row.stacks for row in self.rows]),
             repeated=mask(
@@ -67,23 +68,31 @@ class Design:
 
 def find_design(found: Surroundings, sought: Sought, fill: bool) -> Design:
     """The rules that need more evidence choose their stacks first."""
-    free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling
+    free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling & ~_hangs_over_feature(found)
     walls, indoors = StraightWalls(found.outline), _is_indoors(found)
-    finder = GridFinder(found, find_kinds(found), walls, free)
     sets = find_opening_sets(found, walls, free, doors=sought.at_doors and indoors, windows=sought.at_windows)
-    grids = finder.grids()
-    runs = RunFinder(found, walls, free).runs() if indoors else []
-    if not sought.runs:  # their modules are then no rows either
-        in_run, runs = mask_of(len(found), [stack for run in runs for stack in run.stacks]), []
-    else:
-        in_run = np.zeros(len(found), dtype=bool)
-    if sought.straight_rows:
-        grids += finder.rows(_could_be_in_straight_row(found, free, indoors), at_walls=indoors)
-    grids = sorted(finder.merged(grids), key=lambda grid: -round(found.importance[grid.units.stack].sum(), 5))
+    in_run = _stacks_of(RunFinder(found, walls, free.copy()).runs() if indoors else [], len(found))
+    finder = GridFinder(found, find_kinds(found), walls, free, in_run)
+    grids = finder.grids(_could_be_in_straight_row(found, free, indoors), at_walls=indoors)
+    grids = [grid for grid in grids if sought.straight_rows or min(grid.cells.shape) > 1]
+    grids.sort(key=lambda grid: -round(found.importance[grid.units.stack].sum(), 5))
+    runs = RunFinder(found, walls, free).runs() if sought.runs and in_run.any() else []
 
-    rows = _other_rows(found, free | in_run)
+    rows = _other_rows(found, free)
     short = [row for row in rows if not fill and is_furniture_run(row, found)]
     return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short)
+
+
+def _hangs_over_feature(found: Surroundings) -> Bools:
+    """A lamp stays over its table, if the artist has taken that out of its grid."""
+    lamps = np.flatnonzero(found.stacks.hanging & (found.marked == ""))
+    features = found.boxes[(found.marked == FEATURE) & found.stacks.standing]
+    i, j = near_pairs(found.boxes[lamps], features, any_height=True)
+    return mask_of(len(found), lamps[i[np.abs(found.boxes.centre[lamps[i]] - features.centre[j]) < SAME_PLACE]])
+
+
+def _stacks_of(runs: list[Run], count: int) -> Bools:
+    return mask_of(count, [stack for run in runs for stack in run.stacks])
 
 
 def _is_indoors(found: Surroundings) -> bool:
@@ -100,7 +109,7 @@ def _could_be_in_straight_row(found: Surroundings, free: Bools, indoors: bool) -
     could = mask_of(len(found), found.table_of[found.table_of >= 0]) | (found.marked == GRID)
     if not indoors:
         return could
-    centres, turning = found.boxes.centre, []
+    centres, turning = found.boxes.centre, list[int]()
     for row in _other_rows(found, free):
         steps = np.diff(centres[row.stacks])
         if row.closed or abs(steps.sum()) < (1 + MOSTLY) / 2 * np.abs(steps).sum():

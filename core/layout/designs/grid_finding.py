@@ -30,26 +30,28 @@ LEAST_SLAB = 9  # fewer units that all touch are one island of furniture
 class GridFinder:
     """Takes the stacks of each grid that it finds out of `free`, which it shares with the finders of other rules."""
 
-    def __init__(self, found: Surroundings, kinds: Ints, walls: StraightWalls, free: Bools) -> None:
+    def __init__(self, found: Surroundings, kinds: Ints, walls: StraightWalls, free: Bools, in_run: Bools) -> None:
+        """Stacks that could be `in_run` are only taken for a grid that goes on across the floor."""
+        self.in_run = in_run
         self.found, self.kinds, self.walls, self.free = found, kinds, walls, free
         self.directions = [complex(np.exp(1j * angle)) for angle in found.floor.outline.directions]
         self.is_marked = (found.marked == ROW) | (found.marked == GRID)
 
-    def grids(self) -> list[Grid]:
-        """Those with at least two lines each way. Trees of several species may share one."""
-        found = [grid for kind in self._kinds() for grid in self._free_standing(self.kinds == kind, least_lines=2)]
-        return found + self._free_standing(self.found.stacks.trees, least_lines=2)
+    def grids(self, could_be_in_row: Bools, *, at_walls: bool) -> list[Grid]:
+        """Kind by kind, so that the larger stacks choose their units first. Trees of several species may share one.
 
-    def rows(self, among: Bools, *, at_walls: bool) -> list[Grid]:
-        """Those of one line whose anchors are among some stacks: against walls if asked, and standing free."""
+        A kind that has no grid of two lines each way may have rows: against walls if asked, and standing free.
+        """
         found = []
         for kind in self._kinds():
-            like = among & (self.kinds == kind)
+            like = self.kinds == kind
+            found += self._free_standing(like, least_lines=2)
+            like &= could_be_in_row & ~self.in_run
             found += self._at_walls(like) if at_walls else []
             found += self._free_rows(like & ~self.found.contact.against)
-        return found
+        return self._merged(found + self._free_standing(self.found.stacks.trees, least_lines=2))
 
-    def merged(self, grids: list[Grid]) -> list[Grid]:
+    def _merged(self, grids: list[Grid]) -> list[Grid]:
         """Grids of different units that are threaded through each other, as one."""
         for first, second in combinations(grids, 2):
             if self._are_interleaved(first, second):
@@ -57,7 +59,7 @@ class GridFinder:
                 crossings = find_crossings(self.found.boxes.centre[units.anchors], [first.direction])
                 if crossings and len(crossings.rows) == len(units):
                     rest = [grid for grid in grids if grid not in (first, second)]
-                    return self.merged([make_grid(self.found, self.kinds, units, crossings), *rest])
+                    return self._merged([make_grid(self.found, self.kinds, units, crossings), *rest])
         return grids
 
     def _kinds(self) -> Ints:
@@ -81,7 +83,8 @@ class GridFinder:
         if crossings is None or min(crossings.shape) < least_lines:
             return []
         anchors = anchors[crossings.rows]
-        if self.found.contact.against[anchors].all() and min(crossings.shape) <= 2:
+        at_walls = self.found.contact.against[anchors].all() and min(crossings.shape) <= 2
+        if at_walls or self.in_run[anchors].mean() > MOSTLY:
             return []
         grid = self._grid(anchors, crossings)
         return [grid, *self._free_standing(like, least_lines)] if grid else []
@@ -116,6 +119,7 @@ class GridFinder:
         if not is_marked and (len(anchors) < LEAST_UNITS - has_company or self._serve_one_stack(anchors)):
             return None
         others = self.free & (self.kinds != self.kinds[anchors[0]]) & ~self.found.stacks.trees
+        others &= ~self.in_run | np.isin(self.found.table_of, anchors)
         units = units_around(self.found, self.kinds, anchors, others)
         grid = make_grid(self.found, self.kinds, units, crossings, self.walls.all[wall] if wall >= 0 else None)
         if not is_marked and not self._is_meant(grid):

@@ -5,12 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...arrays import Bools, Ints
+from ...geometry.boxes import collisions, gaps
 from ...geometry.indexing import mask_of, occurrences, stable_order
 from ...geometry.plane import Motions, as_xy
+from ..example.neighbours import TOUCHING
+from ..target.copies import Copies
 from ..target.space import TargetSpace
 from .cells import CellFinder, Cells, Fit, Site
 from .grid import Grid
 from .laid import Laid
+from .units import SAME_PLACE
 
 # Margins give way before aisles do, and aisles much only for a count that is owed.
 TIGHTER = (Fit(), Fit(0.96, 0.7, strays=True), Fit(0.93, 0.35, strays=True))
@@ -32,15 +36,16 @@ def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int |
             break
     best[0] = best[0][0], _with_unused_first(*best[0])
     units = np.concatenate([cells.unit for _, cells in best])
-    copies, _ = grid.units.copies(
+    copies, which = grid.units.copies(
         units, occurrences(units), Motions.joined([each.motions(cells) for each, cells in best])
     )
     is_hit = np.isin(copies.stack, grid.units.one_offs)
     is_hit[is_hit] = ~space.has_room(copies.stack[is_hit], copies.motion[is_hit])
+    is_hit |= _is_in_next_unit(space, grid, copies, which)
     is_owed = len(units) < wanted and (count is not None or not len(units))
     left_out = np.setdiff1d(grid.units.stack, copies.stack) if is_owed else copies.stack[:0]
     cost = max(1 - len(units) / wanted, 0) + CRAMPED_COST * (1 - best[0][0].fit.aisles)
-    return Laid(copies[~is_hit], np.append(left_out, copies.stack[is_hit]), cost)
+    return Laid(copies[~is_hit], np.append(left_out, copies.stack[is_hit & (copies.ordinal == 0)]), cost)
 
 
 def _cells_on(
@@ -60,6 +65,21 @@ def _cells_on(
         if count == 0:
             return
         space = space.with_boxes([finder.boxes(cells, aisle - min(grid.berth, aisle))])
+
+
+def _is_in_next_unit(space: TargetSpace, grid: Grid, copies: Copies, units: Ints) -> Bools:
+    """Which lesser stacks run into a new neighbour, as a chair does that was pulled far out in the example."""
+    if len(copies) == len(np.unique(units)):
+        return np.zeros(len(copies), dtype=bool)
+    boxes, which = space.example.colliders.at(copies.stack, copies.motion)
+    i, j = collisions(boxes, boxes)
+    a, b = which[i], which[j]
+    is_anchor, centres = np.isin(copies.stack, grid.units.anchors), space.example.centres[copies.stack]
+    placed = copies.motion.points(centres)
+    is_nearer = np.abs(placed[a] - placed[b]) < np.abs(centres[a] - centres[b]) - SAME_PLACE
+    is_new = (units[a] != units[b]) & (is_nearer | (copies.stack[a] == copies.stack[b]))
+    gives_way = ~is_anchor[a] & (is_anchor[b] | (a > b)) & (gaps(boxes[i], boxes[j]) < -TOUCHING)
+    return mask_of(len(copies), a[is_new & gives_way])
 
 
 def _total(parts: list[tuple[CellFinder, Cells]]) -> int:
@@ -129,4 +149,4 @@ def _with_unused_first(finder: CellFinder, cells: Cells) -> Cells:
 def _paired(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """Indices into both of as many pairs of equal values as there are, no index twice."""
     keys = [values * (len(first) + len(second)) + occurrences(values) for values in (first, second)]
-    return np.intersect1d(*keys, return_indices=True)[1:]
+    return np.intersect1d(keys[0], keys[1], return_indices=True)[1:]

@@ -20,7 +20,7 @@ class Ground:
     def __init__(
         self, space: TargetSpace, rigid: Motions, grid: Grid, others: Sequence[Grid], keeps_front: bool
     ) -> None:
-        """`others` share the floor with the grid, or the ceiling. One that faces a stage `keeps_front`, however deep."""
+        """`others` share the floor with the grid, or the ceiling. One that faces a stage `keeps_front`."""
         self._direction, self._rigid = grid.direction, rigid
         before = as_xy(space.example.outline.rings[0] / grid.direction)
         after = as_xy(rigid.inverse().points(space.outline.rings[0]) / grid.direction)

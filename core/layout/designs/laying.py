@@ -38,9 +38,17 @@ class DesignLayer:
         """Whether the design has more say than the features in which way round the layout lies."""
         return bool(self.design.runs) or any(not self._hangs_free(grid) for grid in self.design.grids)
 
+    def heading(self, layout_map: LayoutMap) -> complex:
+        """The way that the leading run or grid faces under an alignment, from the target's own heading."""
+        runs, grids = self.design.runs, self.design.grids
+        facing = runs[0].legs[0].wall.inward if runs else grids[0].facing * grids[0].direction
+        return complex(layout_map.rigid.directions(facing)[0] / layout_map.space.heading)
+
     def at_walls(self, space: TargetSpace, layout_map: LayoutMap) -> Laid:
         """Runs, then what belongs to openings, then the rows against walls."""
         parts, fill = [], self.example.fill
+        if self._count is not None and not self.design.grids:
+            parts.append(Laid(notes=("The example has no grid or row of furniture, so the count changes nothing",)))
         for run in self.design.runs:
             parts.append(lay_run(space, self._walls, run, layout_map.rigid, fill))
             space = parts[-1].taken_from(space)
@@ -78,15 +86,17 @@ class DesignLayer:
         return Copies.first(stacks, Motions.taking(centres, places, rigid.turn, rigid.mirrored))
 
     def _row(self, space: TargetSpace, grid: Grid, rigid: Motions) -> Laid:
-        """On the best of the walls that face about as the alignment says."""
+        """On the walls that face about as the alignment says, longest first; on one only if other rows need some."""
         assert grid.wall is not None
-        others = [other for other in self.design.grids if other.wall == grid.wall and other is not grid]
-        walls = self._walls.facing(complex(rigid.directions(grid.wall.inward)[0]))
+        rivals = [other for other in self.design.grids if other.wall and abs(other.wall.inward - grid.wall.inward) < 1]
+        others = [other for other in rivals if other.wall == grid.wall and other is not grid]
+        walls = self._walls.facing(complex(rigid.directions(grid.wall.inward)[0]))[:MOST_WALLS_TRIED]
+        sites = [wall_site(grid, others, wall, mirrored=bool(rigid.mirrored[0])) for wall in walls]
+        choices = [sites] if len(rivals) == len(others) + 1 and sites else [[site] for site in sites]
         options = [Laid(left_out=grid.units.stack, cost=1 + SHORT_WALL_COST)]
-        for wall in sorted(walls, key=lambda wall: -round(wall.length, 6))[:MOST_WALLS_TRIED]:
-            site = wall_site(grid, others, wall, mirrored=bool(rigid.mirrored[0]))
-            laid = lay_grid(space, grid, [site], self._count_of(grid))
-            shortness = 1 - wall.length / max(each.length for each in self._walls.all)
+        for chosen in choices:
+            laid = lay_grid(space, grid, chosen, self._count_of(grid))
+            shortness = 1 - np.ptp(chosen[0].limits[0]) / max(each.length for each in self._walls.all)
             options.append(replace(laid, cost=laid.cost + SHORT_WALL_COST * shortness))
         return self._noted(grid, min(options, key=lambda laid: round(laid.cost, 6)))
 

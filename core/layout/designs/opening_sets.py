@@ -191,7 +191,7 @@ def _clear_stretch(space: TargetSpace, piece: StraightWall) -> tuple[float, floa
 
 
 def _is_blocked(space: TargetSpace, own: OpeningSet, boxes: Boxes, motions: Motions) -> Bools:
-    """Which stacks would meet an obstacle or each other, stand in a doorway, or cover glass that they left free in the example."""
+    """Which stacks would meet an obstacle or each other, stand in a doorway, or cover glass that they left free."""
     example, moved = space.example, boxes.moved(motions)
     blocked = collides(moved, space.obstacles)
     before = example.stacks.full_boxes[own.stacks]

@@ -101,6 +101,8 @@ class RunFinder:
         is_under_top = bool(spans) and np.bincount(clustered(tops, SAME_MODULE)).max() >= LEAST_UNITS
         if not (is_enough or is_under_top or (is_marked and alike > 1)):
             return None
+        if any(self._overhangs(span, legs) for span in spans):
+            return None
         free = self.free.copy()
         free[[*bases, *(span.stack for span in spans)]] = False
         legs = self._with_wall_units(legs, free)
@@ -135,6 +137,15 @@ class RunFinder:
             for stack in hanging[lies | (runs_along & (len(leg.modules) >= LEAST_UNITS))].tolist():
                 over.setdefault(stack, []).append(number)
         return [RunSpan(stack, tuple(numbers)) for stack, numbers in over.items()]
+
+    def _overhangs(self, span: RunSpan, legs: list[Leg]) -> bool:
+        """Whether a worktop goes on well beyond the run, and so binds it to something else."""
+        corners = self.found.boxes[[span.stack]].corners()
+        first, last = legs[span.legs[0]], legs[span.legs[-1]]
+        before = 0 if first.corners[0] else first.start - first.wall.along(corners).min()
+        after = 0 if last.corners[1] else last.wall.along(corners).max() - last.end
+        is_too_deep = len(span.legs) == 1 and first.wall.out(corners).max() > first.depth + BESIDE
+        return bool(is_too_deep or (len(span.legs) < 3 and max(before, after) > BESIDE))
 
     def _hangs_over(self, leg: Leg, stacks: Ints) -> Bools:
         """Whether each stack hangs on the leg's wall, with its middle over the leg or over a corner that it turns."""

@@ -118,9 +118,10 @@ def _is_usual(found: Surroundings, kinds: Ints, anchors: Ints, unit: Ints, stack
     places = clustered(np.abs(boxes.centre[stack] - boxes.centre[anchors[unit]]), SAME_PLACE / 2, kinds[stack])
     holders = np.bincount(np.unique(places * len(anchors) + unit) // len(anchors))
     is_usual = holders[places] > max(MOSTLY * len(anchors), 1)
-    # The lights of a ceiling belong to the tables only if there are few others like them.
+    # The lights of a ceiling belong to the tables only if they are right over them, or there are few others.
     taken = np.bincount(kinds[np.unique(stack[is_usual])], minlength=kinds.max() + 1) > MOSTLY * np.bincount(kinds)
-    return is_usual & (taken[kinds[stack]] | ~found.stacks.hanging[stack])
+    is_over = np.abs(boxes.centre[stack] - boxes.centre[anchors[unit]]) < SAME_PLACE
+    return is_usual & (taken[kinds[stack]] | is_over | found.contact.against[stack] | ~found.stacks.hanging[stack])
 
 
 def unit_boxes(found: Surroundings, units: Units, motions: Motions) -> Boxes:

@@ -76,8 +76,9 @@ class StraightWalls:
         return np.where(distances <= reach, index, -1)
 
     def facing(self, inward: complex) -> list[StraightWall]:
-        """Those that face about one way."""
-        return [wall for wall in self.all if (wall.inward * inward.conjugate()).real > SAME_WAY]
+        """Those that face about one way, longest first."""
+        walls = [wall for wall in self.all if (wall.inward * inward.conjugate()).real > SAME_WAY]
+        return sorted(walls, key=lambda wall: -round(wall.length, 6))
 
     def piece_at(self, opening: Opening) -> StraightWall | None:
         """The piece of a wall's face that an opening takes up."""

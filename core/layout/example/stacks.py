@@ -26,8 +26,8 @@ class Stacks:
     """What the solver moves. Columns have one row a stack, unless they say otherwise.
 
     `item_boxes`, `item_bases`, `support` and `of_item` have one row an item. A stack's `main_item` is its largest that
-    rests on no other. `full_boxes` are around its footprint, up to the top of the stack, and `base_boxes` around its
-    lowest part, such as a trunk.
+    rests on no other, or a worktop that joins several. `full_boxes` are around its footprint, over the heights of the
+    stack, and `base_boxes` around its lowest part, such as a trunk.
     """
 
     def __init__(self, items: Sequence[ItemShape], floor: Floor, spans: Sequence[int] = ()) -> None:
@@ -42,6 +42,7 @@ class Stacks:
         self.of_item, self.main_item = self._find_stacks(resting, supports)
         self.sizes = np.bincount(self.of_item)
         self.full_boxes, self.base_boxes = self.item_boxes[self.main_item], self.item_bases[self.main_item]
+        np.minimum.at(self.full_boxes.low, self.of_item, self.item_boxes.low)
         np.maximum.at(self.full_boxes.high, self.of_item, self.item_boxes.high)
         self.flat = is_flat(self.full_boxes)
         self.hanging = self.full_boxes.low > CLEAR_OF_GROUND
@@ -77,9 +78,10 @@ class Stacks:
         return order[rows], which
 
     def _find_stacks(self, resting: Ints, supports: Ints) -> tuple[Ints, Ints]:
-        """The stack of each item, and each stack's largest item that rests on no other, in an order set by place."""
+        """The stack of each item, and each stack's main item, in an order set by place."""
         boxes = self.item_boxes
-        keys = [boxes.low, boxes.centre.imag, boxes.centre.real, -boxes.area, self.support >= 0]
+        is_worktop = np.bincount(resting[self.support[supports] < 0], minlength=len(boxes)) > 2
+        keys = [boxes.low, boxes.centre.imag, boxes.centre.real, -boxes.area, (self.support >= 0) & ~is_worktop]
         order = np.lexsort(np.round(np.vstack(keys), 5))
         ranks = np.argsort(order)
         labels = connected(len(order), ranks[resting], ranks[supports]).astype(int)

@@ -6,14 +6,17 @@ import numpy as np
 
 from ...arrays import Floats
 from ...scene.floor import Floor
-from ...scene.item import ItemShape
+from ...scene.item import ItemShape, Role
 from ..outline.outline_track import OutlineTrack
 from .families import find_families
 from .seats import find_tables
 from .stacks import Stacks
 from .wall_contact import find_wall_contact
 
-FEATURE, ROW, GRID, SCATTER = "FEATURE", "ROW", "GRID", "SCATTER"
+FEATURE: Role = "FEATURE"
+ROW: Role = "ROW"
+GRID: Role = "GRID"
+SCATTER: Role = "SCATTER"
 RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing stack of the same area
 
 

@@ -1,10 +1,11 @@
-"""Draws a sofa up to its television where their two walls are too far apart to watch from."""
+"""Draws a sofa up to its television where their two walls are too far apart or do not face each other."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ...geometry.boxes import SLACK
+from ...geometry.plane import Motions
 from ..example.neighbours import IN_VIEW
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -17,21 +18,21 @@ def drawn_up(space: TargetSpace, copies: Copies) -> Copies:
     """The same furniture, but such a sofa leaves its wall, with what stands in its group. Pictures stay."""
     example = space.example
     for sofa, screen in zip(*example.viewing, strict=True):
-        own, other = copies[copies.stack == sofa], copies[copies.stack == screen]
+        own, other = copies.motion[copies.stack == sofa], copies.motion[copies.stack == screen]
         if not (len(own) and len(other) and example.stacks.has_front[sofa]):
             continue
-        before = abs(example.centres[screen] - example.centres[sofa])
-        way = (other.motion.points(example.centres[screen]) - own.motion.points(example.centres[sofa]))[0]
-        ahead = own.motion.directions(-example.backs[sofa])[0]
-        if abs(way) < max(TOO_FAR * before, before + TOO_FAR_BY) or (way / ahead).real < IN_VIEW * abs(way):
+        centre, back, seen = example.centres[sofa], example.backs[sofa], example.centres[screen]
+        way, before = ((other.points(seen) - own.points(centre)) / own.directions(-back))[0], abs(seen - centre)
+        if abs(way) < max(TOO_FAR * before, before + TOO_FAR_BY) and way.real > IN_VIEW * abs(way):
             continue
-        as_one = np.abs(copies.motion.points(example.centres[sofa]) - own.motion.points(example.centres[sofa])) < SLACK
         leaders = example.groups.leader_of
-        moving = as_one & (leaders[copies.stack] == leaders[sofa]) & ~example.stacks.hanging[copies.stack]
-        around = space.with_copies(copies[~moving])
+        moving = np.abs(copies.motion.points(centre) - own.points(centre)) < SLACK
+        moving &= (leaders[copies.stack] == leaders[sofa]) & ~example.stacks.hanging[copies.stack]
+        around, turn = space.with_copies(copies[~moving]), other.directions(back) / own.directions(back)
         for share in DISTANCES:
-            motions = copies.motion.shifted(moving * ahead * ((way / ahead).real - share * before))
-            if around.has_room(copies.stack[moving], motions[moving]).all():
-                copies = replace(copies, motion=motions)
+            move = Motions.taking(own.points(centre), other.points(seen + share * (centre - seen)), turn)
+            moved = replace(copies[moving], motion=copies.motion[moving].then(move))
+            if around.has_room(moved.stack, moved.motion).all():
+                copies = Copies.joined([copies[~moving], moved])
                 break
     return copies
