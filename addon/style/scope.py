@@ -13,6 +13,7 @@ from ...core.library.assets import Asset, Filter, Pool
 from ...core.library.descriptions import vectors_of
 from ...core.library.index import opened
 from ...core.library.library import Library
+from ...core.library.paths import is_same_file
 from ...core.library.search import Match
 from ...core.steps import Steps
 from ...core.style.model import StyleModel
@@ -20,6 +21,8 @@ from ..library.folders import library_at, user_data
 from ..library.indexing import update
 from ..scene.reader import SceneReader
 from .open_file import assets_at, assets_in, local_pool
+
+FURNITURE_METRES = 1.0
 
 AssetLike: TypeAlias = bpy.types.Object | Match | Asset
 AssetsLike: TypeAlias = AssetLike | bpy.types.Collection | Iterable[AssetLike]
@@ -60,15 +63,15 @@ class Scope:
         local = list({asset.owner: asset for asset in local}.values())
         pools = [(yield from local_pool(reader, local, model, strict=False))] if local else []
         for library in self.libraries:
-            changes = library.changes() if self.refresh else None
-            if changes and (changes.stale or changes.gone):
+            changes = (yield from library.changes()) if self.refresh else None
+            if changes and changes.are_any:
                 yield from update(library, changes)
             pools.append(library.pool(model))
         pool = Pool.joined(pools)
         if len(pools) > 1:  # libraries may nest, and may hold the open file
             rows = {(asset.path, asset.name, asset.storage, asset.uid): row for row, asset in enumerate(pool.assets)}
-            here = str(Path(bpy.data.filepath).resolve()) if self.open_file and bpy.data.filepath else None
-            pool = pool.take(row for key, row in rows.items() if key[0] != here)
+            here = bpy.data.filepath if self.open_file else ""
+            pool = pool.take(row for key, row in rows.items() if not is_same_file(here, key[0]))
         return pool
 
 
@@ -117,11 +120,12 @@ def stored_pool(assets: Iterable[Asset], model: StyleModel) -> Pool:
     return Pool.joined(pools)
 
 
-def narrowed(pool: Pool, wanted: Filter) -> Pool:
+def narrowed(pool: Pool, wanted: Filter, expected: float = 0.0) -> Pool:
+    """`expected` is the size of the query, in metres. What goes with a cup may still be furniture."""
     if wanted == Filter():
         return pool
     tags: list[tuple[str, ...]] = []
     if wanted.tag:
         own, proposed = user_data().own_tags(pool.assets), user_data().proposed_tags(pool.assets)
         tags = [asset.tags + (mine or guess) for asset, mine, guess in zip(pool.assets, own, proposed, strict=True)]
-    return pool.take(wanted.rows(pool.assets, tags))
+    return pool.take(wanted.rows(pool.assets, tags, max(expected, FURNITURE_METRES)))

@@ -13,7 +13,7 @@ from ..steps import Progress, Steps, finish
 from .designs.design import Design, Sought, find_design
 from .designs.spans import possible_spans
 from .example.example import Example
-from .example.surroundings import Surroundings
+from .example.situation import Situation
 from .plan import Plan
 from .solver import Solver
 from .target.layout_map import MapMethod
@@ -37,7 +37,7 @@ class Planner:
             )
         _check_numbers(items)
         self._floor, self._items, self._fill, self.method = floor, items, fill, method
-        self._surroundings = cache(lambda spans: Surroundings(floor, items, spans))
+        self._situation = cache(lambda spans: Situation(floor, items, spans))
         self._solver_for = cache(self._solver)
         self._solvers: dict[bytes, Solver] = {}
 
@@ -86,10 +86,10 @@ class Planner:
 
     def _solver(self, sought: Sought) -> Solver:
         """One for each design that differs. An item is parted from its stack only if a rule has it span."""
-        design = find_design(self._surroundings(self._possible_spans), sought, self._fill)
+        design = find_design(self._situation(self._possible_spans), sought, self._fill)
         spans = tuple(item for item in self._possible_spans if item in design.spans)
         if spans != self._possible_spans:
-            design = find_design(self._surroundings(spans), sought, self._fill)
+            design = find_design(self._situation(spans), sought, self._fill)
         key = repr(spans).encode() + design.ruled.laid.tobytes()
         if key not in self._solvers:
             self._solvers[key] = Solver(design, self._fill, self.method)

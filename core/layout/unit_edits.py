@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
-from ..geometry.boxes import collisions, gaps
+from ..arrays import Bools, Ints
+from ..geometry.boxes import Boxes, collisions, gaps
 from ..geometry.indexing import mask_of
 from .designs.design import Design
 from .designs.laid import Laid
 from .edits import edited
+from .example.colliders import obstacle_colliders
 from .example.example import Example
 from .revision import copy_keys
 from .target.copies import Copies
@@ -19,9 +20,9 @@ RUN_INTO = 0.1  # metres; a copy that is nudged less far into a unit does not di
 
 
 def with_unit_edits(example: Example, design: Design, laid: Laid, target: Target) -> Laid:
-    """A unit follows its moved anchor, and one that a moved copy stands in is left out whole."""
+    """A unit follows its moved anchor, and one that a moved copy or a new obstacle stands in is left out whole."""
     pinned, decided = edited(example, target)
-    if not len(decided) or not len(laid.copies):
+    if not len(laid.copies) or not (len(decided) or target.late_obstacles):
         return laid
     copies = laid.copies[~np.isin(copy_keys(example, laid.copies.stack, laid.copies.ordinal), decided)]
     anchor_of = np.full(len(example), -1)
@@ -36,7 +37,14 @@ def with_unit_edits(example: Example, design: Design, laid: Laid, target: Target
 
     own = pinned[anchor_of[pinned.stack] >= 0]
     is_edited = np.isin(units, copy_keys(example, anchor_of[own.stack], own.ordinal))
-    is_hit = in_unit & ~is_edited & _is_run_into(example, copies, Copies.joined([pinned, copies[following]]))
+    moved = Copies.joined([pinned, copies[following]])
+    others = Boxes.joined(
+        [
+            example.colliders.at(moved.stack, moved.motion)[0],
+            obstacle_colliders(target.late_obstacles, target.floor.surface),
+        ]
+    )
+    is_hit = in_unit & ~is_edited & _is_run_into(example, copies, others)
     gone = in_unit & np.isin(units, units[is_hit])
     left_out = np.append(laid.left_out, copies.stack[gone & (copies.ordinal == 0)])
     return replace(laid, copies=copies[~gone], left_out=np.setdiff1d(left_out, decided))
@@ -48,8 +56,7 @@ def _rows_with(keys: Ints, wanted: Ints) -> Ints:
     return np.array([rows.get(key, -1) for key in wanted.tolist()], dtype=int)
 
 
-def _is_run_into(example: Example, copies: Copies, moved: Copies) -> np.ndarray:
+def _is_run_into(example: Example, copies: Copies, others: Boxes) -> Bools:
     colliders, which = example.colliders.at(copies.stack, copies.motion)
-    others = example.colliders.at(moved.stack, moved.motion)[0]
     i, j = collisions(colliders, others)
     return mask_of(len(copies), which[i[gaps(colliders[i], others[j]) < -RUN_INTO]])

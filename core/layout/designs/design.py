@@ -9,7 +9,7 @@ from ...geometry.boxes import near_pairs
 from ...geometry.indexing import mask_of
 from ..example.families import MOSTLY, in_most_of_family
 from ..example.roles import Ruled
-from ..example.surroundings import FEATURE, GRID, ROW, Surroundings
+from ..example.situation import FEATURE, GRID, ROW, Situation
 from .grid import Grid
 from .grid_finding import GridFinder
 from .opening_sets import OpeningSet, find_opening_sets
@@ -34,7 +34,7 @@ class Sought:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    found: Surroundings
+    found: Situation
     is_indoors: bool
     grids: list[Grid]  # with the straight rows, most important first
     runs: list[Run]
@@ -66,7 +66,7 @@ class Design:
         )
 
 
-def find_design(found: Surroundings, sought: Sought, fill: bool) -> Design:
+def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
     """The rules that need more evidence choose their stacks first."""
     free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling & ~_hangs_over_feature(found)
     walls, indoors = StraightWalls(found.outline), _is_indoors(found)
@@ -83,7 +83,7 @@ def find_design(found: Surroundings, sought: Sought, fill: bool) -> Design:
     return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short)
 
 
-def _hangs_over_feature(found: Surroundings) -> Bools:
+def _hangs_over_feature(found: Situation) -> Bools:
     """A lamp stays over its table, if the artist has taken that out of its grid."""
     lamps = np.flatnonzero(found.stacks.hanging & (found.marked == ""))
     features = found.boxes[(found.marked == FEATURE) & found.stacks.standing]
@@ -95,7 +95,7 @@ def _stacks_of(runs: list[Run], count: int) -> Bools:
     return mask_of(count, [stack for run in runs for stack in run.stacks])
 
 
-def _is_indoors(found: Surroundings) -> bool:
+def _is_indoors(found: Situation) -> bool:
     """Outdoors, what lines the edge is a fence or a hedge, which follows it round every bend."""
     floor = found.floor
     if floor.is_outdoors or not floor.surface.is_level:
@@ -104,7 +104,7 @@ def _is_indoors(found: Surroundings) -> bool:
     return bool(floor.windows) or np.isfinite(floor.ceiling) or is_bare_room
 
 
-def _could_be_in_straight_row(found: Surroundings, free: Bools, indoors: bool) -> Bools:
+def _could_be_in_straight_row(found: Situation, free: Bools, indoors: bool) -> Bools:
     """Outdoors only tables can. Indoors anything can, unless it is one of a row that goes round the room."""
     could = mask_of(len(found), found.table_of[found.table_of >= 0]) | (found.marked == GRID)
     if not indoors:
@@ -117,7 +117,7 @@ def _could_be_in_straight_row(found: Surroundings, free: Bools, indoors: bool) -
     return could | ~mask_of(len(found), turning)
 
 
-def _other_rows(found: Surroundings, free: Bools) -> list[Row]:
+def _other_rows(found: Situation, free: Bools) -> list[Row]:
     """The rows within each family that are neither seats nor tables, then those that the artist has marked."""
     families, centres, table_of = found.families, found.boxes.centre, found.table_of
     seating = (table_of >= 0) | mask_of(len(found), table_of[table_of >= 0])

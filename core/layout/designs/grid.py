@@ -10,7 +10,7 @@ from ...geometry.indexing import mask_of
 from ...geometry.plane import Motions, Points, as_xy, least_twist, turns_along
 from ..example.families import MOSTLY
 from ..example.neighbours import OVERLAPPING
-from ..example.surroundings import Surroundings
+from ..example.situation import Situation
 from .crossings import Crossings
 from .lines import WALKWAY, Lines, find_lines
 from .units import Units, unit_boxes
@@ -59,7 +59,7 @@ class Grid:
 
 
 def make_grid(
-    found: Surroundings, kinds: Ints, units: Units, crossings: Crossings, wall: StraightWall | None = None
+    found: Situation, kinds: Ints, units: Units, crossings: Crossings, wall: StraightWall | None = None
 ) -> Grid:
     """The grid of some units, whose anchors stand at the crossings in the same order."""
     direction, stacks = crossings.direction, found.stacks
@@ -90,7 +90,7 @@ def make_grid(
     )
 
 
-def _poses(found: Surroundings, units: Units, direction: complex, wall: StraightWall | None) -> Motions:
+def _poses(found: Situation, units: Units, direction: complex, wall: StraightWall | None) -> Motions:
     """A unit at a wall keeps its own gap and angle to it. Others lose the little by which they were out of line."""
     anchors = found.boxes[units.anchors]
     if wall is not None:
@@ -105,7 +105,7 @@ def _poses(found: Surroundings, units: Units, direction: complex, wall: Straight
     )
 
 
-def _facings(found: Surroundings, units: Units, poses: Motions, boxes: Boxes) -> tuple[Points, Bools]:
+def _facings(found: Situation, units: Units, poses: Motions, boxes: Boxes) -> tuple[Points, Bools]:
     """The axis of the frame along which each unit faces, and whether more than its anchor's own axes say so."""
     anchors = found.boxes[units.anchors].moved(poses)
     away_from_seats = anchors.centre - boxes.centre
@@ -142,14 +142,14 @@ def _with_holes_filled(cells: Ints, lines: tuple[Lines, Lines], is_staggered: bo
     return np.where(is_taken, cells, of_phase[phases])
 
 
-def _margin(found: Surroundings, boxes: Boxes) -> float:
+def _margin(found: Situation, boxes: Boxes) -> float:
     """Columns do not count: a grid keeps its distance from the walls, but runs close by those."""
     edges = found.outline.walls.boxes
     _, index = found.outline.walls.nearest(boxes.centre)
     return float(max(gaps(boxes, edges[index]).min(), 0))
 
 
-def _berth(found: Surroundings, units: Units, boxes: Boxes) -> tuple[float, Ints]:
+def _berth(found: Situation, units: Units, boxes: Boxes) -> tuple[float, Ints]:
     """The least distance to another stack, and the stacks that reach into several units and so do not count."""
     others = np.flatnonzero(~mask_of(len(found), units.stack) & ~found.stacks.flat)
     i, j = near_pairs(boxes, found.boxes[others], WIDEST_BERTH)

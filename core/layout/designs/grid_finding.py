@@ -14,7 +14,7 @@ from ...geometry.polygons import hull_of
 from ..example.families import MANY, MOSTLY
 from ..example.neighbours import ARM_REACH
 from ..example.seats import MUCH_SMALLER
-from ..example.surroundings import GRID, ROW, Surroundings
+from ..example.situation import GRID, ROW, Situation
 from ..example.wall_contact import BESIDE
 from .crossings import Crossings, crossings_along, find_crossings
 from .grid import WIDEST_BERTH, Grid, make_grid
@@ -30,7 +30,7 @@ LEAST_SLAB = 9  # fewer units that all touch are one island of furniture
 class GridFinder:
     """Takes the stacks of each grid that it finds out of `free`, which it shares with the finders of other rules."""
 
-    def __init__(self, found: Surroundings, kinds: Ints, walls: StraightWalls, free: Bools, in_run: Bools) -> None:
+    def __init__(self, found: Situation, kinds: Ints, walls: StraightWalls, free: Bools, in_run: Bools) -> None:
         """Stacks that could be `in_run` are only taken for a grid that goes on across the floor."""
         self.in_run = in_run
         self.found, self.kinds, self.walls, self.free = found, kinds, walls, free

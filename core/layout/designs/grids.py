@@ -64,7 +64,7 @@ def _cells_on(
         yield finder, cells
         if count == 0:
             return
-        space = space.with_boxes([finder.boxes(cells, aisle - min(grid.berth, aisle))])
+        space = space.with_obstacles(finder.boxes(cells, aisle - min(grid.berth, aisle)))
 
 
 def _is_in_next_unit(space: TargetSpace, grid: Grid, copies: Copies, units: Ints) -> Bools:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Ints
-from ...geometry.boxes import Boxes
 from ..stretch import Stretch, stretched_boxes
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -41,9 +40,8 @@ class Laid:
             return space
         copies, colliders = self.copies, space.example.colliders
         rows = np.flatnonzero(np.isin(copies.stack, [stack for stack, _ in self.stretches]))
-        boxes: list[Boxes] = []
         for row in rows:
             stretches = self.stretches.get((copies.stack[row], copies.ordinal[row]), ())
             own = colliders.boxes[colliders.stack == copies.stack[row]]
-            boxes.append(stretched_boxes(own, stretches).moved(copies.motion[row : row + 1]))
-        return space.with_copies(copies[np.setdiff1d(np.arange(len(copies)), rows)]).with_boxes(boxes)
+            space = space.with_obstacles(stretched_boxes(own, stretches).moved(copies.motion[row : row + 1]))
+        return space.with_copies(copies[np.setdiff1d(np.arange(len(copies)), rows)])

@@ -12,7 +12,7 @@ from ...geometry.plane import Motions, as_points
 from ...scene.floor import Floor, Opening
 from ..example.example import CURTAIN_DEPTH
 from ..example.neighbours import TOUCHING
-from ..example.surroundings import Surroundings
+from ..example.situation import Situation
 from ..example.wall_contact import BESIDE
 from ..outline.clearances import door_clearances
 from ..stretch import LEAST_STRETCH, Stretch, stretched_boxes
@@ -46,7 +46,7 @@ class OpeningSet:
 
 
 def find_opening_sets(
-    found: Surroundings, walls: StraightWalls, free: Bools, *, doors: bool, windows: bool
+    found: Situation, walls: StraightWalls, free: Bools, *, doors: bool, windows: bool
 ) -> list[OpeningSet]:
     """Takes their stacks out of `free`. A stack between two openings goes with the first."""
     sets = []
@@ -66,7 +66,7 @@ def _pieces(floor: Floor, walls: StraightWalls) -> list[tuple[Opening, bool, Str
     return [(opening, is_door, piece) for opening, is_door, piece in pieces if piece]
 
 
-def _window_holds(found: Surroundings, stacks: Ints, window: Opening, piece: StraightWall) -> Floats:
+def _window_holds(found: Situation, stacks: Ints, window: Opening, piece: StraightWall) -> Floats:
     """(n, 2) as in `OpeningSet`, and NaN for a stack that does not belong to the window."""
     boxes, width = found.stacks.full_boxes[stacks], piece.length
     (first, last), (back, front) = piece.stretches_of(boxes).T, piece.depths_of(boxes).T
@@ -91,7 +91,7 @@ def _window_holds(found: Surroundings, stacks: Ints, window: Opening, piece: Str
     )
 
 
-def _door_holds(found: Surroundings, stacks: Ints, door: Opening, piece: StraightWall) -> Floats:
+def _door_holds(found: Situation, stacks: Ints, door: Opening, piece: StraightWall) -> Floats:
     """The same for a door: a switch beside it, a mat before it and a sign over it."""
     boxes, width = found.stacks.full_boxes[stacks], piece.length
     (first, last), (back, front) = piece.stretches_of(boxes).T, piece.depths_of(boxes).T

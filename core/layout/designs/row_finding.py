@@ -9,8 +9,8 @@ from ...geometry.indexing import stable_order
 from ...geometry.plane import Points, nearest, turns_along
 from ...geometry.segments import Track
 from ..example.families import MOSTLY
+from ..example.situation import Situation
 from ..example.stacks import Stacks
-from ..example.surroundings import Surroundings
 from ..outline.outline_track import OutlineTrack
 
 EVEN = 0.2  # the share by which the steps of a row may differ, as when it is placed by eye
@@ -39,7 +39,7 @@ def is_touching(row: Row, stacks: Stacks) -> bool:
     return bool(abs(step) - boxes[:2].reach(step / max(abs(step), 1e-9)).sum() < TOUCHING_ROW)
 
 
-def is_furniture_run(row: Row, found: Surroundings) -> bool:
+def is_furniture_run(row: Row, found: Situation) -> bool:
     """Whether a row is short, and stands against a wall or unbroken."""
     walled = found.contact.against & ~found.stacks.trees
     return len(row.stacks) <= SHORT_ROW and (bool(walled[row.stacks].all()) or is_touching(row, found.stacks))

@@ -9,7 +9,7 @@ from ...geometry.boxes import Boxes, gaps
 from ...geometry.plane import as_xy, least_twist
 from ..example.families import MOSTLY
 from ..example.neighbours import TOUCHING
-from ..example.surroundings import ROW, Surroundings
+from ..example.situation import ROW, Situation
 from ..example.wall_contact import AGAINST, BESIDE, PARALLEL
 from ..outline.clearances import window_clearances
 from .run import Leg, Module, Run, RunSpan
@@ -28,7 +28,7 @@ SAME_MODULE = 0.004  # metres by which like modules differ; an oven is often onl
 class RunFinder:
     """Takes the stacks of each run that it finds out of `free`."""
 
-    def __init__(self, found: Surroundings, walls: StraightWalls, free: Bools) -> None:
+    def __init__(self, found: Situation, walls: StraightWalls, free: Bools) -> None:
         self.found, self.walls, self.free = found, walls, free
         self._windows = window_clearances(found.floor)
 

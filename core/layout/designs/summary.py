@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Ints
 from ...scene.item import Role
 from ...wording import counted
-from ..example.surroundings import FEATURE, GRID, ROW, SCATTER
+from ..example.situation import FEATURE, GRID, ROW, SCATTER
 from .design import Design
 
 

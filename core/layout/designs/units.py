@@ -11,7 +11,7 @@ from ...geometry.plane import Motions, as_xy
 from ..example.families import MOSTLY
 from ..example.neighbours import ADJOINING, PULLED_OUT, TOUCHING, least_of_each
 from ..example.seats import MUCH_SMALLER
-from ..example.surroundings import Surroundings
+from ..example.situation import Situation
 from ..target.copies import Copies
 
 SAME_SIZE = 0.0152  # metres by which the measures of two stacks of one kind may differ
@@ -51,7 +51,7 @@ class Units:
         return Copies(self.stack[rows], ordinals[which], motions[which]), which
 
 
-def find_kinds(found: Surroundings) -> Ints:
+def find_kinds(found: Situation) -> Ints:
     """A number that stacks of one size and height share, whatever their meshes and however they are turned.
 
     Trees, and stacks of one mesh that all differ in size, go by their families.
@@ -77,7 +77,7 @@ def clustered(values: Floats, play: float, within: Ints | None = None) -> Ints:
     return labels
 
 
-def units_around(found: Surroundings, kinds: Ints, anchors: Ints, free: Bools) -> Units:
+def units_around(found: Situation, kinds: Ints, anchors: Ints, free: Bools) -> Units:
     """Each anchor with those of the free stacks that most anchors have alike, its seats, and what only it has by it."""
     others = np.flatnonzero(free & ~mask_of(len(found), anchors) & ~found.stacks.sprawling)
     unit, stack, gap = _pairs_in_reach(found, anchors, others)
@@ -98,7 +98,7 @@ def units_around(found: Surroundings, kinds: Ints, anchors: Ints, free: Bools) -
     return Units(anchors, np.append(anchors, stack[chosen])[order], units[order], stack[chosen & ~is_seat & ~is_usual])
 
 
-def _pairs_in_reach(found: Surroundings, anchors: Ints, others: Ints) -> tuple[Ints, Ints, Floats]:
+def _pairs_in_reach(found: Situation, anchors: Ints, others: Ints) -> tuple[Ints, Ints, Floats]:
     """Indices into `anchors`, stacks that could belong to them, and the gaps between the two."""
     boxes, stacks, against = found.boxes, found.stacks, found.contact.against
     unit, row = near_pairs(boxes[anchors], boxes[others], PULLED_OUT, any_height=True)
@@ -112,7 +112,7 @@ def _pairs_in_reach(found: Surroundings, anchors: Ints, others: Ints) -> tuple[I
     return unit[could], stack[could], gap[could]
 
 
-def _is_usual(found: Surroundings, kinds: Ints, anchors: Ints, unit: Ints, stack: Ints) -> Bools:
+def _is_usual(found: Situation, kinds: Ints, anchors: Ints, unit: Ints, stack: Ints) -> Bools:
     """For pairs of a unit and a stack, whether most anchors have one of that kind at that distance."""
     boxes = found.boxes
     places = clustered(np.abs(boxes.centre[stack] - boxes.centre[anchors[unit]]), SAME_PLACE / 2, kinds[stack])
@@ -124,7 +124,7 @@ def _is_usual(found: Surroundings, kinds: Ints, anchors: Ints, unit: Ints, stack
     return is_usual & (taken[kinds[stack]] | is_over | found.contact.against[stack] | ~found.stacks.hanging[stack])
 
 
-def unit_boxes(found: Surroundings, units: Units, motions: Motions) -> Boxes:
+def unit_boxes(found: Situation, units: Units, motions: Motions) -> Boxes:
     """A box along X and Y around each moved unit. What hangs or lies beside a standing anchor does not count."""
     stacks = found.stacks
     counts = (stacks.standing[units.stack] | ~stacks.standing[units.anchors[units.unit]]) & ~np.isin(

@@ -14,8 +14,8 @@ from .groups import find_groups
 from .neighbours import viewing_pairs
 from .roles import Ruled, StackRoles, find_roles
 from .seats import MUCH_SMALLER
+from .situation import Situation
 from .stacks import Stacks
-from .surroundings import Surroundings
 from .wall_contact import WallContact, find_wall_probes
 
 TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
@@ -32,7 +32,7 @@ class Example:
     - `colliders.boxes` are what others must keep out of, and `colliders.clear_of_walls` what must stay on the floor.
     """
 
-    def __init__(self, found: Surroundings, ruled: Ruled, fill: bool) -> None:
+    def __init__(self, found: Situation, ruled: Ruled, fill: bool) -> None:
         self.floor, self.outline, self.stacks = floor, outline, stacks = found.floor, found.outline, found.stacks
         self.importance, self.fill = found.importance, fill
 

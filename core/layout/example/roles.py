@@ -10,8 +10,8 @@ from ...geometry.indexing import mask_of
 from ...geometry.plane import nearest
 from .families import LARGE_FAMILY, MANY, SIZE_STEP, count_in_family, family_sizes, in_most_of_family
 from .neighbours import ADJOINING, TOUCHING, are_in_line, are_square, neighbours
+from .situation import FEATURE, ROW, SCATTER, Situation
 from .stacks import Stacks
-from .surroundings import FEATURE, ROW, SCATTER, Surroundings
 
 OVERLAPPING_SHARE = 0.2  # if this share of a scatter overlaps in the example, overlapping is its nature
 
@@ -45,7 +45,7 @@ class StackRoles:
         return ~self.scattered & ~self.in_row & ~self.laid
 
 
-def find_roles(found: Surroundings, ruled: Ruled) -> StackRoles:
+def find_roles(found: Situation, ruled: Ruled) -> StackRoles:
     """What the artist has marked overrides the guess."""
     stacks, families, table_of = found.stacks, found.families, found.table_of
     seating = (table_of >= 0) | mask_of(len(stacks), table_of[table_of >= 0])

@@ -1,6 +1,5 @@
 """A target as the solver sees it: what blocks it, and whether a stack can stand at a place."""
 
-from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 
@@ -43,11 +42,11 @@ class TargetSpace:
 
     def with_copies(self, copies: Copies) -> "TargetSpace":
         """The same space with some copies standing on it as obstacles."""
-        return self.with_boxes([self.example.colliders.at(copies.stack, copies.motion)[0]])
+        return self.with_obstacles(self.example.colliders.at(copies.stack, copies.motion)[0])
 
-    def with_boxes(self, boxes: Sequence[Boxes]) -> "TargetSpace":
+    def with_obstacles(self, colliders: Boxes) -> "TargetSpace":
         space = copy(self)
-        space.obstacles = Boxes.joined([self.obstacles, *boxes])
+        space.obstacles = Boxes.joined([self.obstacles, colliders])
         return space
 
     def excluding(self, copies: Copies) -> "TargetSpace":

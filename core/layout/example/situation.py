@@ -20,7 +20,7 @@ SCATTER: Role = "SCATTER"
 RUG_IMPORTANCE, HANGING_IMPORTANCE = 0.05, 0.3  # against a standing stack of the same area
 
 
-class Surroundings:
+class Situation:
     """The stacks, with their walls, their tables and their like. Arrays have one row a stack."""
 
     def __init__(self, floor: Floor, items: Sequence[ItemShape], spans: Sequence[int] = ()) -> None:
