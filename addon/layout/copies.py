@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.layout.plan import Plan
+from ...core.layout.stretch import Stretch
 from ...core.scene.item import Item
 from ...core.scene.rooms.room import Room
 from ..blender.instancers import instanced_model, instancer
@@ -40,12 +41,14 @@ class CopyUpdate:
         self._entries: list[CopyEntry] = []
         self._new: list[CopyEntry] = []
         self._changes: list[tuple[bpy.types.Object, bpy.types.Object, tuple[Traits, Traits, Traits], bool]] = []
+        self._stretches: dict[CopyKey, tuple[Stretch, ...]] = {}
         self._used: set[EarlierCopy | None] = set()
         self.placed: list[tuple[bpy.types.Object, bpy.types.Object]] = []
 
     def prepare(self, plan: Plan) -> Iterator[None]:
         """Make the new objects, in no collection yet, and find what the earlier ones need. Yields now and then."""
         layout = self._originals.layout
+        self._stretches = {key_of(layout[number], ordinal): each for (number, ordinal), each in plan.stretches.items()}
         for key, copy in self._edits.copies.items():
             if copy.is_held and copy.number is not None:
                 self._prepare_held(layout[copy.number], key, copy)
@@ -57,7 +60,12 @@ class CopyUpdate:
             key = key_of(item, ordinal)
             earlier = self._edits.copies.get(key)
             is_numerous = self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES
-            if is_numerous and not item.clumps and not (earlier and self._edits.is_worked_on(earlier)):
+            if (
+                is_numerous
+                and not item.clumps
+                and key not in self._stretches
+                and not (earlier and self._edits.is_worked_on(earlier))
+            ):
                 instanced.append((item, motion))
             else:
                 self._prepare_copy(item, key, motion, earlier)
@@ -91,7 +99,7 @@ class CopyUpdate:
                 is_child and source.parent not in planned.entries
             ):
                 continue  # the artist has deleted or swapped this part, or one that it hangs on
-            planned.models[source], traits = self._factory.model(item, source)
+            planned.models[source], traits = self._factory.model(item, source, self._stretches.get(key, ()))
             planned.entries[source] = self._entry(key, source, planned.models[source], traits, is_child, old)
             planned.starts[source] = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
         self._arranging.add(planned)

@@ -4,12 +4,14 @@ from functools import cache
 
 import bpy
 
+from ...core.layout.stretch import Stretch
 from ...core.scene.item import Item
 from ..blender.duplicates import Duplicator
 from ..blender.instancers import instancing_nodes
 from ..blender.traits import Traits
 from .clump_meshes import ClumpModels
 from .originals import Originals
+from .stretched_meshes import StretchedModels
 
 
 class CopyFactory(Duplicator):
@@ -19,12 +21,14 @@ class CopyFactory(Duplicator):
         self.models: list[bpy.types.Object] = []  # objects in no scene that copies take after; the caller removes them
         self.nodes = cache(lambda model: self.keep(instancing_nodes(model)))
         self._clumps = ClumpModels(originals.reader, self.keep, self.models)
-        self._clump_traits = cache(originals.trait_reader.of)
+        self._stretched = StretchedModels(originals, self._clumps, self.keep, self.models)
+        self._model_traits = cache(originals.trait_reader.of)
 
-    def model(self, item: Item, source: bpy.types.Object) -> tuple[bpy.types.Object, Traits]:
+    def model(
+        self, item: Item, source: bpy.types.Object, stretches: tuple[Stretch, ...]
+    ) -> tuple[bpy.types.Object, Traits]:
         """The object that the copies of a source take after, and the traits that it gives them."""
-        clump = item.clumps.get(source)
-        if clump is None:
-            return source, self.originals.traits[source]
-        model = self._clumps.model(source, clump)
-        return model, self._clump_traits(model)
+        model = self._stretched.of(item, stretches).get(source) if stretches else None
+        if model is None and source in item.clumps:
+            model = self._clumps.model(source, item.clumps[source])
+        return (source, self.originals.traits[source]) if model is None else (model, self._model_traits(model))

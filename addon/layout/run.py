@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
@@ -13,7 +13,7 @@ from ...core.layout.plan import Plan
 from ...core.layout.planner import Planner
 from ...core.layout.target.target import Target
 from ...core.scene.dimensions import REACH
-from ...core.scene.item import Item
+from ...core.scene.item import Item, ItemShape
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps
 from ..blender.journal import journalled
@@ -31,6 +31,7 @@ from .edits import Edits, key_of
 from .factory import CopyFactory
 from .inventory import Inventory
 from .originals import Originals
+from .stretched_meshes import can_stretch
 from .summary import list_layouts, summary_of
 from .surroundings import Surroundings
 
@@ -61,7 +62,7 @@ class LayoutRun:
     def __init__(self, reading: ExampleReading, options: LayoutOptions | None) -> None:
         reader, example = reading.reader, reading.example
         self._reading, self._reader, self._example, self._options = reading, reader, example, options
-        self._planner = cache(lambda fill: Planner(example.floor, [item.shape for item in example.layout], fill=fill))
+        self._planner = cache(lambda fill: Planner(example.floor, shapes_to_plan(example), fill=fill))
         self._originals = Originals(reader, example)
         self._zones = painted_zones(reader, example)
 
@@ -101,6 +102,7 @@ class LayoutRun:
             record.options.seed and 1 + zlib.crc32(f"{record.options.seed} {record.salt}".encode()),
             self._zones(room, alignment) if self._zones and alignment else None,
             late_obstacles,
+            record.options.count or None,
         )
         return self._planner(record.options.fill).steps(target, quick=quick)
 
@@ -175,6 +177,10 @@ class LayoutRun:
             doubts=doubts,
             left_out=[(self._example.layout[item].root.original, reason) for item, reason in left_out],
         )
+
+
+def shapes_to_plan(example: Room) -> list[ItemShape]:
+    return [item.shape if can_stretch(item) else replace(item.shape, can_stretch=False) for item in example.layout]
 
 
 def _hold_what_would_be_lost(edits: Edits, plan: Plan, items: Sequence[Item]) -> bool:

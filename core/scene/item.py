@@ -35,6 +35,7 @@ class ItemShape:
     role: Role | None = None
     has_front: bool = False  # a backrest or a headboard shows its front, which otherwise is only a hint
     vertex_count: int = 0  # with its size, this tells like items whose keys differ, as after applying a rotation
+    can_stretch: bool = True  # a copy of it can be given another length
 
     @property
     def height(self) -> float:
