@@ -23,11 +23,14 @@ class LayoutOptions:
     fill: bool = False
     seed: int = 0
     instances: bool = False
+    count: int = 0  # of the units in the example's main grid or row; 0 leaves that to Fill
 
     def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**31:
-            raise LikewiseError(f"{self.seed!r} is no seed. Use a whole number from 0 to {2**31 - 1:,}.")
-        object.__setattr__(self, "seed", int(self.seed))
+        for name in ("seed", "count"):
+            value = getattr(self, name)
+            if not isinstance(value, Integral) or not 0 <= value < 2**31:
+                raise LikewiseError(f"{value!r} is no {name}. Use a whole number from 0 to {2**31 - 1:,}.")
+            object.__setattr__(self, name, int(value))
 
 
 class StoredAlignment(NamedTuple):

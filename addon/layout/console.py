@@ -20,17 +20,19 @@ def transfer_layout(
     fill: bool = False,
     seed: int = 0,
     instances: bool = False,
+    count: int = 0,
     terrain: bpy.types.Object | None = None,
     items: Items = None,
 ) -> list[LayoutResult]:
     """Carry the layout on the floor `example` to each of `targets`, or update the copies made earlier.
 
     `fill` keeps the spacing of rows and the density of scatter. A `seed` other than 0 varies each target.
+    A `count` other than 0 is how many units the example's main grid or row gets, such as 24 tables.
     `instances` makes geometry-nodes instances of numerous items. `terrain` names the mesh that lots lie over.
     `items` are exactly the objects that travel, with their children, in this run and in later ones; "GUESS" ends that.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
-    options = LayoutOptions(bool(fill), seed, bool(instances))
+    options = LayoutOptions(bool(fill), seed, bool(instances), count)
     return finish(transfer_steps(bpy.context, example, targets, options, terrain, items=items))
 
 

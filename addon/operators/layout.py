@@ -9,7 +9,7 @@ from ...core.errors import LikewiseError
 from ...core.steps import Progress, Steps
 from ...core.wording import counted, listed
 from ..blender.modes import object_mode
-from ..settings.layout import FILL, INSTANCES, SEED
+from ..settings.layout import COUNT, FILL, INSTANCES, SEED
 from .job import Job
 from .transfer import TransferJob
 
@@ -70,11 +70,12 @@ class TransferLayout(TransferJob):
 
     bl_idname = "likewise.transfer_layout"
     bl_label = "Transfer Layout"
-    settings, option_names, finished = "likewise_layout", ("fill", "seed", "instances"), "furnished"
+    settings, option_names, finished = "likewise_layout", ("fill", "seed", "instances", "count"), "furnished"
 
     fill: BoolProperty(**FILL, options={"SKIP_SAVE"})
     seed: IntProperty(**SEED, options={"SKIP_SAVE"})
     instances: BoolProperty(**INSTANCES, options={"SKIP_SAVE"})
+    count: IntProperty(**COUNT, options={"SKIP_SAVE"})
 
     def transfer(
         self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]

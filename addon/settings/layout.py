@@ -10,7 +10,13 @@ from ..blender.units import real_size_factor, set_real_size
 # Shared by the sidebar and the redo panel.
 FILL: dict[str, Any] = {
     "name": "Fill",
-    "description": "Keep the spacing of rows and the density of scattered plants, with more or fewer copies",
+    "description": "Carry on grids, rows, runs and scattered plants with more or fewer copies, and dress every window",
+}
+COUNT: dict[str, Any] = {
+    "name": "Count",
+    "description": "How many units the example's main grid or row gets, such as 24 tables. 0 leaves that to Fill",
+    "min": 0,
+    "soft_max": 200,
 }
 SEED: dict[str, Any] = {
     "name": "Seed",
@@ -44,6 +50,7 @@ def _frame(self: Any, context: bpy.types.Context) -> None:
 
 class LayoutSettings(bpy.types.PropertyGroup):
     fill: BoolProperty(**FILL, options=set())
+    count: IntProperty(**COUNT, options=set())
     seed: IntProperty(**SEED, options=set())
     instances: BoolProperty(**INSTANCES, options=set())
     terrain: PointerProperty(

@@ -46,7 +46,9 @@ class LayoutPanel(SidebarPanel):
         button.scale_y = 1.5
         button.operator("likewise.transfer_layout", icon="DUPLICATE")
         _draw_doubts(layout, context)
-        layout.prop(context.scene.likewise_layout, "fill")
+        row = layout.row()
+        row.prop(context.scene.likewise_layout, "fill")
+        row.prop(context.scene.likewise_layout, "count")
         draw_viewport_switches(layout, context)
 
 
