@@ -19,4 +19,5 @@ class Plan:
     notes: tuple[str, ...]
     alignment: Alignment
     difficulty: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
-    stretches: Mapping[int, tuple[Stretch, ...]] = field(default_factory=dict)  # by row, for copies of another length
+    # By item and ordinal, for the copies of another length. A pinned one keeps the length that its place needs.
+    stretches: Mapping[tuple[int, int], tuple[Stretch, ...]] = field(default_factory=dict)

@@ -14,7 +14,6 @@ from .furniture.access import Access
 from .notes import LeftOutReasons, layout_notes
 from .plan import Plan
 from .revision import Layout
-from .stretch import Stretch
 from .target.copies import Copies
 from .target.space import TargetSpace
 from .target.target import Target
@@ -39,15 +38,8 @@ def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, a
     furniture = copies[np.isin(copies.stack, access.stacks if access else [])]
     notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
     items, ordinals, alignment = items[order], ordinals[order], layout.layout_map.alignment
-    stretches = _stretches_by_row(example, laid, items, ordinals)
+    stretches = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.stretches.items()}
     return Plan(items, ordinals, motions[order], left_out, (*laid.notes, *notes), alignment, difficulty, stretches)
-
-
-def _stretches_by_row(example: Example, laid: Laid, items: Ints, ordinals: Ints) -> dict[int, tuple[Stretch, ...]]:
-    """Only the main item of a stack changes its length."""
-    by_copy = {(example.stacks.main_item[stack], ordinal): each for (stack, ordinal), each in laid.stretches.items()}
-    rows = np.flatnonzero(np.isin(items, [item for item, _ in by_copy])).tolist()
-    return {row: by_copy[items[row], ordinals[row]] for row in rows if (items[row], ordinals[row]) in by_copy}
 
 
 def _missing_items(example: Example, target: Target, made: Ints) -> list[int]:

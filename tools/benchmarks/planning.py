@@ -10,7 +10,8 @@ from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
 
 from ..fixtures.audit import Audit
-from ..fixtures.layouts import bedroom, ell, garden, random_floor, terrain, wood
+from ..fixtures.designs import kitchen, restaurant
+from ..fixtures.layouts import bedroom, ell, garden, random_floor, room, terrain, wood
 from ..fixtures.plans import places
 from .report import Report
 
@@ -19,6 +20,7 @@ def run(report: Report, scale: int) -> None:
     _rooms(report, 10 * scale)
     _lots(report, 20 * scale)
     _woods(report, 2000 * scale)
+    _designs(report, 10 * scale)
     _map_methods(report)
 
 
@@ -67,6 +69,26 @@ def _woods(report: Report, count: int) -> None:
     with report.timed(f"Fill an L with about {count:,} trees from 500"):
         plan = Planner(floor, items, fill=True).plan(Target(Floor("L", ell(side, side))))
     report.figure("  density against the example's", len(plan.items) / count)
+
+
+def _designs(report: Report, count: int) -> None:
+    random, scene = np.random.default_rng(3), restaurant()
+    halls = [random_floor(random, random.uniform(120, 300)) for _ in range(count)]
+    with report.timed(f"Fill {count} halls from a restaurant of 6 tables"):
+        planner = Planner(*scene, fill=True)
+        plans = [planner.plan(Target(hall)) for hall in halls]
+    clean = [not Audit(*scene, hall, plan).faults() for hall, plan in zip(halls, plans, strict=True)]
+    report.figure("  share with no rule broken", float(np.mean(clean)))
+    with report.timed(f"Fill {count} rooms from an L-shaped kitchen"):
+        planner = Planner(*kitchen(legs=2), fill=True)
+        for width in random.uniform(4, 7, count):
+            planner.plan(Target(room(width, 4)))
+    for side in sorted({18, round(5.8 * count**0.5)}):
+        floor, items = restaurant(random, side, side)
+        width = floor.polygon.bounds[2]
+        with report.timed(f"Study and plan a banquet of {len(items):,} items, from a rectangle to an L"):
+            plan = Planner(floor, items).plan(Target(Floor("L", ell(1.25 * width, 1.2 * width))))
+        report.figure("  share placed", len(plan.items) / len(items))
 
 
 def _map_methods(report: Report) -> None:

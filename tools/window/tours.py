@@ -49,6 +49,27 @@ def first_minute(user: User) -> Action:
     yield from user.screenshot("heat-map", 1)
 
 
+def designs(user: User) -> Action:
+    """The guides list a restaurant's rules. Fill carries them on, and one click drops the grid."""
+
+    def tables() -> int:
+        return sum(obj.name.startswith("Table") for obj in copies())
+
+    guides = installed("addon.viewport.guides").guides
+    yield from add_example(user, "RESTAURANT")
+    yield from user.press("guides")
+    yield from user.wait_until(lambda: guides.rules)
+    yield from user.press("transfer_layout")
+    yield from user.finish("3 restaurants")
+    yield from user.screenshot("rules", 1)
+    assert tables() > 30
+    yield from user.press("set_rule(choice='FEATURE'")
+    yield from user.wait_until(lambda: guides.rules and guides.rules[0].summary.text.startswith("Run"))
+    yield from user.press("transfer_layout")
+    yield from user.finish()
+    assert tables() == 18
+
+
 def corrections(user: User) -> Action:
     """A pole is taken for furniture. The panel says so, two clicks put it right, and Only These Travel does too."""
 

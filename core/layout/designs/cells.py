@@ -15,13 +15,13 @@ from ..target.space import TargetSpace
 from .grid import NO_UNIT, Grid
 from .lines import WALKWAY, Lines
 
-SLACK_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)  # of the spare length that is tried before the first line
+SLACK_SHARES = np.linspace(0, 1, 7)  # of the spare length that is tried before the first line
 TRIED_CELLS = 20_000  # in all trials of one grid together, which bounds time and memory
-CHECKED_TRIALS = 6  # the best by their units' boxes, which are then tested stack by stack
+CHECKED_CELLS, LEAST_CHECKED = 300, 4  # of the best trials by their units' boxes, which are then tested stack by stack
 PLENTY = 4  # times the lines that a count needs, among which the best are chosen
 OFF_CENTRE = 0.08  # the share of its units that a grid gives up to stay where it belongs
 COLUMN_BERTH = 0.15  # metres
-LEAST_MARGIN, LEAST_BERTH, LEAST_AISLE = 0.3, 0.4, 0.45  # metres to which wider ones shrink in a tight room
+LEAST_MARGIN, LEAST_BERTH, LEAST_AISLE = 0.25, 0.35, 0.45  # metres to which wider ones shrink in a tight room
 GROUND_PLAY = 0.02  # metres by which a grid may pass the end of its ground
 
 
@@ -68,7 +68,7 @@ class CellFinder:
         scale = min(space.scale, 1, fit.steps) if grid.spreads else 1
         self._margin = _narrowed(grid.margin * scale, fit.margins, LEAST_MARGIN)
         self._berth = _narrowed(grid.berth, fit.margins, LEAST_BERTH)
-        self._doors = door_clearances(space.floor, DOOR_DEPTH if fit.strays or grid.wall else DOOR_SWING)
+        self._doors = door_clearances(space.floor, DOOR_DEPTH if grid.wall else DOOR_SWING)
         self._extents = site.ground
         if fit.strays:
             inset = site.limits + self._margin * np.array([1, -1])
@@ -114,6 +114,10 @@ class CellFinder:
         """Whether every stack of each unit can stand there."""
         copies, which = self.grid.units.copies(cells.unit, np.ones(len(cells), dtype=int), self.motions(cells))
         costs = self.space.costs(copies.stack, copies.motion, np.zeros(len(copies)))
+        boxes, owners = self.space.example.colliders.at(copies.stack, copies.motion)
+        if self.fit.strays and self._berth:
+            grown = replace(boxes, half=boxes.half + max(self._berth - 2 * GROUND_PLAY, 0) * (1 + 1j))
+            costs[owners[collides(grown, self.space.obstacles) & (boxes.low == 0)]] = np.inf
         return ~mask_of(len(cells), which[np.isinf(costs)])
 
     def _added_to(self, lines: Lines) -> Floats:
@@ -128,7 +132,7 @@ class CellFinder:
             sources, places = lines.laid(count, added)
             length = places[-1] + lines.after[sources[-1]]
             wanted = ground[0] + leaning * (np.ptp(ground) - length)
-            starts = low + (high - low - length) * np.array(SLACK_SHARES)
+            starts = low + (high - low - length) * SLACK_SHARES
             starts = [np.clip(wanted, starts.min(), starts.max()), *(starts if high - low - length > SLACK else ())]
             trials += [Trial(sources, start + places, abs(start - wanted) / max(high - low, SLACK)) for start in starts]
         return trials
@@ -145,7 +149,7 @@ class CellFinder:
         weights = 1 - OFF_CENTRE * np.array([x.drift + y.drift for x, y in pairs])
         ranked = stable_order(-weights * [mask.sum() for mask in clear[:-1]])
         best, most = first[:0], 0.0
-        for index in ranked[: len(ranked) if self.grid.wall else CHECKED_TRIALS]:
+        for index in ranked[: max(CHECKED_CELLS // max(len(first), 1), LEAST_CHECKED)]:
             if weights[index] * clear[index].sum() > most + 1e-6:
                 cells = options[index][clear[index]]
                 cells = cells[self.has_room(cells)]
@@ -155,9 +159,9 @@ class CellFinder:
 
     def _is_clear(self, cells: Cells) -> Bools:
         """Whether each unit's box keeps its distance from walls, columns, doors and whatever stands."""
-        space, tests = self.space, [(self._doors, 0.0)]
-        if self._berth:
-            tests.append((space.obstacles, self._berth))
+        space, tests = self.space, []
+        if not self.fit.strays:  # in a tight room, the empty corners of the box may come nearer
+            tests += [(self._doors, 0.0)] + [(space.obstacles, self._berth)] * bool(self._berth)
         if self.site.bounds is not None:
             tests.append((self.site.bounds, 0.0))
         if self._margin and not self.grid.wall:

@@ -19,6 +19,7 @@ from .walls import StraightWall
 BY_EYE = np.radians(8)  # by which a unit that was meant to stand square may be turned
 LOPSIDED_UNIT = 0.1  # metres between the middles of a unit and of its anchor that show which way it faces
 WIDEST_BERTH = 0.9  # metres; no more is kept between a grid and what stands near it
+FREE_END = 1.5  # metres more before a grid than behind it
 NO_UNIT = -1
 
 
@@ -70,6 +71,7 @@ def make_grid(
     cells = np.full(crossings.shape, NO_UNIT)
     cells[tuple(crossings.cells.T)] = np.arange(len(units))
     lines = _lines(crossings, cells, sorts, boxes, 0), _lines(crossings, cells, sorts, boxes, 1)
+    facing = _towards_head(found, crossings, complex(facings[0]), units)
     as_built = boxes.moved(poses.inverse())
     hangs_free = stacks.hanging[units.anchors].all() and wall is None
     return Grid(
@@ -81,7 +83,7 @@ def make_grid(
         poses,
         boxes,
         sorts,
-        complex(facings[0]),
+        facing,
         bool(is_plain.mean() > MOSTLY and np.abs(facings.mean()) > MOSTLY),
         wall,
         _margin(found, as_built),
@@ -112,6 +114,15 @@ def _facings(found: Situation, units: Units, poses: Motions, boxes: Boxes) -> tu
     is_lopsided = np.abs(away_from_seats) > LOPSIDED_UNIT
     facings = turns_along(np.where(is_lopsided, away_from_seats, -1j * anchors.axis))
     return np.round(facings / least_twist(facings)), is_lopsided | found.stacks.has_front[units.anchors]
+
+
+def _towards_head(found: Situation, crossings: Crossings, facing: complex, units: Units) -> complex:
+    """Units with no evident front face the end of the room that is left free, if one plainly is, as pews do."""
+    way = facing * crossings.direction
+    floor, own = (found.outline.rings[0] / way).real, (found.boxes.centre[units.anchors] / way).real
+    is_reversed = own.min() - floor.min() > floor.max() - own.max() + FREE_END
+    has_seats = np.isin(found.table_of[found.stacks.has_front], units.anchors).any()
+    return -facing if is_reversed and not (has_seats or found.stacks.has_front[units.anchors].any()) else facing
 
 
 def _lines(crossings: Crossings, cells: Ints, sorts: Ints, boxes: Boxes, axis: int) -> Lines:

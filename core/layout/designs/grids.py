@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...arrays import Bools, Ints
+from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import collisions, gaps
 from ...geometry.indexing import mask_of, occurrences, stable_order
-from ...geometry.plane import Motions, as_xy
+from ...geometry.plane import Motions, Points, as_xy
 from ..example.neighbours import TOUCHING
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -17,10 +17,11 @@ from .laid import Laid
 from .units import SAME_PLACE
 
 # Margins give way before aisles do, and aisles much only for a count that is owed.
-TIGHTER = (Fit(), Fit(0.96, 0.7, strays=True), Fit(0.93, 0.35, strays=True))
-TIGHTEST = (Fit(0.8, 0.35, strays=True), Fit(0.6, 0.0, strays=True))
+TIGHTER = (Fit(), Fit(0.96, 0.7, strays=True), Fit(0.93, 0.3, strays=True))
+TIGHTEST = (Fit(0.8, 0.3, strays=True), Fit(0.6, 0.0, strays=True))
 SHRINKING = 0.96 ** np.arange(32)  # of the steps of a grid that spreads, until it has enough crossings
 CRAMPED_COST = 0.5  # for aisles that shrink to nothing, against 1 for a grid that is lost
+SPARE_COST = 4.0  # for the share of a block that stays empty, against the log of its change of shape
 ENOUGH = 0.9  # of the example's density, with which Fill is content on a smaller floor
 
 
@@ -30,9 +31,9 @@ def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int |
     best: list[tuple[CellFinder, Cells]] = []
     for fit in _fits(grid, sites[0], count):
         parts = list(_cells_on(space, grid, sites, fit, wanted if count or fit.strays else None, is_exact=bool(count)))
-        if not best or _total(parts) > _total(best):
+        if not best or _merit(parts) > _merit(best):
             best = parts
-        if _total(best) >= wanted:
+        if _merit(best) >= (wanted, 0):
             break
     best[0] = best[0][0], _with_unused_first(*best[0])
     units = np.concatenate([cells.unit for _, cells in best])
@@ -64,7 +65,7 @@ def _cells_on(
         yield finder, cells
         if count == 0:
             return
-        space = space.with_obstacles(finder.boxes(cells, aisle - min(grid.berth, aisle)))
+        space = space.with_obstacles(finder.boxes(cells, aisle - (not fit.strays) * min(grid.berth, aisle)))
 
 
 def _is_in_next_unit(space: TargetSpace, grid: Grid, copies: Copies, units: Ints) -> Bools:
@@ -82,8 +83,9 @@ def _is_in_next_unit(space: TargetSpace, grid: Grid, copies: Copies, units: Ints
     return mask_of(len(copies), a[is_new & gives_way])
 
 
-def _total(parts: list[tuple[CellFinder, Cells]]) -> int:
-    return sum(len(cells) for _, cells in parts)
+def _merit(parts: list[tuple[CellFinder, Cells]]) -> tuple[int, int]:
+    """More units are better, and then fewer that are in line with no other."""
+    return sum(len(cells) for _, cells in parts), sum(len(_without_strays(cells)) - len(cells) for _, cells in parts)
 
 
 def _least_to_fill(space: TargetSpace, grid: Grid) -> int:
@@ -117,6 +119,8 @@ def _trimmed(cells: Cells, grid: Grid, site: Site, count: int, is_exact: bool) -
     """
     sizes = np.array([np.ptp(lines.extent) for lines in grid.lines])
     middle = site.ground[:, 0] + sizes / 2 + np.array(site.leaning) * (np.ptp(site.ground, axis=1) - sizes)
+    if is_exact:
+        cells = _best_block(cells, grid, count, complex(*middle)) or cells
     while len(cells) > count:
         away = np.abs(as_xy(cells.place) - middle) / sizes
         row, axis = np.unravel_index((away * (np.ptp(cells.line, axis=0) > 0)).round(6).argmax(), away.shape)
@@ -127,6 +131,38 @@ def _trimmed(cells: Cells, grid: Grid, site: Site, count: int, is_exact: bool) -
         gone = line[stable_order(-away[line, 1 - axis])[: len(cells) - count]]
         cells = cells[~mask_of(len(cells), gone)]
     return cells
+
+
+def _best_block(cells: Cells, grid: Grid, count: int, middle: complex) -> Cells | None:
+    """A rectangle without holes that just holds a count, near a place and shaped about like the example's."""
+    if len(cells) <= count:
+        return None
+    is_free = np.zeros(cells.line.max(0) + 2, dtype=int)
+    is_free[tuple(cells.line.T + 1)] = 1
+    sums, options = is_free.cumsum(0).cumsum(1), []
+    size, aspect = max(np.ptp(lines.extent) for lines in grid.lines), np.log(np.divide(*grid.cells.shape))
+    for wide in range(1, min(len(sums), count + 1)):
+        deep = -(-count // wide)
+        full = sums[wide:, deep:] - sums[:-wide, deep:] - sums[wide:, :-deep] + sums[:-wide, :-deep] == wide * deep
+        firsts = np.argwhere(full)
+        firsts = firsts[(firsts % [1 + lines.are_paired for lines in grid.lines] == 0).all(1)]
+        if len(firsts):
+            away = np.abs(_places_of(cells, firsts + (np.array([wide, deep]) - 1) / 2) - middle) / size
+            misshapen = abs(np.log(wide / deep) - aspect) + SPARE_COST * (wide * deep / count - 1)
+            options.append((round(misshapen + away.min(), 6), *firsts[stable_order(away)[0]], wide, deep))
+    if not options:
+        return None
+    _, x, y, wide, deep = min(options)
+    return cells[((cells.line >= (x, y)) & (cells.line < (x + wide, y + deep))).all(1)]
+
+
+def _places_of(cells: Cells, lines: Floats) -> Points:
+    """Those of (n, 2) numbers of lines, which need not be whole."""
+    x, y = (
+        np.interp(wanted, np.sort(own), np.sort(places))
+        for wanted, own, places in zip(lines.T, cells.line.T, as_xy(cells.place).T, strict=True)
+    )
+    return x + 1j * y
 
 
 def _with_unused_first(finder: CellFinder, cells: Cells) -> Cells:

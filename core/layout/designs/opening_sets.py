@@ -75,12 +75,13 @@ def _window_holds(found: Situation, stacks: Ints, window: Opening, piece: Straig
     height, covered = window.top - window.bottom, np.minimum(last, width) - np.maximum(first, 0)
     is_tall = np.minimum(boxes.high, window.top) - np.maximum(boxes.low, window.bottom) > height / 2
     is_high = boxes.high > window.top - height / 4
-    spans = is_high & (covered > WHOLE_LENGTH * width)
+    can_stretch = found.stacks.can_stretch[stacks]
+    spans = can_stretch & is_high & (covered > WHOLE_LENGTH * width)
     is_curtain = is_tall & is_high & (covered > -CURTAIN_GAP)
     is_centred = (np.abs(first + last - width) / 2 < OFF_MIDDLE * width) & (last - first < width + OVERSHOOT)
     is_within = found.stacks.hanging[stacks] & (covered > (last - first) / 2)
     side = (first + last > width).astype(float)
-    inner = np.where(covered > DRAWN * width, 0.5, side)
+    inner = np.where(can_stretch & (covered > DRAWN * width), 0.5, side)
     share = np.clip((first + last) / 2 / width, 0, 1)
     cases = [~at_wall, spans, is_centred, is_curtain, is_within]
     return np.column_stack(

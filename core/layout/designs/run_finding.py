@@ -123,7 +123,7 @@ class RunFinder:
     def _spans(self, legs: list[Leg]) -> list[RunSpan]:
         """What lies on several modules, and what hangs over a leg for about its whole length."""
         stacks, boxes = self.found.stacks, self.found.boxes
-        hanging = np.flatnonzero(self.free & stacks.hanging)
+        hanging = np.flatnonzero(self.free & stacks.hanging & stacks.can_stretch)
         is_lifted = np.isin(stacks.main_item[hanging], stacks.spans)
         over: dict[int, list[int]] = {}
         for number, leg in enumerate(legs):

@@ -75,7 +75,7 @@ def _modules(space: TargetSpace, run: Run, legs: list[LaidLeg]) -> Laid:
             spare, is_early = width - module.width, 2 * index < len(laid.once) - 1
             copies = _placed(module, laid.wall, start + spare * is_early, uses[module])
             stretches = {}
-            if spare > LEAST_STRETCH:
+            if spare > LEAST_STRETCH and space.example.stacks.can_stretch[module.stacks[0]]:
                 towards = -1 if is_early != copies.motion.mirrored[0] else 1  # a mirrored mesh lies the other way round
                 stretches[int(module.stacks[0]), uses[module]] = (_widening(module, towards * spare),)
             parts.append(Laid(copies, stretches=stretches))

@@ -19,6 +19,8 @@ WHOLE_LENGTH = 0.8  # the share of another's length that an item covers if it sp
 
 def possible_spans(floor: Floor, items: Sequence[ItemShape]) -> list[int]:
     """Boards that lie on several standing items, what runs the length of those, and what is as wide as a window."""
+    if not items:
+        return []
     boxes = item_boxes(items, floor.surface)
     lengths = 2 * np.maximum(boxes.half.real, boxes.half.imag)
     raised = boxes.low > CLEAR_OF_GROUND
@@ -32,7 +34,9 @@ def possible_spans(floor: Floor, items: Sequence[ItemShape]) -> list[int]:
     window, item = near_pairs(windows, boxes, any_height=True)
     is_wide = lengths[item] > WHOLE_LENGTH * 2 * windows.half.real[window]
     rails = item[is_wide & (boxes.low[item] > windows.low[window]) & (gaps(windows[window], boxes[item]) < 0)]
-    return np.flatnonzero(mask_of(len(items), [*tops, *upstands, *rails])).tolist()
+    return np.flatnonzero(
+        mask_of(len(items), [*tops, *upstands, *rails]) & [item.can_stretch for item in items]
+    ).tolist()
 
 
 def lying_on(above: Boxes, below: Boxes, overlap: float = RESTING_GAP) -> tuple[Ints, Ints]:

@@ -49,6 +49,7 @@ class Stacks:
         self.standing = ~self.flat & ~self.hanging
         self.sprawling = sprawling[self.main_item]
         self.has_front = np.array([items[i].has_front for i in self.main_item], dtype=bool)
+        self.can_stretch = np.array([items[i].can_stretch for i in self.main_item], dtype=bool)
         self.stemmed = has_stem(self.full_boxes, self.base_boxes)
         self.trees = is_tree(self.full_boxes, self.base_boxes)
 

@@ -2,7 +2,7 @@ import bpy
 import pytest
 
 
-@pytest.mark.parametrize(("kind", "example"), [("BEDROOMS", "Bedroom"), ("PARK", "Park")])
+@pytest.mark.parametrize(("kind", "example"), [("BEDROOMS", "Bedroom"), ("RESTAURANT", "Restaurant"), ("PARK", "Park")])
 def test_it_leaves_the_example_active_and_the_targets_selected(kind, example):
     assert bpy.ops.likewise.add_example_scene(kind=kind) == {"FINISHED"}
     assert bpy.context.object.name == example
