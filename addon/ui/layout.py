@@ -73,7 +73,7 @@ class RulesPanel(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         for number, shown in enumerate(guides.rules):
             rule, column = shown.summary, self.layout.column(align=True)
-            column.label(text=rule.text)
+            column.label(text=f"{rule.title}: {rule.name}")
             row = column.row(align=True)
             for choice in (*rule.choices, *(["GUESS"] if rule.is_marked else [])):
                 text = "Drop" if choice == "FEATURE" else choice.title()

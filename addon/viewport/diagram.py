@@ -58,7 +58,7 @@ def draw_group(drawing: Drawing, floor: Floor, members: Sequence[ItemShape]) -> 
 def draw_rule(drawing: Drawing, floor: Floor, members: Sequence[ItemShape], text: str) -> None:
     ring = _ring_around(floor, members)
     drawing.lines(ring, RULE, width=2.5)
-    drawing.label((ring.min(0) + ring.max(0)) / 2, text, RULE)
+    drawing.label([*(ring.min(0) + ring.max(0))[:2] / 2, max(shape.top for shape in members)], text, RULE)
 
 
 def _ring_around(floor: Floor, members: Sequence[ItemShape]) -> Floats:

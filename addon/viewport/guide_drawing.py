@@ -151,7 +151,7 @@ def _draw_example(drawing: Drawing, example: Room, groups: list[list[int]], rule
         diagram.draw_group(drawing, floor, [items[index] for index in group])
     for rule in rules:
         if rule.choices:
-            diagram.draw_rule(drawing, floor, [items[index] for index in rule.items], rule.text)
+            diagram.draw_rule(drawing, floor, [items[index] for index in rule.items], rule.title)
     west, south, east, north = floor.polygon.bounds
     below = np.array([[(west + east) / 2, south - TITLE_GAP * (north - south)]])
     drawing.label(on_ground(floor, below)[0], f"Example: {floor.name}", diagram.EXAMPLE)

@@ -19,7 +19,18 @@ from .application import HEIGHT, WIDTH, debian_blender, virtual_screen
 from .user import SCREENSHOT
 
 OUTPUT = ROOT / "build" / "window"
-TOURS = ("first_minute", "corrections", "live", "hotel", "windows", "rooms", "gardens", "library", "reinstall")
+TOURS = (
+    "first_minute",
+    "designs",
+    "corrections",
+    "live",
+    "hotel",
+    "windows",
+    "rooms",
+    "gardens",
+    "library",
+    "reinstall",
+)
 SECONDS_ALLOWED = 1800  # for one tour, drawn in software on a busy machine
 PREFERENCES = """import bpy
 bpy.context.preferences.view.show_splash = False

@@ -63,8 +63,8 @@ def designs(user: User) -> Action:
     yield from user.finish("3 restaurants")
     yield from user.screenshot("rules", 1)
     assert tables() > 30
-    yield from user.press("set_rule(choice='FEATURE'")
-    yield from user.wait_until(lambda: guides.rules and guides.rules[0].summary.text.startswith("Run"))
+    yield from user.press("set_rule(choice='FEATURE', rule=0")
+    yield from user.wait_until(lambda: guides.rules and guides.rules[0].summary.title.startswith("Run"))
     yield from user.press("transfer_layout")
     yield from user.finish()
     assert tables() == 18

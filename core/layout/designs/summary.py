@@ -13,7 +13,8 @@ from .design import Design
 
 @dataclass(frozen=True, eq=False)
 class RuleSummary:
-    text: str
+    title: str
+    name: str  # of its first item
     role: str  # that which it amounts to, or "" if none does
     choices: tuple[Role, ...]  # the roles that would change or drop it
     leading: list[int]  # the items that take such a role: of a unit, its anchor
@@ -25,10 +26,10 @@ def summarise(design: Design) -> list[RuleSummary]:
     """The rules that were found, and then those that the artist has dropped."""
     found, stacks = design.found, design.found.stacks
 
-    def summary(text: str, role: str, choices: tuple[Role, ...], leading: Ints, members: Ints) -> RuleSummary:
+    def summary(title: str, role: str, choices: tuple[Role, ...], leading: Ints, members: Ints) -> RuleSummary:
         name = stacks.items[stacks.main_item[leading[0]]].name
         items = stacks.main_item[leading].tolist(), stacks.main_item[members].tolist()
-        return RuleSummary(f"{text}: {name}", role, choices, *items, bool((found.marked[members] != "").any()))
+        return RuleSummary(title, name, role, choices, *items, bool((found.marked[members] != "").any()))
 
     rules = []
     for grid in design.grids:
@@ -41,8 +42,8 @@ def summarise(design: Design) -> list[RuleSummary]:
         modules = counted(sum(len(leg.modules) for leg in run.legs), "module")
         rules.append(summary(f"Run of {modules}", "", (FEATURE,), run.plain[0].stacks, run.stacks))
     for each in design.opening_sets:
-        text = f"One for each {'door' if each.is_door else 'window'}"
-        rules.append(summary(text, "", (FEATURE,), each.stacks, each.stacks))
+        title = f"One for each {'door' if each.is_door else 'window'}"
+        rules.append(summary(title, "", (FEATURE,), each.stacks, each.stacks))
     roles = np.array([stacks.items[item].role or "" for item in stacks.main_item], dtype=str)
     for role in (SCATTER, FEATURE):
         marked = np.flatnonzero(roles == role)

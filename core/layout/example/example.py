@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Bools
-from ...geometry.boxes import Boxes
+from ...geometry.boxes import Boxes, gaps, near_pairs
+from ...geometry.indexing import mask_of
 from ...geometry.plane import Points
 from ...scene.floor import Floor
+from ...scene.items.parts import THICKEST_BACK
 from ..outline.clearances import TALL, window_clearances
 from .colliders import Colliders, find_colliders
 from .groups import find_groups
-from .neighbours import viewing_pairs
+from .neighbours import TOUCHING, faces, viewing_pairs
 from .roles import Ruled, StackRoles, find_roles
 from .seats import MUCH_SMALLER
 from .situation import Situation
@@ -84,10 +86,21 @@ def _backs(stacks: Stacks, roles: StackRoles, contact: WallContact) -> Points:
 def _is_mirrorable(stacks: Stacks, roles: StackRoles, colliders: Colliders, by_base: Bools, backs: Points) -> Bools:
     """Which stacks of groups and units cover the same ground as their mirror images."""
     has_jutting_item = (np.bincount(colliders.stack) > 1) & (stacks.sizes > 1)
-    mirrorable = (roles.groupable | roles.laid) & ~has_jutting_item
+    mirrorable = (roles.groupable | roles.laid) & ~has_jutting_item & ~_is_loose_part(stacks, roles, backs)
     for stack in np.flatnonzero(mirrorable & ~by_base):
         mirrorable[stack] = not stacks.is_lopsided(stack, backs[stack])
     return mirrorable
+
+
+def _is_loose_part(stacks: Stacks, roles: StackRoles, backs: Points) -> Bools:
+    """A thin stack with another right before it, like a backrest or a cistern. Mirrored singly, they would not meet."""
+    boxes = stacks.full_boxes
+    could = roles.groupable & (roles.table_of < 0) & ~stacks.flat
+    thin, others = np.flatnonzero(could & (2 * boxes.reach(backs) < THICKEST_BACK)), np.flatnonzero(could)
+    i, j = near_pairs(boxes[thin], boxes[others], TOUCHING)
+    i, j = thin[i], others[j]
+    is_before = (i != j) & (gaps(boxes[i], boxes[j]) < TOUCHING) & faces(boxes[i], -backs[i], boxes[j])
+    return mask_of(len(stacks), [*i[is_before], *j[is_before]])
 
 
 def _is_curtain(floor: Floor, boxes: Boxes, contact: WallContact, colliders: Colliders) -> Bools:

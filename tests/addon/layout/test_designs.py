@@ -179,7 +179,7 @@ def test_a_rerun_keeps_edits_to_repeated_tables(restaurant):
 def test_one_click_drops_a_rule_that_the_guides_show_and_another_brings_it_back(restaurant):
     def shown():
         finish(guides.steps(bpy.context))
-        return [rule.summary.text.partition(":")[0] for rule in guides.rules]
+        return [rule.summary.title for rule in guides.rules]
 
     rules = ["Grid of 6", "Run of 8 modules", "One for each window"]
     assert shown() == rules
