@@ -8,6 +8,7 @@ from ...arrays import Bools
 from ...geometry.boxes import Boxes, gaps, near_pairs
 from ...geometry.indexing import mask_of
 from ...geometry.plane import Points
+from ...scene.dimensions import PART_TOUCH
 from ...scene.floor import Floor
 from ...scene.items.parts import THICKEST_BACK
 from ..outline.clearances import TALL, window_clearances
@@ -22,6 +23,7 @@ from .wall_contact import WallContact, find_wall_probes
 
 TABLE_HEIGHT = 1.3  # no table is higher, so a scattered stem that is carries a crown
 CURTAIN_DEPTH, CURTAIN_LAP = 0.26, 0.05  # metres; a stack no deeper that reached this far over a window belongs there
+AS_WIDE = np.log(1.4)  # by which a backrest and its seat differ in width at most
 
 
 class Example:
@@ -52,7 +54,9 @@ class Example:
         self.backs = backs = _backs(stacks, roles, contact)
         self.viewing = viewing_pairs(boxes, -backs, roles.groupable & ~stacks.flat)  # sofas, and what they face
         self.groups = find_groups(stacks, roles, boxes, contact, self.importance, self.viewing)
-        self.mirrorable = _is_mirrorable(stacks, roles, colliders, by_base, backs)
+        self.mirrorable = _is_mirrorable(stacks, roles, colliders, by_base, backs) & ~_is_loose_part(
+            stacks, roles, contact, backs
+        )
         self.covers_window = colliders.meet(window_clearances(floor))
         self.curtains = _is_curtain(floor, boxes, contact, colliders)
         # A desk with a screen on it, or a sink with a tap, may stand before a window again.
@@ -86,21 +90,23 @@ def _backs(stacks: Stacks, roles: StackRoles, contact: WallContact) -> Points:
 def _is_mirrorable(stacks: Stacks, roles: StackRoles, colliders: Colliders, by_base: Bools, backs: Points) -> Bools:
     """Which stacks of groups and units cover the same ground as their mirror images."""
     has_jutting_item = (np.bincount(colliders.stack) > 1) & (stacks.sizes > 1)
-    mirrorable = (roles.groupable | roles.laid) & ~has_jutting_item & ~_is_loose_part(stacks, roles, backs)
+    mirrorable = (roles.groupable | roles.laid) & ~has_jutting_item
     for stack in np.flatnonzero(mirrorable & ~by_base):
         mirrorable[stack] = not stacks.is_lopsided(stack, backs[stack])
     return mirrorable
 
 
-def _is_loose_part(stacks: Stacks, roles: StackRoles, backs: Points) -> Bools:
-    """A thin stack with another right before it, like a backrest or a cistern. Mirrored singly, they would not meet."""
-    boxes = stacks.full_boxes
-    could = roles.groupable & (roles.table_of < 0) & ~stacks.flat
-    thin, others = np.flatnonzero(could & (2 * boxes.reach(backs) < THICKEST_BACK)), np.flatnonzero(could)
-    i, j = near_pairs(boxes[thin], boxes[others], TOUCHING)
-    i, j = thin[i], others[j]
-    is_before = (i != j) & (gaps(boxes[i], boxes[j]) < TOUCHING) & faces(boxes[i], -backs[i], boxes[j])
-    return mask_of(len(stacks), [*i[is_before], *j[is_before]])
+def _is_loose_part(stacks: Stacks, roles: StackRoles, contact: WallContact, backs: Points) -> Bools:
+    """A backrest or a cistern that is a stack of its own, and what it is set into. Mirrored singly, they would part."""
+    boxes, could = stacks.full_boxes, roles.groupable & ~stacks.flat
+    thin = np.flatnonzero(could & contact.beside & (2 * boxes.reach(backs) < THICKEST_BACK + PART_TOUCH))
+    i, j = near_pairs(boxes[thin], boxes[could], TOUCHING, any_height=True)
+    i, j = thin[i], np.flatnonzero(could)[j]
+    a, b = boxes[i], boxes[j]
+    meets = (i != j) & (gaps(a, b) < PART_TOUCH) & (a.low < b.high + PART_TOUCH) & (a.high > b.high + PART_TOUCH)
+    is_as_wide = np.abs(np.log(a.reach(1j * backs[i]) / b.reach(1j * backs[i]))) < AS_WIDE
+    is_back = meets & is_as_wide & faces(a, -backs[i], b)
+    return mask_of(len(stacks), [*i[is_back], *j[is_back]])
 
 
 def _is_curtain(floor: Floor, boxes: Boxes, contact: WallContact, colliders: Colliders) -> Bools:

@@ -8,7 +8,17 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes
 from ...geometry.indexing import Table, mask_of
-from .neighbours import ADJOINING, ARM_REACH, OVERLAPPING, TOUCHING, are_square, faces, least_of_each, neighbours
+from .neighbours import (
+    ADJOINING,
+    ARM_REACH,
+    OVERLAPPING,
+    TOUCHING,
+    are_in_line,
+    are_square,
+    faces,
+    least_of_each,
+    neighbours,
+)
 from .roles import StackRoles
 from .seats import MUCH_SMALLER
 from .stacks import Stacks
@@ -19,14 +29,14 @@ SAME_GAP = 0.0113  # metres; an odd number, so that the round ones of a tidy mod
 # The strength of each sort of link, which is also the cost of breaking it.
 JOINED = 50.0  # by the artist
 SEATED = 3.5  # a seat and its table, so that a group comes apart between tables
-TUCKED = 3.0  # like a bin under a desk
+TUCKED = 3.0  # like a bin under a desk, or a lamp right over a table
 TOUCHES = 2.3
 DRAWN_UP = 1.8  # a free-standing stack and its nearest, or a stack and the one that it faces
 WATCHES = 1.5  # a sofa that stands free, and its television
-ADJOINS = 1.0  # along one wall, or close by a far larger stack
+ADJOINS = 1.0  # along one wall
 ABOVE = 0.9  # like a picture over a bed
 ON_RUG = 0.5
-FLANKS = 0.4  # further along one wall from a much larger stack, like a nightstand by its bed
+FLANKS = 0.4  # near a much larger stack, like a nightstand by its bed
 REPEATS = 0.35  # like stacks that are square to each other, such as the desks of one island
 WITHIN = 0.1  # a sprawling stack and whatever it reaches over
 ROUND_CORNER = 0.9  # a factor, so that a run comes apart first where it turns a corner
@@ -95,7 +105,8 @@ def _standing_strengths(
         DRAWN_UP * least_of_each(i, gap, free & (gap < ARM_REACH)),
         DRAWN_UP * least_of_each(i, gap, facing),
         ADJOINS * (along_wall & (gap < ADJOINING)),
-        ADJOINS * least_of_each(i, gap, level & (gap < ARM_REACH / 2) & (a.area < MUCH_SMALLER**2 * b.area)),
+        FLANKS * least_of_each(i, gap, level & (gap < ARM_REACH / 2) & (a.area < MUCH_SMALLER**2 * b.area)),
+        TUCKED * (over & (gap < OVERLAPPING) & are_in_line(a, b)),
         ABOVE * least_of_each(i, np.abs(a.centre - b.centre), over),
         FLANKS * least_of_each(i, gap, (along_wall | free) & (a.area < MUCH_SMALLER * b.area)),
         REPEATS * (alike & free & are_square(a, b)),
