@@ -73,7 +73,7 @@ class GridFinder:
         )
         importance = totals(kinds, found.importance)
         could = could[stable_order(-importance[could])[:MOST_KINDS]]
-        hangs = totals(kinds, (~found.stacks.standing).astype(float)) > 0
+        hangs = totals(kinds, found.stacks.hanging.astype(float)) > 0
         return could[np.lexsort([-(importance / counts)[could].round(5), hangs[could]])]
 
     def _free_standing(self, like: Bools, least_lines: int) -> list[Grid]:
