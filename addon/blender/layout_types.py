@@ -28,7 +28,7 @@ class LayoutOptions:
     def __post_init__(self) -> None:
         for name in ("seed", "count"):
             value = getattr(self, name)
-            if not isinstance(value, Integral) or not 0 <= value < 2**31:
+            if not isinstance(value, Integral) or not 0 <= int(value) < 2**31:
                 raise LikewiseError(f"{value!r} is no {name}. Use a whole number from 0 to {2**31 - 1:,}.")
             object.__setattr__(self, name, int(value))
 

@@ -63,7 +63,7 @@ class LayoutRun:
     def __init__(self, reading: ExampleReading, options: LayoutOptions | None) -> None:
         reader, example = reading.reader, reading.example
         self._reading, self._reader, self._example, self._options = reading, reader, example, options
-        self._planner = cache(lambda fill: Planner(example.floor, shapes_to_plan(example), fill=fill))
+        self._planner = cache(lambda fill: Planner(example.floor, _shapes_to_plan(example), fill=fill))
         self._originals = Originals(reader, example)
         self._zones = painted_zones(reader, example)
 
@@ -191,7 +191,7 @@ class LayoutRun:
         )
 
 
-def shapes_to_plan(example: Room) -> list[ItemShape]:
+def _shapes_to_plan(example: Room) -> list[ItemShape]:
     return [item.shape if can_stretch(item) else replace(item.shape, can_stretch=False) for item in example.layout]
 
 

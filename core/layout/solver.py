@@ -1,6 +1,7 @@
 """Solves one design and its features on a target: which way round, then the rules, the furniture and the plants."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,15 +48,23 @@ class Solution:
     def loss(self) -> float:
         """The importance of all items that are left out or off their walls, but for curtains that lack a window."""
         at_openings = [stack for each in self.solver.design.opening_sets for stack in each.stacks]
-        lost = np.setdiff1d([*self.laid.left_out, *self.layout.left_out, *self.layout.unplaceable], at_openings).astype(
-            int
-        )
+        lost = {*self.laid.left_out, *self.layout.left_out, *self.layout.unplaceable}.difference(at_openings)
         stacks = self.space.example.stacks
         areas = np.bincount(stacks.of_item, stacks.item_boxes.area)
-        return float((self.space.example.importance * areas / stacks.full_boxes.area)[lost].sum())
+        return float((self.space.example.importance * areas / stacks.full_boxes.area)[sorted(lost)].sum())
+
+
+class WallOption(NamedTuple):
+    """What the rules put at the walls under one alignment."""
+
+    cost: float
+    layout_map: LayoutMap
+    laid: Laid
 
 
 class Solver:
+    """One reading of the example: a design, and the features and plants that it leaves."""
+
     def __init__(self, design: Design, fill: bool, method: MapMethod) -> None:
         self.design, self.method = design, method
         self.example = Example(design.found, design.ruled, fill)
@@ -69,10 +78,8 @@ class Solver:
             LayoutMap(space, alignment, "box" if quick else self.method) for alignment in self._alignments(target)
         ]
         number = target.alternative
-        if (
-            len(layout_maps) > 1
-            and self._planting.count > len(self._arranger.relations.stacks) + self.example.roles.laid.sum()
-        ):
+        is_garden = self._planting.count > len(self._arranger.relations.stacks) + self.example.roles.laid.sum()
+        if is_garden and len(layout_maps) > 1:
             # A garden lies as its shape and its gate say, so its alternatives are the next alignments.
             layout_maps, number = [layout_maps[number % len(layout_maps)]], 0
         found = None
@@ -106,15 +113,10 @@ class Solver:
     def _led_by_design(
         self, space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap], number: int, quick: bool
     ) -> Steps[tuple[Laid, Arrangement]]:
-        """The alignments are ranked by how well the walls take the design, and an alternative is the next of them."""
-        ranked = []
-        for layout_map in layout_maps:
-            laid = layer.at_walls(space, layout_map)
-            ranked.append((laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
-            yield Progress(f"Planning {space.floor.name}", 0.0)
-        ranked.sort(key=lambda option: (not option[1].alignment.exact, round(option[0], 3)))
+        """Alignments are tried in turn while something is amiss. An alternative is simply the next one."""
+        ranked = yield from _ranked_by_walls(space, layer, layout_maps)
         if number:  # a mirror image often looks the same, so the other walls come first
-            walls = np.round(np.angle([layer.heading(option[1]) for option in ranked]) / QUARTER + 0.01) % 4
+            walls = np.round(np.angle([layer.heading(option.layout_map) for option in ranked]) / QUARTER + 0.01) % 4
             ranked = [ranked[row] for row in np.argsort(occurrences(walls), kind="stable")]
         options: list[tuple[float, Laid, Arrangement]] = []
         for cost, layout_map, laid in [ranked[number % len(ranked)]] if number or quick else ranked[:DESIGN_TRIALS]:
@@ -201,3 +203,13 @@ class Solver:
         )
         layout = Layout(found.layout_map, Copies.joined([furniture, placed]), left_out, found.cost, found.unplaceable)
         return Solution(self, space, laid, layout)
+
+
+def _ranked_by_walls(space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap]) -> Steps[list[WallOption]]:
+    """By how well the walls take the design, but the example's very own way round first."""
+    options = []
+    for layout_map in layout_maps:
+        laid = layer.at_walls(space, layout_map)
+        options.append(WallOption(laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
+        yield Progress(f"Planning {space.floor.name}", 0.0)
+    return sorted(options, key=lambda option: (not option.layout_map.alignment.exact, round(option.cost, 3)))

@@ -43,7 +43,7 @@ class Fit:
     aisles: float = 1.0  # shares
     margins: float = 1.0
     steps: float = 1.0  # for a grid that spreads
-    strays: bool = False  # whether it may leave its ground
+    roams: bool = False  # whether it may leave its ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +62,8 @@ class Trial(NamedTuple):
 
 
 class CellFinder:
+    """Tries one grid on one site, with one fit."""
+
     def __init__(self, space: TargetSpace, grid: Grid, site: Site, fit: Fit) -> None:
         self.space, self.grid, self.site, self.fit = space, grid, site, fit
         self._added = [self._added_to(lines) for lines in grid.lines]
@@ -70,7 +72,7 @@ class CellFinder:
         self._berth = _narrowed(grid.berth, fit.margins, LEAST_BERTH)
         self._doors = door_clearances(space.floor, DOOR_DEPTH if grid.wall else DOOR_SWING)
         self._extents = site.ground
-        if fit.strays:
+        if fit.roams:
             inset = site.limits + self._margin * np.array([1, -1])
             self._extents = np.column_stack(
                 [np.minimum(inset, site.ground)[:, 0], np.maximum(inset, site.ground)[:, 1]]
@@ -78,8 +80,8 @@ class CellFinder:
 
     def as_in_example(self) -> Cells | None:
         """The example's own crossings, if there is a place where all are free."""
-        starts = [self._trials(axis, [len(lines)]) for axis, lines in enumerate(self.grid.lines)]
-        cells = self._best(starts, self.grid.cells)
+        trials = [self._trials(axis, [len(lines)]) for axis, lines in enumerate(self.grid.lines)]
+        cells = self._best(trials, self.grid.cells)
         return cells if len(cells) == len(self.grid.units) else None
 
     def fullest(self, wanted: int | None) -> Cells:
@@ -115,7 +117,7 @@ class CellFinder:
         copies, which = self.grid.units.copies(cells.unit, np.ones(len(cells), dtype=int), self.motions(cells))
         costs = self.space.costs(copies.stack, copies.motion, np.zeros(len(copies)))
         boxes, owners = self.space.example.colliders.at(copies.stack, copies.motion)
-        if self.fit.strays and self._berth:
+        if self.fit.roams and self._berth:
             grown = replace(boxes, half=boxes.half + max(self._berth - 2 * GROUND_PLAY, 0) * (1 + 1j))
             costs[owners[collides(grown, self.space.obstacles) & (boxes.low == 0)]] = np.inf
         return ~mask_of(len(cells), which[np.isinf(costs)])
@@ -160,7 +162,7 @@ class CellFinder:
     def _is_clear(self, cells: Cells) -> Bools:
         """Whether each unit's box keeps its distance from walls, columns, doors and whatever stands."""
         space, tests = self.space, []
-        if not self.fit.strays:  # in a tight room, the empty corners of the box may come nearer
+        if not self.fit.roams:  # in a tight room, the empty corners of the box may come nearer
             tests += [(self._doors, 0.0)] + [(space.obstacles, self._berth)] * bool(self._berth)
         if self.site.bounds is not None:
             tests.append((self.site.bounds, 0.0))

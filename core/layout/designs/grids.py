@@ -4,24 +4,24 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Ints
 from ...geometry.boxes import collisions, gaps
-from ...geometry.indexing import mask_of, occurrences, stable_order
-from ...geometry.plane import Motions, Points, as_xy
+from ...geometry.indexing import mask_of, occurrences
+from ...geometry.plane import Motions
 from ..example.neighbours import TOUCHING
 from ..target.copies import Copies
 from ..target.space import TargetSpace
 from .cells import CellFinder, Cells, Fit, Site
 from .grid import Grid
 from .laid import Laid
+from .trimming import trimmed, without_loners
 from .units import SAME_PLACE
 
 # Margins give way before aisles do, and aisles much only for a count that is owed.
-TIGHTER = (Fit(), Fit(0.96, 0.7, strays=True), Fit(0.93, 0.3, strays=True))
-TIGHTEST = (Fit(0.8, 0.3, strays=True), Fit(0.6, 0.0, strays=True))
+TIGHTER = (Fit(), Fit(0.96, 0.7, roams=True), Fit(0.93, 0.3, roams=True))
+TIGHTEST = (Fit(0.8, 0.3, roams=True), Fit(0.6, 0.0, roams=True))
 SHRINKING = 0.96 ** np.arange(32)  # of the steps of a grid that spreads, until it has enough crossings
 CRAMPED_COST = 0.5  # for aisles that shrink to nothing, against 1 for a grid that is lost
-SPARE_COST = 4.0  # for the share of a block that stays empty, against the log of its change of shape
 ENOUGH = 0.9  # of the example's density, with which Fill is content on a smaller floor
 
 
@@ -30,7 +30,7 @@ def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int |
     wanted = _least_to_fill(space, grid) if count is None else count
     best: list[tuple[CellFinder, Cells]] = []
     for fit in _fits(grid, sites[0], count):
-        parts = list(_cells_on(space, grid, sites, fit, wanted if count or fit.strays else None, is_exact=bool(count)))
+        parts = list(_cells_on(space, grid, sites, fit, wanted if count or fit.roams else None, is_exact=bool(count)))
         if not best or _merit(parts) > _merit(best):
             best = parts
         if _merit(best) >= (wanted, 0):
@@ -58,14 +58,14 @@ def _cells_on(
         finder = CellFinder(space, grid, site, fit)
         cells = finder.as_in_example() if is_exact and count == len(grid.units) else None
         if cells is None:
-            cells = _without_strays(finder.fullest(count))
+            cells = without_loners(finder.fullest(count))
         if count is not None:
-            cells = _trimmed(cells, grid, site, count, is_exact)
+            cells = trimmed(cells, grid, site, count, is_exact)
             count = max(count - len(cells), 0)
         yield finder, cells
         if count == 0:
             return
-        space = space.with_obstacles(finder.boxes(cells, aisle - (not fit.strays) * min(grid.berth, aisle)))
+        space = space.with_obstacles(finder.boxes(cells, aisle - (not fit.roams) * min(grid.berth, aisle)))
 
 
 def _is_in_next_unit(space: TargetSpace, grid: Grid, copies: Copies, units: Ints) -> Bools:
@@ -85,7 +85,7 @@ def _is_in_next_unit(space: TargetSpace, grid: Grid, copies: Copies, units: Ints
 
 def _merit(parts: list[tuple[CellFinder, Cells]]) -> tuple[int, int]:
     """More units are better, and then fewer that are in line with no other."""
-    return sum(len(cells) for _, cells in parts), sum(len(_without_strays(cells)) - len(cells) for _, cells in parts)
+    return sum(len(cells) for _, cells in parts), sum(len(without_loners(cells)) - len(cells) for _, cells in parts)
 
 
 def _least_to_fill(space: TargetSpace, grid: Grid) -> int:
@@ -103,66 +103,7 @@ def _fits(grid: Grid, site: Site, count: int | None) -> Iterator[Fit]:
         if len(lines) > 1
     ]
     widest = max(np.prod(np.maximum(growths, 0.1)) * len(grid.units) / count, 1e-3) ** (1 / len(growths))
-    yield from (Fit(steps=widest * share, strays=share < 0.7) for share in SHRINKING)
-
-
-def _without_strays(cells: Cells) -> Cells:
-    """Less any unit that has no other in either of its lines."""
-    company = sum(np.bincount(line)[line] - 1 for line in cells.line.T)
-    return cells[company > 0] if np.any(company) else cells[:1]
-
-
-def _trimmed(cells: Cells, grid: Grid, site: Site, count: int, is_exact: bool) -> Cells:
-    """Cut down to a count by whole lines, from the side that is farthest from where the grid belongs.
-
-    Only for an exact count does a part of a line go.
-    """
-    sizes = np.array([np.ptp(lines.extent) for lines in grid.lines])
-    middle = site.ground[:, 0] + sizes / 2 + np.array(site.leaning) * (np.ptp(site.ground, axis=1) - sizes)
-    if is_exact:
-        cells = _best_block(cells, grid, count, complex(*middle)) or cells
-    while len(cells) > count:
-        away = np.abs(as_xy(cells.place) - middle) / sizes
-        row, axis = np.unravel_index((away * (np.ptp(cells.line, axis=0) > 0)).round(6).argmax(), away.shape)
-        together = 2 if grid.lines[axis].are_paired else 1
-        line = np.flatnonzero(cells.line[:, axis] // together == cells.line[row, axis] // together)
-        if not is_exact and len(cells) - len(line) < count:
-            break
-        gone = line[stable_order(-away[line, 1 - axis])[: len(cells) - count]]
-        cells = cells[~mask_of(len(cells), gone)]
-    return cells
-
-
-def _best_block(cells: Cells, grid: Grid, count: int, middle: complex) -> Cells | None:
-    """A rectangle without holes that just holds a count, near a place and shaped about like the example's."""
-    if len(cells) <= count:
-        return None
-    is_free = np.zeros(cells.line.max(0) + 2, dtype=int)
-    is_free[tuple(cells.line.T + 1)] = 1
-    sums, options = is_free.cumsum(0).cumsum(1), []
-    size, aspect = max(np.ptp(lines.extent) for lines in grid.lines), np.log(np.divide(*grid.cells.shape))
-    for wide in range(1, min(len(sums), count + 1)):
-        deep = -(-count // wide)
-        full = sums[wide:, deep:] - sums[:-wide, deep:] - sums[wide:, :-deep] + sums[:-wide, :-deep] == wide * deep
-        firsts = np.argwhere(full)
-        firsts = firsts[(firsts % [1 + lines.are_paired for lines in grid.lines] == 0).all(1)]
-        if len(firsts):
-            away = np.abs(_places_of(cells, firsts + (np.array([wide, deep]) - 1) / 2) - middle) / size
-            misshapen = abs(np.log(wide / deep) - aspect) + SPARE_COST * (wide * deep / count - 1)
-            options.append((round(misshapen + away.min(), 6), *firsts[stable_order(away)[0]], wide, deep))
-    if not options:
-        return None
-    _, x, y, wide, deep = min(options)
-    return cells[((cells.line >= (x, y)) & (cells.line < (x + wide, y + deep))).all(1)]
-
-
-def _places_of(cells: Cells, lines: Floats) -> Points:
-    """Those of (n, 2) numbers of lines, which need not be whole."""
-    x, y = (
-        np.interp(wanted, np.sort(own), np.sort(places))
-        for wanted, own, places in zip(lines.T, cells.line.T, as_xy(cells.place).T, strict=True)
-    )
-    return x + 1j * y
+    yield from (Fit(steps=widest * share, roams=share < 0.7) for share in SHRINKING)
 
 
 def _with_unused_first(finder: CellFinder, cells: Cells) -> Cells:

@@ -27,12 +27,9 @@ class Ground:
         parallel = [each for each in others if least_twist(np.array(each.direction / grid.direction)).real > PARALLEL]
         self._knots = []
         for axis, way in enumerate((grid.direction, 1j * grid.direction)):
-            ends = [(values[:, axis].min(), values[:, axis].max()) for values in (before, after)]
-            self._knots.append(
-                stretched_knots(
-                    *ends, [grid, *parallel], way, keeps_front * round((grid.facing * grid.direction / way).real)
-                )
-            )
+            old, new = ((values[:, axis].min(), values[:, axis].max()) for values in (before, after))
+            kept_end = keeps_front * round((grid.facing * grid.direction / way).real)
+            self._knots.append(stretched_knots(old, new, [grid, *parallel], way, kept_end))
 
     def points(self, points: Points) -> Points:
         x, y = (

@@ -1,4 +1,4 @@
-"""Finds the rows among like stacks: along the outline, or anywhere on the floor."""
+"""Finds the rows that are no straight grid: like stacks along the outline or a curve, as in a fence or an avenue."""
 
 from dataclasses import dataclass
 
