@@ -4,6 +4,7 @@ import shapely
 
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
+from likewise.core.mapping.alignment import Alignment
 from likewise.core.scene.floor import Floor
 from tools.fixtures.audit import Audit
 from tools.fixtures.designs import kitchen, outlines
@@ -35,6 +36,18 @@ def test_a_kitchen_takes_the_length_of_any_wall(legs, seed):
     hanging = [*outlines(plan, items, "cupboard"), *outlines(plan, items, "hood")]
     assert len(hanging) > 1 and shapely.union_all(hanging).area == pytest.approx(shapely.area(hanging).sum())
     assert shapely.length(shapely.intersection(hanging, shapely.LineString(glass.ends - (0, 0.1)))).max() < 0.01
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_u_without_a_worktop_is_gapless_either_way_round(mirrored):
+    floor, items = kitchen(3)
+    items = [item for item in items if item.key not in ("worktop", "tap")]
+    plan = Planner(floor, items, fill=True).plan(Target(room(5.15, 4), alignment=Alignment(0.0, mirrored)))
+    units = base_units(plan, items)
+    back_wall = shapely.box(0, 3.4, 5.15, 4)
+    assert back_wall.difference(shapely.union_all(units)).area < 1e-3 and len(plan.stretches) == 1
+    assert shapely.union_all(units).area == pytest.approx(shapely.area(units).sum())
+    assert (places(plan, items, "oven")[0, 0] < 2.5) == mirrored
 
 
 def test_without_fill_a_kitchen_stays_as_it_is_where_it_fits_and_else_loses_one_cabinet():
