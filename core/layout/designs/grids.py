@@ -35,8 +35,10 @@ def lay_grid(space: TargetSpace, grid: Grid, sites: Sequence[Site], count: int |
             best = parts
         if _merit(best) >= (wanted, 0):
             break
-    best[0] = best[0][0], _with_unused_first(*best[0])
-    units = np.concatenate([cells.unit for _, cells in best])
+    units = np.empty(0, dtype=int)
+    for index, (finder, cells) in enumerate(best):
+        cells = _with_unused_first(finder, cells, units, may_repeat=count != len(grid.units))
+        best[index], units = (finder, cells), np.append(units, cells.unit)
     copies, which = grid.units.copies(
         units, occurrences(units), Motions.joined([each.motions(cells) for each, cells in best])
     )
@@ -106,21 +108,28 @@ def _fits(grid: Grid, site: Site, count: int | None) -> Iterator[Fit]:
     yield from (Fit(steps=widest * share, roams=share < 0.7) for share in SHRINKING)
 
 
-def _with_unused_first(finder: CellFinder, cells: Cells) -> Cells:
-    """Where a unit is repeated while another is passed over, that one takes a turn: for one of its sort, if it can."""
+def _with_unused_first(finder: CellFinder, cells: Cells, used: Ints, *, may_repeat: bool) -> Cells:
+    """Where a unit is repeated while another is passed over, that one takes a turn: for one of its sort, if it can.
+
+    Some units are already `used` on other sites.
+    """
     grid = finder.grid
     cells = cells[np.arange(len(cells))]
     for sorts in (grid.sorts, np.zeros_like(grid.sorts)):
-        unused = np.setdiff1d(np.arange(len(grid.units)), cells.unit)
-        spare = np.flatnonzero(occurrences(cells.unit) > 0)
-        if len(cells) > len(grid.units) and sorts is not grid.sorts:
+        unused = np.setdiff1d(np.arange(len(grid.units)), np.append(used, cells.unit))
+        spare = np.flatnonzero(_are_repeats(cells, used))
+        if len(used) + len(cells) > len(grid.units) and sorts is not grid.sorts:
             break
         rows, takers = _paired(sorts[cells.unit[spare]], sorts[unused])
         trial = cells[spare[rows]]
         trial.unit[:] = unused[takers]
         fits: Bools = finder.has_room(trial)
         cells.unit[spare[rows[fits]]] = trial.unit[fits]
-    return cells
+    return cells if may_repeat else cells[~_are_repeats(cells, used)]
+
+
+def _are_repeats(cells: Cells, used: Ints) -> Bools:
+    return (occurrences(cells.unit) > 0) | np.isin(cells.unit, used)
 
 
 def _paired(first: Ints, second: Ints) -> tuple[Ints, Ints]:
