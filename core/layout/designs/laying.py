@@ -21,7 +21,7 @@ from .walls import StraightWalls
 from .wings import find_wings
 
 LEAST_FOCUS = 1.0  # metres wide, as a board, a screen or a bar is
-SHORT_WALL_COST = 0.1  # for a row on a wall of no length, against one on the longest of the floor
+SHORT_WALL_COST = 0.5  # for a row that moves from the longest wall of the example to one of no length
 
 
 class DesignLayer:
@@ -93,10 +93,12 @@ class DesignLayer:
         walls = self._walls.facing(complex(rigid.directions(grid.wall.inward)[0]))[:MOST_WALLS_TRIED]
         sites = [wall_site(grid, others, wall, mirrored=bool(rigid.mirrored[0])) for wall in walls]
         choices = [sites] if len(rivals) == len(others) + 1 and sites else [[site] for site in sites]
+        own_share = grid.wall.length / max(each.length for each in StraightWalls(self.example.outline).all)
         options = [Laid(left_out=grid.units.stack, cost=1 + SHORT_WALL_COST)]
         for chosen in choices:
             laid = lay_grid(space, grid, chosen, self._count_of(grid))
-            shortness = 1 - np.ptp(chosen[0].limits[0]) / max(each.length for each in self._walls.all)
+            share = sum(np.ptp(site.limits[0]) for site in chosen) / max(each.length for each in self._walls.all)
+            shortness = max(own_share - share, 0)
             options.append(replace(laid, cost=laid.cost + SHORT_WALL_COST * shortness))
         return self._noted(grid, min(options, key=lambda laid: round(laid.cost, 6)))
 
