@@ -102,6 +102,7 @@ def _encode_facts(record: LayoutRecord) -> dict[str, Any]:
         "fill": options.fill,
         "seed": options.seed,
         "instances": options.instances,
+        "count": options.count,
         "salt": record.salt,
         "alternative": record.alternative,
         "held": int(record.is_alignment_chosen),
@@ -123,7 +124,7 @@ def decode_facts(number: str, facts: Any, example: FoundFloor, target: FoundFloo
         target.ref,
         facts["salt"],
         number,
-        LayoutOptions(bool(facts["fill"]), facts["seed"], bool(facts["instances"])),
+        LayoutOptions(bool(facts["fill"]), facts["seed"], bool(facts["instances"]), facts.get("count", 0)),
         StoredAlignment(facts["turn"], bool(facts["mirrored"])).between_turned_axes(
             example.axis_turn, target.axis_turn
         ),

@@ -69,10 +69,16 @@ class TargetSpace:
         costs = self.wall_costs(stacks, motions, sags)
         for row in range(len(self._excluded)):
             costs[self._is_repeat(stacks, motions, self._excluded[row])] = np.inf
-        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
-            alive = np.flatnonzero(np.isfinite(costs))
-            costs[alive[~test(stacks[alive], motions[alive])]] = np.inf
+        alive = np.flatnonzero(np.isfinite(costs))
+        costs[alive[~self.has_room(stacks[alive], motions[alive])]] = np.inf
         return costs
+
+    def has_room(self, stacks: Ints, motions: Motions) -> Bools:
+        """Whether each moved stack is on the floor, in its zone and in nothing's way, be it at a wall or not."""
+        fits = np.ones(len(stacks), dtype=bool)
+        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
+            fits[fits] = test(stacks[fits], motions[fits])
+        return fits
 
     def is_disturbed(self, copies: Copies) -> Bools:
         """Which copies of the example's very own layout meet something here that the example does not have."""
@@ -93,7 +99,11 @@ class TargetSpace:
             gaps[probes.firm & self.example.stacks.hanging[probes.stack]] = np.inf
         elif self.outline.wall_edges is not self.outline.edges:
             gaps[probes.firm] = self.outline.wall_edges.nearest(points[probes.firm])[0]
-        growth = np.where(probes.gap <= AGAINST, np.maximum(gaps - probes.gap, 0), np.abs(gaps - probes.gap))
+        sunk = np.flatnonzero((probes.gap < 0) & np.isfinite(gaps))
+        gaps[sunk[~self.outline.contains(points[sunk])]] = 0  # what was sunk into a wall must at least touch one
+        growth = np.where(
+            probes.gap <= AGAINST, np.maximum(gaps - np.maximum(probes.gap, 0), 0), np.abs(gaps - probes.gap)
+        )
         costs = probes.weight * np.minimum(growth, BESIDE) + HOLLOW_COST * (probes.firm & (growth > GAP_PLAY))
         costs[probes.firm & (growth > GAP_PLAY + sags[which])] = np.inf
         return totals(which, costs, len(stacks))
@@ -116,7 +126,7 @@ class TargetSpace:
         if len(self.windows):
             covering = collides(colliders, self.windows)
             covering |= self.example.stacks.hanging[stacks[which]] & collides(colliders, self.panes)
-            blocked |= covering & ~self.example.curtains[stacks[which]]
+            blocked |= covering & ~self.example.may_cover_window[stacks[which]]
         return ~mask_of(len(stacks), which[blocked])
 
     def _is_in_zone(self, stacks: Ints, motions: Motions) -> Bools:

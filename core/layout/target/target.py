@@ -36,3 +36,4 @@ class Target:
     seed: int = 0  # 0 varies nothing
     zones: Zones | None = None
     late_obstacles: tuple[ItemShape, ...] = ()  # came after the layout, and move only the copies that they meet
+    count: int | None = None  # how many units the example's most important grid or row is to have
