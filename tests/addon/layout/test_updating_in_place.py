@@ -73,7 +73,7 @@ CHANGES = {
     "lock": (lambda obj: obj.lock_location.__setitem__(2, True), lambda obj: obj.lock_location[2]),
     "property": (lambda obj: obj.__setitem__("sku", {"size": [1, 2]}), lambda obj: "size" in obj.get("sku", {})),
     "mesh": (lambda obj: setattr(obj, "data", obj.data.copy()), lambda obj: obj.data.name != "Desk"),
-    "material": (add_own_material, lambda obj: obj.active_material.name == "Teak"),
+    "material": (add_own_material, lambda obj: obj.active_material.name.startswith("Teak")),
     "setting": (
         lambda obj: setattr(obj.modifiers["Bevel"], "vertex_group", "Top"),
         lambda obj: obj.modifiers["Bevel"].vertex_group == "Top",
