@@ -1,12 +1,13 @@
 """Moves whole arrays in and out of Blender."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...core.geometry.mesh import Mesh
 
 # For each type of attribute: the property of its elements, their width, and their NumPy type.
@@ -56,3 +57,11 @@ def read_positions(mesh: bpy.types.Mesh) -> Floats:
 
 def read_mesh(mesh: bpy.types.Mesh) -> Mesh:
     return Mesh(read_positions(mesh), read(mesh.loop_triangles, "vertices", 3, np.uint32).astype(np.int32))
+
+
+def read_weights(mesh: bpy.types.Mesh, wanted: Ints | None = None) -> tuple[Ints, Ints, Floats]:
+    """The vertex, group and weight of every membership."""
+    vertices: Iterable[Any] = mesh.vertices if wanted is None else map(mesh.vertices.__getitem__, wanted.tolist())
+    members = ((vertex.index, member.group, member.weight) for vertex in vertices for member in vertex.groups[:])
+    rows = np.fromiter(members, [("vertex", np.int32), ("group", np.int32), ("weight", np.float32)])
+    return rows["vertex"], rows["group"], rows["weight"]

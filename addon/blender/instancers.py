@@ -9,6 +9,8 @@ import numpy as np
 from ...core.arrays import Floats
 from .arrays import write
 
+MODIFIER = "Instances"
+
 
 def instancing_nodes(model: bpy.types.Object) -> bpy.types.NodeTree:
     """Puts the model on each point, with the point's `rotation` and `scale`."""
@@ -59,5 +61,5 @@ def instancer(name: str, nodes: bpy.types.NodeTree, matrices: Floats, keep: Call
         write(mesh.attributes.new(attribute, "FLOAT_VECTOR", "POINT").data, "vector", values)
     obj = keep(bpy.data.objects.new(name, mesh))
     obj.location = origin
-    obj.modifiers.new("Instances", "NODES").node_group = nodes
+    obj.modifiers.new(MODIFIER, "NODES").node_group = nodes
     return obj

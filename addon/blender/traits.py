@@ -12,7 +12,7 @@ import bpy
 
 from .animation import LOCATION, keys_digest, players
 from .links import is_pulling, node_inputs
-from .made import MADE, mesh_digest
+from .made import MADE, mesh_content
 
 # A trait's first word says what holds it: "object", "property", "registered", "slot", "modifiers", "constraints",
 # "action", "strips" or "driver". A setting that has its default is left out.
@@ -49,7 +49,8 @@ class TraitReader:
 
     def __init__(self, sources: Mapping[bpy.types.Object, bpy.types.Object] | None = None) -> None:
         self._sources = sources or {}
-        self._keys, self._mesh = cache(keys_digest), cache(mesh_digest)
+        self._keys = cache(keys_digest)
+        self._contents: dict[bpy.types.Mesh, Hashable] = {}
         self._alike: dict[Hashable, Traits] = {}  # objects with equal traits get the very same mapping
         self._settings: dict[Any, dict[Trait, Hashable]] = {}
 
@@ -62,7 +63,7 @@ class TraitReader:
         return self._read(obj, with_location=not is_root, without=holding)
 
     def _read(self, obj: bpy.types.Object, *, with_location: bool, without: Collection[str]) -> Traits:
-        traits: dict[Trait, Hashable] = {DATA: self._data(obj.data)} | self._struct(obj, ("object",))
+        traits: dict[Trait, Hashable] = {DATA: self._data(obj)} | self._struct(obj, ("object",))
         traits.update(self._properties(obj, ("property",)))
         traits.update(self._properties(registered_properties(obj) or {}, ("registered",)))
         for number, slot in enumerate(obj.material_slots):
@@ -75,11 +76,13 @@ class TraitReader:
         present = tuple([pair for pair in traits.items() if pair[1] is not None])
         return self._alike.setdefault(present, dict(present))
 
-    def _data(self, data: bpy.types.ID | None) -> Hashable:
+    def _data(self, obj: bpy.types.Object) -> Hashable:
         """A mesh that Likewise made is known by its content, since the artist may edit it and a run cuts it anew."""
-        if isinstance(data, bpy.types.Mesh) and MADE in data:
-            return self._mesh(data), *data.materials
-        return data
+        if obj.type != "MESH" or MADE not in obj.data:
+            return obj.data
+        if obj.data not in self._contents:
+            self._contents[obj.data] = mesh_content(obj)
+        return self._contents[obj.data]
 
     def _struct(self, struct: Any, path: Trait) -> dict[Trait, Hashable]:
         fields = fields_of(struct)

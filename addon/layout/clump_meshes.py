@@ -1,23 +1,22 @@
 """Gives each clump of a mesh a mesh of its own, which its copies share. The original is only read."""
 
-from collections.abc import Callable, Hashable
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats, Ints
 from ...core.geometry.indexing import expand
 from ...core.geometry.mesh import compact
 from ...core.scene.objects import Clump
 from ..blender.arrays import ATTRIBUTE_TYPES, read, write
-from ..blender.made import content_digest, mesh_digest, own_attributes
+from ..blender.made import content_of, own_attributes, vertex_weights
+from ..blender.maps import Map
 from ..blender.unseen import evaluated_apart
+from ..maps.mesh_paint import MeshPaint
 from ..scene.reader import SceneReader
-
-CLUMP = "likewise_clump"  # on such a mesh, so that a rerun looks at its content and may use it again
+from .models import Models
 
 
 class ClumpCutter:
@@ -35,24 +34,26 @@ class ClumpCutter:
         self._attributes: dict[str, tuple[str, str, NDArray[Any]]] = {
             a.name: (a.data_type, a.domain, read(a.data, *ATTRIBUTE_TYPES[a.data_type])) for a in own_attributes(mesh)
         }
+        self._weights = vertex_weights(evaluated)
         self._uv = next((layer.name for layer in mesh.uv_layers if layer.active_render), None)
         self._colour = mesh.color_attributes.default_color_name
 
-    def cut(self, triangles: Ints, origin: Floats, known: dict[Hashable, bpy.types.Mesh]) -> bpy.types.Mesh:
-        """The faces of these triangles, around a new origin: the like mesh among `known`, or else a new one."""
-        faces = np.unique(self._faces[triangles])
+    def cut(self, clump: Clump, model: bpy.types.Object, models: Models) -> None:
+        """Give a model the faces of a clump, around its origin: a like mesh that exists, or else a new one."""
+        faces = np.unique(self._faces[clump.triangles])
         face, place = expand(self._sizes[faces])
         corners = self._starts[faces][face] + place
         points, corner_points = compact(self._points[corners], self._point_count)
         edges, corner_edges = compact(self._edges[corners], len(self._edge_ends))
         chosen = {"POINT": points, "EDGE": edges, "FACE": faces, "CORNER": corners}
         values = {name: array[chosen[domain]] for name, (_, domain, array) in self._attributes.items()}
-        values["position"] = (values["position"] - origin).astype(np.float32)
-        digest = content_digest(corner_points, values), *self._materials
-        if digest in known:
-            return known[digest]
-        mesh = known[digest] = bpy.data.meshes.new(self._name)
-        mesh[CLUMP] = True
+        values["position"] = (values["position"] - clump.origin).astype(np.float32)
+        weights = {name: array[points] for name, array in self._weights.items()}
+        content = content_of(corner_points, values | weights, self._materials)
+        if content in models.meshes:
+            model.data = models.meshes[content]
+            return
+        mesh = models.meshes[content] = models.keep(bpy.data.meshes.new(self._name))
         for elements, domain in zip((mesh.vertices, mesh.edges, mesh.polygons, mesh.loops), chosen, strict=True):
             elements.add(len(chosen[domain]))
         write(mesh.edges, "vertices", np.searchsorted(points, self._edge_ends[edges]), np.int32)
@@ -62,7 +63,9 @@ class ClumpCutter:
         self._dress(mesh, values)
         if self._normals is not None:
             mesh.normals_split_custom_set(self._normals[corners].tolist())
-        return mesh
+        model.data = mesh
+        for name, array in weights.items():
+            MeshPaint(model).write(Map(name, "GROUP", "POINT", "FLOAT"), array[:, None], np.arange(len(points)))
 
     def _dress(self, mesh: bpy.types.Mesh, values: dict[str, NDArray[Any]]) -> None:
         for name, (data_type, domain, _) in self._attributes.items():
@@ -79,16 +82,11 @@ class ClumpCutter:
 
 
 class ClumpModels:
-    """For each clump an object in no scene, which is duplicated in its stead. Each is added to `models`."""
+    """For each clump a model, which is duplicated in its stead."""
 
-    def __init__(self, reader: SceneReader, keep: Callable[[Any], Any], models: list[bpy.types.Object]) -> None:
-        self._reader, self._keep, self._all_models, self._cutter = reader, keep, models, cache(self._new_cutter)
-        self._models: dict[int, bpy.types.Object] = {}
-
-    @cached_property
-    def _meshes(self) -> dict[Hashable, bpy.types.Mesh]:
-        meshes = [mesh for mesh in bpy.data.meshes if CLUMP in mesh and not mesh.library]
-        return {(mesh_digest(mesh), *mesh.materials): mesh for mesh in meshes}
+    def __init__(self, reader: SceneReader, models: Models) -> None:
+        self._reader, self._models, self._cutter = reader, models, cache(self._new_cutter)
+        self._by_clump: dict[int, bpy.types.Object] = {}
 
     def _new_cutter(self, source: bpy.types.Object) -> ClumpCutter:
         if source not in self._reader.geometry.unseen:
@@ -97,17 +95,12 @@ class ClumpModels:
             return ClumpCutter(source.name, stand_in.evaluated_get(depsgraph))
 
     def model(self, source: bpy.types.Object, clump: Clump) -> bpy.types.Object:
-        if id(clump) not in self._models:
-            count = len(self._meshes)
-            mesh = self._cutter(source).cut(clump.triangles, clump.origin, self._meshes)
-            if len(self._meshes) > count:
-                self._keep(mesh)
-            model = self._models[id(clump)] = self._keep(source.copy())
-            self._all_models.append(model)
-            model.data = mesh
+        if id(clump) not in self._by_clump:
+            model = self._by_clump[id(clump)] = self._models.add(source.copy())
             model.modifiers.clear()
             model.constraints.clear()
             model.animation_data_clear()
+            self._cutter(source).cut(clump, model, self._models)
             for slot in model.material_slots:
                 slot.link = "DATA"
-        return self._models[id(clump)]
+        return self._by_clump[id(clump)]

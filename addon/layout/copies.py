@@ -1,6 +1,6 @@
 """Brings a target's copies into line with a plan: first prepared out of sight, then committed at once."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from ...core.layout.plan import Plan
 from ...core.layout.stretch import Stretch
 from ...core.scene.item import Item
 from ...core.scene.rooms.room import Room
-from ..blender.instancers import instanced_model, instancer
+from ..blender.instancers import MODIFIER, instancer
 from ..blender.journal import Journal
 from ..blender.layout_types import INSTANCES, CopyEntry, CopyKey, Hold, LayoutRecord
 from ..blender.stances import Stances
@@ -22,10 +22,12 @@ from ..blender.traits import Traits
 from .arranging import Arranging, PlannedCopy
 from .edits import EarlierCopy, Edits, key_of, start_matrix
 from .factory import CopyFactory
+from .instance_groups import InstanceGroup, earlier_instancer, instance_groups
 from .originals import UNRENDERED
 from .surroundings import Surroundings
 
 FEWEST_INSTANCES = 10  # of one shape on a target; fewer are more useful as objects
+INSTANCING_NODES = ("modifiers", MODIFIER, "node_group")  # the trait
 BATCH = 500  # copies between two pauses
 
 
@@ -60,12 +62,8 @@ class CopyUpdate:
             key = key_of(item, ordinal)
             earlier = self._edits.copies.get(key)
             is_numerous = self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES
-            if (
-                is_numerous
-                and not item.clumps
-                and key not in self._stretches
-                and not (earlier and self._edits.is_worked_on(earlier))
-            ):
+            has_own_mesh = item.clumps or key in self._stretches
+            if is_numerous and not has_own_mesh and not (earlier and self._edits.is_worked_on(earlier)):
                 instanced.append((item, motion))
             else:
                 self._prepare_copy(item, key, motion, earlier)
@@ -95,9 +93,8 @@ class CopyUpdate:
             old, is_child = old_entries.get(source), source.parent in members
             if old and old.hold == Hold.SWAPPED and self._edits.forgets:
                 old = None
-            if (old and (old.copy is None or old.hold == Hold.SWAPPED)) or (
-                is_child and source.parent not in planned.entries
-            ):
+            is_gone = old and (old.copy is None or old.hold == Hold.SWAPPED)
+            if is_gone or (is_child and source.parent not in planned.entries):
                 continue  # the artist has deleted or swapped this part, or one that it hangs on
             planned.models[source], traits = self._factory.model(item, source, self._stretches.get(key, ()))
             planned.entries[source] = self._entry(key, source, planned.models[source], traits, is_child, old)
@@ -141,53 +138,35 @@ class CopyUpdate:
             self._changes.append((old.copy, model, (own, own if self._edits.forgets else old.traits, traits), is_child))
 
     def _prepare_instancers(self, instanced: list[tuple[Item, Floats]]) -> None:
-        originals, alike = self._originals, defaultdict(list)
-        for item, motion in instanced:
-            for source in (obj.original for obj in item.objects if not obj.hidden):
-                if source.data or source.instance_collection:
-                    matrix = motion @ originals.stances.of(source).matrix
-                    alike[id(originals.traits[source])].append((source, matrix, item))
         instancer_of: dict[Item, bpy.types.Object | None] = {}
-        for members in alike.values():
-            sources, matrices, items = zip(*members, strict=True)
-            instancer_of |= dict.fromkeys(items, self._prepare_instancer(sources, np.array(matrices)))
+        for group in instance_groups(self._originals, instanced):
+            instancer_of |= dict.fromkeys(group.items, self._prepare_instancer(group))
         self.placed += [(item.root.original, instancer_of[item]) for item, _ in instanced if instancer_of[item]]
 
-    def _prepare_instancer(self, sources: tuple[bpy.types.Object, ...], matrices: Floats) -> bpy.types.Object | None:
+    def _prepare_instancer(self, group: InstanceGroup) -> bpy.types.Object | None:
         """None if the artist has deleted it."""
-        factory, earlier = self._factory, self._earlier_instancer(sources)
+        free = [each for each in self._edits.strays if each.is_instancer and each not in self._used]
+        factory, earlier = self._factory, earlier_instancer(self._originals, group, free)
         self._used.add(earlier)
         old = earlier.entries[0] if earlier else None
-        source = old.source if old and old.source in sources else sources[0]
+        source = old.source if old and old.source in group.sources else group.sources[0]
         key = CopyKey(source, INSTANCES, 0)
         if earlier and old and (earlier.is_held or old.copy is None):
             self._arranging.carry(earlier.objects, self._edits.carry(earlier))
-            self._entries.append(replace(old, key=key, source=source, hold=min(old.hold, Hold.MOVED)))
+            self._entries.append(replace(old, key=key, source=source, hold=Hold.MOVED if old.hold else Hold.NONE))
             return old.copy
-        nodes = old.traits.get(("modifiers", "Instances", "node_group")) if old and old.source == source else None
-        model = instancer(f"{source.name} Instances", nodes or factory.nodes(source), matrices, factory.keep)
+        nodes = old.traits.get(INSTANCING_NODES) if old and old.source == source else None
+        model = instancer(f"{source.name} Instances", nodes or factory.nodes(source), group.matrices, factory.keep)
         traits, stance = self._originals.trait_reader.of(model), self._originals.stances.of(model)
         entry = CopyEntry(key, source, old.copy if old else model, traits, stance, stance)
         if old:
             self._note_changes(old, model, traits, is_child=False)
             self._arranging.move(old.copy, stance.matrix)
-            factory.models.append(model)
+            factory.models.objects.append(model)
         else:
             self._new.append(entry)
         self._entries.append(entry)
         return entry.copy
-
-    def _earlier_instancer(self, sources: tuple[bpy.types.Object, ...]) -> EarlierCopy | None:
-        """That of one of these sources or, if its own is gone, one that shows the same data."""
-        instancers = [each for each in self._edits.strays if each.is_instancer and each not in self._used]
-        for each in instancers:
-            if each.entries[0].source in sources:
-                return each
-        for each in instancers:
-            model = instanced_model(each.objects[0]) if each.objects else None
-            if model and model not in self._originals.travelling and model.data == sources[0].data:
-                return each
-        return None
 
     def _prepare_the_rest(self) -> None:
         """A copy that the plan no longer has is the artist's to keep, if they have worked on it."""
@@ -205,9 +184,9 @@ class CopyUpdate:
         """For an earlier object of a copy that is given no place, since it or something about it has changed."""
         if part.copy is None:
             self._entries += [part] if part.source else []
-        elif not self._edits.forgets and (
-            part.hold == Hold.SWAPPED or (part.source in members and part.copy.type == part.source.type)
-        ):
+            return
+        hangs_on_a_gone_part = part.source in members and part.copy.type == part.source.type
+        if not self._edits.forgets and (part.hold == Hold.SWAPPED or hangs_on_a_gone_part):
             self._entries.append(part)
         elif part.source not in members and self._edits.has_own_work(part):
             self._entries.append(replace(part, hold=Hold.RELEASED))
@@ -221,9 +200,8 @@ class CopyUpdate:
         for entry in self._new:
             record.collection.objects.link(entry.copy)
         for copy, model, traits, is_child in self._changes:
-            TraitUpdate(
-                copy, model, traits, (lambda action: action) if is_child else self._factory.still, journal
-            ).apply()
+            action_for = (lambda action: action) if is_child else self._factory.still
+            TraitUpdate(copy, model, traits, action_for, journal).apply()
         self._arranging.apply(self._entries, self._originals.families, journal, unties=self._edits.forgets)
         record.entries, record.floor_motion = self._entries, np.eye(4)
         return unwanted

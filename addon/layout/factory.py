@@ -10,6 +10,7 @@ from ..blender.duplicates import Duplicator
 from ..blender.instancers import instancing_nodes
 from ..blender.traits import Traits
 from .clump_meshes import ClumpModels
+from .models import Models
 from .originals import Originals
 from .stretched_meshes import StretchedModels
 
@@ -18,10 +19,10 @@ class CopyFactory(Duplicator):
     def __init__(self, originals: Originals) -> None:
         super().__init__()
         self.originals = originals
-        self.models: list[bpy.types.Object] = []  # objects in no scene that copies take after; the caller removes them
+        self.models = Models(self.keep)
         self.nodes = cache(lambda model: self.keep(instancing_nodes(model)))
-        self._clumps = ClumpModels(originals.reader, self.keep, self.models)
-        self._stretched = StretchedModels(originals, self._clumps, self.keep, self.models)
+        self._clumps = ClumpModels(originals.reader, self.models)
+        self._stretched = StretchedModels(originals, self._clumps, self.models)
         self._model_traits = cache(originals.trait_reader.of)
 
     def model(

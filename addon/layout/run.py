@@ -131,7 +131,7 @@ class LayoutRun:
             journal.on_failure(tidy_ids)
             write_records(scene, [target.record for target in targets], shown)
         self._reading.remember()
-        remove_objects(scene, [*unwanted, *factory.models])
+        remove_objects(scene, [*unwanted, *factory.models.objects])
         tidy_ids()
         self._reader.view_layer.update()
         inventory.show()

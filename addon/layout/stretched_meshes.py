@@ -1,8 +1,7 @@
 """Gives a copy of another length, such as a worktop or a rail, meshes of its own. The originals are only read."""
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import cache, cached_property
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
 
 import bpy
 import numpy as np
@@ -12,18 +11,16 @@ from ...core.geometry.transforms import transformed
 from ...core.layout.stretch import Stretch, stretched
 from ...core.scene.item import Item
 from ..blender.arrays import read, write
-from ..blender.made import mesh_digest
+from ..blender.made import mesh_content
 from ..blender.unseen import evaluated_apart
 from .clump_meshes import ClumpModels
 from .edits import start_matrix
+from .models import Models
 from .originals import Originals
 
-STRETCHED = "likewise_stretched"  # on such a mesh, so that a rerun looks at its content and may use it again
 # These dress a mesh of any length alike, so a stretched copy keeps them. With any other it gets the finished mesh.
 DRESSING = {"BEVEL", "EDGE_SPLIT", "SOLIDIFY", "SUBSURF", "TRIANGULATE", "WEIGHTED_NORMAL"}
 DECIMALS = 5  # of a unit, to which vertices are rounded, so that equal lengths give equal meshes
-
-Models = dict[bpy.types.Object, bpy.types.Object]
 
 
 def can_stretch(item: Item) -> bool:
@@ -33,22 +30,15 @@ def can_stretch(item: Item) -> bool:
 
 
 class StretchedModels:
-    """Objects in no scene, which are duplicated in place of an item's own. Each is added to `models`."""
+    """The models that are duplicated in place of an item's own objects."""
 
-    def __init__(
-        self, originals: Originals, clumps: ClumpModels, keep: Callable[[Any], Any], models: list[bpy.types.Object]
-    ) -> None:
-        self._originals, self._clumps, self._keep, self._all_models = originals, clumps, keep, models
-        self.of = cache(self._models)
+    def __init__(self, originals: Originals, clumps: ClumpModels, models: Models) -> None:
+        self._originals, self._clumps, self._models = originals, clumps, models
+        self.of = cache(self._stretched)
 
-    @cached_property
-    def _meshes(self) -> dict[Hashable, bpy.types.Mesh]:
-        meshes = [mesh for mesh in bpy.data.meshes if STRETCHED in mesh and not mesh.library]
-        return {(mesh_digest(mesh), *mesh.materials): mesh for mesh in meshes}
-
-    def _models(self, item: Item, stretches: Sequence[Stretch]) -> Models:
+    def _stretched(self, item: Item, stretches: Sequence[Stretch]) -> dict[bpy.types.Object, bpy.types.Object]:
         """By source. The parts of an item are stretched as one, so that they still meet."""
-        known = self._meshes
+        known = self._models.meshes  # asked for before any new mesh exists
         sources = [obj.original for obj in item.objects if obj.meshes and not obj.hidden]
         models = {source: self._model_with_own_mesh(item, source) for source in sources}
         matrices = [self._to_metres(item, source) for source in sources]
@@ -61,7 +51,7 @@ class StretchedModels:
             mesh = model.data
             write(mesh.vertices, "co", transformed(np.linalg.pinv(matrix), vertices).round(DECIMALS) + 0.0, np.float32)
             mesh.update()
-            model.data = known.setdefault((mesh_digest(mesh), *mesh.materials), mesh)
+            model.data = known.setdefault(mesh_content(model), mesh)
         return models
 
     def _to_metres(self, item: Item, source: bpy.types.Object) -> Floats:
@@ -76,13 +66,11 @@ class StretchedModels:
             and not plain.data.shape_keys
             and all(each.type in DRESSING for each in plain.modifiers)
         ):
-            model = self._keep(plain.copy())
-            model.data = self._keep(plain.data.copy())
+            model = self._models.add(plain.copy())
+            model.data = self._models.keep(plain.data.copy())
         else:
             model = self._finished(source)
-        model.data[STRETCHED] = True
         model.data.use_fake_user = False
-        self._all_models.append(model)
         return model
 
     def _finished(self, source: bpy.types.Object) -> bpy.types.Object:
@@ -90,12 +78,12 @@ class StretchedModels:
         with evaluated_apart(self._originals.reader.scene, [source]) as (depsgraph, (stand_in,)):
             evaluated = stand_in.evaluated_get(depsgraph)
             mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph)
-        self._keep(mesh)
+        self._models.keep(mesh)
         if source.type == "MESH":
-            model = self._keep(source.copy())
+            model = self._models.add(source.copy())
             model.data = mesh
             model.modifiers.clear()
             return model
-        model = self._keep(bpy.data.objects.new(source.name, mesh))
+        model = self._models.add(bpy.data.objects.new(source.name, mesh))
         model.id_properties_ensure().update(source.id_properties_ensure())
         return model

@@ -42,6 +42,7 @@ class Surroundings:
         self._reader, self._has_moved = originals.reader, not same(record.floor_motion, UNMOVED)
         self.props: dict[bpy.types.Object, EarlierCopy] = {}  # with a copy that each belongs with
         self.shared: set[bpy.types.Object] = set()  # meshes that hold other things besides a prop
+        self._holders: list[EarlierCopy] = []
         self._resting: set[SceneObject] = set()  # those props that are on or in their copies
         items = [Thing(item.objects, item.shape, True) for item in room.contents.items]
         new = [thing for thing in (*items, *self._others(items)) if not all(map(self._is_known, thing.objects))]
@@ -62,7 +63,7 @@ class Surroundings:
 
     def notes(self) -> tuple[str, ...]:
         """For an artist who has asked for another layout, and may wonder why some copies have not moved."""
-        held = [copy.objects[0].name for copy in dict.fromkeys(self.props.values())]
+        held = [copy.objects[0].name for copy in dict.fromkeys(self._holders)]
         return (f"Left in place, with your things on or at them: {listed(held)}.",) if held else ()
 
     def neighbours(self) -> dict[bpy.types.Object, Neighbour]:
@@ -123,6 +124,7 @@ class Surroundings:
             thing, copy = things[row], owners[owner]
             if self._reader.finder.copies.isdisjoint(thing.objects) and (rests or self._was_put_at(thing, copy)):
                 copy.is_held = True
+                self._holders.append(copy)
                 self.props |= dict.fromkeys((obj.original for obj in thing.objects), copy)
                 self.shared.update(obj.original for obj in thing.objects if obj.clump)
                 self._resting.update(thing.objects if rests else ())
@@ -154,7 +156,8 @@ class Surroundings:
         if copy.is_instancer:
             instances = [each for each in members[0].meshes if len(each.mesh.triangles)]
             return [box_around([SceneObject("", each.matrix, *bounds_of([each]))]) for each in instances]
-        change = None if copy.is_swapped else self._edits.change(copy)
+        has_own_mesh = any(each.copy.data != each.source.data for each in copy.entries if each.copy and each.source)
+        change = None if copy.is_swapped or has_own_mesh else self._edits.change(copy)
         if change is None or copy.number is None or not is_rigid(change):
             is_measurable = any(obj.meshes for obj in members)
             return [self._reader.index.items([members])[0].shape if is_measurable else box_around(members)]

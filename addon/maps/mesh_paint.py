@@ -1,6 +1,5 @@
 """Moves the geometry and the paint of one mesh in and out of Blender. Values are (elements, channels)."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -11,7 +10,7 @@ from ...core.arrays import Floats, Ints
 from ...core.geometry.indexing import mask_of
 from ...core.geometry.transforms import transformed
 from ...core.maps.sheet import Sheet
-from ..blender.arrays import ATTRIBUTE_TYPES, read, read_positions, write
+from ..blender.arrays import ATTRIBUTE_TYPES, read, read_positions, read_weights, write
 from ..blender.maps import Map
 
 Values = NDArray[Any]
@@ -83,7 +82,7 @@ class MeshPaint:
         count = len(self._mesh.vertices)
         wanted = np.ones(count, bool) if needed is None else mask_of(count, needed)
         if self._weights is None or len(self._is_read) != count or (wanted & ~self._is_read).any():
-            self._weights = _read_weights(self._mesh, None if wanted.all() else np.flatnonzero(wanted))
+            self._weights = read_weights(self._mesh, None if wanted.all() else np.flatnonzero(wanted))
             self._is_read = wanted
         return self._weights
 
@@ -105,14 +104,6 @@ def blank(paint_map: Map, count: int) -> Values:
 
 def _attribute_name(paint_map: Map) -> str:
     return "material_index" if paint_map.kind == "MATERIALS" else paint_map.name
-
-
-def _read_weights(mesh: bpy.types.Mesh, wanted: Ints | None) -> tuple[Ints, Ints, Floats]:
-    """The vertex, group and weight of every membership."""
-    vertices: Iterable[Any] = mesh.vertices if wanted is None else map(mesh.vertices.__getitem__, wanted.tolist())
-    members = ((vertex.index, member.group, member.weight) for vertex in vertices for member in vertex.groups[:])
-    rows = np.fromiter(members, [("vertex", np.int32), ("group", np.int32), ("weight", np.float32)])
-    return rows["vertex"], rows["group"], rows["weight"]
 
 
 def _write_weights(group: bpy.types.VertexGroup, values: Values, changed: Ints) -> Values:

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from helpers.inspection import census
+from helpers.inspection import census, displaced, placed_vertices, places
 
 import likewise
 from likewise.addon.viewport.guides import guides
@@ -79,6 +79,20 @@ def test_a_stretched_copy_follows_its_source_and_its_room_but_keeps_the_artists_
     top.data.vertices[0].co.z -= 0.1
     edited = [vertex.co.copy() for vertex in top.data.vertices]
     assert [vertex.co for vertex in worktop_on(example, target, fill=False).data.vertices] == edited
+
+
+def test_a_kettle_on_the_added_length_of_a_worktop_holds_it(kitchen):
+    target = rectangle("Target", 6, 4, 6)
+    top = worktop_on(kitchen[0], target)
+    corners = placed_vertices(top)
+    for x in (corners[:, 0].min() + 0.2, corners[:, 0].max() - 0.2):
+        kettle = add_box("Kettle", (x, corners[:, 1].mean(), 0.9), (0.2, 0.2, 0.25))
+        before = places()
+        worktop_on(kitchen[0], target)
+        assert not displaced(before)
+        assert top.name in likewise.revise_layout(target, "MIRROR")[0].notes[-1]
+        bpy.data.objects.remove(kettle)
+        likewise.revise_layout(target, "RESET")
 
 
 def test_turning_fill_off_gives_the_worktop_its_own_mesh_again(kitchen):
@@ -174,6 +188,15 @@ def test_a_rerun_keeps_edits_to_repeated_tables(restaurant):
     before = {obj.name: obj.location.to_tuple(3) for obj in made.collection.objects}
     likewise.transfer_layout(*restaurant, fill=True)
     assert {obj.name: obj.location.to_tuple(3) for obj in made.collection.objects} == before
+
+
+def test_laying_the_tables_of_a_restaurant_rearranges_nothing(restaurant):
+    (result,) = likewise.transfer_layout(bpy.data.objects["Restaurant"], bpy.data.objects["Hall"], fill=True)
+    for table in copies(result, "Table")[::2]:
+        add_box("Plate", (*table.location.xy, placed_vertices(table)[:, 2].max()), (0.25, 0.25, 0.02))
+    before = places()
+    likewise.transfer_layout(bpy.data.objects["Restaurant"], bpy.data.objects["Hall"], fill=True)
+    assert sum(name.startswith("Plate") for name in before) > 4 and not displaced(before)
 
 
 def test_one_click_drops_a_rule_that_the_guides_show_and_another_brings_it_back(restaurant):

@@ -259,6 +259,19 @@ def test_a_remodelled_clump_is_kept_and_the_others_follow(park):
     assert census()["meshes"] == meshes
 
 
+def test_clumps_have_their_weights_and_keep_those_that_the_artist_painted(park):
+    rocks = add_boxes("Rocks", [((1, 1.2, 0.5), (4, 4, 0)), ((0.8, 1.5, 0.7), (15, 5, 0)), ((2, 1, 1), (9, 11, 0))])
+    moss = rocks.vertex_groups.new(name="Moss")
+    moss.add(range(24), 0.25, "REPLACE")
+    mine, *others = (copy for _, copy in likewise.transfer_layout(*park)[0].placed)
+    assert mine.vertex_groups["Moss"].weight(0) == 0.25
+    mine.vertex_groups["Moss"].add([0], 1, "REPLACE")
+    moss.add(range(24), 0.5, "REPLACE")
+    rocks.data.update()
+    likewise.transfer_layout(*park)
+    assert [copy.vertex_groups["Moss"].weight(0) for copy in (mine, *others)] == [1, 0.5, 0.5]
+
+
 @pytest.mark.parametrize("edit", ["modifier", "points", "deleted"])
 def test_an_instancer_keeps_what_the_artist_did_to_it(park, edit):
     tree = add_tree("Tree", (2, 2))
