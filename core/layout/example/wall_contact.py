@@ -15,6 +15,7 @@ BESIDE = 0.412  # and one this close was placed with an eye on the wall
 FACING = np.cos(np.radians(40))  # a side that is turned further from a wall does not face it
 PARALLEL = np.cos(np.radians(5))  # a smaller angle to the wall is kept as it is
 THIN_END = 0.25  # a side shorter than this share of the next is an end, such as a picture's
+SHORT_END = 0.43  # and of what shows no front, such as a chest; a single bed is stouter
 GAP_PLAY = 0.02  # by which a gap to the wall may grow
 SIDES = np.array([1j, 1, -1j, -1])  # outward normals in a stack's own frame, its back first
 
@@ -81,9 +82,9 @@ def find_wall_contact(boxes: Boxes, flat: Bools, has_front: Bools, outline: Outl
 def _wall_reaches(side_gaps: Floats, widths: Floats, has_front: Bools) -> Floats:
     """(n, 4): how far from a wall each side may be, and stand against it.
 
-    A backrest need not touch its wall. Nor need the long side of a radiator whose end touches another.
+    A backrest need not touch its wall. Nor need the long side of a radiator or a chest whose end touches another.
     """
-    is_end = widths <= THIN_END * np.roll(widths, 1, axis=1)
+    is_end = widths <= np.where(has_front, THIN_END, SHORT_END)[:, None] * np.roll(widths, 1, axis=1)
     end_touches = (is_end & (side_gaps <= AGAINST)).any(1, keepdims=True)
     is_backrest = has_front[:, None] & (np.arange(4) == 0)
     return np.where(is_backrest | (end_touches & ~is_end), BESIDE, AGAINST)
@@ -99,7 +100,7 @@ def _side_gaps(middles: Points, sides: Points, depths: Floats, outline: OutlineT
     # Where the nearest wall is another one, or the end of one, look straight ahead.
     ahead = (distances <= AGAINST) & (distances < np.roll(depths, 1, axis=1).ravel() - SLACK) & (agreement > -FACING)
     found = (agreement > FACING) | (ahead & (np.abs(agreement) > np.sin(np.arccos(FACING)) / 2))
-    found |= ahead & ~outline.contains(points + facing * (distances + GAP_PLAY))
+    found |= ahead & (signed >= 0) & ~outline.contains(points + facing * (distances + GAP_PLAY))
     side_gaps = np.where(found & (signed <= BESIDE) & (signed > -2 * depths.ravel() - AGAINST), signed, np.inf)
     walled = (
         outline.wall_edges.nearest(points)[0] < distances + GAP_PLAY

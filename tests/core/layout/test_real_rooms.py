@@ -26,6 +26,16 @@ def test_a_radiator_whose_end_touches_a_wall_keeps_its_long_side_to_one():
     assert example.contact.against[0] and example.contact.side[0] == pytest.approx(1j)
 
 
+def test_a_radiator_that_is_half_sunk_into_a_wall_keeps_its_long_side_to_one():
+    radiator = box_item("radiator", (2, 4.02), (0.19, 0.56), 0.9, degrees=90, bottom=0.3)
+    assert Planner(room(5, 4), [radiator]).example.contact.side[0] == pytest.approx(1j)
+
+
+def test_a_chest_whose_end_touches_a_wall_has_its_back_to_the_other():
+    contact = Planner(room(5, 4), [box_item("chest", (4.2, 3.4), (1.54, 0.6), 1.2)]).example.contact
+    assert contact.against[0] and contact.side[0] == pytest.approx(1j)
+
+
 def test_a_bed_does_not_close_off_a_wing():
     items = [box_item("bed", (2.4, 3), (1.6, 2.0), 0.9)]
     target = Floor("Target", ell(8, 4.6))
