@@ -23,6 +23,7 @@ SIDES = np.array([1j, 1, -1j, -1])  # outward normals in a stack's own frame, it
 BACK_WEIGHT = 12.0
 BACK_CORNER_WEIGHT = 2.5
 SIDE_WEIGHT = 2.5  # so a corner is worth 1
+BUILT_IN_WEIGHT = 8.0  # for the corner of what is sunk into its wall, like a fitted counter
 BESIDE_WEIGHT = 1.5
 
 
@@ -118,8 +119,14 @@ def find_wall_probes(boxes: Boxes, contact: WallContact, hanging: Bools, outline
     sides = boxes.axis[stack] * SIDES[column]
     points = boxes.centre[stack] + sides * boxes[stack].reach(sides)
     gap, back = contact.side_gaps[stack, column], np.abs(sides - contact.side[stack]) < 1
+    # The ends of what is sunk into a wall are probed further forward, or that wall would seem to be theirs.
+    backs = contact.side[stack]
+    sunk = ((boxes.centre[stack] - contact.foot[stack]) * backs.conj()).real + boxes[stack].reach(backs)
+    is_end = np.abs((sides * backs.conj()).real) < FACING
+    points = points - backs * np.clip(sunk, 0, boxes[stack].reach(backs)) * (is_end & contact.against[stack])
     firm = back & contact.against[stack]
     weight = np.where(firm, BACK_WEIGHT, np.where(gap <= AGAINST, SIDE_WEIGHT, BESIDE_WEIGHT * (0.5 + back / 2)))
+    weight = np.where(is_end & contact.against[stack] & (gap <= AGAINST) & (sunk > GAP_PLAY), BUILT_IN_WEIGHT, weight)
     tables = [WallProbes(stack, points, gap, weight, firm)]
     for end in (-0.45j, 0.45j):
         ends = points[firm] + end * sides[firm] * contact.width[stack[firm]]

@@ -18,6 +18,7 @@ from .copies import Copies
 from .target import Target
 
 HOLLOW_COST = 2.0  # of a back that spans a hollow wall, where a straight one may be had
+PARTED_COST = 0.2  # of an end that leaves its wall at all, so what ran from wall to wall keeps one of its corners
 ELSEWHERE = 0.35  # floor widths by which a stack must move, unless it turns, to make another layout
 ZONE_INSET = 0.8  # a stack's zone is tested at its centre, and this share of the way to its corners
 
@@ -105,6 +106,7 @@ class TargetSpace:
             probes.gap <= AGAINST, np.maximum(gaps - np.maximum(probes.gap, 0), 0), np.abs(gaps - probes.gap)
         )
         costs = probes.weight * np.minimum(growth, BESIDE) + HOLLOW_COST * (probes.firm & (growth > GAP_PLAY))
+        costs += PARTED_COST * (~probes.firm & (probes.gap <= AGAINST) & (growth > GAP_PLAY))
         costs[probes.firm & (growth > GAP_PLAY + sags[which])] = np.inf
         return totals(which, costs, len(stacks))
 
