@@ -36,12 +36,11 @@ def test_a_chest_whose_end_touches_a_wall_has_its_back_to_the_other():
     assert contact.against[0] and contact.side[0] == pytest.approx(1j)
 
 
-@pytest.mark.parametrize("width", [2.6, 3.4])
+@pytest.mark.parametrize("width", [3.4, 5])
 def test_a_sunk_counter_that_ran_from_wall_to_wall_keeps_one_of_its_corners(width):
-    items = [box_item("counter", (1.15, 2.91), (2.28, 0.58), 0.9)]
+    items = [box_item("counter", (1.15, 2.91), (2.28, 0.58), 0.9), box_item("table", (1.15, 1), (1.2, 0.8), 0.75)]
     counter = outline_of(items[0], motions(Planner(room(2.3, 3), items).plan(Target(room(width, 4))), items)["counter"])
-    (x0, y0, x1, y1), corners = counter.bounds, shapely.MultiPoint([(0, 0), (width, 0), (width, 4), (0, 4)])
-    assert shapely.box(x0, y0, x1, y1).distance(corners) < 0.03
+    assert counter.distance(shapely.MultiPoint([(0, 0), (width, 0), (width, 4), (0, 4)])) < 0.03
 
 
 def test_a_bed_does_not_close_off_a_wing():
