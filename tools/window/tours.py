@@ -78,7 +78,7 @@ def corrections(user: User) -> Action:
 
     yield from add_example(user, "BEDROOMS")
     floor = bpy.context.view_layer.objects.active
-    add_box("Pole", (floor.dimensions.x / 2, 1.9, 2.0), (floor.dimensions.x - 0.15, 0.06, 0.06))
+    add_box("Pole", (floor.dimensions.x / 2, 1.9, 1.6), (floor.dimensions.x - 0.15, 0.06, 0.06))
     yield from user.press("transfer_layout")
     yield from user.finish()
     assert "Pole" in copied()
