@@ -18,6 +18,7 @@ NEARBY = np.concatenate([[0], sunflower(24)])
 QUARTERS = np.array([1, 1j, -1, -1j])
 WALL_INFLUENCE = 1.0  # metres from a wall within which furniture that was square to one stays so
 PARTNER_OFFSETS = np.array([-0.6, -0.3, -0.1, 0.0, 0.1, 0.2, 0.35, 0.6, 1.0])  # metres away from a partner
+NEARER_SHARES = np.array([0.55, 0.65, 0.75, 0.85])  # of the way from a far partner, for a floor that is less deep
 PARTNER_TURNS = np.exp(2j * np.pi * np.arange(12) / 12)
 
 
@@ -82,6 +83,9 @@ class CandidateFinder:
             places = pivots[:, None] + around * (away[:, None] + turns_along(away)[:, None] * offsets)
             turns = same.turn[:, None] * around
             found.append(Candidates.loose(Motions.taking(self.pivot, places, turns, same.mirrored[:, None])))
+            far, nearer = np.nonzero(np.abs(away)[:, None] * (NEARER_SHARES - 1) < PARTNER_OFFSETS.min())
+            places = pivots[far] + away[far] * NEARER_SHARES[nearer]
+            found.append(Candidates.loose(Motions.taking(self.pivot, places, same.turn[far], same.mirrored[far])))
         return Candidates.joined(found)
 
     def _against_walls(self, stations: Floats, mirrored: bool) -> Candidates:

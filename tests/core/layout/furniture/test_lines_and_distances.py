@@ -25,12 +25,14 @@ def test_a_sofa_keeps_its_distance_in_a_hall_whether_or_not_it_stood_against_a_w
     assert abs(aside) < 0.3 and 2.8 < ahead < 4.6
 
 
-def test_a_wide_sofa_faces_its_bench_across_more_than_five_metres():
+@pytest.mark.parametrize(("size", "least"), [((14, 13), 4), ((11.2, 9.6), 2.5)])
+def test_a_wide_sofa_faces_a_far_bench_from_as_far_as_the_floor_allows(size, least):
     items = [
         box_item("sofa", (4, 1.6), (6.2, 2), 1.2, 180, has_front=True),
         box_item("television", (4, 7), (6.6, 2), 1),
     ]
-    assert view(Planner(room(8, 8), items).plan(Target(Floor("L", ell(14, 13)))), items)[1] > 4
+    aside, ahead = view(Planner(room(8, 8), items).plan(Target(Floor("L", ell(*size)))), items)
+    assert abs(aside) < 0.3 and ahead > least
 
 
 def test_what_was_centred_on_a_wall_on_a_window_or_on_the_floor_stays_so():
