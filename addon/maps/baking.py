@@ -4,7 +4,6 @@ Undo does not bring pixels back, so an image is never painted over: a new one ta
 """
 
 import zlib
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from ...core.geometry.transforms import rotation
 from ...core.maps.sheet import Sheet
 from ...core.scene.floor import Floor
 from ..blender.arrays import read, write
+from ..blender.journal import Journal
 from ..blender.maps import KEPT, Map
 from ..blender.paint_records import BakedImage, PaintRecord, digest, read_images
 from ..blender.stored import PAINT
@@ -116,14 +116,14 @@ class Rebake:
         self._replaced: list[tuple[bpy.types.Image, bpy.types.Image, bool]] = []  # old, new, and whether old is kept
         self.notes: list[str] = []
 
-    def prepare(self, undo: ExitStack) -> None:
+    def prepare(self, journal: Journal) -> None:
         """Make the new images, and write the UV map and the record. The mesh is the caller's to restore."""
         strokes = {paint_map.name: paint_map for paint_map in self._bake.strokes} if self._bake else {}
         for name in dict.fromkeys([*strokes, *self._record.images]):
             earlier = self._record.images.get(name)
             earlier = earlier if earlier and earlier.image.size[0] else None  # its file may be missing
             if name in strokes or (earlier and (self._is_relaid or (self._grounds and earlier.lots))):
-                self._record.images[name] = self._baked(name, strokes.get(name), earlier, undo)
+                self._record.images[name] = self._baked(name, strokes.get(name), earlier, journal)
         if self._bake:
             self._write_uvs(self._bake.uvs)
 
@@ -139,7 +139,7 @@ class Rebake:
                 self.notes.append(f"The earlier image '{name}' is kept as '{old.name}'.")
         return [old for old, _, is_kept in self._replaced if not is_kept]
 
-    def _baked(self, name: str, paint_map: Map | None, earlier: BakedImage | None, undo: ExitStack) -> BakedImage:
+    def _baked(self, name: str, paint_map: Map | None, earlier: BakedImage | None, journal: Journal) -> BakedImage:
         canvas = self._canvas(paint_map, earlier)
         lots = zlib.compress(canvas.lots.tobytes()) if canvas.lots.any() else b""
         own = earlier if earlier and self._owns(earlier) else None
@@ -153,7 +153,7 @@ class Rebake:
                 return replace(baked, image=own.image, digest=own.digest)
             is_artists = found != own.digest or not own.image.packed_file  # retouched, or saved to a file
             self._replaced.append((own.image, image, is_artists))
-        undo.callback(bpy.data.images.remove, image)
+        journal.on_failure(bpy.data.images.remove, image)
         image.pack()
         return baked
 

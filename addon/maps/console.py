@@ -7,8 +7,9 @@ import bpy
 
 from ...core.steps import finish
 from ..scene.arguments import FloorLike, Floors
-from .job import MapsResult, transfer_steps
+from .job import transfer_steps
 from .options import RESOLUTION, MapsOptions
+from .run import MapsResult
 
 
 def transfer_maps(

@@ -1,48 +1,18 @@
 """Transfer Maps as a job."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
-
 import bpy
-import numpy as np
 
-from ...core.arrays import Floats
-from ...core.errors import LikewiseError
-from ...core.geometry.mesh import compact
-from ...core.maps.floor_faces import FloorFaces
-from ...core.maps.sheet import Domain
-from ...core.maps.soft import SoftTransfer
-from ...core.maps.transfer import PaintedExample, Transfer
-from ...core.scene.objects import SceneObject
-from ...core.scene.rooms.room import Room
-from ...core.scene.rooms.targets import Refusal, usable_targets
-from ...core.steps import Progress, Steps, part_of
-from ..blender.maps import Map, listed_images, offered_by_all, unticked
+from ...core.scene.rooms.targets import usable_targets
+from ...core.steps import Steps, part_of
+from ..blender.journal import journalled
 from ..blender.modes import object_mode
-from ..blender.paint_records import PaintedAlignment
-from ..blender.stored import PAINT
-from ..scene.alignment import alignment_of, store_painted_alignment, stored_alignment, to_store_with_paint
 from ..scene.arguments import FloorLike, Floors
 from ..scene.reader import SceneReader
-from ..scene.results import TransferResult, results_for
-from ..scene.scale import size_notes
-from .baking import UV_NAME, Bake
-from .lots import Lots
-from .mesh_paint import Values
-from .objects import check_paintable, painted_objects
+from ..scene.results import results_for
+from .objects import paintable
 from .options import MapsOptions
-from .reading import ExamplePaint
-from .writing import Repaint, commit_all
-
-BATCH = 100_000  # points read between two looks at Esc
-MOST_VALUES = 400_000_000  # written in one run: 1.6 GB
-
-
-@dataclass
-class MapsResult(TransferResult):
-    written: list[str] = field(default_factory=list)
-    images: dict[str, bpy.types.Image] = field(default_factory=dict)  # by the name of the map, if they were baked
+from .run import MapsResult, MapsRun
+from .transfers import Transfers
 
 
 def transfer_steps(
@@ -56,157 +26,12 @@ def transfer_steps(
     with object_mode(context):
         reader = SceneReader(context, terrain)
         example = reader.example(example_floor)
-        run = _MapsRun(reader, example, options)
+        run = MapsRun(reader, example, options)
         found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
-        found = [_paintable(target) for target in found]
-        targets = usable_targets(example, found)
-        lots = Lots(reader, example, targets)
-        rooms_on: dict[SceneObject, list[Room]] = {terrain: [] for terrain in lots.terrains_left()}
-        for room in targets:
-            for holder in room.paint_objects:
-                rooms_on.setdefault(holder, []).append(room)
-        repaints, done, total = {}, 0, sum(map(len, rooms_on.values()))
-        for holder, rooms in rooms_on.items():
-            start, end = (0.1 + 0.9 * count / total for count in (done, done + len(rooms)))
-            repaints[holder] = yield from part_of(run.plan(holder, rooms, lots), start, end)
-            done += len(rooms)
-        commit_all(list(repaints.values()))
-        lots.commit()
-        run.store_alignments()
-    return results_for(found, MapsResult, lambda room: run.result(room, [repaints[obj] for obj in room.paint_objects]))
-
-
-def _paintable(room: Room | Refusal) -> Room | Refusal:
-    if isinstance(room, Room):
-        try:
-            for obj in painted_objects(room):
-                check_paintable(obj)
-            PAINT.read(room.owner.original)
-        except LikewiseError as error:
-            return Refusal(room.name, str(error))
-    return room
-
-
-class _MapsRun:
-    """One example's paint on its way to its targets."""
-
-    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions) -> None:
-        self._reader, self._example, self._options = reader, example, options
-        obj = painted_objects(example)[0]
-        images = list(dict.fromkeys([*listed_images(obj), *options.images]))
-        unpainted = LikewiseError(
-            f"'{obj.name}' has no paint. Give it a colour attribute or a vertex group, "
-            "or select the painted floor last to make it active."
-        )
-        if not offered_by_all([obj for obj in painted_objects(example) if obj.type == "MESH"], images):
-            raise unpainted
-        self._example_paint = ExamplePaint(example, images)
-        if not self._example_paint.maps:
-            raise unpainted
-        self._painted, self._numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
-        self._written: dict[Room, list[str]] = {}
-        self._alignments: dict[Room, PaintedAlignment] = {}
-        self._values = 0
-        self._transfer = lru_cache(1)(self._new_transfer)  # the planks of one floor follow each other
-
-    def _chosen(self, obj: bpy.types.Object) -> list[int]:
-        names = [paint_map.name for paint_map in self._example_paint.maps]
-        wanted = set(names) - unticked(obj) if self._options.maps is None else self._options.maps
-        for name in wanted:
-            if name not in names:
-                raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names)}.")
-        if not wanted:
-            raise LikewiseError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
-        return [number for number, name in enumerate(names) if name in wanted]
-
-    def plan(self, holder: SceneObject, rooms: list[Room], lots: Lots) -> Steps[Repaint]:
-        """The new paint of the floors that share one object."""
-        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, lots), self._example_paint.maps
-        if not rooms:
-            return repaint
-        is_baked = self._options.output == "IMAGE"
-        baked = [number for number in self._numbers if is_baked and maps[number].kind != "MATERIALS"]
-        stored = {
-            number: to for number in self._numbers if number not in baked and (to := repaint.destination(maps[number]))
-        }
-        repaint.find_hand_paint(list(stored.values()))
-        if baked:
-            axis = float(np.arctan2(holder.matrix[1, 0], holder.matrix[0, 0]))
-            repaint.bake = Bake(repaint.obj, repaint.sheet, axis, self._options.resolution)
-        if any(not channel.map_numbers.isdisjoint(stored) for _, channel in self._example_paint.paint.channels):
-            yield from part_of(repaint.refine(self._options.subdivide and not is_baked), 0.0, 0.3)
-        for index, room in enumerate(rooms):
-            start, end = (0.3 + 0.7 * done / len(rooms) for done in (index, index + 1))
-            yield from part_of(self._paint_floor(room, lots.number_of(room), repaint, stored, baked), start, end)
-        return repaint
-
-    def _paint_floor(
-        self, room: Room, lot: int, repaint: Repaint, stored: dict[int, Map], baked: list[int]
-    ) -> Steps[None]:
-        yield Progress(f"Painting {room.name}", 0.0)
-        transfer = self._transfer(room)
-        kinds: dict[tuple[Domain, Domain], list[int]] = {}
-        for number, destination in stored.items():
-            spots = self._example_paint.spots[number] if destination.domain == "CORNER" else destination.domain
-            kinds.setdefault((destination.domain, spots), []).append(number)
-        for (domain, spots), numbers in kinds.items():
-            points, order = _points(repaint.faces_of[room], domain, spots)
-            found = yield from self._read(transfer.values, points, numbers, room)
-            for number, values in zip(numbers, found, strict=True):
-                repaint.add(room, stored[number], values[order])
-        if repaint.bake:
-            pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)
-            found = yield from self._read(transfer.values, points, baked, room)
-            for number, values in zip(baked, found, strict=True):
-                repaint.bake.add(self._example_paint.maps[number], pixels, values, lot)
-        names = {number: paint_map.name for number, paint_map in stored.items()} | {
-            n: self._example_paint.maps[n].name for n in baked
-        }
-        self._written[room] = [names[number] for number in sorted(names)]
-
-    def _new_transfer(self, room: Room) -> Transfer | SoftTransfer:
-        alignment = alignment_of(self._example, room, stored_alignment(self._reader, self._example, room))
-        self._alignments[room] = to_store_with_paint(self._example, room, alignment)
-        if self._options.mode == "SOFT":
-            return SoftTransfer(self._example_paint.paint, room.floor, alignment)
-        return Transfer(self._painted, room.floor, alignment)
-
-    def _read(
-        self, values: Callable[[Floats, list[int]], list[Values]], points: Floats, numbers: list[int], room: Room
-    ) -> Steps[list[Values]]:
-        """The values of some maps at many points, a batch at a time."""
-        likes = [self._example_paint.paint.maps[number].values for number in numbers]
-        self._values += len(points) * sum(like.shape[1] for like in likes)
-        if self._values > MOST_VALUES:
-            raise LikewiseError(
-                f"With '{room.name}', the maps come to over {MOST_VALUES:,} values. "
-                "Tick fewer maps, or select fewer targets at a time."
-            )
-        found = [np.empty((len(points), like.shape[1]), like.dtype) for like in likes]
-        for start in range(0, len(points), BATCH):
-            yield Progress(f"Painting {room.name}", start / len(points))
-            for whole, batch in zip(found, values(points[start : start + BATCH], numbers), strict=True):
-                whole[start : start + BATCH] = batch
-        return found
-
-    def store_alignments(self) -> None:
-        for room, alignment in self._alignments.items():
-            store_painted_alignment(self._reader, self._example, room, alignment)
-
-    def result(self, room: Room, repaints: list[Repaint]) -> MapsResult:
-        images = repaints[0].images
-        notes = size_notes(self._reader)
-        notes += dict.fromkeys(note for repaint in repaints for note in repaint.notes[room])
-        if images:
-            notes.append(f"Baked to images such as '{next(iter(images.values())).name}', for UV map '{UV_NAME}'.")
-        return MapsResult(room.name, room.owner.original, notes, written=self._written[room], images=images)
-
-
-def _points(floor_faces: FloorFaces, domain: Domain, spots: Domain) -> tuple[Floats, Values | slice]:
-    """Where to read for a floor, and which reading each element takes: corners may share a vertex's or a face's."""
-    elements = floor_faces.elements(domain)
-    if domain != "CORNER" or spots not in ("POINT", "FACE"):
-        return floor_faces.sheet.points(domain, elements), slice(None)
-    owners = (floor_faces.sheet.corners if spots == "POINT" else floor_faces.sheet.faces)[elements]
-    used, order = compact(owners, floor_faces.sheet.count(spots))
-    return floor_faces.sheet.points(spots, used), order
+        found = [paintable(target) for target in found]
+        transfers = Transfers(reader, example, run.painted, options)
+        yield from part_of(run.plan(usable_targets(example, found), transfers.to), 0.1, 1.0)
+        with journalled() as journal:
+            run.commit(journal)
+            journal.at_last(transfers.store_alignments)
+    return results_for(found, MapsResult, run.result)

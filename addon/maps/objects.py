@@ -4,11 +4,24 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.scene.rooms.room import Room
+from ...core.scene.rooms.targets import Refusal
 from ..blender.stored import PAINT
 
 
 def painted_objects(room: Room) -> list[bpy.types.Object]:
     return [obj.original for obj in room.paint_objects]
+
+
+def paintable(room: Room | Refusal) -> Room | Refusal:
+    """The same target, or why it can hold no paint."""
+    if isinstance(room, Room):
+        try:
+            for obj in painted_objects(room):
+                check_paintable(obj)
+            PAINT.read(room.owner.original)
+        except LikewiseError as error:
+            return Refusal(room.name, str(error))
+    return room
 
 
 def check_paintable(obj: bpy.types.Object) -> None:

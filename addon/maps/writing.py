@@ -1,6 +1,5 @@
 """Gathers the new paint of one object, and then writes all of it."""
 
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -10,6 +9,7 @@ from ...core.maps.resolution import grid_for, is_too_coarse
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
+from ..blender.journal import Journal
 from ..blender.maps import SUBDIVIDED, Map, maps_on
 from ..blender.paint_records import migrate_images, read_paint_record, write_paint_record
 from .baking import Bake, Rebake
@@ -88,8 +88,8 @@ class Repaint:
         """The values of a map at the elements of a floor."""
         self._strokes.setdefault(destination, {})[room] = converted(values, destination)
 
-    def commit(self, undo: ExitStack) -> None:
-        """Write all that can be taken back, which unwinding `undo` does."""
+    def commit(self, journal: Journal) -> None:
+        """Write all that can be taken back. The mesh is the caller's to restore."""
         obj, record = self.obj, self._record
         active_group = obj.vertex_groups.active_index
         if self._cut:
@@ -104,7 +104,7 @@ class Repaint:
             obj.vertex_groups.active_index = active_group
         if self.bake or record.images:
             self._rebake = Rebake(obj, self.sheet, record, self.bake, self._grounds)
-            self._rebake.prepare(undo)
+            self._rebake.prepare(journal)
         record.lots |= self._lots.to_list(self._holder, list(self.faces_of))
         write_paint_record(obj.data, record)
         obj.data.update()
@@ -132,20 +132,22 @@ class Repaint:
             notes.append(note)
 
 
-def commit_all(repaints: list[Repaint]) -> None:
-    """Write to every object or, if that fails, to none. An object that shares its mesh gets a copy of its own."""
+def commit_all(repaints: list[Repaint], journal: Journal) -> None:
+    """Write to every object. One that shares its mesh gets a copy of its own."""
     spares = []
-    with ExitStack() as undo:
-        for repaint in repaints:
-            obj, mesh = repaint.obj, repaint.obj.data
-            if mesh.users - mesh.use_fake_user > 1:
-                obj.data = mesh.copy()
-                undo.callback(_share_again, obj, mesh.name)
-            else:
-                spares.append(mesh.copy())
-                undo.callback(_put_back, obj, spares[-1])
-            repaint.commit(undo)
-        undo.pop_all()
+    for repaint in repaints:
+        obj, mesh = repaint.obj, repaint.obj.data
+        if mesh.users - mesh.use_fake_user > 1:
+            obj.data = mesh.copy()
+            journal.on_failure(_share_again, obj, mesh.name)
+        else:
+            spares.append(mesh.copy())
+            journal.on_failure(_put_back, obj, spares[-1])
+        repaint.commit(journal)
+    journal.at_last(_finish, repaints, spares)
+
+
+def _finish(repaints: list[Repaint], spares: list[bpy.types.Mesh]) -> None:
     migrate_images()
     bpy.data.batch_remove([*spares, *(image for repaint in repaints for image in repaint.replace_images())])
 

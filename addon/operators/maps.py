@@ -14,7 +14,7 @@ from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
 from .transfer import TransferJob
 
 if TYPE_CHECKING:
-    from ..maps.job import MapsResult
+    from ..maps.run import MapsResult
     from ..scene.arguments import FloorLike
 
 

@@ -152,8 +152,8 @@ def test_a_failure_while_writing_changes_nothing(monkeypatch, output):
     targets = [first, add_object("Twin", first.data, (900, 0, 0)), last]
     before, commit = state(*targets), writing.Repaint.commit
 
-    def failing(repaint, undo):
-        commit(repaint, undo)
+    def failing(repaint, journal):
+        commit(repaint, journal)
         if repaint.obj == last:
             raise MemoryError
 
