@@ -7,8 +7,11 @@ from ..geometry.plane import Motions, Points, as_points, as_xy
 from ..geometry.surface import Surface
 from ..geometry.transforms import turn_of
 from ..geometry.vectors import dot, unit
+from ..geometry.warp import Warp
 from ..scene.floor import Floor
+from .bend import Bend
 from .example.example import Example
+from .example.pools import AFLOAT
 from .target.copies import Copies
 
 NOTICEABLE_SLOPE = np.cos(np.radians(2))
@@ -29,7 +32,23 @@ def world_motions(example: Example, floor: Floor, copies: Copies) -> Floats:
         matrices[:, 2, 3] = surface.level - before.level + _to_ceiling(example, floor.ceiling)[copies.stack]
     elif len(copies):
         _drop(matrices, example, surface, copies, plane)
+    for row in np.flatnonzero(np.isin(copies.stack, list(example.pools))):
+        pool = example.pools[copies.stack[row]]
+        places = plane[[row]].points(pool.deeps)
+        if not pool.has_basin(surface, places, matrices[row, 2, 3]):
+            matrices[row, 2, 3] = pool.rise_without_basin(surface, places)
     return matrices
+
+
+def bend_of(example: Example, floor: Floor, stack: int, warp: Warp, motion: Floats) -> Bend:
+    """For the copy of a connector that has this (4, 4) motion. A stream with no bed lies on the ground like a path."""
+    pool, before = example.pools.get(stack), example.floor.surface
+    if pool is None:
+        return Bend(warp, motion, (before, floor.surface))
+    rises = floor.surface.heights(as_xy(warp.images)) - before.heights(as_xy(warp.nodes))
+    if pool.has_basin(floor.surface, warp.points(pool.deeps), float(np.median(rises))):
+        return Bend(warp, motion, (Surface(), Surface(float(np.median(rises)))))
+    return Bend(warp, motion, (Surface(pool.level - AFLOAT), floor.surface))
 
 
 def plane_motions(matrices: Floats, centres: Floats) -> Motions:
@@ -65,10 +84,13 @@ def _drop(matrices: Floats, example: Example, surface: Surface, copies: Copies, 
     bottoms = np.array([item.bottom for item in main_items])
     matrices[:, 2, 3] = _rises(old[..., 2], new[..., 2], bottoms, example.stacks.hanging[copies.stack])
 
-    tilted = np.flatnonzero([item.up is not None for item in main_items])
+    is_paving = example.stacks.flat[copies.stack] & ~np.isin(copies.stack, list(example.pools))
+    is_paving &= np.ptp(new[..., 2] - old[..., 2], axis=1) > UNEVEN_FLOOR
+    tilted = np.flatnonzero(is_paving | [item.up is not None for item in main_items])
     if len(tilted):
         normals = _mean_normals(example.floor.surface, feet[tilted])
-        lying = _lies_along(np.array([main_items[i].up for i in tilted]), normals)
+        ups = np.array([UP if main_items[i].up is None else main_items[i].up for i in tilted])
+        lying = _lies_along(ups, normals) | is_paving[tilted]
         rows, normals = tilted[lying], normals[lying]
         goals = _mean_normals(surface, moved[rows])
         turns = _tipping(goals) @ matrices[rows, :3, :3] @ _tipping(normals).transpose(0, 2, 1)

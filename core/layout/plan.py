@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..arrays import Floats, Ints
 from ..mapping.alignment import Alignment
+from .bend import Bend
 from .stretch import Stretch
 
 
@@ -21,3 +22,4 @@ class Plan:
     difficulty: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
     # By item and ordinal, for the copies of another length. A pinned one keeps the length that its place needs.
     stretches: Mapping[tuple[int, int], tuple[Stretch, ...]] = field(default_factory=dict)
+    bends: Mapping[int, Bend] = field(default_factory=dict)  # by item, for the drives and paths that change shape

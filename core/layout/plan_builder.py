@@ -6,8 +6,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..geometry.indexing import mask_of
+from .bend import Bend
 from .designs.laid import Laid
-from .drop import world_motions
+from .drop import bend_of, world_motions
 from .edits import edited
 from .example.example import Example
 from .furniture.access import Access
@@ -19,7 +20,9 @@ from .target.space import TargetSpace
 from .target.target import Target
 
 
-def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, access: Access | None) -> Plan:
+def build_plan(
+    space: TargetSpace, layout: Layout, laid: Laid, bends: dict[int, Bend], target: Target, access: Access | None
+) -> Plan:
     """`access` is given if stacks that cannot be walked up to are worth a note."""
     example, stacks = space.example, space.example.stacks
     pinned, decided = edited(example, target)
@@ -27,6 +30,7 @@ def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, a
     copies = Copies.joined([layout.copies, laid.copies, pinned])
     items, which = stacks.items_of(copies.stack)
     ordinals, motions = copies.ordinal[which], world_motions(example, space.floor, copies)[which]
+    _move_with_bends(example, bends, items, motions)
     made = _apply_edits(space, target, items, ordinals, motions)
     made &= (ordinals == 0) | np.isin(items, stacks.main_item) | ~np.isin(copies.stack[which], laid.bare)
     order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
@@ -39,7 +43,28 @@ def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, a
     notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
     items, ordinals, alignment = items[order], ordinals[order], layout.layout_map.alignment
     stretches = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.stretches.items()}
-    return Plan(items, ordinals, motions[order], left_out, (*laid.notes, *notes), alignment, difficulty, stretches)
+    return Plan(
+        items, ordinals, motions[order], left_out, (*laid.notes, *notes), alignment, difficulty, stretches, bends
+    )
+
+
+def bends_of(space: TargetSpace, laid: Laid) -> dict[int, Bend]:
+    """By item, those that can be seen. A copy that the artist has moved keeps the shape that its place needs."""
+    example, bends = space.example, {}
+    copies = laid.copies[np.isin(laid.copies.stack, list(laid.bends))]
+    for stack, motion in zip(copies.stack.tolist(), world_motions(example, space.floor, copies), strict=True):
+        bends[int(example.stacks.main_item[stack])] = bend_of(example, space.floor, stack, laid.bends[stack], motion)
+    return {item: bend for item, bend in bends.items() if bend.is_noticeable}
+
+
+def _move_with_bends(example: Example, bends: dict[int, Bend], items: Ints, motions: Floats) -> None:
+    """What rests on a drive goes as the drive does under it."""
+    stacks = example.stacks
+    below = stacks.main_item[stacks.of_item[items]]
+    for row in np.flatnonzero(np.isin(below, list(bends)) & (below != items)):
+        item = stacks.items[items[row]]
+        foot = np.array([[*item.centre, item.bottom]])
+        motions[row, :3, 3] += motions[row, :3, :3] @ (bends[below[row]].moved(foot) - foot)[0]
 
 
 def _missing_items(example: Example, target: Target, made: Ints) -> list[int]:

@@ -10,10 +10,14 @@ from ..errors import LikewiseError
 from ..scene.floor import Floor
 from ..scene.item import ItemShape
 from ..steps import Progress, Steps, finish
-from .designs.design import Design, Sought, find_design
+from .designs.design import Design, Sought, find_design, is_indoors
 from .designs.spans import possible_spans
+from .edits import edited
 from .example.example import Example
 from .example.situation import Situation
+from .hardscape.finding import find_hardscape
+from .hardscape.placed import PlacedHardscape
+from .hardscape.placing import HardscapePlacer
 from .plan import Plan
 from .solver import Solver
 from .target.layout_map import MapMethod
@@ -62,13 +66,23 @@ class Planner:
         """`quick` gives a rough preview: fewer alignments, the bounding box as the map, and no second tries."""
         return finish(self.steps(target, quick=quick))
 
-    def steps(self, target: Target, *, quick: bool = False) -> Steps[Plan]:
+    def hardscape(self, target: Target) -> PlacedHardscape | None:
+        """Where the large things of a lot go, whatever the paint, the seed and Fill; None if the example has none."""
+        if self._placer is None:
+            return None
+        _check_numbers(target.obstacles)
+        pinned, decided = edited(self.example, target)
+        return self._placer.place(target, pinned, np.setdiff1d(decided, pinned.stack[pinned.ordinal == 0]))
+
+    def steps(self, target: Target, hardscape: PlacedHardscape | None = None, *, quick: bool = False) -> Steps[Plan]:
+        """`hardscape` is the target's, if that has been asked for already."""
         yield Progress(f"Planning {target.floor.name}", 0.0)
         _check_numbers(target.obstacles)
+        hardscape = hardscape or self.hardscape(target)
         solvers = self._solvers_to_try(target)
-        best = yield from next(solvers).solve(target, quick)
+        best = yield from next(solvers).solve(target, hardscape, quick)
         while best.loss and not quick and target.count is None and (solver := next(solvers, None)):
-            other = yield from solver.solve(target, quick)
+            other = yield from solver.solve(target, hardscape, quick)
             best = other if other.loss < MUCH_BETTER * best.loss else best
         return (yield from best.solver.plan(best, target, quick))
 
@@ -86,10 +100,11 @@ class Planner:
 
     def _solver(self, sought: Sought) -> Solver:
         """One for each design that differs. An item is parted from its stack only if a rule has it span."""
-        design = find_design(self._situation(self._possible_spans), sought, self._fill)
+        hardscape = self._placer and self._placer.hardscape
+        design = find_design(self._situation(self._possible_spans), sought, self._fill, hardscape)
         spans = tuple(item for item in self._possible_spans if item in design.spans)
         if spans != self._possible_spans:
-            design = find_design(self._situation(spans), sought, self._fill)
+            design = find_design(self._situation(spans), sought, self._fill, hardscape)
         key = repr(spans).encode() + design.ruled.laid.tobytes()
         if key not in self._solvers:
             self._solvers[key] = Solver(design, self._fill, self.method)
@@ -102,7 +117,19 @@ class Planner:
 
     @cached_property
     def _possible_spans(self) -> tuple[int, ...]:
+        return () if self._placer else self._board_spans
+
+    @cached_property
+    def _board_spans(self) -> tuple[int, ...]:
         return tuple(possible_spans(self._floor, self._items))
+
+    @cached_property
+    def _placer(self) -> HardscapePlacer | None:
+        if is_indoors(self._situation(self._board_spans)):
+            return None
+        found = self._situation(())
+        hardscape = find_hardscape(found)
+        return hardscape and HardscapePlacer(hardscape, found)
 
 
 def _check_numbers(items: Sequence[ItemShape]) -> None:

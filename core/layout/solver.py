@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.indexing import occurrences
-from ..geometry.transforms import QUARTER, wrapped
-from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
+from ..geometry.transforms import QUARTER
+from ..mapping.alignment import Alignment, as_ranked, rank_alignments
 from ..steps import Progress, Steps
 from .designs.design import Design
 from .designs.laid import Laid
@@ -16,8 +16,9 @@ from .designs.opening_sets import has_other_windows
 from .edits import with_edits
 from .example.example import Example
 from .furniture.arrange import Arrangement, Arranger
+from .hardscape.placed import PlacedHardscape
 from .plan import Plan
-from .plan_builder import build_plan
+from .plan_builder import bends_of, build_plan
 from .planting.planting import Planting
 from .planting.variation import can_vary, varied
 from .revision import Layout, revised
@@ -70,14 +71,17 @@ class Solver:
         self.example = Example(design.found, design.ruled, fill)
         self._arranger, self._planting = Arranger(self.example), Planting(self.example, design.rows)
 
-    def solve(self, target: Target, quick: bool) -> Steps[Solution]:
-        space = TargetSpace(self.example, target)
+    def solve(self, target: Target, hardscape: PlacedHardscape | None, quick: bool) -> Steps[Solution]:
+        """Round the `hardscape`, which has its place already and has chosen the alignment."""
+        if hardscape:
+            target = replace(target, alignment=hardscape.alignment)
+        space = TargetSpace(self.example, target, hardscape and hardscape.planned_pads)
         check_size(space, self.design, target.count)
-        layer = DesignLayer(self.design, space, target.count)
+        layer = DesignLayer(self.design, space, target.count, hardscape)
         layout_maps = [
             LayoutMap(space, alignment, "box" if quick else self.method) for alignment in self._alignments(target)
         ]
-        number = target.alternative
+        number = 0 if hardscape and hardscape.is_alternative else target.alternative
         is_garden = self._planting.count > len(self._arranger.relations.stacks) + self.example.roles.laid.sum()
         if is_garden and len(layout_maps) > 1:
             # A garden lies as its shape and its gate say, so its alternatives are the next alignments.
@@ -93,7 +97,7 @@ class Solver:
         space = laid.taken_from(solution.space)
         layout = yield from with_edits(space, self._arranger, solution.layout, target)
         access = self._arranger.access if layout.cost and not quick and not self.design.grids else None
-        return build_plan(space, layout, laid, target, access)
+        return build_plan(space, layout, laid, bends_of(space, solution.laid), target, access)
 
     def _searched(
         self, space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap], number: int, seed: int, quick: bool
@@ -129,15 +133,9 @@ class Solver:
         return min(options, key=lambda option: round(option[0], 3))[1:]
 
     def _alignments(self, target: Target) -> list[Alignment]:
-        """Those to try, best first. A forced one takes what the ranking knows of it, such as that it is exact."""
+        """Those to try, best first."""
         ranked = rank_alignments(self.example.floor.outline, target.floor.outline)
-        forced = target.alignment
-        if forced is None:
-            return ranked[:MOST_ALIGNMENTS]
-        alike = (
-            a for a in ranked if a.mirrored == forced.mirrored and abs(wrapped(a.angle - forced.angle)) < SAME_ANGLE
-        )
-        return [next(alike, replace(forced, exact=False))]
+        return [as_ranked(target.alignment, ranked)] if target.alignment else ranked[:MOST_ALIGNMENTS]
 
     def _alternative(
         self, space: TargetSpace, layout_maps: list[LayoutMap], number: int, quick: bool
@@ -162,7 +160,7 @@ class Solver:
         """Whether the layout carries over as it is. A lopsided stack in a mirror image needs a search after all."""
         roles = self.example.roles
         can_mirror = self.example.mirrorable[roles.groupable | roles.laid].all() and not self.design.spans
-        return alignment.exact and (not alignment.mirrored or bool(can_mirror))
+        return alignment.exact and (not alignment.mirrored or bool(can_mirror and not self.design.hardscape))
 
     def _exact(
         self, space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap], target: Target, quick: bool
@@ -170,9 +168,12 @@ class Solver:
         """The example's own layout, less what an obstacle or a seed changes; a new one if that would lose more."""
         example, layout_map, seed = self.example, layout_maps[0], target.seed
         copies = varied(space, layout_map.rigidly(np.arange(len(example))), seed)
-        laid, copies = Laid(copies[example.roles.laid[copies.stack]]), copies[~example.roles.laid[copies.stack]]
+        first = Laid.of_hardscape(layer.hardscape)
+        ruled = copies[example.roles.laid[copies.stack] & ~np.isin(copies.stack, first.copies.stack)]
+        laid, copies = Laid.joined([first, Laid(ruled)]), copies[~example.roles.laid[copies.stack]]
         has_new_windows = bool(self.design.opening_sets) and has_other_windows(layout_map)
-        if target.count is not None or has_new_windows or space.is_disturbed(laid.copies).any():
+        has_moved = bool(layer.hardscape and not layer.hardscape.is_unchanged)
+        if target.count is not None or has_new_windows or has_moved or space.is_disturbed(ruled).any():
             laid = layer.at_walls(space, layout_map)
             features = copies[example.roles.groupable[copies.stack]]
             laid = Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])

@@ -61,6 +61,11 @@ def nearest_alignment(source: Outline, target: Outline, turn: float, mirrored: b
     return max(alignments, key=lambda alignment: np.cos(alignment.angle - angle))
 
 
+def as_ranked(forced: Alignment, ranked: list[Alignment]) -> Alignment:
+    """An alignment with what the ranking knows of it, such as that it is exact."""
+    return next((each for each in ranked if is_same_alignment(each, forced)), replace(forced, exact=False))
+
+
 def is_same_alignment(a: Alignment, b: Alignment) -> bool:
     """Whether both are mirrored or neither is, and their angles are within SAME_ANGLE."""
     return a.mirrored == b.mirrored and bool(abs(wrapped(a.angle - b.angle)) < SAME_ANGLE)

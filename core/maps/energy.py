@@ -10,11 +10,12 @@ import shapely
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from .chart import Chart
 from .coarse_map import CoarseMap
 from .fields import Fields
 from .outline_pairs import OUTLINE_SAMPLES, OutlinePairs
+from .padded import PaddedPaint
 from .spline import Lattice
 
 Complexes = NDArray[np.complexfloating[Any, Any]]
@@ -32,6 +33,7 @@ ON_OUTLINE = 150.0  # the boundary stays on the boundary,
 PAIRED_OUTLINE = 1.0  # along which it may slide,
 PINNED_CORNER = 100.0  # except at corners
 FIRST_OUTLINE = 100.0  # and in the first guess
+ON_PAD = 3000.0  # for a sample that does not read where its pad says
 HINGE = 0.1  # about the share of one-sided terms that bite at any time
 
 MOST_UNDONE_STRETCH = 4.0  # a pond on a floor more drawn out than this cannot stay both round and as large
@@ -51,6 +53,7 @@ class Problem:
         samples: Floats,
         coarse: CoarseMap,
         outline_pairs: OutlinePairs,
+        padded: PaddedPaint,
     ) -> None:
         self.example, self.count = example, len(samples)
         # Derivatives are taken on the stretched target, so that between two rectangles a plain stretch costs nothing.
@@ -61,13 +64,16 @@ class Problem:
         self.true_shape = coarse.stretch.clip(MOST_UNDONE_STRETCH**-0.5, MOST_UNDONE_STRETCH**0.5)
         self.on_floor = target.contains(samples) | ~target.contains(samples).any()
         self._weigh_holes(target, samples, outline_pairs)
+        on_pad, pad_places = padded.anchors(samples)
+        self._leave_to_pads(on_pad, padded)
         like_depths = self._like_depths(target.depths(samples, holes=False)[0])
         self.depths = np.concatenate([like_depths, np.zeros(OUTLINE_SAMPLES)])
-        self._anchors = lattice.basis(np.vstack([coarse.points, outline_pairs.points]))
-        self._goals = np.vstack([coarse.places, outline_pairs.places])
-        self._on_outline = np.arange(len(self._goals)) >= len(coarse.points)
+        self._anchors = lattice.basis(np.vstack([samples[on_pad], coarse.points, outline_pairs.points]))
+        self._goals = np.vstack([pad_places, coarse.places, outline_pairs.places])
+        self._on_outline = np.arange(len(self._goals)) >= len(pad_places) + len(coarse.points)
         self._pulls = np.concatenate(
             [
+                np.full(len(pad_places), ON_PAD / self.count),
                 COARSE_MAP * coarse.trust / coarse.trust.sum(),
                 (PAIRED_OUTLINE + PINNED_CORNER * outline_pairs.pinned) / OUTLINE_SAMPLES,
             ]
@@ -89,6 +95,12 @@ class Problem:
         own, theirs = np.sort(depths[self.on_floor]), self.example.ranked_depths
         ranks = np.searchsorted(own, depths + 1e-6) + np.searchsorted(own, depths - 1e-6)
         return np.interp(ranks / (2 * len(own)), np.linspace(0, 1, len(theirs)), theirs)
+
+    def _leave_to_pads(self, on_pad: Bools, padded: PaddedPaint) -> None:
+        """What is on a pad keeps its true size, so the rest of the target shares out the rest of the example."""
+        self.weights = np.where(on_pad, PAIRED_HOLE_WEIGHT, 1) * self.weights
+        self.density = self.density * max(1 - padded.example_share, HOLE_DENSITY) / max(1 - on_pad.mean(), HOLE_DENSITY)
+        self.claimed_shares = np.array([region.share * (not padded.holds(region)) for region in self.example.claiming])
 
     def _weigh_holes(self, target: Chart, samples: Floats, outline_pairs: OutlinePairs) -> None:
         """A hole that has no partner should take up little of the other floor; one that has is left to its ring."""
@@ -116,7 +128,7 @@ class Energy:
             [on_floor * (DEPTH[0] + DEPTH[1] * stiffness), np.full(OUTLINE_SAMPLES, ON_OUTLINE / OUTLINE_SAMPLES)]
         )
         self._outside = np.concatenate([OUTSIDE * on_floor, np.zeros(OUTLINE_SAMPLES)])
-        self._claimed, self._regions = problem.example.claims(places, problem.on_floor)
+        self._claimed, self._regions = problem.example.claims(places, problem.on_floor, problem.claimed_shares)
 
     def __call__(self, controls: Floats) -> tuple[float, Floats]:
         """The energy, but for a constant, and its (size, 2) gradient."""

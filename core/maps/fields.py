@@ -20,15 +20,17 @@ class Fields:
         self.depths = chart.depths(self.raster.points, holes=False)[0]
         self.ranked_depths = np.sort(chart.depths(chart.spread(RANKED), holes=False)[0])
         regions = [region for region in region_raster.regions if CLAIMING[0] <= region.share <= CLAIMING[1]]
-        regions = sorted(regions, key=lambda region: -region.share)[:MOST_CLAIMS]
-        self._shares = [region.share for region in regions]
+        self.claiming = regions = sorted(regions, key=lambda region: -region.share)[:MOST_CLAIMS]
         # (regions, cells): how far it is to each; less than zero inside.
         self.region_distances = np.array([region_raster.distances(region, self.raster.points) for region in regions])
 
-    def claims(self, places: Floats, on_floor: Bools) -> tuple[Ints, Ints]:
-        """Pairs of a sample and a region that it should read: those nearest to each region, as many as are its due."""
+    def claims(self, places: Floats, on_floor: Bools, shares: Floats) -> tuple[Ints, Ints]:
+        """Pairs of a sample and a region that it should read: those nearest to each region, as many as are its due.
+
+        `shares` are those of the floor that the `claiming` regions are to have.
+        """
         samples, regions = [np.empty(0, int)], [np.empty(0, int)]
-        for region, share in enumerate(self._shares):
+        for region, share in enumerate(shares):
             distances = np.where(on_floor, self.raster.sample(self.region_distances, places, region)[0], np.inf)
             samples.append(np.argsort(distances)[: round(LEAST_KEPT * share * on_floor.sum())])
             regions.append(np.full(len(samples[-1]), region))

@@ -2,6 +2,7 @@
 
 The coarse map and the paired outlines say roughly where the paint goes. The fit follows them as far as it can
 while it keeps each place's share of the area, folds nowhere, bends little, and leaves compact regions in shape.
+On the pads of a house or a pond it has no such freedom.
 """
 
 import numpy as np
@@ -14,6 +15,7 @@ from .coarse_map import coarse_map
 from .energy import Energy, Problem
 from .fields import Fields
 from .outline_pairs import pair_outlines
+from .padded import PaddedPaint
 from .spline import Lattice
 
 SPLINE_CELL = 1 / 14  # finer detail of either outline does not ripple the paint
@@ -23,7 +25,7 @@ ROUNDS = ((0.4, 15), (0.2, 15), (0.1, 25))
 SLACK = 1e-6  # holds the controls that nothing else decides
 
 
-def fit(example: Fields, target: Chart, backward: Mapper) -> tuple[Lattice, Floats]:
+def fit(example: Fields, target: Chart, backward: Mapper, padded: PaddedPaint) -> tuple[Lattice, Floats]:
     """A lattice over the target, and the (size, 2) controls that take it to the example's chart."""
     stretch = example.chart.spread_by_axis / target.spread_by_axis
     stretch /= np.sqrt(stretch.prod())
@@ -34,7 +36,7 @@ def fit(example: Fields, target: Chart, backward: Mapper) -> tuple[Lattice, Floa
     )
     coarse = coarse_map(example.chart, target, backward, stretch)
     outline_pairs = pair_outlines(example.chart, target, coarse.guess, stretch)
-    problem = Problem(example, target, lattice, samples, coarse, outline_pairs)
+    problem = Problem(example, target, lattice, samples, coarse, outline_pairs, padded)
     matrix, goals = problem.first_guess()
     controls = linalg.cho_solve((_factor(matrix), False), goals)
     for softness, iterations in ROUNDS:

@@ -1,6 +1,7 @@
 """Carries an example's paint to a target, crisply: each target point reads the example at one place."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.spatial import cKDTree
 from ..arrays import Floats, Ints
 from ..mapping.alignment import Alignment
 from ..mapping.mapper import Mapper
+from ..mapping.pads import Pads
 from ..scene.floor import Floor
 from .borders import PROJECTIONS, Border, find_border
 from .channels import Channel, ChannelSet, Reading, channel_labels, channel_values, combined
@@ -18,6 +20,7 @@ from .fields import Fields
 from .fit import fit
 from .isolated_regions import IsolatedRegion, find_isolated, place_distorted
 from .motifs import Motif
+from .padded import PaddedPaint
 from .paint import Paint
 from .regions import RegionRaster
 
@@ -65,19 +68,29 @@ def backward_mapper(example: Floor, target: Floor, alignment: Alignment) -> Mapp
 class Transfer:
     """The example's paint on one target. Points are (n, 2), in the world."""
 
-    def __init__(self, example: PaintedExample, target: Floor, alignment: Alignment) -> None:
+    def __init__(self, example: PaintedExample, target: Floor, alignment: Alignment, pads: Pads | None = None) -> None:
+        """The paint under the `pads` goes where they do."""
         self.paint = example.paint
         self.chart = Chart(target.outline, alignment.matrix @ self.paint.chart.frame)
         self._spline = None
+        self.padded = PaddedPaint(pads or Pads(), self.paint.chart, self.chart)
         self.motifs: list[Motif] = []
         if not alignment.exact:
             backward = backward_mapper(self.paint.floor, target, alignment)
-            self._spline = fit(example.fields, self.chart, backward)
+            self._spline = fit(example.fields, self.chart, backward, self.padded)
             if example.border:
                 self.motifs.append(example.border)
             if example.corner_motifs and example.corner_motifs.suits(self.chart):
                 self.motifs.append(example.corner_motifs)
-            self.motifs += place_distorted(example.isolated_regions, self.paint, self.chart, self._places)
+            isolated = [each for each in example.isolated_regions if not self.padded.holds(each.region)]
+            self.motifs += place_distorted(isolated, self.paint, self.chart, self._places)
+
+    def with_pads(self, pads: Pads) -> "Transfer":
+        """The same, but for the paint that goes with these, as when the artist has moved a house."""
+        moved = copy(self)
+        moved.padded = PaddedPaint(pads, self.paint.chart, self.chart)
+        vars(moved).pop("_seeds", None)
+        return moved
 
     def values(self, points: Floats, map_numbers: Sequence[int]) -> list[Floats]:
         """The (n, channels) values of the numbered maps."""
@@ -124,7 +137,7 @@ class Transfer:
     def forward(self, points: Floats) -> Floats:
         """The places on the target that read these points of the example."""
         wanted = self.paint.chart.from_world(points)
-        if self._spline is None:
+        if self._spline is None and not self.padded.pads:
             return self.chart.to_world(wanted)
         seeds, tree = self._seeds
         found = seeds[tree.query(wanted)[1]]
@@ -152,13 +165,15 @@ class _Sample:
     """Points of the target's chart, with the places that they read. Each reading is made once, when first needed."""
 
     def __init__(self, transfer: Transfer, points: Floats) -> None:
-        self._paint, self._places = transfer.paint, transfer.smooth_places(points)
-        self._stamps = [motif.stamp(transfer.chart, points, self._places) for motif in transfer.motifs]
+        self._paint = transfer.paint
+        self._places, on_pad = transfer.padded.places(points, transfer.smooth_places(points))
+        stamps = (motif.stamp(transfer.chart, points, self._places) for motif in transfer.motifs)
+        self._stamps = [stamp._replace(weights=stamp.weights * ~on_pad[stamp.points]) for stamp in stamps]
         # Gradients follow the smooth map alone, unless one of them shows a motif.
         self._blends = any(motif.channel.threshold is not None for motif in transfer.motifs)
         self._lifted = self._places
         for motif in transfer.motifs:
-            self._lifted = motif.lifted(self._lifted)
+            self._lifted = np.where(on_pad[:, None], self._places, motif.lifted(self._lifted))
 
     @cached_property
     def crisp_places(self) -> Floats:

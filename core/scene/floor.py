@@ -25,6 +25,14 @@ class Opening:
 
 
 @dataclass(frozen=True, eq=False)
+class Water:
+    """A sea or a lake, which covers the ground within its shape that is lower than its level."""
+
+    shape: shapely.Polygon
+    level: float
+
+
+@dataclass(frozen=True, eq=False)
 class Floor:
     name: str
     polygon: shapely.Polygon  # the true outline, with holes
@@ -35,6 +43,7 @@ class Floor:
     open_sides: shapely.Geometry | None = None  # lines of the outline known to have no wall
     is_outdoors: bool = False  # the grounds around the rooms that share its object
     ceiling: float = np.inf  # its height over the floor, where there is one
+    waters: tuple[Water, ...] = ()
 
     @cached_property
     def outline(self) -> Outline:

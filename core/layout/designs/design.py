@@ -7,9 +7,11 @@ import numpy as np
 from ...arrays import Bools, Ints
 from ...geometry.boxes import near_pairs
 from ...geometry.indexing import mask_of
+from ...scene.dimensions import TREE_HEIGHT, WIDEST_FURNITURE
 from ..example.families import MOSTLY, in_most_of_family
 from ..example.roles import Ruled
 from ..example.situation import FEATURE, GRID, ROW, Situation
+from ..hardscape.hardscape import Hardscape
 from .grid import Grid
 from .grid_finding import GridFinder
 from .opening_sets import OpeningSet, find_opening_sets
@@ -36,6 +38,7 @@ class Sought:
 class Design:
     found: Situation
     is_indoors: bool
+    hardscape: Hardscape | None
     grids: list[Grid]  # with the straight rows, most important first
     runs: list[Run]
     opening_sets: list[OpeningSet]
@@ -55,8 +58,9 @@ class Design:
             return mask_of(len(self.found), [stack for each in lists for stacks in each for stack in stacks])
 
         units = [grid.units.stack for grid in self.grids]
+        built = [each.stacks for each in (self.hardscape, *self.runs, *self.opening_sets) if each]
         return Ruled(
-            laid=mask(units, [run.stacks for run in self.runs], [each.stacks for each in self.opening_sets]),
+            laid=mask(units, built),
             off_walls=mask([grid.units.stack for grid in self.grids if grid.wall is None]),
             in_row=mask([row.stacks for row in self.rows]),
             repeated=mask(
@@ -66,10 +70,12 @@ class Design:
         )
 
 
-def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
-    """The rules that need more evidence choose their stacks first."""
+def find_design(found: Situation, sought: Sought, fill: bool, hardscape: Hardscape | None) -> Design:
+    """Among the stacks that the hardscape leaves. The rules that need more evidence choose theirs first."""
     free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling & ~_hangs_over_feature(found)
-    walls, indoors = StraightWalls(found.outline), _is_indoors(found)
+    if hardscape:
+        free[hardscape.stacks] = False
+    walls, indoors = StraightWalls(found.outline), is_indoors(found)
     sets = find_opening_sets(found, walls, free, doors=sought.at_doors and indoors, windows=sought.at_windows)
     in_run = _stacks_of(RunFinder(found, walls, free.copy()).runs() if indoors else [], len(found))
     finder = GridFinder(found, find_kinds(found), walls, free, in_run)
@@ -80,7 +86,7 @@ def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
 
     rows = _other_rows(found, free)
     short = [row for row in rows if not fill and is_furniture_run(row, found)]
-    return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short)
+    return Design(found, indoors, hardscape, grids, runs, sets, [row for row in rows if row not in short], short)
 
 
 def _hangs_over_feature(found: Situation) -> Bools:
@@ -95,12 +101,15 @@ def _stacks_of(runs: list[Run], count: int) -> Bools:
     return mask_of(count, [stack for run in runs for stack in run.stacks])
 
 
-def _is_indoors(found: Situation) -> bool:
+def is_indoors(found: Situation) -> bool:
     """Outdoors, what lines the edge is a fence or a hedge, which follows it round every bend."""
     floor = found.floor
     if floor.is_outdoors or not floor.surface.is_level:
         return False
-    is_bare_room = floor.polygon.area < LARGEST_BARE_ROOM and not found.stacks.trees.any()
+    boxes = found.stacks.full_boxes
+    is_building = (2 * np.minimum(boxes.half.real, boxes.half.imag) > WIDEST_FURNITURE) & (boxes.high > TREE_HEIGHT)
+    is_building &= found.stacks.standing & ~found.stacks.sprawling
+    is_bare_room = floor.polygon.area < LARGEST_BARE_ROOM and not (found.stacks.trees | is_building).any()
     return bool(floor.windows) or np.isfinite(floor.ceiling) or is_bare_room
 
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Ints
+from ...geometry.boxes import Boxes
+from ...geometry.warp import Warp
+from ..hardscape.placed import PlacedHardscape
 from ..stretch import Stretch, stretched_boxes
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -20,6 +23,17 @@ class Laid:
     notes: tuple[str, ...] = ()
     reasons: Mapping[int, str] = field(default_factory=dict)  # why a stack has no copy, where the rule knows
     bare: tuple[int, ...] = ()  # stacks of which only the first copy has what rests on it
+    bends: Mapping[int, Warp] = field(default_factory=dict)  # by stack, for those of connectors
+    paved: tuple[Boxes, ...] = ()  # ground on which nothing else may stand: connectors, ponds and patios
+
+    @classmethod
+    def of_hardscape(cls, placed: PlacedHardscape | None) -> "Laid":
+        if placed is None:
+            return cls()
+        left_out = np.array(sorted(placed.reasons), dtype=int)
+        return cls(
+            placed.copies, left_out, notes=placed.notes, reasons=placed.reasons, bends=placed.bends, paved=placed.paved
+        )
 
     @classmethod
     def joined(cls, parts: Sequence["Laid"]) -> "Laid":
@@ -32,13 +46,17 @@ class Laid:
             tuple(note for part in parts for note in part.notes),
             {stack: reason for part in parts for stack, reason in part.reasons.items()},
             tuple(stack for part in parts for stack in part.bare),
+            {stack: warp for part in parts for stack, warp in part.bends.items()},
+            tuple(boxes for part in parts for boxes in part.paved),
         )
 
     def taken_from(self, space: TargetSpace) -> TargetSpace:
         """The space with these copies standing on it, each at its own length."""
         if not len(self.copies):
             return space
-        copies, colliders = self.copies, space.example.colliders
+        for boxes in self.paved:
+            space = space.with_obstacles(boxes)
+        copies, colliders = self.copies[~np.isin(self.copies.stack, list(self.bends))], space.example.colliders
         rows = np.flatnonzero(np.isin(copies.stack, [stack for stack, _ in self.stretches]))
         for row in rows:
             stretches = self.stretches.get((copies.stack[row], copies.ordinal[row]), ())

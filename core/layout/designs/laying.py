@@ -6,6 +6,7 @@ import numpy as np
 
 from ...geometry.plane import Motions, least_twist
 from ..example.wall_contact import PARALLEL
+from ..hardscape.placed import PlacedHardscape
 from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
@@ -27,9 +28,12 @@ SHORT_WALL_COST = 0.5  # for a row that moves from the longest wall of the examp
 class DesignLayer:
     """Lays one design on one target, under any alignment."""
 
-    def __init__(self, design: Design, space: TargetSpace, count: int | None) -> None:
-        """`count` is how many units the artist wants of the most important grid."""
+    def __init__(
+        self, design: Design, space: TargetSpace, count: int | None, hardscape: PlacedHardscape | None
+    ) -> None:
+        """`count` is how many units the artist wants of the most important grid. The `hardscape` has its place."""
         self.design, self.example, self._count = design, space.example, count
+        self.hardscape = hardscape
         self._walls = StraightWalls(space.outline)
         self._free = [grid for grid in design.grids if grid.wall is None]
 
@@ -45,8 +49,9 @@ class DesignLayer:
         return complex(layout_map.rigid.directions(facing)[0] / layout_map.space.heading)
 
     def at_walls(self, space: TargetSpace, layout_map: LayoutMap) -> Laid:
-        """Runs, then what belongs to openings, then the rows against walls."""
-        parts, fill = [], self.example.fill
+        """After the hardscape: runs, then what belongs to openings, then the rows against walls."""
+        parts, fill = [Laid.of_hardscape(self.hardscape)], self.example.fill
+        space = parts[0].taken_from(space)
         if self._count is not None and not self.design.grids:
             parts.append(Laid(notes=("The example has no grid or row of furniture, so the count changes nothing",)))
         for run in self.design.runs:

@@ -9,9 +9,9 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, collides, cover
 from ...geometry.indexing import mask_of, rows_of
-from ...geometry.plane import Motions, nearest
+from ...geometry.plane import Motions, Points, as_points, as_xy, nearest, turns_along
 from ...geometry.surface import Surface
-from ...scene.dimensions import CLEAR_OF_GROUND
+from ...scene.dimensions import CLEAR_OF_GROUND, HANGING
 from ...scene.item import ItemShape
 from ...scene.items.standing import base_boxes, is_flat, is_tree, item_boxes
 from .roles import StackRoles
@@ -65,6 +65,16 @@ def obstacle_colliders(items: Sequence[ItemShape], surface: Surface) -> Boxes:
     bases = base_boxes(items, boxes)
     colliders, _ = _item_colliders(items, boxes, bases, is_tree(boxes, bases))
     return replace(colliders, high=np.maximum(colliders.high, PAVING_TOP))
+
+
+def paved_colliders(triangles: Points) -> Boxes:
+    """A box round each of (n, 3) triangles of paving or water, along its longest side, that stops all that stands."""
+    sides = np.roll(triangles, -1, axis=1) - triangles
+    axes = turns_along(np.take_along_axis(sides, np.abs(sides).argmax(1)[:, None], 1)[:, 0])
+    local = as_xy(triangles / axes[:, None])
+    low, high = as_points(local.min(1)), as_points(local.max(1))
+    heights = np.repeat([[RUG_LAYER[0]], [HANGING]], len(axes), axis=1)
+    return Boxes(axes * (low + high) / 2, axes, (high - low) / 2, *heights)
 
 
 def _item_colliders(items: Sequence[ItemShape], boxes: Boxes, bases: Boxes, by_base: Bools) -> tuple[Boxes, Ints]:

@@ -53,7 +53,7 @@ def find_links(
     stacks: Stacks, roles: StackRoles, boxes: Boxes, contact: WallContact, among: Ints, viewing: tuple[Ints, Ints]
 ) -> Links:
     """The links between some stacks: those the artist made, then those that nearness suggests, nearest first."""
-    joined_to, apart = _marked_groups(stacks)
+    joined_to, apart = marked_groups(stacks)
     joined = np.flatnonzero((joined_to >= 0) & (joined_to != np.arange(len(stacks))))
     marked = Links(joined_to[joined], joined, np.full(len(joined), JOINED))
 
@@ -72,7 +72,7 @@ def find_links(
     return Links.joined([marked, guessed[guessed.strength > 0], watching])
 
 
-def _marked_groups(stacks: Stacks) -> tuple[Ints, Bools]:
+def marked_groups(stacks: Stacks) -> tuple[Ints, Bools]:
     """For each stack, the first that bears the same group mark, or -1; and whether its mark keeps it apart."""
     marks = {(int(stacks.of_item[i]), item.group) for i, item in enumerate(stacks.items) if item.group is not None}
     uses = Counter(name for _, name in marks)

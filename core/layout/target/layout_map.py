@@ -9,6 +9,7 @@ from ...arrays import Floats, Ints
 from ...geometry.plane import Motions, Points, as_points, as_xy, nearest, turns_along
 from ...mapping.alignment import Alignment
 from ...mapping.mapper import Mapper
+from ...scene.floor import Floor
 from .copies import Copies
 from .space import TargetSpace
 
@@ -18,6 +19,14 @@ FOREST_SAMPLES = 160  # the forest is asked about this many points, and a crowd 
 BLENDED_SAMPLES = 24  # the nearest of them, over which a point's motion is averaged
 BLUR = 0.16  # floor widths over which the forest's answers are averaged
 LEAST_CONFIDENCE = 0.02
+PAD_REACH = 0.3  # floor widths over which what stands near a house or a pond follows it
+
+
+def rigid_motion(example: Floor, target: Floor, alignment: Alignment) -> Motions:
+    """The one motion that lays a floor on another, middle on middle."""
+    turn = np.exp(1j * alignment.angle) * (-1 if alignment.mirrored else 1)
+    start, end = complex(*example.outline.centroid), complex(*target.outline.centroid)
+    return Motions.taking(start, end, turn, alignment.mirrored)
 
 
 class LayoutMap:
@@ -26,9 +35,7 @@ class LayoutMap:
     def __init__(self, space: TargetSpace, alignment: Alignment, method: MapMethod) -> None:
         self.space, self.alignment, self.method = space, alignment, method
         self.source, self.target = space.example.floor.outline, space.floor.outline
-        turn = np.exp(1j * alignment.angle) * (-1 if alignment.mirrored else 1)
-        start, end = complex(*self.source.centroid), complex(*self.target.centroid)
-        self.rigid = Motions.taking(start, end, turn, alignment.mirrored)
+        self.rigid = rigid_motion(space.example.floor, space.floor, alignment)
         self._preferred: dict[bytes, Motions] = {}
 
     def rigidly(self, stacks: Ints) -> Copies:
@@ -83,6 +90,9 @@ class LayoutMap:
         return Mapper(self.source, self.target, self.alignment)
 
     def _motions(self, points: Points, places: Points, twists: Points | int) -> Motions:
+        space = self.space
+        if space.pads and space.zones is None:  # paint has followed the pads already
+            places = space.outline.clamp(space.pads.bend(points, places, PAD_REACH * space.width)[0])
         return Motions.taking(points, places, self.rigid.turn * twists, self.alignment.mirrored)
 
     def stretched(self, points: Points) -> Points:

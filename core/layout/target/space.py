@@ -9,6 +9,7 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, collides
 from ...geometry.indexing import mask_of, rows_of, totals
 from ...geometry.plane import Motions, Points, as_xy
+from ...mapping.pads import Pads
 from ..example.colliders import obstacle_colliders
 from ..example.example import Example
 from ..example.wall_contact import AGAINST, BESIDE, GAP_PLAY
@@ -26,8 +27,9 @@ ZONE_INSET = 0.8  # a stack's zone is tested at its centre, and this share of th
 class TargetSpace:
     """`width` is the root of the floor's area, in metres, and `scale` its ratio to the example's."""
 
-    def __init__(self, example: Example, target: Target) -> None:
-        self.example, self.floor, self.zones = example, target.floor, target.zones
+    def __init__(self, example: Example, target: Target, pads: Pads | None = None) -> None:
+        """`pads` are those of the hardscape, which the rest of the layout follows."""
+        self.example, self.floor, self.zones, self.pads = example, target.floor, target.zones, pads
         self.outline = OutlineTrack(target.floor)
         self.doors, self.windows, self.panes = (
             door_clearances(self.floor),
@@ -75,11 +77,14 @@ class TargetSpace:
         return costs
 
     def has_room(self, stacks: Ints, motions: Motions) -> Bools:
-        """Whether each moved stack is on the floor, in its zone and in nothing's way, be it at a wall or not."""
+        """Whether each moved stack is on the floor, on ground that suits it, in its zone and in nothing's way."""
         fits = np.ones(len(stacks), dtype=bool)
-        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
+        for test in (self._is_inside, self._is_unblocked, self.suits_ground, self._is_in_zone):
             fits[fits] = test(stacks[fits], motions[fits])
         return fits
+
+    def suits_ground(self, stacks: Ints, motions: Motions) -> Bools:
+        return self.example.ground_limits.allow(self.floor, stacks, motions.points(self.example.centres[stacks]))
 
     def is_disturbed(self, copies: Copies) -> Bools:
         """Which copies of the example's very own layout meet something here that the example does not have."""
@@ -87,6 +92,7 @@ class TargetSpace:
         colliders, which = self.example.colliders.at(stacks, motions)
         covering = collides(colliders, self.windows) & ~self.example.covers_window[stacks[which]]
         disturbed = mask_of(len(stacks), which[covering | collides(colliders, self.obstacles)])
+        disturbed |= ~self.suits_ground(stacks, motions)
         if self.outline.wall_edges is not self.outline.edges:
             disturbed |= np.isinf(self.wall_costs(stacks, motions, np.zeros(len(stacks))))
         return disturbed
@@ -132,12 +138,15 @@ class TargetSpace:
         return ~mask_of(len(stacks), which[blocked])
 
     def _is_in_zone(self, stacks: Ints, motions: Motions) -> Bools:
-        if self.zones is None or not len(stacks):
-            return np.ones(len(stacks), dtype=bool)
-        points, zones = self._zone_samples
-        found = self.zones.on_target(as_xy(motions[:, None].points(points[stacks]).ravel())).reshape(len(stacks), -1)
-        own = zones[stacks, :1]
-        return ((found == own) | (zones[stacks] != own)).all(1)
+        """Only a group's leader is held to its zone, so that paint never parts a group."""
+        fits = np.ones(len(stacks), dtype=bool)
+        rows = np.flatnonzero(self.example.groups.leader_of[stacks] == stacks)
+        if self.zones is None or not len(rows):
+            return fits
+        points, zones = (each[stacks[rows]] for each in self._zone_samples)
+        found = self.zones.on_target(as_xy(motions[rows, None].points(points).ravel())).reshape(len(rows), -1)
+        fits[rows] = ((found == zones[:, :1]) | (zones != zones[:, :1])).all(1)
+        return fits
 
     @cached_property
     def _zone_samples(self) -> tuple[Points, Ints]:

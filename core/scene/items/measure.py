@@ -11,8 +11,10 @@ import shapely
 
 from ...arrays import Floats
 from ...geometry.mesh import Mesh, MeshInstance, merged, plan_areas
-from ...geometry.polygons import hull_of
+from ...geometry.polygons import grown, hull_of
+from ...geometry.shadows import shadow_of
 from ...geometry.transforms import QUARTER, rotation, transformed
+from ..dimensions import WIDEST_FURNITURE
 from ..item import ItemShape
 from .fronts import backrest_side, plain_side
 
@@ -23,6 +25,8 @@ SOLID_SHARE = 0.85  # a shape that fills this much of a simpler one is taken for
 FAR_TIGHTER = 0.7  # of the box along its own axes, for another box to suit a mesh that is not boxy
 HOLLOW_SIZE = 0.9  # m; nothing fits into the hollow of a smaller item
 CELLS = 24  # across the raster on which hollows are found
+LOW = 0.1  # of its length
+MOST_SHADOWED = 50_000  # triangles
 MOST_EXTREMES = 300
 SAMPLES = 6000  # ten a cell
 
@@ -110,6 +114,17 @@ class MeshProfile:
         if hollowed.geom_type != "Polygon" or hollowed.area > SOLID_SHARE * self.hull.area:
             return self.convex
         return _ring(hollowed)
+
+    @cached_property
+    def shadow(self) -> shapely.Polygon | None:
+        """What a low, winding thing such as a path really covers, holes included; None for any other."""
+        size = np.ptp(self.hull_points, axis=0).max()
+        if self.convex is None or self.top - self.bottom > LOW * size or len(self.mesh.triangles) > MOST_SHADOWED:
+            return None
+        gap = size / CELLS / 4  # as between its flagstones
+        covered = grown(grown(shadow_of(self.mesh), gap), -gap).simplify(size / 1000)
+        is_hollow = covered.geom_type == "Polygon" and 0 < covered.area < SOLID_SHARE * self.hull.area
+        return covered if is_hollow else None
 
     @cached_property
     def extremes(self) -> Floats:
@@ -205,7 +220,13 @@ def _shapes(profile: MeshProfile, key: str, names: list[str], frames: Floats) ->
             [None] * len(names) if ring is None else shapely.polygons(ring @ flat.transpose(0, 2, 1) - middles[:, None])
         )
 
-    footprints = polygons(profile.hollowed if sizes.max() > HOLLOW_SIZE else profile.convex)
+    def in_frame(shadow: shapely.Polygon, row: int) -> shapely.Polygon:
+        return shapely.transform(shadow, lambda points: points @ flat[row].T - middles[row])
+
+    if sizes.max() > WIDEST_FURNITURE and profile.shadow:
+        footprints: Sequence[shapely.Polygon | None] = [in_frame(profile.shadow, row) for row in range(len(names))]
+    else:
+        footprints = polygons(profile.hollowed if sizes.max() > HOLLOW_SIZE else profile.convex)
     bases = polygons(profile.base)
     tilted = np.hypot(ups[:, 0], ups[:, 1]) > LEAST_TILT
     return [

@@ -12,6 +12,7 @@ from ...geometry.polygons import points_over
 from ..dimensions import EDGE_SLACK, HANGING, HEADROOM, REACH, STEP, SUNK
 from ..floor import Floor
 from ..floors.ponds import ponds_in
+from ..floors.waters import waters_over
 from ..item import Item, ItemShape, footprint
 from ..items.assembly import assembled
 from ..items.clumps import clumps_among
@@ -59,6 +60,7 @@ class RoomContents:
             with_marked_openings(floor, architecture.verdicts, self._index),
             ceiling=architecture.ceiling + floor.surface.level - architecture.surface.level,
             surface=architecture.surface,
+            waters=waters_over(floor, self._near, self._index),
         )
         self._fittings = Fittings(self.floor, enclosure, architecture)
 

@@ -1,0 +1,154 @@
+"""Finds the place of one structure on a target."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ...arrays import Bools, Floats
+from ...geometry.indexing import stable_order
+from ...geometry.plane import Motions, Points, as_points, as_xy, least_twist
+from ...geometry.polygons import grown
+from ..example.wall_contact import PARALLEL
+from ..outline.outline_track import OutlineTrack
+from .hardscape import Frontage, Structure
+
+LATTICE_CELLS = 24  # across the floor, at which places are tried
+REFINEMENTS, FINER = 2, 4  # then so many times again round the best, each time so much closer
+BATCH = 96  # places that are tested at a time, the best first
+LEAST_GAP = 0.4  # metres kept from the outline and from all else, if the example has them: room for a fence
+NOTICED_GAP = 3.0  # a wider gap is open ground, which may be more or less
+AT_EDGE = 1.0  # a narrower gap to the outline is kept as it is
+GAP_WEIGHT = 6.0  # of a metre by which a gap is missed, against a metre from the preferred place
+SETBACK_WEIGHT = 3.0  # of a metre to or from the street
+SLOPE_WEIGHT = 4.0  # of a metre by which the ground under it rises
+QUARTER_TURNS = (1, 1j, -1j, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Wish:
+    """Where a structure belongs."""
+
+    motion: Motions  # one
+    street: Frontage | None = None  # which it faces, wherever it comes to stand
+
+
+def facing(shape: shapely.Geometry, before: Frontage, after: Frontage, mirrored: bool) -> Wish:
+    """As far from the new street as from the old, and with the same share of the free frontage on either side."""
+    own = before.local(as_points(shapely.get_coordinates(shape)))
+    middle, width = complex((own.real.min() + own.real.max()) / 2, own.imag.mean()), np.ptp(own.real)
+    share = np.clip(middle.real / max(before.width - width, 1e-6), -0.5, 0.5) * (-1 if mirrored else 1)
+    goal = after.world(np.array([complex(share * max(after.width - width, 0), middle.imag)]))
+    return Wish(Motions.taking(before.world(np.array([middle])), goal, after.inward / before.inward), after)
+
+
+class StructureSearch:
+    """One structure, between the outlines of the example and of a target."""
+
+    def __init__(
+        self, shape: shapely.Geometry, structure: Structure, before: OutlineTrack, after: OutlineTrack
+    ) -> None:
+        """`shape` is what must find room: the whole structure, or only its core."""
+        self._before, self._after = before, after
+        self._shape = shape.simplify(LEAST_GAP / 8)
+        self._centre = complex(*shape.centroid.coords[0])
+        self._corners = as_points(shapely.get_coordinates(shape.convex_hull.simplify(LEAST_GAP / 2)))[:-1]
+        self._gaps = before.edges.nearest(self._corners)[0]
+        self._axis = _axis_of(structure.core)
+
+    def best(
+        self,
+        wish: Wish,
+        blocked: shapely.Geometry,
+        neighbours: Sequence[tuple[shapely.Geometry, float]],
+        allowed: Callable[[Motions], Bools],
+        *,
+        may_turn: bool = True,
+    ) -> Motions | None:
+        """The best motion that is `allowed`, and keeps off what is `blocked`. It is turned only if it must be.
+
+        `neighbours` are the structures and connectors that are there already, with its gap to each in the example.
+        """
+        keep_off = shapely.union_all(
+            [blocked, *(grown(shape, min(gap, LEAST_GAP) - 0.01) for shape, gap in neighbours)]
+        )
+        room = self._room - keep_off
+        shapely.prepare(room)
+        step = np.sqrt(self._after.floor.polygon.area) / LATTICE_CELLS
+        lattice = np.append(wish.motion.points(self._centre), self._after.lattice(step))
+        offsets = as_points(np.indices((2 * FINER + 1,) * 2).reshape(2, -1).T - FINER) / FINER
+        for quarter in QUARTER_TURNS if may_turn else QUARTER_TURNS[:1]:
+            places, found = lattice, None
+            for refinement in range(REFINEMENTS + 1):
+                motions = self._motions(wish, places, quarter)
+                costs = self._costs(wish, motions, neighbours)
+                found = self._first_free(motions[stable_order(costs)], room, allowed)
+                if found is None:
+                    break
+                places = found.points(self._centre) + offsets * step / FINER**refinement * wish.motion.turn
+                places = np.append(lattice[0], places)
+            if found is not None:
+                return found
+        return None
+
+    def _motions(self, wish: Wish, places: Points, quarter: complex) -> Motions:
+        """What was square to the outline beside it is so again."""
+        turns = np.repeat(wish.motion.turn * quarter, len(places))
+        if wish.street is None and self._is_square:
+            edges = self._after.edges
+            turns *= least_twist(edges.boxes.axis[edges.nearest(places)[1]] / (turns * self._axis))
+        return Motions.taking(self._centre, places, turns)
+
+    def _costs(self, wish: Wish, motions: Motions, neighbours: Sequence[tuple[shapely.Geometry, float]]) -> Floats:
+        away = motions.points(self._centre) - wish.motion.points(self._centre)
+        costs = np.abs(away)
+        if wish.street:
+            costs += SETBACK_WEIGHT * np.abs((away / wish.street.inward).real)
+        corners = motions[:, None].points(self._corners)
+        gaps = self._after.signed_distances(corners.ravel()).reshape(corners.shape)
+        missed = np.maximum(np.minimum(self._gaps, NOTICED_GAP) - gaps, 0).max(1)
+        if self._gaps.min() < AT_EDGE:
+            missed += np.minimum(np.maximum(gaps - self._gaps, 0)[:, self._gaps < AT_EDGE].mean(1), NOTICED_GAP)
+        radius = np.abs(self._corners - self._centre).mean()
+        for shape, gap in neighbours:
+            apart = shapely.distance(shape, shapely.points(as_xy(motions.points(self._centre)))) - radius
+            missed += np.maximum(min(gap, NOTICED_GAP) - apart, 0) * (gap > AT_EDGE)
+        surface = self._after.floor.surface
+        if not surface.is_level:
+            costs += SLOPE_WEIGHT * np.ptp(surface.heights(as_xy(corners.ravel())).reshape(corners.shape), axis=1)
+        return np.where(gaps.min(1) < -AT_EDGE, np.inf, costs + GAP_WEIGHT * missed)
+
+    def _first_free(
+        self, motions: Motions, room: shapely.Geometry, allowed: Callable[[Motions], Bools]
+    ) -> Motions | None:
+        for start in range(0, len(motions), BATCH):
+            batch = motions[start : start + BATCH]
+            batch = batch[shapely.contains(room, moved_shapes(self._shape, batch))]
+            batch = batch[allowed(batch)]
+            if len(batch):
+                return batch[:1]
+        return None
+
+    @cached_property
+    def _room(self) -> shapely.Geometry:
+        gap = self._shape.distance(self._before.floor.polygon.boundary)
+        return grown(self._after.floor.polygon, LEAST_GAP / 4 - min(gap, LEAST_GAP * 1.25))
+
+    @cached_property
+    def _is_square(self) -> bool:
+        edges = self._before.edges
+        wall = edges.boxes.axis[edges.nearest(np.array([self._centre]))[1]]
+        return bool(least_twist(wall / self._axis).real[0] > PARALLEL)
+
+
+def moved_shapes(shape: shapely.Geometry, motions: Motions) -> np.ndarray:
+    """The shape under each motion."""
+    corners = motions[:, None].points(as_points(shapely.get_coordinates(shape)))
+    return shapely.set_coordinates(np.full(len(motions), shape, dtype=object), as_xy(corners.ravel()))
+
+
+def _axis_of(shape: shapely.Geometry) -> complex:
+    first, second = as_points(shapely.get_coordinates(shapely.oriented_envelope(shape)))[:2]
+    return complex((second - first) / abs(second - first))

@@ -1,0 +1,76 @@
+"""The paint that goes with a house, a pond or a path: read exactly on its pad, and nowhere else."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ..arrays import Bools, Floats
+from ..geometry.plane import as_points, as_xy
+from ..geometry.segments import Segments, segments_of
+from ..mapping.pads import Pads
+from .chart import Chart
+from .regions import Region
+
+REACH = 2.0  # metres beyond a pad over which the smooth map takes over
+HELD_SHARE = 0.6  # of a region; if so much of it is on pads, it keeps its size and not its share of the floor
+
+
+class PaddedPaint:
+    """The pads of one target, between the charts of the example and the target. Points are (n, 2), of a chart."""
+
+    def __init__(self, pads: Pads, example: Chart, target: Chart) -> None:
+        self.pads, self._example, self._target = pads, example, target
+
+    def places(self, points: Floats, smooth: Floats) -> tuple[Floats, Bools]:
+        """Where points of the target read, given where the smooth map has them read; and which are on a pad."""
+        if not self.pads:
+            return smooth, np.zeros(len(points), dtype=bool)
+        world = as_points(self._target.to_world(points))
+        places, shares = self.pads.inverse.bend(world, as_points(self._example.to_world(smooth)), REACH)
+        astray = np.flatnonzero((shares < 1) & shapely.contains_xy(self.pads.ground, places.real, places.imag))
+        if len(astray) and len(self._rims):
+            _, rim, along = self._rims.project(places[astray])
+            places[astray] = self._rims.starts[rim] + along * self._rims.boxes.axis[rim]
+        return self._example.from_world(as_xy(places)), shares == 1
+
+    def anchors(self, points: Floats) -> tuple[Bools, Floats]:
+        """Which points of the target are on a pad, and where those should read by the smooth map.
+
+        That cannot turn over, so under a mirrored alignment it is only told where each pad is, and not how it lies.
+        """
+        if not self.pads.warps:
+            return np.zeros(len(points), dtype=bool), points[:0]
+        pads = self.pads.inverse
+        if np.linalg.det(self._target.frame) * np.linalg.det(self._example.frame) < 0:
+            middles = [(warp.nodes.mean(), warp.images.mean()) for warp in pads.warps]
+            turn = np.exp(1j * np.arctan2(*(self._example.frame @ self._target.frame.T)[::-1, 0]))
+            pads = Pads(
+                [
+                    replace(warp, images=end + turn * np.conj(warp.nodes - start))
+                    for warp, (start, end) in zip(pads.warps, middles, strict=True)
+                ]
+            )
+        world = as_points(self._target.to_world(points))
+        places, shares = pads.bend(world, world, REACH)
+        return shares == 1, self._example.from_world(as_xy(places[shares == 1]))
+
+    def holds(self, region: Region) -> bool:
+        """Whether a region of the example is mostly on pads."""
+        if not self.pads:
+            return False
+        return bool(shapely.contains_xy(self.pads.ground, *self._example.to_world(region.points).T).mean() > HELD_SHARE)
+
+    @cached_property
+    def example_share(self) -> float:
+        """Of the example's area, which is on pads."""
+        floor = self._example.outline.polygon
+        return float((self.pads.ground & floor).area / floor.area) if self.pads else 0.0
+
+    @cached_property
+    def _rims(self) -> Segments:
+        """The edges of the example's pads, where there is other ground beyond them."""
+        return Segments(
+            list(as_points(segments_of(self.pads.ground.boundary & self._example.outline.polygon)).reshape(-1, 2))
+        )
