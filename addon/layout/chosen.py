@@ -1,17 +1,18 @@
-"""Reads an example with the objects that the artist has chosen to travel from it, now or earlier."""
+"""Reads examples with the objects that the artist has chosen to travel from them, now or earlier."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import bpy
 
 from ...core.errors import LikewiseError
 from ...core.scene.floor_ref import FloorRef
+from ...core.scene.rooms.chosen import is_chosen_for
 from ...core.scene.rooms.room import Room
 from ..blender.layout_records import read_chosen, write_chosen
 from ..blender.layout_types import ChosenItems, LayoutRecord
-from ..scene.arguments import FloorLike, floor_list, name_of
+from ..scene.arguments import Floors, floor_list, name_of
 from ..scene.reader import SceneReader
 from .floor_under import are_mostly_in
 
@@ -25,29 +26,42 @@ BACK_TO_GUESS = 'press Guess Again, or pass items="GUESS"'
 class ExampleReading:
     reader: SceneReader
     example: Room
-    chosen: Sequence[bpy.types.Object]  # empty if its items are guessed
-    taken_over: FloorRef | None = None  # the floor for which they were stored, if that is another
+    replaced: Sequence[FloorRef] = ()  # other floors, for which what is chosen here was stored
+
+    @property
+    def chosen(self) -> list[bpy.types.Object]:
+        """Empty if its items are guessed."""
+        return [obj.original for obj in self.example.chosen]
 
     def remember(self) -> None:
         """Store what is chosen in place of what was, or forget that."""
         scene = self.reader.scene
         others = [each for each in read_chosen(scene) if not self.example.is_at(each.example)]
-        others = [each for each in others if each.example != self.taken_over]
-        own = [ChosenItems(self.example.ref, list(self.chosen))] if self.chosen else []
+        others = [each for each in others if each.example not in self.replaced]
+        own = [ChosenItems(self.example.ref, self.chosen)] if self.chosen else []
         write_chosen(scene, [*others, *own])
 
 
-def read_example(
-    context: bpy.types.Context, floor: FloorLike, terrain: bpy.types.Object | None, items: Items = None
-) -> ExampleReading:
-    """Changes nothing in the file."""
+def read_examples(
+    context: bpy.types.Context, floors: Floors, terrain: bpy.types.Object | None, items: Items = None
+) -> list[ExampleReading]:
+    """Every furnished room of some floors, the fullest first, from one reader. Changes nothing in the file."""
+    floors, stored = _as_list(floors), read_chosen(context.scene)
     if items is None:
-        return _as_remembered(context, floor, terrain)
+        return _as_remembered(context, floors, terrain, stored)
     is_guess = isinstance(items, str) and items == "GUESS"
-    reading = _reading(context, floor, terrain, [] if is_guess else _objects_of(context.scene, items))
-    _check_are_furniture(reading)
-    unused = _unused_on(reading, read_chosen(context.scene))
-    return replace(reading, taken_over=unused.example if unused else None)
+    reader = SceneReader(context, terrain, chosen=[] if is_guess else [(None, _objects_of(context.scene, items))])
+    examples = reader.examples(floors)
+    _check_are_furniture(reader, examples)
+    replaced = [*_stored_for(reader, floors, stored), *_unused_on(reader, examples, stored)]
+    return _readings(reader, examples, replaced)
+
+
+def read_example(
+    context: bpy.types.Context, floors: Floors, terrain: bpy.types.Object | None, items: Items = None
+) -> ExampleReading:
+    """The fullest of `read_examples`."""
+    return read_examples(context, floors, terrain, items)[0]
 
 
 def check_are_no_copies(objects: Iterable[bpy.types.Object], records: Iterable[LayoutRecord]) -> None:
@@ -57,45 +71,55 @@ def check_are_no_copies(objects: Iterable[bpy.types.Object], records: Iterable[L
         raise LikewiseError(f"'{copy.name}' is a copy that Likewise made. Choose the furniture of the example.")
 
 
-def _reading(
-    context: bpy.types.Context, floor: FloorLike, terrain: bpy.types.Object | None, chosen: Sequence[bpy.types.Object]
-) -> ExampleReading:
-    reader = SceneReader(context, terrain, chosen=chosen)
-    return ExampleReading(reader, reader.example(floor), chosen)
+def _as_list(floors: Floors) -> Floors:
+    """So that they can be gone through more than once."""
+    return floor_list(floors) or floors
 
 
-def _as_remembered(context: bpy.types.Context, floor: FloorLike, terrain: bpy.types.Object | None) -> ExampleReading:
-    """What is chosen bears on how the floor is read, so it is looked up by the floor's object, and then confirmed.
+def _readings(reader: SceneReader, examples: Sequence[Room], replaced: Sequence[ChosenItems]) -> list[ExampleReading]:
+    """The first forgets what is replaced, before the others store their own."""
+    refs = [each.example for each in replaced]
+    return [ExampleReading(reader, room, refs if room is examples[0] else ()) for room in examples]
+
+
+def _as_remembered(
+    context: bpy.types.Context, floors: Floors, terrain: bpy.types.Object | None, stored: Sequence[ChosenItems]
+) -> list[ExampleReading]:
+    """What is chosen bears on how a floor is read, so it is looked up by the floor's object, and then confirmed.
 
     The scene is read twice only if that object has another room, or the floor is named by another of its objects.
     """
-    newest_first = read_chosen(context.scene)[::-1]
-    owner = floor.owner if isinstance(floor, FloorRef) else floor
-    likely = next((each for each in newest_first if each.example.owner == owner), None)
-    reading = _reading(context, floor, terrain, likely.objects if likely else [])
-    found = next((each for each in newest_first if reading.example.is_at(each.example)), None)
-    if found and not found.objects:
+    owners = [floor.owner if isinstance(floor, FloorRef) else floor for floor in floor_list(floors)]
+    likely = [each for each in stored if each.example.owner in owners]
+    reader = SceneReader(context, terrain, chosen=likely)
+    examples = reader.examples(floors)
+    found = _stored_for(reader, floors, stored)
+    if found and not any(each.objects for each in found):
         raise LikewiseError(
-            f"All that was chosen to travel from '{reading.example.name}' has been deleted. "
+            f"All that was chosen to travel from '{examples[0].name}' has been deleted. "
             f"Choose other objects with Only These Travel, {BACK_TO_GUESS}."
         )
-    if found is not likely:
-        reading = _reading(context, floor, terrain, found.objects if found else [])
-    unused = None if found else _unused_on(reading, newest_first)
-    if unused is None:
-        return reading
-    furniture = [obj for obj in unused.objects if not reading.example.is_made_of(obj)]
-    return replace(_reading(context, floor, terrain, furniture), taken_over=unused.example)
+    if found != likely:
+        reader = SceneReader(context, terrain, chosen=found)
+        examples = reader.examples(floors)
+    unused = [] if found else _unused_on(reader, examples, stored)[-1:]
+    if unused:
+        furniture = [obj for obj in unused[0].objects if not any(room.is_made_of(obj) for room in examples)]
+        reader = SceneReader(context, terrain, chosen=[(None, furniture)])
+        examples = reader.examples(floors)
+    return _readings(reader, examples, [*found, *unused])
 
 
-def _unused_on(reading: ExampleReading, stored: Sequence[ChosenItems]) -> ChosenItems | None:
+def _stored_for(reader: SceneReader, floors: Floors, stored: Sequence[ChosenItems]) -> list[ChosenItems]:
+    rooms = [room for ref in reader.refs(floors) for room in reader.rooms(ref)] if stored else []
+    return [each for each in stored if any(is_chosen_for(room, each.example) for room in rooms)]
+
+
+def _unused_on(reader: SceneReader, examples: Sequence[Room], stored: Sequence[ChosenItems]) -> list[ChosenItems]:
     """What is chosen before any transfer has a floor that was only guessed. It holds for the one that it stands on."""
-    reader = reading.reader
-    for each in stored:
-        is_used = any(record.example.owner == each.example.owner for record in reader.earlier.records)
-        if not is_used and are_mostly_in(reader, each.objects, reading.example):
-            return each
-    return None
+    used = {record.example.owner for record in reader.earlier.records}
+    unused = [each for each in stored if each.example.owner not in used]
+    return [each for each in unused if any(are_mostly_in(reader, each.objects, room) for room in examples)]
 
 
 def _objects_of(scene: bpy.types.Scene, items: Items) -> list[bpy.types.Object]:
@@ -127,10 +151,12 @@ def _absence(obj: bpy.types.Object, scene: bpy.types.Scene) -> str:
         return "One of the chosen objects has been deleted."
 
 
-def _check_are_furniture(reading: ExampleReading) -> None:
-    floor = next((obj for obj in reading.chosen if reading.example.is_made_of(obj)), None)
-    if floor:
-        raise LikewiseError(f"'{floor.name}' is the example's floor, which cannot travel. Leave it out of the items.")
-    # Copies that stand on the example itself may travel on.
-    elsewhere = [record for record in reading.reader.earlier.records if not reading.example.is_at(record.target)]
-    check_are_no_copies(reading.chosen, elsewhere)
+def _check_are_furniture(reader: SceneReader, examples: Sequence[Room]) -> None:
+    for example in examples:
+        chosen = [obj.original for obj in example.chosen]
+        if floor := next((obj for obj in chosen if any(room.is_made_of(obj) for room in examples)), None):
+            raise LikewiseError(
+                f"'{floor.name}' is the example's floor, which cannot travel. Leave it out of the items."
+            )
+        # Copies that stand on the example itself may travel on.
+        check_are_no_copies(chosen, [record for record in reader.earlier.records if not example.is_at(record.target)])

@@ -8,13 +8,14 @@ from ..blender.layout_records import read_records
 from ..blender.layout_types import LayoutOptions, LayoutRecord
 from ..scene.arguments import FloorLike, Floors, floor_list
 from ..scene.reader import SceneReader
+from .applying import LayoutResult
 from .chosen import Items
 from .job import clear_records, revise_steps, transfer_steps
-from .run import Change, LayoutResult
+from .run import Change
 
 
 def transfer_layout(
-    example: FloorLike,
+    example: Floors,
     targets: Floors,
     *,
     fill: bool = False,
@@ -26,6 +27,8 @@ def transfer_layout(
 ) -> list[LayoutResult]:
     """Carry the layout on the floor `example` to each of `targets`, or update the copies made earlier.
 
+    Every furnished room of `example`, which may be a list of floors, is an example. Each target room takes after the
+    one that it is most like.
     `fill` keeps the spacing of rows and the density of scatter. A `seed` other than 0 varies each target.
     A `count` other than 0 is how many units the example's main grid or row gets, such as 24 tables.
     `instances` makes geometry-nodes instances of numerous items. `terrain` names the mesh that lots lie over.

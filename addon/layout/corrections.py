@@ -12,11 +12,11 @@ from ..blender.layout_records import read_chosen, read_records
 from ..blender.marks import MARK
 from ..scene.picks import picks_of
 from ..scene.reader import SceneReader
+from .applying import LayoutResult
 from .chosen import ExampleReading, Items, check_are_no_copies, read_example
 from .floor_under import room_under
 from .inventory import Inventory, listed_example
-from .job import layout_steps
-from .run import LayoutResult
+from .job import rerun_steps
 from .staying import nothing_travels, staying
 
 Corrected = tuple[ExampleReading, list[LayoutResult]]
@@ -75,9 +75,9 @@ def _read(context: bpy.types.Context, example: FloorRef, items: Items) -> Exampl
 def _update_steps(reading: ExampleReading) -> Steps[Corrected]:
     present = reading.reader.index.by_original
     records = [record for record in reading.reader.earlier.records if reading.example.is_at(record.example)]
-    targets = [record.target for record in records if record.target.owner in present]
-    if targets:
-        return reading, (yield from layout_steps(reading, targets, None))
+    layouts = [record for record in records if record.target.owner in present]
+    if layouts:
+        return reading, (yield from rerun_steps([reading], layouts))
     inventory = Inventory(reading)
     reading.remember()
     inventory.show()

@@ -30,12 +30,15 @@ class InventoryLine(NamedTuple):
 
 
 class Inventory:
-    """Worked out once for an example, and without a change to the file."""
+    """Worked out once for an example, and without a change to the file. `others` are the examples of the same run."""
 
-    def __init__(self, reading: ExampleReading) -> None:
+    def __init__(self, reading: ExampleReading, others: Sequence[ExampleReading] = ()) -> None:
         self._reading = reading
         self.stayed = staying(reading.reader, reading.example)
         self.reasons = [(obj, verdict.reason) for obj, verdict in self.stayed.items()]
+        for other in (each.example for each in others if each is not reading):
+            elsewhere = dict.fromkeys(obj for item in other.layout for obj in item.originals if obj not in self.stayed)
+            self.reasons += [(obj, f"it is in '{other.name}', another example") for obj in elsewhere]
         self.doubts = doubts_about(reading.example, is_chosen=bool(reading.chosen))
 
     def reasons_with(self, left_out: Iterable[tuple[int, str]]) -> list[tuple[bpy.types.Object, str]]:

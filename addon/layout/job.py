@@ -5,16 +5,19 @@ from collections.abc import Sequence
 import bpy
 
 from ...core.errors import LikewiseError
+from ...core.scene.pairing.pairs import Pair
 from ...core.scene.rooms.room import Room
-from ...core.scene.rooms.targets import Refusal, usable_targets
+from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Steps, part_of
 from ..blender.layout_records import forget
 from ..blender.layout_types import Hold, LayoutOptions, LayoutRecord
 from ..blender.removal import remove_objects
-from ..scene.arguments import FloorLike, Floors
-from ..scene.results import results_for
-from .chosen import ExampleReading, Items, read_example
-from .run import Change, LayoutResult, LayoutRun
+from ..scene.arguments import Floors
+from ..scene.pairing import targets_by_example
+from ..scene.results import results_for_pairs
+from .applying import LayoutResult, apply_steps
+from .chosen import ExampleReading, Items, read_examples
+from .run import Change, LayoutRun, PlannedTarget
 from .staying import nothing_travels
 from .summary import list_layouts
 
@@ -23,42 +26,61 @@ MOST_COPIES = 200_000  # objects in one run; Blender itself slows down sharply b
 
 def transfer_steps(
     context: bpy.types.Context,
-    example_floor: FloorLike,
+    example_floors: Floors,
     target_floors: Floors,
-    options: LayoutOptions | None,
+    options: LayoutOptions,
     terrain: bpy.types.Object | None = None,
-    change: Change | None = None,
     items: Items = None,
 ) -> Steps[list[LayoutResult]]:
-    """The whole job. Without `options`, each target keeps those of its last run."""
-    reading = read_example(context, example_floor, terrain, items)
-    return (yield from layout_steps(reading, target_floors, options, change))
+    """The whole job."""
+    readings = read_examples(context, example_floors, terrain, items)
+    examples = [reading.example for reading in readings]
+    pairs = yield from part_of(readings[0].reader.pairs(examples, target_floors), 0.0, 0.1)
+    return (yield from layout_steps(readings, pairs, options))
 
 
 def layout_steps(
-    reading: ExampleReading, target_floors: Floors, options: LayoutOptions | None, change: Change | None = None
+    readings: Sequence[ExampleReading],
+    pairs: Sequence[Pair | Refusal],
+    options: LayoutOptions | None,
+    change: Change | None = None,
 ) -> Steps[list[LayoutResult]]:
-    """The job from the point where the example has been read."""
-    reader, example = reading.reader, reading.example
-    found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
-    if options is None:  # the same object may hold another example, whose layouts are not meant
-        found = [each for each in found if isinstance(each, Refusal) or reader.earlier.between(example, each)]
-    targets = usable_targets(example, found)
-    if not example.layout:
-        raise nothing_travels(reading)
-    if options and not options.instances and len(example.layout) * len(targets) > MOST_COPIES:
-        raise LikewiseError(_too_many(example, len(example.layout) * len(targets)))
+    """The job from the point where the rooms are paired."""
+    planned = yield from part_of(plan_steps(readings, pairs, options, change), 0.1, 0.9)
+    results = yield from part_of(apply_steps(readings, planned), 0.9, 1.0)
+    return results_for_pairs(pairs, LayoutResult, results.__getitem__)
 
-    run, plans, count = LayoutRun(reading, options), [], 0
-    for done, target in enumerate(targets):
-        start, end = (0.1 + 0.8 * share / len(targets) for share in (done, done + 1))
-        planned = yield from part_of(run.plan(target, change), start, end)
-        plans.append(planned)
-        count += 0 if planned.record.options.instances else len(planned.plan.items)
-        if count > MOST_COPIES:
-            raise LikewiseError(_too_many(example, count))
-    results = yield from part_of(run.apply(plans), 0.9, 1.0)
-    return results_for(found, LayoutResult, results.__getitem__)
+
+def plan_steps(
+    readings: Sequence[ExampleReading],
+    pairs: Sequence[Pair | Refusal],
+    options: LayoutOptions | None,
+    change: Change | None = None,
+) -> Steps[list[PlannedTarget]]:
+    """A plan for each target that has an example. Changes nothing in the file.
+
+    Without `options`, each target keeps those of its last run.
+    """
+    examples = [reading.example for reading in readings]
+    targets_of = targets_by_example(examples, pairs)
+    for reading in readings:
+        if reading.example in targets_of and not reading.example.layout:
+            raise nothing_travels(reading)
+    fewest = sum(len(example.layout) * len(targets) for example, targets in targets_of.items())
+    if options and not options.instances and fewest > MOST_COPIES:
+        raise _too_many(examples[0], fewest)
+
+    plans: list[PlannedTarget] = []
+    count, total = 0, sum(map(len, targets_of.values()))
+    for example, targets in targets_of.items():
+        run = LayoutRun(readings[0].reader, example, options, examples)
+        for target in targets:
+            planned = yield from part_of(run.plan(target, change), len(plans) / total, (len(plans) + 1) / total)
+            plans.append(planned)
+            count += 0 if planned.record.options.instances else len(planned.plan.items)
+            if count > MOST_COPIES:
+                raise _too_many(example, count)
+    return plans
 
 
 def clear_records(scene: bpy.types.Scene, layouts: Sequence[LayoutRecord]) -> int:
@@ -75,20 +97,26 @@ def clear_records(scene: bpy.types.Scene, layouts: Sequence[LayoutRecord]) -> in
 def revise_steps(
     context: bpy.types.Context, layouts: Sequence[LayoutRecord], change: Change | None = None
 ) -> Steps[list[LayoutResult]]:
-    """Run recorded layouts of the first one's example again, each with the options that it was made with."""
+    """Run recorded layouts again, each from its own example and with the options that it was made with."""
     present = set(context.scene.objects)
     layouts = [record for record in layouts if {record.example.owner, record.target.owner} <= present]
     if not layouts:
         raise LikewiseError("A floor of this layout was deleted. Clear the layout, or run Transfer Layout again.")
-    first = layouts[0]
-    if any(record.example.owner != first.example.owner for record in layouts):
-        raise LikewiseError("These layouts come from different examples. Revise those of one example at a time.")
-    targets = [record.target for record in layouts]
-    return transfer_steps(context, first.example, targets, None, first.terrain, change)
+    readings = read_examples(context, list(dict.fromkeys(record.example for record in layouts)), layouts[0].terrain)
+    return rerun_steps(readings, layouts, change)
 
 
-def _too_many(example: Room, count: int) -> str:
-    return (
+def rerun_steps(
+    readings: Sequence[ExampleReading], layouts: Sequence[LayoutRecord], change: Change | None = None
+) -> Steps[list[LayoutResult]]:
+    """As `revise_steps`, once the examples of these layouts have been read."""
+    reader = readings[0].reader
+    pairs = yield from part_of(reader.earlier_pairs([each.example for each in readings], layouts), 0.0, 0.1)
+    return (yield from layout_steps(readings, pairs, None, change))
+
+
+def _too_many(example: Room, count: int) -> LikewiseError:
+    return LikewiseError(
         f"'{example.name}' would make {count:,} objects or more, and the limit is {MOST_COPIES:,}. "
         "Turn on Instances, or select fewer targets."
     )

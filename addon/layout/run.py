@@ -1,68 +1,57 @@
-"""One example's layout on its way to its targets: planned for each, then applied to all."""
+"""One example's layout on its way to its targets: planned for each by itself."""
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
-
-import bpy
 
 from ...core.geometry.transforms import QUARTER
 from ...core.layout.plan import Plan
 from ...core.layout.planner import Planner
 from ...core.layout.target.target import Target
 from ...core.mapping.alignment import is_same_alignment
-from ...core.scene.dimensions import REACH
 from ...core.scene.item import Item, ItemShape
 from ...core.scene.rooms.room import Room
-from ...core.steps import Progress, Steps
-from ..blender.journal import journalled
-from ..blender.layout_records import tidy_ids, write_records
+from ...core.steps import Steps
 from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
-from ..blender.removal import remove_objects
-from ..blender.stances import Stances
 from ..maps.zones import painted_zones
 from ..scene.alignment import alignment_of, painted_alignment, to_store
-from ..scene.results import TransferResult
-from ..scene.scale import keep_real_size
-from .chosen import ExampleReading
-from .copies import CopyUpdate
+from ..scene.reader import SceneReader
 from .edits import Edits, key_of
-from .factory import CopyFactory
-from .inventory import Inventory
 from .originals import Originals
 from .stretched_meshes import can_stretch
-from .summary import list_layouts, summary_of
+from .summary import summary_of
 from .surroundings import Surroundings
 
 Change = Literal["TURN", "MIRROR", "NEXT", "RESET"]
 
 
-@dataclass
-class LayoutResult(TransferResult):
-    collection: bpy.types.Collection | None = None
-    placed: list[tuple[bpy.types.Object, bpy.types.Object]] = field(default_factory=list)
-    left_out: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
-    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)  # also the parts of what is left out
-    doubts: list[str] = field(default_factory=list)  # signs that the example was misread, which are also notes
-
-
 @dataclass(eq=False)
 class PlannedTarget:
+    originals: Originals
     room: Room
     record: LayoutRecord
     edits: Edits
     surroundings: Surroundings
     plan: Plan
+    left_out: list[tuple[int, str]]  # rows of the layout, with the reasons: those of the plan, and houses
+
+    @property
+    def example(self) -> Room:
+        return self.originals.example
 
 
 class LayoutRun:
-    """Without `options`, each target keeps those of its last run."""
+    """Without `options`, each target keeps those of its last run.
 
-    def __init__(self, reading: ExampleReading, options: LayoutOptions | None) -> None:
-        reader, example = reading.reader, reading.example
-        self._reading, self._reader, self._example, self._options = reading, reader, example, options
+    The layout replaces one that a target has from any of `rivals`, which are the examples that it was paired among.
+    """
+
+    def __init__(
+        self, reader: SceneReader, example: Room, options: LayoutOptions | None, rivals: Sequence[Room] = ()
+    ) -> None:
+        self._reader, self._example, self._options, self._rivals = reader, example, options, rivals
         self._planner = cache(lambda fill: Planner(example.floor, _shapes_to_plan(example), fill=fill))
         self._originals = Originals(reader, example)
         self._zones = painted_zones(reader, example)
@@ -78,7 +67,8 @@ class LayoutRun:
         plan = replace(plan, notes=plan.notes + surroundings.notes()) if change else plan
         record.alignment = to_store(example, room, plan.alignment)
         record.summary = summary_of(room, example.layout, plan, self._reader.metres)
-        return PlannedTarget(room, record, edits, surroundings, plan)
+        houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(room)]
+        return PlannedTarget(self._originals, room, record, edits, surroundings, plan, [*plan.left_out, *houses])
 
     def _solved(
         self,
@@ -114,48 +104,6 @@ class LayoutRun:
                 return free
         return (yield from planner.steps(target, quick=quick))
 
-    def apply(self, targets: list[PlannedTarget]) -> Steps[dict[Room, LayoutResult]]:
-        inventory = Inventory(self._reading)
-        scene, factory = self._reader.scene, CopyFactory(self._originals)
-        updates = [CopyUpdate(factory, each.room, each.record, each.edits, each.surroundings) for each in targets]
-        with journalled() as journal:
-            journal.on_failure(factory.take_back)
-            for done, (target, update) in enumerate(zip(targets, updates, strict=True)):
-                for _ in update.prepare(target.plan):
-                    yield Progress(f"Copying to {target.room.name}", done / len(targets))
-            shown = self._shown(targets)
-            unwanted = [obj for update in updates for obj in update.commit(journal)]
-            stances = Stances()
-            for update in updates:
-                update.note_stances(stances)
-            journal.on_failure(tidy_ids)
-            write_records(scene, [target.record for target in targets], shown)
-        self._reading.remember()
-        remove_objects(scene, [*unwanted, *factory.models.objects])
-        tidy_ids()
-        self._reader.view_layer.update()
-        inventory.show()
-        for update in updates:
-            update.reveal()
-        list_layouts(scene)
-        notice = keep_real_size(self._reader)
-        return {
-            target.room: self._result(target, update, inventory, notice)
-            for target, update in zip(targets, updates, strict=True)
-        }
-
-    def _shown(self, targets: list[PlannedTarget]) -> list[bpy.types.Object]:
-        """The visible objects that have a part in these layouts. Of the example's own copies, only the held do."""
-        reader, example = self._reader, self._example
-        enclosures = dict.fromkeys(room.contents.enclosure for room in (example, *(each.room for each in targets)))
-        copies = {obj for record in reader.earlier.records if example.is_at(record.example) for obj in record.made()}
-        near = [obj for enclosure in enclosures for obj in reader.index.near(enclosure.floor.polygon, REACH)]
-        found = [obj for obj in near if obj.original not in copies]
-        found += [obj for item in example.layout for obj in item.objects]
-        for edits in (target.edits for target in targets):
-            found += [obj for copy in edits.everything if copy.is_held for obj in edits.scene_objects(copy)]
-        return [obj.original for obj in found if not obj.hidden]
-
     def _buildings_not_for(self, room: Room) -> list[int]:
         """The rows of the layout that are houses, if the target has its own."""
         buildings = self._example.buildings if room.floor.is_outdoors else ()
@@ -164,7 +112,11 @@ class LayoutRun:
     def _record(self, room: Room, change: Change | None) -> LayoutRecord:
         """The target's earlier record or a new one, with this run's options and the artist's choice."""
         example, salt = self._example, zlib.crc32(room.name.encode()) >> 1
-        record = self._reader.earlier.between(example, room) or LayoutRecord(example.ref, room.ref, salt)
+        record = (
+            self._reader.earlier.between(example, room)
+            or self._replaced(room)
+            or LayoutRecord(example.ref, room.ref, salt)
+        )
         record.example, record.target, record.terrain = example.ref, room.ref, self._reader.terrain
         record.axis_turns = example.owner.axis_turn, room.owner.axis_turn
         record.options = self._options or record.options
@@ -173,22 +125,12 @@ class LayoutRun:
             record.is_alignment_chosen = change in ("TURN", "MIRROR")
         return record
 
-    def _result(
-        self, target: PlannedTarget, update: CopyUpdate, inventory: Inventory, notice: list[str]
-    ) -> LayoutResult:
-        doubts = [doubt.text for doubt in inventory.doubts]
-        houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(target.room)]
-        left_out = [*target.plan.left_out, *houses]
-        return LayoutResult(
-            target.room.name,
-            target.room.owner.original,
-            notes=[*doubts, *notice, *target.plan.notes],
-            collection=target.record.collection,
-            placed=update.placed,
-            stayed=inventory.reasons_with(left_out),
-            doubts=doubts,
-            left_out=[(self._example.layout[item].root.original, reason) for item, reason in left_out],
-        )
+    def _replaced(self, room: Room) -> LayoutRecord | None:
+        """The target's layout from a rival, whose copies go as those of removed items do. Its choices do not hold."""
+        record = next(filter(None, (self._reader.earlier.between(rival, room) for rival in self._rivals)), None)
+        if record:
+            record.alignment, record.is_alignment_chosen, record.alternative = None, False, 0
+        return record
 
 
 def _shapes_to_plan(example: Room) -> list[ItemShape]:

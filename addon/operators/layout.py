@@ -15,7 +15,7 @@ from .transfer import TransferJob
 
 if TYPE_CHECKING:
     from ..blender.layout_types import LayoutRecord
-    from ..layout.run import LayoutResult
+    from ..layout.applying import LayoutResult
     from ..scene.arguments import FloorLike
 
 CHANGES = (

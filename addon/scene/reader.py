@@ -7,16 +7,19 @@ import bpy
 
 from ...core.errors import LikewiseError
 from ...core.scene.floor_ref import FloorRef
+from ...core.scene.floors.joined import touching
 from ...core.scene.floors.walkable import not_a_floor
 from ...core.scene.items.index import SceneIndex
 from ...core.scene.objects import SceneObject
+from ...core.scene.pairing.pairs import Pair, Pairing
+from ...core.scene.rooms.chosen import ChosenObjects
 from ...core.scene.rooms.earlier import EarlierLayouts
 from ...core.scene.rooms.everywhere import all_rooms
 from ...core.scene.rooms.finder import RoomFinder
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal, TargetChoice
 from ...core.scene.scale.estimate import infer_scale
-from ...core.steps import Progress, Steps
+from ...core.steps import Progress, Steps, part_of
 from ..blender.geometry import Geometry
 from ..blender.layout_records import read_records, read_shown
 from ..blender.layout_types import LayoutRecord
@@ -32,11 +35,11 @@ MOST_TARGETS = 2000
 class SceneReader:
     """Reads the scene once, when it is first asked about. It is valid until the scene changes.
 
-    `terrain` is the mesh that the artist says the floors lie over. If they have `chosen` objects, exactly those are
-    the example's items. A job that neither follows nor rewrites earlier layouts says
+    `terrain` is the mesh that the artist says the floors lie over. `chosen` has the objects that alone travel from
+    an example or, with None, from whichever are named. A job that neither follows nor rewrites earlier layouts says
     `needs_records=False`, and is then not stopped by those of a newer Likewise.
 
-    Unless the scene's real size is known, the first call of `example`, `rooms` or `all_rooms` infers it. That may
+    Unless the scene's real size is known, the first call of `examples`, `rooms` or `all_rooms` infers it. That may
     replace `metres`, `geometry`, `index`, `earlier` and `finder`, so keep nothing of those from before.
     """
 
@@ -45,7 +48,7 @@ class SceneReader:
         context: bpy.types.Context,
         terrain: bpy.types.Object | None = None,
         *,
-        chosen: Sequence[bpy.types.Object] = (),
+        chosen: Sequence[tuple[FloorRef | None, Sequence[bpy.types.Object]]] = (),
         needs_records: bool = True,
     ) -> None:
         self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
@@ -78,7 +81,8 @@ class SceneReader:
     @cached_property
     def finder(self) -> RoomFinder:
         terrain = None if self.terrain is None else self._floor_object(self.terrain)
-        chosen = [self.index.by_original[obj] for obj in self.chosen if obj in self.index.by_original]
+        known = self.index.by_original
+        chosen = [ChosenObjects(ref, [known[obj] for obj in objects if obj in known]) for ref, objects in self.chosen]
         return RoomFinder(self.index, self.earlier, terrain, chosen)
 
     def rooms(self, floor: Floors) -> list[Room]:
@@ -91,17 +95,57 @@ class SceneReader:
         self._settle_size([])
         return all_rooms(self.finder)
 
-    def example(self, floor: Floors) -> Room:
-        ref = self._ref(floor)
-        self._settle_size([ref.owner, *ref.joined])
-        return self.finder.example(ref)
+    def examples(self, floors: Floors) -> list[Room]:
+        """Every furnished room of some floors, the fullest first. Objects that touch are taken as one floor."""
+        refs = self.refs(floors)
+        self._settle_size([refs[0].owner, *refs[0].joined])
+        return self.finder.examples(refs)
+
+    def example(self, floors: Floors) -> Room:
+        """The fullest of the `examples`."""
+        return self.examples(floors)[0]
+
+    def pairs(self, examples: Sequence[Room], floors: Floors) -> Steps[list[Pair | Refusal]]:
+        """Each target room of some floors with the example that it takes after, in the order given."""
+        found = yield from part_of(self._rooms_for(examples, floors), 0.0, 0.8)
+        pairing = Pairing(self.finder, examples, [room for room in found if isinstance(room, Room)])
+        pairs: list[Pair | Refusal | None] = []
+        for done, target in enumerate(found):
+            yield Progress(f"Pairing {target.name}", 0.8 + 0.2 * done / len(found))
+            pairs.append(pairing.pair(target) if isinstance(target, Room) else target)
+        return [pair for pair in pairs if pair]
+
+    def earlier_pairs(self, examples: Sequence[Room], layouts: Sequence[LayoutRecord]) -> Steps[list[Pair | Refusal]]:
+        """The targets of those recorded layouts that these examples gave, each with its own example."""
+        pairs: list[Pair | Refusal] = []
+        for example in examples:
+            floors = [record.target for record in layouts if example.is_at(record.example)]
+            for target in (yield from self._rooms_for([example], floors)):
+                if isinstance(target, Refusal):
+                    pairs.append(target)
+                elif self.earlier.between(example, target):
+                    pairs.append(Pair(target, example))
+        return pairs
 
     def targets(self, example: Room, floors: Floors) -> Steps[list[Room | Refusal]]:
-        """Each room of each floor but the example, in the order given."""
+        """The rooms of some floors that take after one example, in the order given."""
+        pairs = yield from self.pairs([example], floors)
+        kept = (pair for pair in pairs if isinstance(pair, Refusal) or pair.example)
+        return [pair.target if isinstance(pair, Pair) else pair for pair in kept]
+
+    def refs(self, floors: Floors) -> list[FloorRef]:
+        """One for each floor. Objects that touch are one floor."""
+        given = floor_list(floors) or [floors]
+        objects = list(dict.fromkeys(self._floor_object(each) for each in given if not isinstance(each, FloorRef)))
+        whole = [self._ref([obj.original for obj in group]) for group in touching(objects)]
+        return [*whole, *(self._single_ref(each) for each in given if isinstance(each, FloorRef))]
+
+    def _rooms_for(self, examples: Sequence[Room], floors: Floors) -> Steps[list[Room | Refusal]]:
+        """Each room of each floor but the examples."""
         given = list(dict.fromkeys(floor_list(floors)))
         if len(given) > MOST_TARGETS:
             raise LikewiseError(f"{len(given):,} targets are selected. Select at most {MOST_TARGETS:,} at a time.")
-        choice = TargetChoice(self.finder, example)
+        choice = TargetChoice(self.finder, examples)
         for done, floor in enumerate(given):
             yield Progress(f"Reading {name_of(floor)}", done / len(given))
             try:

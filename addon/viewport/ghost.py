@@ -7,11 +7,11 @@ from ...core.arrays import Floats
 from ...core.geometry.mesh import merged, normals_of
 from ...core.geometry.transforms import transformed
 from ...core.scene.rooms.room import Room
-from ...core.scene.rooms.targets import usable_targets
 from ...core.steps import finish
 from ..layout.chosen import ExampleReading, read_example
 from ..layout.edits import key_of, start_matrix
 from ..layout.run import LayoutRun
+from ..scene.pairing import targets_by_example
 from .drawing import Drawing, base_of
 from .following import Fingerprint, layouts_numbered
 
@@ -33,13 +33,14 @@ class Drag:
         reading = read_example(context, record.example, record.terrain)
         reader, example, key = reading.reader, reading.example, (number, fingerprint.target)
         if key not in self._targets:
-            self._targets = {key: usable_targets(example, finish(reader.targets(example, record.target)))[0]}
+            pairs = finish(reader.earlier_pairs([example], [record]))
+            self._targets = {key: targets_by_example([example], pairs)[example][0]}
         return _ghost(reading, self._targets[key])
 
 
 def _ghost(reading: ExampleReading, target: Room) -> Drawing:
     reader, example = reading.reader, reading.example
-    planned = finish(LayoutRun(reading, None).plan(target, None, quick=True))
+    planned = finish(LayoutRun(reader, example, None).plan(target, None, quick=True))
     plan, drawing = planned.plan, Drawing(reader.metres)
     drawing.outline(target.floor, GHOST)
     faces: list[Floats] = [np.empty((0, 3, 3))]

@@ -7,12 +7,13 @@ import shapely
 
 from ...errors import LikewiseError
 from ...geometry.graphs import connected
+from ...geometry.indexing import members_of
 from ...geometry.mesh import MeshInstance, merged
 from ...geometry.polygons import grown
-from ..dimensions import REACH, WALL_FOOT
+from ..dimensions import REACH, STEP, WALL_FOOT
 from ..item import footprint
 from ..items.index import SceneIndex
-from ..objects import SceneObject, object_middles
+from ..objects import SceneObject, object_bounds, object_middles
 from .walkable import FEWEST_PLANKS, TILE, Walkable, levelled, walkable_floor
 
 PLANK_GAP = 0.06  # m
@@ -24,6 +25,16 @@ MODULE = 2.1, 6.1  # m a side; a smaller square is no room, and one up to the la
 OVERLAP = 0.6  # m; the floors of two rooms overlap by less, under their wall
 LOW_FURNITURE = 1.5  # m; walls and trees stand on the line between two floors too
 STRADDLE = 0.3  # m of an item on each side of a seam
+
+
+def touching(objects: Sequence[SceneObject]) -> list[list[SceneObject]]:
+    """The objects that a script names together, divided into those that may make one floor."""
+    lows, highs = np.nan_to_num(object_bounds(objects))
+    boxes = shapely.box(*lows[:, :2].T, *highs[:, :2].T)
+    a, b = shapely.STRtree(boxes).query(boxes, "dwithin", REACH)
+    is_level = (lows[a, 2] < highs[b, 2] + STEP) & (lows[b, 2] < highs[a, 2] + STEP)
+    labels = connected(len(objects), a[is_level], b[is_level])
+    return [[objects[row] for row in rows] for rows in members_of(labels)] if objects else []
 
 
 class JoinedFloors:

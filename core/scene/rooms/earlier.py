@@ -36,8 +36,12 @@ class EarlierLayouts(Generic[Record]):
 
     def between(self, example: Room, target: Room) -> Record | None:
         """The layout that this example gave this target, if it gave one."""
+        return next((record for record in self.on(target) if example.is_at(record.example)), None)
+
+    def on(self, target: Room) -> list[Record]:
+        """The layouts that any examples gave this target."""
         records = (record for obj in target.floor_objects for record in self._by_target.get(obj.original, ()))
-        return next((each for each in records if target.is_at(each.target) and example.is_at(each.example)), None)
+        return [record for record in records if target.is_at(record.target)]
 
     def copies_of(self, records: Iterable[Record]) -> set[SceneObject]:
         """With whatever the artist has parented to them."""

@@ -1,42 +1,37 @@
-"""The way into scene understanding: the rooms that a floor reference names, as an example or as targets."""
+"""The way into scene understanding: the rooms that a floor reference names, as examples or as targets."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import shapely
-
 from ...errors import LikewiseError
-from ..floor_ref import SUITE, FloorRef
+from ..floor_ref import FloorRef
 from ..items.index import SceneIndex
-from ..objects import SceneObject, object_middles
+from ..objects import SceneObject
 from .baked import with_baked_furniture
 from .buildings import with_buildings_as_items
+from .chosen import ChosenObjects, with_chosen
 from .earlier import EarlierLayouts
-from .purpose import counterparts, is_vacant, most_furnished
 from .room import Room, holds
 from .storeys import Storey, StoreyFinder
 
-MOSTLY = 0.9  # of the chosen objects, for one room to be the example
-SMALLEST_SUITE = 0.5  # of the example's area, for a target to take the layout of several rooms
-
 
 class RoomFinder:
-    """The artist may name the `terrain` that the floors lie over, and may have `chosen` the example's items."""
+    """The artist may name the `terrain` that the floors lie over, and may have `chosen` the examples' items."""
 
     def __init__(
         self,
         index: SceneIndex,
         earlier: EarlierLayouts[Any],
         terrain: SceneObject | None = None,
-        chosen: Iterable[SceneObject] = (),
+        chosen: Sequence[ChosenObjects] = (),
     ) -> None:
-        self.index, self._earlier = index, earlier
+        self.index, self.earlier, self._chosen = index, earlier, chosen
         self.copies = earlier.copies_of(earlier.records)
-        self._chosen = dict.fromkeys(member for obj in chosen for member in obj.family())  # as an ordered set
-        self._storeys = StoreyFinder(index, {*self.copies, *self._chosen}, terrain)
+        furniture = (member for each in chosen for obj in each.objects for member in obj.family())
+        self._storeys = StoreyFinder(index, {*self.copies, *furniture}, terrain)
         self._rooms: dict[FloorRef, list[Room]] = {}
-        self._copies_by_example: dict[Room, set[SceneObject]] = {}
+        self._copies_by_examples: dict[tuple[Room, ...], set[SceneObject]] = {}
 
     def rooms(self, ref: FloorRef) -> list[Room]:
         """Every room that a reference names, with all that stands in it."""
@@ -44,81 +39,71 @@ class RoomFinder:
             self._rooms[ref] = self._named(ref, self._storeys.of_example(ref), ())
         return self._rooms[ref]
 
-    def example(self, ref: FloorRef) -> Room:
-        """Of several rooms, the one that was picked or was the example before, or else the one with the furniture."""
+    def examples(self, refs: Sequence[FloorRef]) -> list[Room]:
+        """The furnished rooms of these floors, the fullest first. Each floor gives at least one room.
+
+        Where objects are chosen to travel from a floor, only the rooms that they travel from count.
+        """
+        floors = [self._as_examples(ref) for ref in refs]
+        with_items = with_chosen([room for rooms, _ in floors for room in rooms], self._chosen)
+        chosen = {room.place: room for room in with_items}
+        is_chosen_for_all = bool(chosen) and any(each.example is None for each in self._chosen)
+        found: dict[Hashable, Room] = {}
+        for ref, (rooms, ignored) in zip(refs, floors, strict=True):
+            own = [chosen[room.place] for room in rooms if room.place in chosen]
+            if not own and not is_chosen_for_all:
+                own = [self._completed(room, ref, ignored) for room in self._furnished(rooms)]
+            found = {room.place: room for room in own} | found
+        return sorted(found.values(), key=_emptiness)
+
+    def targets(self, examples: tuple[Room, ...], ref: FloorRef) -> list[Room]:
+        """The rooms of a reference but for the examples, without the copies that those gave them before."""
+        own = [room for room in examples if room.is_made_of(ref.owner)]
+        if own and not ref.is_one_room:
+            ref = replace(ref, owner=own[0].owner.original, joined=own[0].asked.joined)
+        on_terrain = next((room for room in examples if room.terrain), examples[0])
+        rooms = self._named(ref, self._storeys.of_target(ref, on_terrain), self.copies_from(examples))
+        furnished = [room for room in own if room.is_named or not room.contents.is_empty] or own
+        return [room for room in rooms if not any(holds(room.floor, each.owner, each.ref) for each in furnished)]
+
+    def copies_from(self, examples: tuple[Room, ...]) -> set[SceneObject]:
+        """Those that these examples have given to any target."""
+        if examples not in self._copies_by_examples:
+            records = [each for each in self.earlier.records if any(room.is_at(each.example) for room in examples)]
+            self._copies_by_examples[examples] = self.earlier.copies_of(records)
+        return self._copies_by_examples[examples]
+
+    def with_neighbours(self, rooms: Sequence[Room]) -> list[Room]:
+        """These rooms and the others of their floors, each once."""
+        found = {room.place: room for room in rooms}
+        partly_known = {room.place[0]: room for room in rooms if not (room.is_alone or room.asked.is_faces)}
+        for room in partly_known.values():
+            found = {each.place: each for each in self.rooms(replace(room.asked, anchor=None))} | found
+        return list(found.values())
+
+    def _as_examples(self, ref: FloorRef) -> tuple[list[Room], set[SceneObject]]:
+        """The rooms of a reference, and the copies that are ignored because one of those rooms gave them to another."""
         storeys = self._storeys.of_example(ref)
         originals = {obj.original for obj in storeys[0].floor_objects}
-        within = [each for each in self._earlier.records if {each.example.owner, each.target.owner} <= originals]
-        ignored = set() if storeys[0].is_alone else self._earlier.copies_of(within)
-        if self._chosen:
-            return self._around_the_chosen(ref, storeys, ignored).with_only(self._chosen)
-        room = self._furnished(ref, storeys, ignored, [record.example for record in within])
-        storey = next(each for each in storeys if each.enclosure is room.contents.enclosure)
-        return with_baked_furniture(with_buildings_as_items(room, storey, ignored), ignored)
+        within = [each for each in self.earlier.records if {each.example.owner, each.target.owner} <= originals]
+        ignored = set() if storeys[0].is_alone else self.earlier.copies_of(within)
+        return self._named(ref, storeys, ignored) if ignored else self.rooms(ref), ignored
 
-    def _around_the_chosen(self, ref: FloorRef, storeys: list[Storey], ignored: Collection[SceneObject]) -> Room:
-        """The room with most of them or, if a good share is in its neighbours, the suite."""
-        rooms = self._named(ref, storeys, ignored)
-        best = max(rooms, key=self._count_chosen)
-        if len(storeys) == 1 and len(rooms) > 1 and not best.floor.is_outdoors:
-            suite = storeys[0].suite(ignored)
-            if self._count_chosen(best) < MOSTLY * self._count_chosen(suite):
-                return suite
-        return best
-
-    def _furnished(
-        self, ref: FloorRef, storeys: list[Storey], ignored: Collection[SceneObject], earlier: list[FloorRef]
-    ) -> Room:
-        rooms = self._named(ref, storeys, ignored)
+    def _furnished(self, rooms: list[Room]) -> list[Room]:
+        """What the artist puts into a target does not make it an example for its own floor."""
         if len(rooms) == 1:
-            return rooms[0]
-        used = [room for room in rooms if any(map(room.is_at, earlier))]
-        if len(used) == 1:
-            return used[0]
-        if len(rooms[0].floor_objects) > 1 and not ref.joined:  # the tile that was clicked tells the room
-            (middle,) = object_middles([rooms[0].owner])
-            for room in rooms:
-                if shapely.contains_xy(room.floor.polygon, *middle) and not room.contents.is_empty:
-                    return room
-        indoors = [room.contents for room in rooms if not room.floor.is_outdoors]
-        if len(storeys) == 1 and sum(not room.is_empty for room in indoors) > 1 and not any(map(is_vacant, indoors)):
-            return storeys[0].suite(ignored)
-        chosen = most_furnished([room.contents for room in rooms])
-        if chosen is None:
-            raise _several_furnished(rooms[0].owner)
-        return rooms[chosen]
+            return rooms
+        own = [room for room in rooms if room.contents.items and not self._is_target_on_its_floor(room)]
+        return own if any(not room.contents.is_empty for room in own) else [min(own or rooms, key=_emptiness)]
 
-    def targets(self, example: Room, ref: FloorRef) -> list[Room]:
-        """The rooms of a reference that the example's layout is for, without the copies that it gave them before."""
-        ignored = self._copies_from(example)
-        if ref.is_one_room:
-            rooms = self._named(ref, self._storeys.of_target(ref, example), ignored)
-            return _other_than(example, rooms) if example.is_made_of(ref.owner) else rooms
-        if example.is_made_of(ref.owner):
-            return self._own_empty_rooms(example, ref, ignored)
-        storeys = self._storeys.of_target(ref, example)
-        if not example.is_suite:
-            return [each.room(floor, ignored) for each in storeys for floor in counterparts(example.floor, each.floors)]
-        suites = [storey.suite(ignored) for storey in storeys]
-        if max(suite.floor.polygon.area for suite in suites) < SMALLEST_SUITE * example.floor.polygon.area:
-            raise _several_furnished(example.owner)
-        return suites
+    def _is_target_on_its_floor(self, room: Room) -> bool:
+        return any(room.is_made_of(record.example.owner) for record in self.earlier.on(room))
 
-    def _count_chosen(self, room: Room) -> int:
-        return int(shapely.contains_xy(room.floor.polygon, *object_middles(list(self._chosen)).T).sum())
-
-    def _own_empty_rooms(self, example: Room, ref: FloorRef, ignored: Collection[SceneObject]) -> list[Room]:
-        if example.is_suite:
-            raise _several_furnished(self.index.by_original[ref.owner])
-        whole = replace(ref, owner=example.owner.original, joined=example.asked.joined)
-        rooms = _other_than(example, self._named(whole, self._storeys.of_target(whole, example), ignored))
-        return [room for room in rooms if is_vacant(room.contents) or self._earlier.between(example, room)]
-
-    def _copies_from(self, example: Room) -> set[SceneObject]:
-        if example not in self._copies_by_example:
-            records = [record for record in self._earlier.records if example.is_at(record.example)]
-            self._copies_by_example[example] = self._earlier.copies_of(records)
-        return self._copies_by_example[example]
+    def _completed(self, room: Room, ref: FloorRef, ignored: Collection[SceneObject]) -> Room:
+        """With the items that are first read as part of its floor or its walls."""
+        storey = next(each for each in self._storeys.of_example(ref) if each.enclosure is room.contents.enclosure)
+        room = with_buildings_as_items(room, storey, ignored)
+        return room if room.contents.items and not room.is_named else with_baked_furniture(room, ignored)
 
     def _named(self, ref: FloorRef, storeys: list[Storey], ignored: Collection[SceneObject]) -> list[Room]:
         """All rooms of these storeys, or the one around the reference's anchor."""
@@ -126,19 +111,11 @@ class RoomFinder:
             return [storey.room(floor, ignored) for storey in storeys for floor in storey.floors]
         owner = self.index.by_original[ref.owner]
         for storey in storeys:
-            if ref.extent == SUITE and holds(storey.enclosure.floor, owner, ref):
-                return [storey.suite(ignored)]
             for floor in storey.floors:
                 if holds(floor, owner, ref):
                     return [storey.room(floor, ignored)]
         raise LikewiseError(f"That room of '{owner.name}' is no longer there. Pick it again.")
 
 
-def _other_than(example: Room, rooms: list[Room]) -> list[Room]:
-    return [room for room in rooms if not holds(room.floor, example.owner, example.ref)]
-
-
-def _several_furnished(owner: SceneObject) -> LikewiseError:
-    return LikewiseError(
-        f"'{owner.name}' has several furnished rooms. Pick the one that is the example, with Pick Rooms."
-    )
+def _emptiness(room: Room) -> tuple[int, int]:
+    return -len(room.contents.furniture), -len(room.contents.items)

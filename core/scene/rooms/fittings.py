@@ -71,7 +71,7 @@ class Fittings:
         return bool(self._pillars and shape.size.max() < PILLAR and any(map(footprint(shape).contains, self._pillars)))
 
     def _is_sill(self, shape: ItemShape) -> bool:
-        """Whether it is a low strip in the line of a wall, as there is in the doorways of a suite."""
+        """Whether it is a low strip in the line of a wall, as there is in a doorway."""
         if shape.top > self._level + HANGING or not shape.size.min() < LEAF / 2 < shape.size.max() / 4:
             return False
         along = shape.centre + np.outer([-0.4, 0, 0.4], shape.direction) * shape.size.max()

@@ -98,8 +98,7 @@ def _vast_floor(example: Room) -> Doubt | None:
 def _most_ignored(example: Room) -> Doubt | None:
     """More stays by a guess than travels, in the middle of the room. Other storeys do not count."""
     contents, width = example.contents, _sides(example)[0]
-    # In a suite, walls run through the middle.
-    expected = {"FINISH", "CEILING", "DOOR", "WINDOW", *(["WALL"] if example.is_suite else [])}
+    expected = {"FINISH", "CEILING", "DOOR", "WINDOW"}
     lowest = min(obj.low[2] for obj in example.floor_objects) + SAME_LEVEL
     tops = [item.shape.top for item in contents.furniture]
     highest = max(example.floor.surface.level + HEADROOM, np.median(tops) if tops else -np.inf)

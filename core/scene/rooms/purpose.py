@@ -11,7 +11,6 @@ from .contents import RoomContents
 CORRIDOR = 2.5, 3  # m wide at most, with so many doors at least
 LARGEST_ROOM = 60.0  # square metres; a larger floor without windows may be a garden
 OPEN = 0.45  # of its outline; a space with no door and more open sides is only the margin behind a wall
-CLOSET = 0.35  # of the example's area; a smaller room beside a larger one is not the one meant
 
 
 def is_corridor(room: Floor) -> bool:
@@ -30,20 +29,10 @@ def is_vacant(room: RoomContents) -> bool:
     return not (floor.is_outdoors or is_margin or is_corridor(floor)) and room.is_empty
 
 
-def most_furnished(rooms: Sequence[RoomContents]) -> int | None:
-    """The room with at least twice the items of any other, or more than the grounds; None if there is a rival."""
-    counts = np.array([len(room.furniture) + len(room.items) / 1000 for room in rooms])
-    best = int(counts.argmax())
-    leads = np.array([1 if room.floor.is_outdoors else 2 for room in rooms])
-    return best if (counts[best] >= np.delete(leads * counts, best)).all() else None
-
-
-def counterparts(example: Floor, rooms: Sequence[Floor]) -> list[Floor]:
-    """Those rooms of one storey that the example's layout is for: outdoors or indoors."""
-    indoors, outdoors = ([room for room in rooms if room.is_outdoors == wanted] for wanted in (False, True))
-    nearest = min(rooms, key=lambda room: abs(np.log(room.polygon.area / example.polygon.area)))
+def is_meant_for(example: Floor, room: Floor, storey: Sequence[Floor]) -> bool:
+    """Whether a room is on the example's side of the walls: a garden is for the grounds, and furniture for indoors."""
+    if len({each.is_outdoors for each in storey}) == 1:
+        return True
+    nearest = min(storey, key=lambda each: abs(np.log(each.polygon.area / example.polygon.area)))
     is_room = bool(example.windows) or example.polygon.area < LARGEST_ROOM
-    if outdoors and (example.is_outdoors or not indoors or (nearest.is_outdoors and not is_room)):
-        return outdoors
-    indoors = [room for room in indoors if not is_corridor(room)] or indoors
-    return [room for room in indoors if room.polygon.area > CLOSET * example.polygon.area] or indoors
+    return room.is_outdoors == (example.is_outdoors or (nearest.is_outdoors and not is_room))

@@ -1,6 +1,6 @@
 """A floor with all that is understood about it."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from ...arrays import Floats
 from ...geometry.polygons import widest_circle
 from ...geometry.transforms import transformed
 from ..floor import Floor
-from ..floor_ref import SUITE, FloorRef
+from ..floor_ref import FloorRef
 from ..floors.faces import extent_of
 from ..item import Item
 from ..items.assembly import for_copying
@@ -31,6 +31,7 @@ class Room:
     is_raised: bool = False  # items stand on the floor itself, although there is a terrain under it
     buildings: tuple[SceneObject, ...] = ()  # those of its items that have rooms of their own
     found_as: shapely.Polygon | None = None  # its outline as it is first read, if that is not its floor's
+    chosen: tuple[SceneObject, ...] = ()  # empty if its items are guessed
 
     @property
     def floor(self) -> Floor:
@@ -49,9 +50,10 @@ class Room:
         """Its items as an example gives them, with their marks and helpers."""
         return for_copying(self.contents.items, self.owner)
 
-    def with_only(self, chosen: Collection[SceneObject]) -> "Room":
-        """The same room, in which exactly these objects travel."""
-        return replace(self, contents=self.contents.with_only(chosen))
+    def with_only(self, chosen: Sequence[SceneObject]) -> "Room":
+        """The same room, in which exactly these objects travel, with their descendants."""
+        members = dict.fromkeys(member for obj in chosen for member in obj.family())  # as an ordered set
+        return replace(self, contents=self.contents.with_only(members), chosen=tuple(chosen))
 
     @property
     def owns_its_paint(self) -> bool:
@@ -59,8 +61,14 @@ class Room:
         return self.is_alone and self.paint_objects == (self.owner,)
 
     @property
-    def is_suite(self) -> bool:
-        return self.asked.extent == SUITE
+    def is_named(self) -> bool:
+        """Whether it was asked for by itself, and not as one of the rooms of a floor."""
+        return self.is_alone or self.asked.is_one_room
+
+    @cached_property
+    def place(self) -> tuple[frozenset[SceneObject], tuple[float, float]]:
+        """Equal for the same room, however it was named: by another of its planks, or by a point in it."""
+        return frozenset(self.floor_objects), (self.found_as or self.floor.polygon).centroid.coords[0]
 
     @cached_property
     def middle(self) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from ...geometry.polygons import points_over
 from ...geometry.surface import LEVEL
 from ..floor import Floor, own_axis
-from ..floor_ref import SUITE, FloorRef
+from ..floor_ref import FloorRef
 from ..floors.faces import picked_faces
 from ..floors.joined import JoinedFloors
 from ..floors.terrain import Terrain, count_standing, share_over, terrain_under
@@ -48,9 +48,6 @@ class Storey:
         if self.asked.is_faces:
             return self._room(floor, self.asked, False, ignored)
         return self._room(floor, replace(self.asked, extent=""), self.is_alone, ignored)
-
-    def suite(self, ignored: Collection[SceneObject]) -> Room:
-        return self._room(self.enclosure.suite(), replace(self.asked, extent=SUITE), self.is_alone, ignored)
 
     def _room(self, floor: Floor, asked: FloorRef, is_alone: bool, ignored: Collection[SceneObject]) -> Room:
         contents = RoomContents(floor, self.enclosure, ignored)

@@ -1,6 +1,6 @@
 """Which of the selected objects are really targets. A box selection catches much besides floors."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ...errors import LikewiseError
@@ -22,19 +22,18 @@ class Refusal(NamedTuple):
 
 
 class TargetChoice:
-    """Gathers the targets of one example."""
+    """Gathers the rooms that may be targets of some examples."""
 
-    def __init__(self, finder: RoomFinder, example: Room) -> None:
-        self._finder, self._example = finder, example
-        self._items = {obj.original for item in example.contents.items for obj in item.objects}
+    def __init__(self, finder: RoomFinder, examples: Sequence[Room]) -> None:
+        self._finder, self._examples = finder, tuple(examples)
+        self._items = {obj.original for room in examples for item in room.contents.items for obj in item.objects}
         self._found: dict[Hashable, Room | Refusal] = {}
 
     def add(self, ref: FloorRef) -> None:
         """Raises `LikewiseError` if the reference names no floor."""
         self._check_may_be_a_floor(self._finder.index.by_original[ref.owner])
-        for room in self._finder.targets(self._example, ref):
-            # A floor may be named through several of its planks, or both as a room and by its object.
-            self._found.setdefault((frozenset(room.floor_objects), room.floor.polygon.centroid.coords[0]), room)
+        for room in self._finder.targets(self._examples, ref):
+            self._found.setdefault(room.place, room)
 
     def refuse(self, refusal: Refusal) -> None:
         self._found[refusal] = refusal
@@ -43,7 +42,7 @@ class TargetChoice:
         """In the order given. The walls and the furniture of another floor of the run are refused."""
         rooms = [room for room in self._found.values() if isinstance(room, Room)]
         doubtful = {room.owner for room in rooms if _may_be_an_item(room)}
-        sure = [self._example, *(room for room in rooms if room.owner not in doubtful)] if doubtful else []
+        sure = [*self._examples, *(room for room in rooms if room.owner not in doubtful)] if doubtful else []
         what_is: dict[SceneObject, str] = {}
         for room in sure:
             verdicts = room.contents.verdicts.items()
@@ -57,7 +56,7 @@ class TargetChoice:
         ]
 
     def _check_may_be_a_floor(self, obj: SceneObject) -> None:
-        if self._example.is_made_of(obj.original):
+        if any(room.is_made_of(obj.original) for room in self._examples):
             return
         if obj.original in self._items:
             raise LikewiseError(_no_floor(obj, "an item of the example"))
@@ -70,13 +69,17 @@ class TargetChoice:
 def usable_targets(example: Room, targets: list[Room | Refusal]) -> list[Room]:
     """The targets that were not refused. Raises `LikewiseError` if there are none."""
     usable = [target for target in targets if isinstance(target, Room)]
-    if usable:
-        return usable
-    reasons = " ".join(target.reason for target in targets[:3] if isinstance(target, Refusal))
+    if not usable:
+        raise no_target(example, [target for target in targets if isinstance(target, Refusal)])
+    return usable
+
+
+def no_target(example: Room, refusals: Sequence[Refusal]) -> LikewiseError:
+    reasons = " ".join(refusal.reason for refusal in refusals[:3])
     remedy = f"Select the target floors, then '{example.owner.name}' last."
     if not example.is_alone:
         remedy = f"'{example.owner.name}' has no empty room. Use Pick Rooms, or select other floors first."
-    raise LikewiseError(reasons or f"There is no target. {remedy}")
+    return LikewiseError(reasons or f"There is no target. {remedy}")
 
 
 def _may_be_an_item(room: Room) -> bool:

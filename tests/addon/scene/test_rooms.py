@@ -89,12 +89,10 @@ def test_a_room_that_is_gone_is_named():
         likewise.transfer_layout(first, second)
 
 
-def test_two_furnished_rooms_need_a_pick():
-    floor, _ = add_flat()
+def test_a_pick_says_which_of_two_furnished_rooms_is_the_example():
+    add_flat()
     furniture = add_furniture()
     add_furniture(pose(4.7, 0))
-    with pytest.raises(likewise.LikewiseError, match="several furnished rooms"):
-        likewise.transfer_layout(floor, [floor])
     picker = Picker(bpy.context)
     for x, y in ((2, 2), (5, 6)):
         assert picker.hover((x, y - 5, 10), np.array([0, 1, -2]) / 5**0.5)
