@@ -59,10 +59,6 @@ class Enclosure:
         """What the walls cover from above, with their doorways."""
         return self._partition.barrier if self._partition else shapely.Polygon()
 
-    def suite(self) -> Floor:
-        """All rooms indoors as one floor, joined through their doorways."""
-        return self._partition.suite() if self._partition and len(self.rooms) > 1 else self.rooms[0]
-
     def has_room_at(self, point: Floats) -> bool:
         return bool(len(self._room_tree.query(shapely.Point(point), "within")))
 

@@ -61,26 +61,6 @@ class Partition:
         outdoors = [polygon for room in around for polygon in self._with_porches(room)]
         return sorted([*indoors, *outdoors], key=_reading_order)
 
-    def suite(self) -> Floor:
-        """All rooms indoors as one floor, joined through their doorways."""
-        rooms = [room for room in self.rooms if not room.is_outdoors]
-        lines = [shapely.MultiLineString([door.ends for door in room.doors]) for room in rooms]
-        zones = shapely.buffer(lines, THICKEST_WALL / 2, cap_style="flat")
-        a, b = shapely.STRtree(zones).query(zones, "intersects")
-        passages = (
-            shapely.union_all([shapely.Polygon(), *map(overlap, zones[a[a < b]], zones[b[a < b]])])
-            - self._plan.standing
-        )
-        polygon = largest_polygon(
-            shapely.union_all([passages, *(room.polygon for room in rooms)]) & self._floor.polygon
-        )
-        inside = [room for room in rooms if polygon.contains(room.polygon.point_on_surface())]
-        return replace(
-            self._described(polygon.simplify(STRAIGHT)),
-            doors=tuple(door for room in inside for door in room.doors),
-            windows=tuple(window for room in inside for window in room.windows),
-        )
-
     def _to_faces(self, cell: shapely.Polygon) -> shapely.Polygon:
         """A space between skins, out to the faces themselves."""
         reach = SKIN if self._plan.has_thickness else SKIN - SHEET
