@@ -7,6 +7,7 @@ SAME_LEVEL = 0.01
 REACH = 0.5  # beyond an outline, in which its walls, doors and windows lie
 EDGE_SLACK = 0.04  # what hangs this far beyond the outline still hangs at its edge
 WIDEST_FURNITURE = 3.0  # both ways; a wider mesh holds several items, or is architecture
+LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
 COVERS = 0.85  # of a floor's area; what spans more encloses or finishes it
 
 # How far above the ground an object may begin, and still stand on it.

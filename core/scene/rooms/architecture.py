@@ -11,7 +11,17 @@ from ...arrays import Bools, Floats
 from ...geometry.mesh import merged, plan_areas
 from ...geometry.polygons import is_wider, points_over
 from ...geometry.surface import Surface
-from ..dimensions import COVERS, FINISH_HEIGHT, HANGING, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL, WIDEST_FURNITURE
+from ..dimensions import (
+    COVERS,
+    FINISH_HEIGHT,
+    HANGING,
+    HEADROOM,
+    LARGEST_OPEN_ROOM,
+    REACH,
+    RUG_HEIGHT,
+    SAME_LEVEL,
+    WIDEST_FURNITURE,
+)
 from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.clumps import clumps_among, clumps_of, components_with_bounds
@@ -28,7 +38,6 @@ from ..walls.plan import NARROWEST_ROOM
 from ..walls.split_off import split_from
 from ..walls.stairs import find_stairs
 
-LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
 SMALLEST_RING = 2.0  # square metres within a skirting board
 AIR = 0.15  # of its box from above, for the area of a frame's faces, both upper and lower
 SAME_FINISH = 0.002  # m between the tops of its planks
