@@ -11,6 +11,7 @@ import shapely
 from ..arrays import Floats
 from ..geometry.boxes import Boxes
 from ..geometry.plane import as_points
+from ..geometry.routes import Route
 from ..geometry.transforms import rotation
 from .objects import Clump, SceneObject, object_bounds
 from .objects import Role as Role
@@ -36,6 +37,7 @@ class ItemShape:
     has_front: bool = False  # a backrest or a headboard shows its front, which otherwise is only a hint
     vertex_count: int = 0  # with its size, this tells like items whose keys differ, as after applying a rotation
     can_stretch: bool = True  # a copy of it can be given another length
+    route: Route | None = None  # the curve that it follows, if a copy of it can be given another
 
     @property
     def height(self) -> float:

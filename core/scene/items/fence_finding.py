@@ -1,0 +1,230 @@
+"""Finds the fences and hedges along the boundary of a floor, from the sizes and places of items alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...geometry.boxes import Boxes, gaps, near_pairs
+from ...geometry.graphs import connected
+from ...geometry.indexing import members_of, totals
+from ...geometry.plane import nearest
+from ...geometry.segments import Segments
+from ..dimensions import LARGEST_OPEN_ROOM
+from ..floor import Floor
+from ..item import ItemShape
+from .fence import Fence, Gateway, Tier, TierType, Unfenced
+from .fence_parts import ALONG, PLAY, SHORT, THIN, FenceParts, boundary_of, fence_parts, find_like_parts
+
+CLOSED = 0.3  # m between two pickets or bushes, at most
+NARROWEST_GATE = 0.7  # m; a narrower gap holds a post
+WIDEST_GATEWAY = 10.0  # m; a wider gap is a stretch with no fence
+SHORTEST_FENCE = 6.0  # m
+WIDEST_BAY = 6.0  # m; a longer panel is there once for each side
+MOST = 0.6  # the share that counts as most
+CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbery
+CORNER_TURN = np.radians(35)  # the least turn of the boundary at a corner
+AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
+WIDEST_GATEPOST = 0.9  # m
+
+
+def find_fences(floor: Floor, shapes: Sequence[ItemShape]) -> list[Fence]:
+    """The largest first. Items that the artist has given a role or a group are of none."""
+    is_room = floor.windows or np.isfinite(floor.ceiling) or floor.polygon.area < LARGEST_OPEN_ROOM
+    if not shapes or (is_room and floor.surface.is_level and not floor.is_outdoors):
+        return []
+    return _FenceFinder(floor, shapes).fences()
+
+
+class _FenceFinder:
+    """Rows are those of `parts`. A fence is led by the like parts that close it: panels, pickets, rails or bushes."""
+
+    def __init__(self, floor: Floor, shapes: Sequence[ItemShape]) -> None:
+        self.shapes, self.boundary = shapes, boundary_of(floor)
+        self.perimeter = float(self.boundary.last[0])
+        self.parts = parts = fence_parts(shapes, floor, self.boundary)
+        self.free = np.array([not (shapes[item].role or shapes[item].group) for item in parts.item], dtype=bool)
+        edges = self.boundary.boxes
+        self.corners = self.boundary.starts[np.abs(np.angle(edges.axis / np.roll(edges.axis, 1))) > CORNER_TURN]
+
+    def fences(self) -> list[Fence]:
+        parts, found = self.parts, list[Fence]()
+        if not len(parts):
+            return found
+        likes = [rows for rows in members_of(find_like_parts(parts)) if len(rows)]
+        likes.sort(key=lambda rows: -round(float((parts.length * parts.height)[rows].sum()), 3))
+        for like in likes:
+            leading = self._in_line(like[self.free[like]])
+            if len(leading) and (fence := self._fence(leading, [rows for rows in likes if rows is not like])):
+                self.free &= ~np.isin(parts.item, fence.items)
+                found.append(self._in_line_with(found, fence))
+        return found
+
+    def _in_line(self, rows: Ints) -> Ints:
+        """Those of some like parts that close a stretch of the boundary, less any gate; none if they are no fence."""
+        parts = self.parts[rows]
+        if parts.length.sum() < SHORTEST_FENCE / 3:
+            return rows[:0]
+        boxes, is_board = parts.boxes, ~parts.is_short & ~parts.is_round
+        i, j = near_pairs(boxes, boxes, NARROWEST_GATE, any_height=True)
+        is_beside = np.abs(boxes[i].local(boxes.centre[j]).imag) > parts.thickness[i] / 2 + PLAY
+        is_beside &= (boxes.axis[i] / boxes.axis[j]).real > np.cos(np.radians(3))
+        meets = ~is_beside & (gaps(boxes[i], boxes[j]) < np.where(is_board[i], NARROWEST_GATE, CLOSED))
+        chains = connected(len(rows), i[meets], j[meets])
+        reach = parts.length + np.where(parts.is_short, self._gap(parts), 0)
+        lengths = totals(chains, reach)[chains]
+        is_long = lengths > SHORTEST_FENCE / 2
+        if reach[is_long].sum() < max(SHORTEST_FENCE, MOST * reach.sum() * (not is_board.all())):
+            return rows[:0]
+        # A single panel between the gate and the drive is as far from the boundary as the others.
+        is_level = nearest(parts.offset[is_long] + 0j, parts.offset + 0j, 1)[0][:, 0] < THIN
+        rows = rows[(is_long | is_level) & ~self._is_gate(parts)]
+        return rows if self.parts.length[rows].sum() < CROWDED * self._covered(self.parts[rows]) else rows[:0]
+
+    def _is_gate(self, parts: FenceParts) -> Bools:
+        """A gate may have the size of a panel. Then it is the odd mesh among many that are alike."""
+        _, sorts, counts = np.unique(
+            [self.shapes[item].vertex_count for item in parts.item], return_inverse=True, return_counts=True
+        )
+        is_odd = (counts[sorts] <= 2) & (counts.max() > 4) & (counts[counts <= 2].sum() <= 4)
+        is_panel = ~parts.is_round & ~parts.is_routed & (parts.length > NARROWEST_GATE) & (parts.length < WIDEST_BAY)
+        return is_odd & is_panel & (self._from_corners(parts) > parts.length / 2 + AT_CORNER)
+
+    def _fence(self, leading: Ints, likes: list[Ints]) -> Fence | None:
+        parts = self.parts[leading]
+        offset = float(np.median(parts.offset))
+        tiers = [self._tier(_filling_type(parts), parts, np.zeros(len(parts)))]
+        line = Segments(list(parts.boxes.centre[:, None] + np.outer(parts.boxes.axis * parts.boxes.half.real, [-1, 1])))
+        apart, beside = line.nearest(self.parts.boxes.centre)
+        across = parts.boxes[beside].local(self.parts.boxes.centre).imag
+        half = np.maximum(np.median(parts.thickness) / 2, THIN)
+        is_on_line = self.free & (np.abs(across) < half) & (apart < half + self.parts.length / 2)
+        is_on_line &= self.parts.is_short | (apart < half)
+        for like in likes:
+            rows = like[is_on_line[like]]
+            if len(rows) and (found := self._accompanying(self.parts[rows], across[rows], tiers)):
+                tiers.append(found)
+        fence = self._with_gaps(Fence(tiers, offset, [], []))
+        return fence if len(tiers) > 1 or not self._is_mere_row(fence) else None
+
+    def _accompanying(self, parts: FenceParts, across: Floats, tiers: list[Tier]) -> Tier | None:
+        """The tier that some like parts on a fence's line make, if they are found all along it."""
+        covered = self._covered(tiers[0].parts)
+        if not parts.is_short.all() or self._gap(parts) < CLOSED:
+            return self._tier(_filling_type(parts), parts, across) if self._covered(parts) > MOST * covered else None
+        posts = self._tier("POST", parts, across)
+        if len(parts) > 2 and posts.pitch < WIDEST_BAY and len(parts) * posts.pitch > MOST * covered:
+            return posts
+        at_corners = self._from_corners(parts) < AT_CORNER
+        return self._tier("CORNER", parts[at_corners], across[at_corners]) if at_corners.sum() > 1 else None
+
+    def _tier(self, tier_type: TierType, parts: FenceParts, across: Floats) -> Tier:
+        gap, length = self._gap(parts), float(np.median(parts.length))
+        if tier_type == "PANEL" and (length > WIDEST_BAY or gap > NARROWEST_GATE):
+            gap, length = 0.0, np.inf
+        return Tier(tier_type, parts, across, self._slopes(parts), max(length + gap, PLAY), gap)
+
+    def _slopes(self, parts: FenceParts) -> Floats:
+        """A part rises if it is tilted, or if it is higher than its like where the ground rises."""
+        sheared = np.sign(parts.rise) * np.minimum(np.abs(parts.rise), parts.height - parts.height.min())
+        slopes = sheared / parts.length
+        for row, item in enumerate(parts.item):
+            if (up := self.shapes[item].up) is not None and not parts.is_routed[row]:
+                slopes[row] = -(complex(*up[:2]) / parts.boxes.axis[row]).real / up[2]
+        return slopes
+
+    def _gap(self, parts: FenceParts) -> float:
+        """The usual space between like parts that follow each other on one side."""
+        boxes = parts.boxes
+        is_straight = (boxes.axis[1:] / boxes.axis[:-1]).real > ALONG
+        spaces = boxes[:-1].local(boxes.centre[1:]).real - boxes.half.real[:-1] - boxes.half.real[1:]
+        return float(np.median(spaces[is_straight])) if is_straight.any() else np.inf
+
+    def _breaks(self, parts: FenceParts) -> tuple[Ints, Ints, Floats]:
+        """The parts before and after each gap that is wider than a post, and its length along the boundary."""
+        starts, ends = parts.station - parts.length / 2, parts.station + parts.length / 2
+        after = np.argsort(starts, kind="stable")
+        furthest = np.maximum.accumulate(ends[after])
+        before = np.roll(after[np.searchsorted(furthest, furthest)], 1)
+        lengths = starts[after] - ends[before]
+        lengths[0] += self.perimeter
+        is_open = (lengths > NARROWEST_GATE) & (
+            (before == after) | (gaps(parts.boxes[before], parts.boxes[after]) > NARROWEST_GATE)
+        )
+        is_open |= lengths > WIDEST_GATEWAY
+        return before[is_open], after[is_open], lengths[is_open]
+
+    def _covered(self, parts: FenceParts) -> float:
+        """The length of boundary that some parts close."""
+        return self.perimeter - float(self._breaks(parts)[2].sum()) if len(parts) else 0.0
+
+    def _from_corners(self, parts: FenceParts) -> Floats:
+        """How far each part is from a corner of its own line."""
+        distances = np.abs(parts.boxes.centre[:, None] - self.corners).min(1, initial=np.inf)
+        return distances - np.sqrt(2) * np.abs(parts.offset)
+
+    def _with_gaps(self, fence: Fence) -> Fence:
+        parts, gateways, unfenced = fence.tiers[0].parts, [], []
+        free = self.free & ~np.isin(self.parts.item, fence.tier_items)
+        for before, after, length in zip(*self._breaks(parts), strict=True):
+            first = parts.station[before] + parts.length[before] / 2
+            points = self.boundary.at((first + np.linspace(0, length, 9)) % self.perimeter)
+            distances = np.abs(points[[0, -1], None] - self.corners)
+            at_corners = distances.min(1, initial=np.inf) < AT_CORNER + np.abs(parts.offset[[before, after]])
+            if length < WIDEST_GATEWAY and not at_corners.all():
+                ends = self._end(fence, before, 1), self._end(fence, after, -1)
+                rows = self._standing_between(*ends, free)
+                free[rows] = False
+                gateways.append(Gateway(complex(points[4]), *ends, self.parts.item[rows], self.parts.boxes[rows]))
+                continue
+            for end in np.flatnonzero(at_corners):
+                points[-end] = self.corners[distances[end].argmin()]
+            unfenced.append(Unfenced(points, (bool(at_corners[0]), bool(at_corners[1]))))
+        return replace(fence, gateways=gateways, unfenced=unfenced)
+
+    def _end(self, fence: Fence, row: int, way: int) -> complex:
+        """Where the bay of a leading part ends, at a gap: by the post there, if it has one."""
+        tier = fence.tiers[0]
+        box = tier.parts.boxes[row]
+        end = box.centre + way * box.axis * (box.half.real + tier.gap / 2)
+        if fence.posts is not None:
+            shifts = ((fence.posts.parts.boxes.centre - end) / box.axis)[
+                np.abs(fence.posts.parts.boxes.centre - end) < SHORT / 2
+            ]
+            end += box.axis * shifts.real[:1].sum()
+        return complex(end)
+
+    def _standing_between(self, start: complex, end: complex, free: Bools) -> Ints:
+        """The gate and the piers of a gap. An open gate reaches its line at the hinge only."""
+        boxes = self.parts.boxes
+        is_slim = np.minimum(self.parts.length, self.parts.thickness) < WIDEST_GATEPOST
+        is_there = gaps(Boxes.along(np.array([start]), np.array([end])), boxes) < THIN / 2
+        return np.flatnonzero(free & is_there & is_slim & ~self.parts.is_routed & ~self.parts.is_round)
+
+    def _is_mere_row(self, fence: Fence) -> bool:
+        """Whether like items only stand along part of one side, as planters or benches do."""
+        parts = fence.tiers[0].parts
+        turns_a_corner = (parts.boxes.axis / parts.boxes.axis[0]).real.min() < ALONG
+        return not turns_a_corner and not all(all(each.at_corners) for each in fence.unfenced)
+
+    def _in_line_with(self, earlier: list[Fence], fence: Fence) -> Fence:
+        """A fence of another make that carries on from an earlier one takes its line, so that they still meet."""
+        own = fence.tiers[0].parts
+        for other in earlier:
+            both = FenceParts.joined([own, other.tiers[0].parts])
+            is_beside = self._covered(both) < self._covered(other.tiers[0].parts) + MOST * self._covered(own)
+            if (
+                not is_beside
+                and abs(other.offset - fence.offset) < AT_CORNER
+                and abs(other.thickness - fence.thickness) < THIN
+            ):
+                return replace(fence, offset=other.offset)
+        return fence
+
+
+def _filling_type(parts: FenceParts) -> TierType:
+    if parts.is_routed.all():
+        return "ROUTE"
+    is_picket = parts.is_short & (parts.thickness < THIN)
+    return "PICKET" if (is_picket | parts.is_round).all() else "PANEL"
