@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..arrays import Floats, Ints
+from ..geometry.routes import Route
 from ..mapping.alignment import Alignment
 from .stretch import Stretch
 
@@ -21,3 +22,5 @@ class Plan:
     difficulty: float  # 0 for the example's own layout, under 1 if nothing is left out; more is worse
     # By item and ordinal, for the copies of another length. A pinned one keeps the length that its place needs.
     stretches: Mapping[tuple[int, int], tuple[Stretch, ...]] = field(default_factory=dict)
+    # Likewise, for the copies whose curve takes other control points: in the example's world, before the motion.
+    routes: Mapping[tuple[int, int], Route] = field(default_factory=dict)

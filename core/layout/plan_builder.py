@@ -26,7 +26,7 @@ def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, a
     layout = replace(layout, left_out=np.union1d(layout.left_out, laid.left_out).astype(int))
     copies = Copies.joined([layout.copies, laid.copies, pinned])
     items, which = stacks.items_of(copies.stack)
-    ordinals, motions = copies.ordinal[which], world_motions(example, space.floor, copies)[which]
+    ordinals, motions = copies.ordinal[which], laid.lifted(copies, world_motions(example, space.floor, copies))[which]
     made = _apply_edits(space, target, items, ordinals, motions)
     made &= (ordinals == 0) | np.isin(items, stacks.main_item) | ~np.isin(copies.stack[which], laid.bare)
     order = np.flatnonzero(made)[np.lexsort([items[made], ordinals[made]])]
@@ -39,7 +39,9 @@ def build_plan(space: TargetSpace, layout: Layout, laid: Laid, target: Target, a
     notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
     items, ordinals, alignment = items[order], ordinals[order], layout.layout_map.alignment
     stretches = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.stretches.items()}
-    return Plan(items, ordinals, motions[order], left_out, (*laid.notes, *notes), alignment, difficulty, stretches)
+    routes = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.routes.items()}
+    notes = (*laid.notes, *notes)
+    return Plan(items, ordinals, motions[order], left_out, notes, alignment, difficulty, stretches, routes)
 
 
 def _missing_items(example: Example, target: Target, made: Ints) -> list[int]:

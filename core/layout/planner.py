@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import LikewiseError
 from ..scene.floor import Floor
 from ..scene.item import ItemShape
+from ..scene.items.fence_finding import find_fences
 from ..steps import Progress, Steps, finish
 from .designs.design import Design, Sought, find_design
 from .designs.spans import possible_spans
@@ -37,6 +38,7 @@ class Planner:
             )
         _check_numbers(items)
         self._floor, self._items, self._fill, self.method = floor, items, fill, method
+        self._fences = find_fences(floor, items)
         self._situation = cache(lambda spans: Situation(floor, items, spans))
         self._solver_for = cache(self._solver)
         self._solvers: dict[bytes, Solver] = {}
@@ -86,10 +88,10 @@ class Planner:
 
     def _solver(self, sought: Sought) -> Solver:
         """One for each design that differs. An item is parted from its stack only if a rule has it span."""
-        design = find_design(self._situation(self._possible_spans), sought, self._fill)
-        spans = tuple(item for item in self._possible_spans if item in design.spans)
+        design = find_design(self._situation(self._possible_spans), sought, self._fill, self._fences)
+        spans = tuple(sorted(set(self._possible_spans).intersection(design.spans)))
         if spans != self._possible_spans:
-            design = find_design(self._situation(spans), sought, self._fill)
+            design = find_design(self._situation(spans), sought, self._fill, self._fences)
         key = repr(spans).encode() + design.ruled.laid.tobytes()
         if key not in self._solvers:
             self._solvers[key] = Solver(design, self._fill, self.method)
@@ -102,7 +104,7 @@ class Planner:
 
     @cached_property
     def _possible_spans(self) -> tuple[int, ...]:
-        return tuple(possible_spans(self._floor, self._items))
+        return tuple(possible_spans(self._floor, self._items, self._fences))
 
 
 def _check_numbers(items: Sequence[ItemShape]) -> None:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Floats
 from ..geometry.indexing import occurrences
+from ..geometry.plane import as_points, as_xy
 from ..geometry.transforms import QUARTER, wrapped
 from ..mapping.alignment import SAME_ANGLE, Alignment, rank_alignments
 from ..steps import Progress, Steps
@@ -79,7 +81,7 @@ class Solver:
         ]
         number = target.alternative
         is_garden = self._planting.count > len(self._arranger.relations.stacks) + self.example.roles.laid.sum()
-        if is_garden and len(layout_maps) > 1:
+        if (is_garden or self.design.fences) and len(layout_maps) > 1:
             # A garden lies as its shape and its gate say, so its alternatives are the next alignments.
             layout_maps, number = [layout_maps[number % len(layout_maps)]], 0
         found = None
@@ -102,7 +104,7 @@ class Solver:
         if layer.decides_alignment:
             laid, found = yield from self._led_by_design(space, layer, layout_maps, number, quick)
         else:
-            laid = layer.at_walls(space, layout_maps[0])
+            laid = _at_the_edge(space, layer, layout_maps[0])
             arranged = yield from self._alternative(laid.taken_from(space), layout_maps, number, quick)
             if arranged is None:
                 return None
@@ -173,7 +175,7 @@ class Solver:
         laid, copies = Laid(copies[example.roles.laid[copies.stack]]), copies[~example.roles.laid[copies.stack]]
         has_new_windows = bool(self.design.opening_sets) and has_other_windows(layout_map)
         if target.count is not None or has_new_windows or space.is_disturbed(laid.copies).any():
-            laid = layer.at_walls(space, layout_map)
+            laid = _at_the_edge(space, layer, layout_map)
             features = copies[example.roles.groupable[copies.stack]]
             laid = Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
             loosened = laid.taken_from(space).is_disturbed(copies)
@@ -205,11 +207,21 @@ class Solver:
         return Solution(self, space, laid, layout)
 
 
+def _at_the_edge(space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap) -> Laid:
+    """The fences, then what belongs to the walls."""
+
+    def boundary_map(points: Floats) -> Floats:
+        return as_xy(layout_map.smooth_motions(as_points(points))[0].points(as_points(points)))
+
+    fences = layer.along_boundary(space, boundary_map)
+    return Laid.joined([fences, layer.at_walls(fences.taken_from(space), layout_map)])
+
+
 def _ranked_by_walls(space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap]) -> Steps[list[WallOption]]:
     """By how well the walls take the design, but the example's very own way round first."""
     options = []
     for layout_map in layout_maps:
-        laid = layer.at_walls(space, layout_map)
+        laid = _at_the_edge(space, layer, layout_map)
         options.append(WallOption(laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
         yield Progress(f"Planning {space.floor.name}", 0.0)
     return sorted(options, key=lambda option: (not option.layout_map.alignment.exact, round(option.cost, 3)))

@@ -28,6 +28,8 @@ class Stretch:
     stations: tuple[float, ...]  # metres along the axis, rising
     shifts: tuple[float, ...]  # metres along the axis
     reach: float = np.inf  # points farther from the line stay, like the other arm of a worktop that turns a corner
+    slope: float = 0.0  # by which it also comes to rise along the axis, about the origin; uprights stay upright
+    skews: tuple[float, float] = (0.0, 0.0)  # the further shifts of its two ends for each metre to the left: mitres
 
     @classmethod
     def between(cls, origin: complex, axis: complex, stations: Floats, shifts: Floats) -> "Stretch":
@@ -56,14 +58,20 @@ class Stretch:
 
     def moves(self, points: Points) -> Points:
         local = (points - self.origin) * self.axis.conjugate()
-        return self.axis * np.interp(local.real, self.stations, self.shifts) * (np.abs(local.imag) <= self.reach)
+        shifts = np.interp(local.real, self.stations, self.shifts)
+        shifts += local.imag * np.interp(local.real, [self.stations[0], self.stations[-1]], self.skews)
+        return self.axis * shifts * (np.abs(local.imag) <= self.reach)
+
+    def rises(self, moved: Points) -> Floats:
+        return self.slope * ((moved - self.origin) * self.axis.conjugate()).real
 
 
 def stretched(vertices: Floats, stretches: Sequence[Stretch]) -> Floats:
     """All the (n, 3) vertices of an item in the example's world, at the length of a copy."""
     points = as_points(vertices[:, :2])
     stretches = [stretch.between_details(points) for stretch in stretches]
-    return np.column_stack([as_xy(points + sum(stretch.moves(points) for stretch in stretches)), vertices[:, 2]])
+    moved = points + sum(stretch.moves(points) for stretch in stretches)
+    return np.column_stack([as_xy(moved), vertices[:, 2] + sum(stretch.rises(moved) for stretch in stretches)])
 
 
 def stretched_boxes(boxes: Boxes, stretches: Sequence[Stretch]) -> Boxes:

@@ -7,6 +7,8 @@ import numpy as np
 from ...arrays import Bools, Ints
 from ...geometry.boxes import near_pairs
 from ...geometry.indexing import mask_of
+from ...scene.items.fence import Fence
+from ...scene.items.fence_parts import THIN
 from ..example.families import MOSTLY, in_most_of_family
 from ..example.roles import Ruled
 from ..example.situation import FEATURE, GRID, ROW, Situation
@@ -16,6 +18,7 @@ from .opening_sets import OpeningSet, find_opening_sets
 from .row_finding import Row, is_furniture_run, marked_rows, rows_among, stacks_in
 from .run import Run
 from .run_finding import RunFinder
+from .spans import raised_items
 from .units import LEAST_UNITS, SAME_PLACE, find_kinds
 from .walls import StraightWalls
 
@@ -39,15 +42,21 @@ class Design:
     grids: list[Grid]  # with the straight rows, most important first
     runs: list[Run]
     opening_sets: list[OpeningSet]
-    rows: list[Row]  # those that follow an edge or a curve, like a fence or an avenue
+    rows: list[Row]  # those that follow an edge or a curve, like an avenue
     short_rows: list[Row]  # such as are furniture after all, and placed as features
+    fences: list[Fence]
 
     @property
     def spans(self) -> list[int]:
-        """The items that take a new length."""
+        """The items that take a new length, and all of a fence that would else rest on its posts."""
         stacks = [span.stack for run in self.runs for span in run.spans]
         stacks += [stack for each in self.opening_sets for stack in each.spans]
-        return self.found.stacks.main_item[stacks].tolist()
+        return [*self.found.stacks.main_item[stacks].tolist(), *raised_items(self.fences)]
+
+    @property
+    def fenced(self) -> Ints:
+        """The stacks of all fences."""
+        return _fence_stacks(self.found, self.fences)
 
     @property
     def ruled(self) -> Ruled:
@@ -56,7 +65,9 @@ class Design:
 
         units = [grid.units.stack for grid in self.grids]
         return Ruled(
-            laid=mask(units, [run.stacks for run in self.runs], [each.stacks for each in self.opening_sets]),
+            laid=mask(
+                units, [run.stacks for run in self.runs], [each.stacks for each in self.opening_sets], [self.fenced]
+            ),
             off_walls=mask([grid.units.stack for grid in self.grids if grid.wall is None]),
             in_row=mask([row.stacks for row in self.rows]),
             repeated=mask(
@@ -66,10 +77,14 @@ class Design:
         )
 
 
-def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
+def find_design(found: Situation, sought: Sought, fill: bool, fences: list[Fence]) -> Design:
     """The rules that need more evidence choose their stacks first."""
     free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling & ~_hangs_over_feature(found)
     walls, indoors = StraightWalls(found.outline), _is_indoors(found)
+    # On a small bare floor, what is as thick as a cupboard is taken for a run, unless it goes all round.
+    fences = [fence for fence in fences if not indoors or fence.thickness < THIN or not fence.unfenced]
+    indoors &= not fences
+    free[_fence_stacks(found, fences)] = False
     sets = find_opening_sets(found, walls, free, doors=sought.at_doors and indoors, windows=sought.at_windows)
     in_run = _stacks_of(RunFinder(found, walls, free.copy()).runs() if indoors else [], len(found))
     finder = GridFinder(found, find_kinds(found), walls, free, in_run)
@@ -80,7 +95,11 @@ def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
 
     rows = _other_rows(found, free)
     short = [row for row in rows if not fill and is_furniture_run(row, found)]
-    return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short)
+    return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short, fences)
+
+
+def _fence_stacks(found: Situation, fences: list[Fence]) -> Ints:
+    return np.unique(found.stacks.of_item[[item for fence in fences for item in fence.items]])
 
 
 def _hangs_over_feature(found: Situation) -> Bools:

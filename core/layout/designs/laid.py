@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
+from ...geometry.boxes import Boxes
+from ...geometry.plane import as_xy
+from ...geometry.routes import Route
 from ..stretch import Stretch, stretched_boxes
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -20,6 +23,10 @@ class Laid:
     notes: tuple[str, ...] = ()
     reasons: Mapping[int, str] = field(default_factory=dict)  # why a stack has no copy, where the rule knows
     bare: tuple[int, ...] = ()  # stacks of which only the first copy has what rests on it
+    routes: Mapping[tuple[int, int], Route] = field(default_factory=dict)  # by stack and ordinal
+    lifts: Mapping[tuple[int, int], float] = field(default_factory=dict)  # likewise, metres; such a copy is not dropped
+    boxed: tuple[int, ...] = ()  # stacks whose copies take up the `boxes`, and not their own colliders
+    boxes: Boxes = field(default_factory=lambda: Boxes.along(np.empty(0, dtype=complex), np.empty(0, dtype=complex)))
 
     @classmethod
     def joined(cls, parts: Sequence["Laid"]) -> "Laid":
@@ -32,16 +39,32 @@ class Laid:
             tuple(note for part in parts for note in part.notes),
             {stack: reason for part in parts for stack, reason in part.reasons.items()},
             tuple(stack for part in parts for stack in part.bare),
+            {copy: route for part in parts for copy, route in part.routes.items()},
+            {copy: lift for part in parts for copy, lift in part.lifts.items()},
+            tuple(stack for part in parts for stack in part.boxed),
+            Boxes.joined([part.boxes for part in parts]),
         )
 
     def taken_from(self, space: TargetSpace) -> TargetSpace:
         """The space with these copies standing on it, each at its own length."""
         if not len(self.copies):
             return space
-        copies, colliders = self.copies, space.example.colliders
+        copies, colliders = self.copies[~np.isin(self.copies.stack, self.boxed)], space.example.colliders
+        space = space.with_obstacles(self.boxes)
         rows = np.flatnonzero(np.isin(copies.stack, [stack for stack, _ in self.stretches]))
         for row in rows:
             stretches = self.stretches.get((copies.stack[row], copies.ordinal[row]), ())
             own = colliders.boxes[colliders.stack == copies.stack[row]]
             space = space.with_obstacles(stretched_boxes(own, stretches).moved(copies.motion[row : row + 1]))
         return space.with_copies(copies[np.setdiff1d(np.arange(len(copies)), rows)])
+
+    def lifted(self, copies: Copies, matrices: Floats) -> Floats:
+        """The (n, 4, 4) motions that drop some copies onto the ground, but upright for those that have a lift."""
+        keys = zip(copies.stack.tolist(), copies.ordinal.tolist(), strict=True)
+        lifts = np.array([self.lifts.get(key, np.nan) for key in keys])
+        rows, matrices = np.flatnonzero(~np.isnan(lifts)), matrices.copy()
+        turns, shifts = copies.motion.turn[rows], copies.motion.shift[rows]
+        matrices[rows] = np.eye(4)
+        matrices[rows, :2, 0], matrices[rows, :2, 1] = as_xy(turns), as_xy(1j * turns)
+        matrices[rows, :3, 3] = np.column_stack([as_xy(shifts), lifts[rows]])
+        return matrices

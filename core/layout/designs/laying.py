@@ -10,6 +10,8 @@ from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .design import Design
+from .fence_gaps import BoundaryMap
+from .fences import lay_fences
 from .grid import Grid
 from .grids import lay_grid
 from .ground import Ground
@@ -43,6 +45,10 @@ class DesignLayer:
         runs, grids = self.design.runs, self.design.grids
         facing = runs[0].legs[0].wall.inward if runs else grids[0].facing * grids[0].direction
         return complex(layout_map.rigid.directions(facing)[0] / layout_map.space.heading)
+
+    def along_boundary(self, space: TargetSpace, boundary_map: BoundaryMap) -> Laid:
+        """The fences. Their gateways are centred where the map takes them, and it tells which sides are fenced."""
+        return lay_fences(space, self.design.fences, boundary_map)
 
     def at_walls(self, space: TargetSpace, layout_map: LayoutMap) -> Laid:
         """Runs, then what belongs to openings, then the rows against walls."""

@@ -26,7 +26,7 @@ def row_copies(space: TargetSpace, row: Row, mapped: Motions) -> Copies:
     example = space.example
     centres = example.centres[row.stacks]
     places = mapped.points(centres)
-    track = _edge_track(space, row.offset) if row.offset is not None else None
+    track = edge_track(space, row.offset) if row.offset is not None else None
     if track is not None:
         before = Track(example.outline.rings[:1])
         tangents = before.tangents(before.stations(centres))
@@ -94,7 +94,7 @@ def _offsets(row: Row, length: float, fill: bool, touching: bool, larger: bool) 
     return margin + spacing * np.arange(count, dtype=float)
 
 
-def _edge_track(space: TargetSpace, offset: float) -> Track | None:
+def edge_track(space: TargetSpace, offset: float) -> Track | None:
     """The longest ring at some distance within the outline, anticlockwise."""
     inner = shapely.Polygon(space.floor.polygon.exterior).buffer(-offset, join_style="mitre", mitre_limit=2)
     if inner.is_empty:

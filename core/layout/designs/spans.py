@@ -10,6 +10,7 @@ from ...geometry.indexing import mask_of
 from ...scene.dimensions import CLEAR_OF_GROUND, RESTING_GAP
 from ...scene.floor import Floor
 from ...scene.item import ItemShape
+from ...scene.items.fence import Fence
 from ...scene.items.standing import item_boxes
 from ..outline.clearances import window_clearances
 
@@ -17,7 +18,7 @@ THICKEST_TOP = 0.152  # metres
 WHOLE_LENGTH = 0.8  # the share of another's length that an item covers if it spans it
 
 
-def possible_spans(floor: Floor, items: Sequence[ItemShape]) -> list[int]:
+def possible_spans(floor: Floor, items: Sequence[ItemShape], fences: Sequence[Fence]) -> list[int]:
     """Boards that lie on several standing items, what runs the length of those, and what is as wide as a window."""
     if not items:
         return []
@@ -34,9 +35,14 @@ def possible_spans(floor: Floor, items: Sequence[ItemShape]) -> list[int]:
     window, item = near_pairs(windows, boxes, any_height=True)
     is_wide = lengths[item] > WHOLE_LENGTH * 2 * windows.half.real[window]
     rails = item[is_wide & (boxes.low[item] > windows.low[window]) & (gaps(windows[window], boxes[item]) < 0)]
-    return np.flatnonzero(
-        mask_of(len(items), [*tops, *upstands, *rails]) & [item.can_stretch for item in items]
-    ).tolist()
+    can_span = mask_of(len(items), [*tops, *upstands, *rails]) & [item.can_stretch for item in items]
+    return np.flatnonzero(can_span | mask_of(len(items), raised_items(fences))).tolist()
+
+
+def raised_items(fences: Sequence[Fence]) -> list[int]:
+    """Those that do not reach the ground, such as rails. As one stack with their posts they could not be laid."""
+    tiers = [tier.parts for fence in fences for tier in fence.tiers]
+    return [item for parts in tiers for item in parts.item[parts.boxes.low > CLEAR_OF_GROUND].tolist()]
 
 
 def lying_on(above: Boxes, below: Boxes, overlap: float = RESTING_GAP) -> tuple[Ints, Ints]:

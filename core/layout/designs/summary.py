@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...scene.item import Role
+from ...scene.items.fence_parts import THIN
 from ...wording import counted
 from ..example.situation import FEATURE, GRID, ROW, SCATTER
 from .design import Design
@@ -36,6 +37,10 @@ def summarise(design: Design) -> list[RuleSummary]:
         units, role = grid.units, ROW if grid.is_row else GRID
         choices = (GRID, ROW, SCATTER, FEATURE) if units.are_single else (GRID, ROW, FEATURE)
         rules.append(summary(f"{role.title()} of {len(units):,}", role, choices, units.anchors, units.stack))
+    for fence in design.fences:
+        members, title = np.unique(stacks.of_item[fence.items]), "Fence" if fence.thickness < THIN else "Hedge"
+        leading = stacks.of_item[fence.tiers[0].parts.item]
+        rules.append(summary(f"{title} of {counted(len(members), 'item')}", "", (FEATURE,), leading, members))
     for row in design.rows:
         rules.append(summary(f"Row of {len(row.stacks):,}", ROW, (ROW, SCATTER, FEATURE), row.stacks, row.stacks))
     for run in design.runs:
