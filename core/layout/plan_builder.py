@@ -29,7 +29,7 @@ def build_plan(
     layout = replace(layout, left_out=np.union1d(layout.left_out, laid.left_out).astype(int))
     copies = Copies.joined([layout.copies, laid.copies, pinned])
     items, which = stacks.items_of(copies.stack)
-    ordinals, motions = copies.ordinal[which], world_motions(example, space.floor, copies)[which]
+    ordinals, motions = copies.ordinal[which], laid.lifted(copies, world_motions(example, space.floor, copies))[which]
     _move_with_bends(example, bends, items, motions)
     made = _apply_edits(space, target, items, ordinals, motions)
     made &= (ordinals == 0) | np.isin(items, stacks.main_item) | ~np.isin(copies.stack[which], laid.bare)
@@ -43,9 +43,9 @@ def build_plan(
     notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
     items, ordinals, alignment = items[order], ordinals[order], layout.layout_map.alignment
     stretches = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.stretches.items()}
-    return Plan(
-        items, ordinals, motions[order], left_out, (*laid.notes, *notes), alignment, difficulty, stretches, bends
-    )
+    routes = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.routes.items()}
+    notes = (*laid.notes, *notes)
+    return Plan(items, ordinals, motions[order], left_out, notes, alignment, difficulty, stretches, routes, bends)
 
 
 def bends_of(space: TargetSpace, laid: Laid) -> dict[int, Bend]:

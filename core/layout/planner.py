@@ -9,9 +9,10 @@ import numpy as np
 from ..errors import LikewiseError
 from ..scene.floor import Floor
 from ..scene.item import ItemShape
+from ..scene.items.fence_finding import find_fences
 from ..steps import Progress, Steps, finish
-from .designs.design import Design, Sought, find_design, is_indoors
-from .designs.spans import possible_spans
+from .designs.design import Design, Sought, fence_stacks, find_design, is_indoors, true_fences
+from .designs.spans import possible_spans, raised_items
 from .edits import edited
 from .example.example import Example
 from .example.situation import Situation
@@ -41,6 +42,7 @@ class Planner:
             )
         _check_numbers(items)
         self._floor, self._items, self._fill, self.method = floor, items, fill, method
+        self._fences = find_fences(floor, items)
         self._situation = cache(lambda spans: Situation(floor, items, spans))
         self._solver_for = cache(self._solver)
         self._solvers: dict[bytes, Solver] = {}
@@ -101,10 +103,10 @@ class Planner:
     def _solver(self, sought: Sought) -> Solver:
         """One for each design that differs. An item is parted from its stack only if a rule has it span."""
         hardscape = self._placer and self._placer.hardscape
-        design = find_design(self._situation(self._possible_spans), sought, self._fill, hardscape)
-        spans = tuple(item for item in self._possible_spans if item in design.spans)
+        design = find_design(self._situation(self._possible_spans), sought, self._fill, self._fences, hardscape)
+        spans = tuple(sorted(set(self._possible_spans).intersection(design.spans)))
         if spans != self._possible_spans:
-            design = find_design(self._situation(spans), sought, self._fill, hardscape)
+            design = find_design(self._situation(spans), sought, self._fill, self._fences, hardscape)
         key = repr(spans).encode() + design.ruled.laid.tobytes()
         if key not in self._solvers:
             self._solvers[key] = Solver(design, self._fill, self.method)
@@ -117,18 +119,21 @@ class Planner:
 
     @cached_property
     def _possible_spans(self) -> tuple[int, ...]:
-        return () if self._placer else self._board_spans
+        """On a lot with a hardscape they are settled, since that has numbered the stacks."""
+        return tuple(self._placer.found.stacks.spans) if self._placer else self._spans_by_shape
 
     @cached_property
-    def _board_spans(self) -> tuple[int, ...]:
-        return tuple(possible_spans(self._floor, self._items))
+    def _spans_by_shape(self) -> tuple[int, ...]:
+        return tuple(possible_spans(self._floor, self._items, self._fences))
 
     @cached_property
     def _placer(self) -> HardscapePlacer | None:
-        if is_indoors(self._situation(self._board_spans)):
+        found = self._situation(self._spans_by_shape)
+        fences = true_fences(found, self._fences)
+        if is_indoors(found) and not fences:
             return None
-        found = self._situation(())
-        hardscape = find_hardscape(found)
+        found = self._situation(tuple(sorted(set(raised_items(fences)))))
+        hardscape = find_hardscape(found, fence_stacks(found, fences))
         return hardscape and HardscapePlacer(hardscape, found)
 
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Floats
 from ..geometry.indexing import occurrences
+from ..geometry.plane import as_points, as_xy
 from ..geometry.transforms import QUARTER
 from ..mapping.alignment import Alignment, as_ranked, rank_alignments
 from ..steps import Progress, Steps
@@ -33,6 +35,7 @@ MOST_ALTERNATIVES = 4  # a room has about this many good places for its leading 
 MOST_ALIGNMENTS = 8
 DESIGN_TRIALS = 4  # alignments under which a design and its features are tried, while something is amiss
 AMISS = 0.02  # a cost of the grids above which the next alignment is tried
+GATE_REACH = 8.0  # metres from a path within which the boundary is drawn along with it
 MISFIT_WEIGHT = 0.3  # of an alignment's own cost, against that of the rules
 
 
@@ -83,7 +86,7 @@ class Solver:
         ]
         number = 0 if hardscape and hardscape.is_alternative else target.alternative
         is_garden = self._planting.count > len(self._arranger.relations.stacks) + self.example.roles.laid.sum()
-        if is_garden and len(layout_maps) > 1:
+        if (is_garden or self.design.fences) and len(layout_maps) > 1:
             # A garden lies as its shape and its gate say, so its alternatives are the next alignments.
             layout_maps, number = [layout_maps[number % len(layout_maps)]], 0
         found = None
@@ -106,7 +109,7 @@ class Solver:
         if layer.decides_alignment:
             laid, found = yield from self._led_by_design(space, layer, layout_maps, number, quick)
         else:
-            laid = layer.at_walls(space, layout_maps[0])
+            laid = _at_the_edge(space, layer, layout_maps[0])
             arranged = yield from self._alternative(laid.taken_from(space), layout_maps, number, quick)
             if arranged is None:
                 return None
@@ -174,7 +177,7 @@ class Solver:
         has_new_windows = bool(self.design.opening_sets) and has_other_windows(layout_map)
         has_moved = bool(layer.hardscape and not layer.hardscape.is_unchanged)
         if target.count is not None or has_new_windows or has_moved or space.is_disturbed(ruled).any():
-            laid = layer.at_walls(space, layout_map)
+            laid = _at_the_edge(space, layer, layout_map)
             features = copies[example.roles.groupable[copies.stack]]
             laid = Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
             loosened = laid.taken_from(space).is_disturbed(copies)
@@ -206,11 +209,24 @@ class Solver:
         return Solution(self, space, laid, layout)
 
 
+def _at_the_edge(space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap) -> Laid:
+    """The hardscape, then the fences, which open where its drives and paths arrive, then what belongs to the walls."""
+
+    def boundary_map(coordinates: Floats) -> Floats:
+        points = as_points(coordinates)
+        places = layout_map.smooth_motions(points)[0].points(points)
+        return as_xy(layer.hardscape.pads.bend(points, places, GATE_REACH)[0] if layer.hardscape else places)
+
+    laid = Laid.of_hardscape(layer.hardscape)
+    laid = Laid.joined([laid, layer.along_boundary(laid.taken_from(space), boundary_map)])
+    return Laid.joined([laid, layer.at_walls(laid.taken_from(space), layout_map)])
+
+
 def _ranked_by_walls(space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap]) -> Steps[list[WallOption]]:
     """By how well the walls take the design, but the example's very own way round first."""
     options = []
     for layout_map in layout_maps:
-        laid = layer.at_walls(space, layout_map)
+        laid = _at_the_edge(space, layer, layout_map)
         options.append(WallOption(laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
         yield Progress(f"Planning {space.floor.name}", 0.0)
     return sorted(options, key=lambda option: (not option.layout_map.alignment.exact, round(option.cost, 3)))

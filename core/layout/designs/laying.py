@@ -11,6 +11,8 @@ from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .design import Design
+from .fence_gaps import BoundaryMap
+from .fences import lay_fences
 from .grid import Grid
 from .grids import lay_grid
 from .ground import Ground
@@ -48,10 +50,13 @@ class DesignLayer:
         facing = runs[0].legs[0].wall.inward if runs else grids[0].facing * grids[0].direction
         return complex(layout_map.rigid.directions(facing)[0] / layout_map.space.heading)
 
+    def along_boundary(self, space: TargetSpace, boundary_map: BoundaryMap) -> Laid:
+        """The fences. Their gateways are centred where the map takes them, and it tells which sides are fenced."""
+        return lay_fences(space, self.design.fences, boundary_map)
+
     def at_walls(self, space: TargetSpace, layout_map: LayoutMap) -> Laid:
-        """After the hardscape: runs, then what belongs to openings, then the rows against walls."""
-        parts, fill = [Laid.of_hardscape(self.hardscape)], self.example.fill
-        space = parts[0].taken_from(space)
+        """Runs, then what belongs to openings, then the rows against walls."""
+        parts, fill = [], self.example.fill
         if self._count is not None and not self.design.grids:
             parts.append(Laid(notes=("The example has no grid or row of furniture, so the count changes nothing",)))
         for run in self.design.runs:

@@ -13,8 +13,8 @@ from ...geometry.polygons import grown
 from ...geometry.warp import Warp
 from ..outline.outline_track import OutlineTrack
 from .bending import Bending
-from .hardscape import Frontage, Connector, ConnectorEnd
 from .connector_ends import AT_OUTLINE, NODE_STEP
+from .hardscape import Connector, ConnectorEnd, Frontage
 
 SQUARELY = np.cos(np.radians(50))  # a connector that would meet the outline at more of a slant veers to a better place
 CORNER_ROOM = 0.3  # metres between a connector's end and a corner of the outline

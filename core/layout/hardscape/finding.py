@@ -17,9 +17,9 @@ from ...scene.item import footprint
 from ..example.families import MANY, family_sizes, in_most_of_family
 from ..example.links import marked_groups
 from ..example.situation import FEATURE, Situation
-from .frontage import frontage_at, marked_frontage
-from .hardscape import Hardscape, Connector, Structure
 from .connector_ends import AT_OUTLINE, JOINS, connector_over
+from .frontage import frontage_at, marked_frontage
+from .hardscape import Connector, Hardscape, Structure
 
 LARGE_AREA, LARGE_WIDTH = 5.0, 1.8  # square metres and metres, at least: a shed is large, and a garden table is not
 LARGEST_LOW = 0.25  # of the floor; a wider sheet is a lawn, on which the layout stands
@@ -32,9 +32,9 @@ ALONG_CONNECTOR = 0.5  # and from a connector
 CLOSED_GAP = 0.5  # a gap of up to twice this, as between the stones of a ring, is part of a structure
 
 
-def find_hardscape(found: Situation) -> Hardscape | None:
-    """None if there is neither a structure nor a connector."""
-    finder = _Finder(found)
+def find_hardscape(found: Situation, fenced: Ints) -> Hardscape | None:
+    """Among the stacks that are not of a fence. None if there is neither a structure nor a connector."""
+    finder = _Finder(found, fenced)
     structures = finder.structures()
     connectors = finder.connectors(structures)
     structures = finder.with_leftovers(structures)
@@ -56,10 +56,10 @@ def find_hardscape(found: Situation) -> Hardscape | None:
 class _Finder:
     """Hands out the stacks of one example. `left` says which are still to be had."""
 
-    def __init__(self, found: Situation) -> None:
+    def __init__(self, found: Situation, fenced: Ints) -> None:
         self.found, self.stacks, self.floor = found, found.stacks, found.floor.polygon
         self.joined_to, self.apart = marked_groups(found.stacks)
-        self.left = np.isin(found.marked, ["", FEATURE])
+        self.left = np.isin(found.marked, ["", FEATURE]) & ~mask_of(len(found), fenced)
         self._shape = cache(self._footprint)
         boxes = self.stacks.full_boxes
         self.is_few = family_sizes(found.families) < MANY
@@ -125,7 +125,7 @@ class _Finder:
 
     def _take_near(self, shapes: Sequence[shapely.Geometry], reach: float, among: Bools) -> list[Ints]:
         """For each shape, the stacks that go with it: those near it, unless most of their like are elsewhere."""
-        among = among & self.left & ~self.apart & ~self._lines_the_outline()
+        among = among & self.left & ~self.apart
         near = [self._near(shape, reach, among) for shape in shapes]
         is_near = mask_of(len(among), np.concatenate([[], *near]))
         goes = (self.is_few & ~self.stacks.trees) | in_most_of_family(self.found.families, is_near)
@@ -165,13 +165,7 @@ class _Finder:
 
     def _is_bridge(self, stack: int, strips: shapely.Geometry) -> bool:
         long = 2 * max(self.stacks.full_boxes.half[stack].real, self.stacks.full_boxes.half[stack].imag)
-        return long >= SHORTEST_CONNECTOR and not self._lines_the_outline()[stack] and self._straddles(stack, strips)
-
-    def _lines_the_outline(self) -> Bools:
-        """Thin stacks at the outline, which are a fence's or a gate's."""
-        boxes = self.found.boxes
-        is_thin = 2 * np.minimum(boxes.half.real, boxes.half.imag) < STEP
-        return is_thin & ~self.is_low & (self.found.outline.edges.nearest(boxes.centre)[0] < AT_OUTLINE)
+        return long >= SHORTEST_CONNECTOR and self._straddles(stack, strips)
 
     def _are_low(self) -> Bools:
         """Which stacks rise little over the ground at their corners, like paving or water, and carry no house."""

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...geometry.boxes import Boxes
-from ...geometry.plane import Points
 from ...geometry.warp import Warp
 from ...mapping.alignment import Alignment
 from ...mapping.pads import Pads
@@ -18,8 +17,7 @@ class PlacedHardscape:
     bends: Mapping[int, Warp]  # by stack, for those of connectors
     reasons: Mapping[int, str]  # why a stack is left out
     notes: tuple[str, ...]
-    paved: tuple[Boxes, ...]  # what the connectors, ponds and patios cover
-    entrances: tuple[Points, Points]  # the nodes at which connectors end at the outline, on the example and the target
+    paved: Boxes  # what the connectors, ponds and patios cover
     pads: Pads
     planned_pads: Pads  # without the artist's edits, so that moving a shed does not rearrange the garden
     is_unchanged: bool  # it is the example's own, carried over as one

@@ -1,4 +1,4 @@
-"""Places the whole hardscape on a target: the house first, then each connector as soon as its ends have their places."""
+"""Places the hardscape on a target: the house first, then each connector as soon as its ends have their places."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -21,11 +21,11 @@ from ..target.copies import Copies
 from ..target.layout_map import PAD_REACH, rigid_motion
 from ..target.target import Target
 from .bending import Bending
-from .frontage import FACES, facing_street, marked_frontage, misses_street
-from .hardscape import Hardscape, Connector, Structure
-from .placed import PlacedHardscape
 from .connector_ends import JOINS
 from .connectors import ConnectorSetting, laid_connector
+from .frontage import FACES, facing_street, marked_frontage, misses_street
+from .hardscape import Connector, Hardscape, Structure
+from .placed import PlacedHardscape
 from .structures import StructureSearch, Wish, facing, moved_shapes
 
 UNMOVED = 0.005  # metres
@@ -236,10 +236,6 @@ class _Placing:
         absent = [
             each.shape if isinstance(each, Structure) else each.warp.shape for each in everything if each not in shown
         ]
-        connectors = {each: warp for each, warp in self._warps.items() if isinstance(each, Connector)}
-        at_outline = [
-            (warp, end.nodes) for each, warp in connectors.items() for end in each.ends if end.structure is None
-        ]
         moves = [np.abs(warp.images - self._rigid.points(warp.nodes)).max() for warp in self._warps.values()]
         low = [warp.inverse for each, warp in shown.items() if isinstance(each, Connector) or each.is_low]
         pads = Pads(list(shown.values()), absent)
@@ -249,11 +245,7 @@ class _Placing:
             self._bends,
             self._reasons,
             tuple(self._notes),
-            paved=tuple(paved_colliders(warp.nodes[warp.triangles]) for warp in low),
-            entrances=(
-                np.concatenate([[], *(warp.nodes[nodes] for warp, nodes in at_outline)]),
-                np.concatenate([[], *(warp.images[nodes] for warp, nodes in at_outline)]),
-            ),
+            paved=paved_colliders(np.vstack([np.empty((0, 3)), *(warp.nodes[warp.triangles] for warp in low)])),
             pads=pads,
             planned_pads=pads,
             is_unchanged=self._is_same and not self._reasons and max(moves, default=0) < UNMOVED,
