@@ -1,6 +1,6 @@
 """Transferring, revising and clearing layouts, as jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import bpy
 
@@ -66,20 +66,28 @@ def plan_steps(
     for reading in readings:
         if reading.example in targets_of and not reading.example.layout:
             raise nothing_travels(reading)
+    check_count(targets_of, options)
+    runs = {LayoutRun(readings[0].reader, example, options, examples): rooms for example, rooms in targets_of.items()}
+    return (yield from plan_targets(runs, change))
+
+
+def check_count(targets_of: Mapping[Room, Sequence[Room]], options: LayoutOptions | None) -> None:
+    """Refuse at once what would be too many copies, even without Fill."""
     fewest = sum(len(example.layout) * len(targets) for example, targets in targets_of.items())
     if options and not options.instances and fewest > MOST_COPIES:
-        raise _too_many(examples[0], fewest)
+        raise _too_many(next(iter(targets_of)), fewest)
 
+
+def plan_targets(runs: Mapping[LayoutRun, Sequence[Room]], change: Change | None = None) -> Steps[list[PlannedTarget]]:
     plans: list[PlannedTarget] = []
-    count, total = 0, sum(map(len, targets_of.values()))
-    for example, targets in targets_of.items():
-        run = LayoutRun(readings[0].reader, example, options, examples)
+    count, total = 0, sum(map(len, runs.values()))
+    for run, targets in runs.items():
         for target in targets:
             planned = yield from part_of(run.plan(target, change), len(plans) / total, (len(plans) + 1) / total)
             plans.append(planned)
             count += 0 if planned.record.options.instances else len(planned.plan.items)
             if count > MOST_COPIES:
-                raise _too_many(example, count)
+                raise _too_many(planned.example, count)
     return plans
 
 

@@ -3,20 +3,21 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from ...core.geometry.transforms import QUARTER
+from ...core.layout.hardscape.placed import PlacedHardscape
 from ...core.layout.plan import Plan
-from ...core.layout.planner import Planner
+from ...core.layout.planner import MOST_ITEMS, Planner
 from ...core.layout.target.target import Target
-from ...core.mapping.alignment import is_same_alignment
+from ...core.mapping.alignment import Alignment, is_same_alignment
 from ...core.scene.item import Item, ItemShape
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
-from ..maps.zones import painted_zones
-from ..scene.alignment import alignment_of, painted_alignment, to_store
+from ..maps.transfers import PaintCourse, Transfers
+from ..scene.alignment import alignment_of, painted_alignment, stored_alignment, to_store
 from ..scene.reader import SceneReader
 from .edits import Edits, key_of
 from .originals import Originals
@@ -42,67 +43,133 @@ class PlannedTarget:
         return self.originals.example
 
 
+@dataclass(eq=False)
+class _Start:
+    """What is known of a target before its layout is solved."""
+
+    record: LayoutRecord
+    edits: Edits
+    surroundings: Surroundings
+    alignment: Alignment | None  # None lets the solver choose
+    hardscape: PlacedHardscape | None = None
+    plan: Plan | None = None  # if the paint had to wait for its alignment
+
+    def course(self, alignment: Alignment) -> PaintCourse:
+        pads = (self.hardscape.pads, self.hardscape.planned_pads) if self.hardscape else ()
+        return PaintCourse(alignment, *pads)
+
+
 class LayoutRun:
     """Without `options`, each target keeps those of its last run.
 
     The layout replaces one that a target has from any of `rivals`, which are the examples that it was paired among.
+    `transfers` are those of the example's paint, if that has been read. If the same run `repaints` the targets, the
+    layout need not hold to the paint that they have.
     """
 
     def __init__(
-        self, reader: SceneReader, example: Room, options: LayoutOptions | None, rivals: Sequence[Room] = ()
+        self,
+        reader: SceneReader,
+        example: Room,
+        options: LayoutOptions | None,
+        rivals: Sequence[Room] = (),
+        transfers: Transfers | None = None,
+        *,
+        repaints: bool = False,
     ) -> None:
         self._reader, self._example, self._options, self._rivals = reader, example, options, rivals
         self._planner = cache(lambda fill: Planner(example.floor, _shapes_to_plan(example), fill=fill))
-        self._originals = Originals(reader, example)
-        self._zones = painted_zones(reader, example)
+        self._transfers, self._repaints = transfers or Transfers.for_zones(example), repaints
+        self._starts: dict[Room, _Start] = {}
 
     def plan(self, room: Room, change: Change | None, *, quick: bool = False) -> Steps[PlannedTarget]:
         """Changes nothing in the file."""
-        example, record = self._example, self._record(room, change)
-        edits = Edits(self._originals, room, record, forget=change == "RESET")
-        surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
-        plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+        example, start = self._example, self._starts.pop(room, None) or self._start(room, change)
+        record, edits, surroundings = start.record, start.edits, start.surroundings
+        plan = start.plan or (yield from self._solved(room, start, quick))
         if _hold_what_would_be_lost(edits, plan, example.layout):
-            plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+            plan = yield from self._solved(room, start, quick)
+        if self._transfers:
+            self._transfers.forget(room)
         plan = replace(plan, notes=plan.notes + surroundings.notes()) if change else plan
         record.alignment = to_store(example, room, plan.alignment)
         record.summary = summary_of(room, example.layout, plan, self._reader.metres)
         houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(room)]
         return PlannedTarget(self._originals, room, record, edits, surroundings, plan, [*plan.left_out, *houses])
 
-    def _solved(
-        self,
-        room: Room,
-        record: LayoutRecord,
-        edits: Edits,
-        surroundings: Surroundings,
-        change: Change | None,
-        quick: bool,
-    ) -> Steps[Plan]:
-        pinned, (obstacles, late_obstacles) = edits.pinned(), surroundings.obstacles()
-        kept = _alignment_to_keep(record, change, has_edits=bool(pinned))
-        kept = kept or painted_alignment(self._reader, self._example, room)
-        # Paint is carried under one alignment, so a layout that follows it cannot try several.
-        alignment = alignment_of(self._example, room, kept) if kept or self._zones else None
-        target = Target(
+    def course_for_both(self, room: Room) -> Steps[PaintCourse]:
+        """For paint that is carried together with the layout, which `plan` then goes on with."""
+        if not self._example.layout:
+            return self.course_for_maps(room)
+        start = self._starts[room] = self._start(room, None)
+        if start.alignment is None:
+            start.plan = yield from self._solved(room, start, quick=False)
+            start.alignment = start.plan.alignment
+        return start.course(start.alignment)
+
+    def course_for_maps(self, room: Room) -> PaintCourse:
+        """For paint alone. It goes as a layout has gone here, or would."""
+        stored = stored_alignment(self._reader, self._example, room)
+        if not self._has_hardscape:
+            return PaintCourse(alignment_of(self._example, room, stored))
+        start = self._starts[room] = self._start(room, None, stored)
+        return start.course(start.alignment or alignment_of(self._example, room, stored))
+
+    @cached_property
+    def _originals(self) -> Originals:
+        return Originals(self._reader, self._example)
+
+    @cached_property
+    def _has_hardscape(self) -> bool:
+        items = self._example.layout
+        return 0 < len(items) <= MOST_ITEMS and self._planner(False).has_hardscape
+
+    @property
+    def _has_zones(self) -> bool:
+        return self._transfers is not None and self._transfers.has_zones
+
+    def _start(self, room: Room, change: Change | None, kept: StoredAlignment | None = None) -> _Start:
+        record = self._record(room, change)
+        edits = Edits(self._originals, room, record, forget=change == "RESET")
+        surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
+        kept = kept or _alignment_to_keep(record, change, has_edits=bool(edits.pinned()))
+        kept = kept or (None if self._repaints else painted_alignment(self._reader, self._example, room))
+        start = _Start(record, edits, surroundings, kept and alignment_of(self._example, room, kept))
+        start.hardscape = self._planner(record.options.fill).hardscape(self._target(room, start))
+        if start.hardscape:
+            start.alignment = start.hardscape.alignment
+        elif self._has_zones:  # paint is carried under one alignment, so a layout that follows it cannot try several
+            start.alignment = alignment_of(self._example, room, kept)
+        return start
+
+    def _target(self, room: Room, start: _Start) -> Target:
+        record, (obstacles, late_obstacles) = start.record, start.surroundings.obstacles()
+        return Target(
             room.floor,
             obstacles,
-            pinned,
-            frozenset({*edits.deleted(), *((row, 0) for row in self._buildings_not_for(room))}),
-            alignment,
+            start.edits.pinned(),
+            frozenset({*start.edits.deleted(), *((row, 0) for row in self._buildings_not_for(room))}),
+            start.alignment,
             record.alternative,
             record.options.seed and 1 + zlib.crc32(f"{record.options.seed} {record.salt}".encode()),
-            self._zones(room, alignment) if self._zones and alignment else None,
-            late_obstacles,
-            record.options.count or None,
+            late_obstacles=late_obstacles,
+            count=record.options.count or None,
         )
-        planner = self._planner(record.options.fill)
-        if alignment and not (self._zones or record.is_alignment_chosen):
+
+    def _solved(self, room: Room, start: _Start, quick: bool) -> Steps[Plan]:
+        planner, target, alignment = (
+            self._planner(start.record.options.fill),
+            self._target(room, start),
+            start.alignment,
+        )
+        if self._transfers and self._has_zones and alignment:
+            target = replace(target, zones=self._transfers.zones(room, start.course(alignment)))
+        elif alignment and not (start.hardscape or start.record.is_alignment_chosen):
             # A search among all alignments finds other places than one under its winner alone, and made this layout.
             free = yield from planner.steps(replace(target, alignment=None), quick=quick)
             if is_same_alignment(free.alignment, alignment):
                 return free
-        return (yield from planner.steps(target, quick=quick))
+        return (yield from planner.steps(target, start.hardscape, quick=quick))
 
     def _buildings_not_for(self, room: Room) -> list[int]:
         """The rows of the layout that are houses, if the target has its own."""

@@ -36,6 +36,10 @@ MOST_VALUES = 400_000_000  # written in one run: 1.6 GB
 TransferTo = Callable[[Room], Transfer | SoftTransfer]
 
 
+class NothingToCarryError(LikewiseError):
+    """An example has no paint, or none is chosen. Transfer then carries its layout alone."""
+
+
 @dataclass
 class MapsResult(TransferResult):
     written: list[str] = field(default_factory=list)
@@ -49,7 +53,7 @@ class MapsRun:
         self._reader, self._example, self._options = reader, example, options
         obj = painted_objects(example)[0]
         images = list(dict.fromkeys([*listed_images(obj), *options.images]))
-        unpainted = LikewiseError(
+        unpainted = NothingToCarryError(
             f"'{obj.name}' has no paint. Give it a colour attribute or a vertex group, "
             "or select the painted floor last to make it active."
         )
@@ -58,7 +62,7 @@ class MapsRun:
         self._example_paint = ExamplePaint(example, images)
         if not self._example_paint.maps:
             raise unpainted
-        self.painted, self._numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
+        self.painted, self.numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
         self._values = 0
@@ -89,7 +93,7 @@ class MapsRun:
             if name not in names:
                 raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names)}.")
         if not wanted:
-            raise LikewiseError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
+            raise NothingToCarryError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
         return [number for number, name in enumerate(names) if name in wanted]
 
     def _plan_object(self, holder: SceneObject, rooms: list[Room]) -> Steps[Repaint]:
@@ -99,9 +103,9 @@ class MapsRun:
         if not rooms:
             return repaint
         is_baked = self._options.output == "IMAGE"
-        baked = [number for number in self._numbers if is_baked and maps[number].kind != "MATERIALS"]
+        baked = [number for number in self.numbers if is_baked and maps[number].kind != "MATERIALS"]
         stored = {
-            number: to for number in self._numbers if number not in baked and (to := repaint.destination(maps[number]))
+            number: to for number in self.numbers if number not in baked and (to := repaint.destination(maps[number]))
         }
         repaint.find_hand_paint(list(stored.values()))
         if baked:

@@ -1,28 +1,78 @@
-"""Where each target of Transfer Maps reads the example."""
+"""Fits an example's paint to its targets. One fit serves both the maps and the zones that a layout keeps to."""
 
-from ...core.maps.soft import SoftTransfer
-from ...core.maps.transfer import PaintedExample, Transfer
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...core.errors import LikewiseError
+from ...core.layout.target.target import Zones
+from ...core.mapping.alignment import Alignment
+from ...core.mapping.pads import Pads
 from ...core.scene.rooms.room import Room
-from ..blender.paint_records import PaintedAlignment
-from ..scene.alignment import alignment_of, store_painted_alignment, stored_alignment, to_store_with_paint
-from ..scene.reader import SceneReader
-from .options import MapsOptions
+from ..blender.maps import listed_images, offered_by_all, unticked
+from .objects import painted_objects
+
+# The others import them late, so that an unpainted room does not wait for SciPy's optimiser.
+if TYPE_CHECKING:
+    from ...core.maps.soft import SoftTransfer
+    from ...core.maps.transfer import PaintedExample, Transfer
+
+
+class PaintCourse(NamedTuple):
+    """What a layout decides of how paint is carried to one target."""
+
+    alignment: Alignment
+    pads: Pads | None = None
+    planned_pads: Pads | None = None  # without the artist's edits
 
 
 class Transfers:
-    """Fits the example's paint to each target, and remembers which way round that lay."""
+    """Of one example. `numbers` are those of the maps whose regions count as zones."""
 
-    def __init__(self, reader: SceneReader, example: Room, painted: PaintedExample, options: MapsOptions) -> None:
-        self._reader, self._example, self._painted, self._options = reader, example, painted, options
-        self._alignments: dict[Room, PaintedAlignment] = {}
+    def __init__(self, painted: "PaintedExample", numbers: Collection[int]) -> None:
+        from ...core.maps.transfer import region_channels
 
-    def to(self, room: Room) -> Transfer | SoftTransfer:
-        alignment = alignment_of(self._example, room, stored_alignment(self._reader, self._example, room))
-        self._alignments[room] = to_store_with_paint(self._example, room, alignment)
-        if self._options.mode == "SOFT":
-            return SoftTransfer(self._painted.paint, room.floor, alignment)
-        return Transfer(self._painted, room.floor, alignment)
+        self._painted, self._numbers = painted, numbers
+        self.has_zones = bool(region_channels(painted.paint, numbers))
+        self._fits: dict[Room, tuple[PaintCourse, Transfer]] = {}
 
-    def store_alignments(self) -> None:
-        for room, alignment in self._alignments.items():
-            store_painted_alignment(self._reader, self._example, room, alignment)
+    @classmethod
+    def for_zones(cls, example: Room) -> "Transfers | None":
+        """Exactly as Transfer Maps carries them by default; None if no ticked map of the example has regions."""
+        images, skipped = listed_images(painted_objects(example)[0]), unticked(painted_objects(example)[0])
+        meshes = [obj for obj in painted_objects(example) if obj.type == "MESH"]
+        if all(paint_map.name in skipped for paint_map in offered_by_all(meshes, images)):
+            return None
+        from ...core.maps.transfer import PaintedExample
+        from .reading import ExamplePaint
+
+        try:
+            read = ExamplePaint(example, images)
+        except LikewiseError:  # Transfer Maps refuses this paint and says why, so there is nothing to agree with
+            return None
+        numbers = {number for number, paint_map in enumerate(read.maps) if paint_map.name not in skipped}
+        transfers = cls(PaintedExample(read.paint), numbers)
+        return transfers if transfers.has_zones else None
+
+    def to(self, room: Room, course: PaintCourse, *, is_soft: bool = False) -> "Transfer | SoftTransfer":
+        if is_soft:
+            from ...core.maps.soft import SoftTransfer
+
+            return SoftTransfer(self._painted.paint, room.floor, course.alignment)
+        fit = self._fit(room, course)
+        return fit.with_pads(course.pads) if course.pads is not None and course.pads is not course.planned_pads else fit
+
+    def zones(self, room: Room, course: PaintCourse) -> Zones:
+        from ...core.maps.transfer import PaintedZones
+
+        return PaintedZones(self._fit(room, course), self._numbers)
+
+    def forget(self, room: Room) -> None:
+        """Once a target is planned, so that memory does not grow with their number."""
+        self._fits.pop(room, None)
+
+    def _fit(self, room: Room, course: PaintCourse) -> "Transfer":
+        from ...core.maps.transfer import Transfer
+
+        if room not in self._fits or self._fits[room][0] != course:
+            self._fits[room] = course, Transfer(self._painted, room.floor, course.alignment, course.planned_pads)
+        return self._fits[room][1]

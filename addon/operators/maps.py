@@ -73,10 +73,10 @@ class TransferMaps(TransferJob):
     def transfer(
         self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
     ) -> Steps[None]:
-        from ..maps.job import transfer_steps
+        from ..transfer.maps_job import maps_steps
 
         terrain = context.scene.likewise_layout.terrain
-        report_results(self, (yield from transfer_steps(context, example, targets, MapsOptions(**options), terrain)))
+        report_results(self, (yield from maps_steps(context, example, targets, MapsOptions(**options), terrain)))
 
 
 class OnMaps:

@@ -56,6 +56,10 @@ class Planner:
         """All the rules that the example follows, whether or not a target comes to need them."""
         return self._solver_for(Sought()).design
 
+    @property
+    def has_hardscape(self) -> bool:
+        return self._placer is not None
+
     @cached_property
     def groups(self) -> list[list[int]]:
         """The indices of the items of each group of two or more that moves as one."""

@@ -8,8 +8,8 @@ from likewise.addon.blender.layout_types import LayoutOptions
 from likewise.addon.blender.watch import WatchedSteps
 from likewise.addon.layout import corrections
 from likewise.addon.layout import job as layout_job
-from likewise.addon.maps import job as maps_job
 from likewise.addon.maps.options import MapsOptions
+from likewise.addon.transfer.maps_job import maps_steps
 from likewise.core.scene.floor_ref import FloorRef
 from likewise.core.steps import SceneChangedError, finish
 from tools.fixtures.scenes import add_box, add_floor, add_grid, add_paint, select
@@ -35,7 +35,7 @@ def layout():
 
 
 def maps():
-    return maps_job.transfer_steps(bpy.context, named("Example"), [named("Near"), named("Far")], MapsOptions())
+    return maps_steps(bpy.context, named("Example"), [named("Near"), named("Far")], MapsOptions())
 
 
 def paused_at(steps, text):

@@ -10,7 +10,7 @@ from scipy.spatial import cKDTree
 
 import likewise
 from likewise.addon.blender.layout_records import read_records
-from likewise.addon.maps.zones import painted_zones
+from likewise.addon.maps.transfers import Transfers
 from likewise.addon.scene.reader import SceneReader
 from tools.fixtures.scenes import L_SHAPE, add_bedroom, add_floor, add_grid, add_object, add_tree, select
 
@@ -62,7 +62,7 @@ def test_maps_follow_a_mirrored_layout_onto_a_floor_that_they_subdivide():
 def test_only_ticked_regions_make_zones():
     def has_zones():
         reader = SceneReader(bpy.context)
-        return painted_zones(reader, reader.example(example)) is not None
+        return Transfers.for_zones(reader.example(example)) is not None
 
     example = add_example(Wear=wear)
     assert not has_zones()

@@ -1,15 +1,17 @@
-"""Maps from a script."""
+"""Transfer and Transfer Maps from a script."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, TypeVar
 
 import bpy
 
-from ...core.steps import finish
+from ...core.steps import Steps, finish
+from ..maps.options import RESOLUTION, MapsOptions
+from ..maps.run import MapsResult
 from ..scene.arguments import FloorLike, Floors
-from .job import transfer_steps
-from .options import RESOLUTION, MapsOptions
-from .run import MapsResult
+from .maps_job import maps_steps
+
+Results = TypeVar("Results")
 
 
 def transfer_maps(
@@ -34,8 +36,12 @@ def transfer_maps(
     names = [maps] if isinstance(maps, str) else None if maps is None else list(maps)
     listed = list(images) if isinstance(images, Iterable) and not isinstance(images, str) else [images]
     options = MapsOptions(mode, output, resolution, bool(subdivide), names, listed)
+    return _in_same_mode(maps_steps(bpy.context, example, targets, options, terrain))
+
+
+def _in_same_mode(steps: Steps[Results]) -> Results:
     was = bpy.context.active_object.mode if bpy.context.active_object else "OBJECT"
-    results = finish(transfer_steps(bpy.context, example, targets, options, terrain))
+    results = finish(steps)
     if was != "OBJECT":
         bpy.ops.object.mode_set(mode=was)
     return results
