@@ -33,6 +33,9 @@ class Map(NamedTuple):
         return bool(re.search(rf"{re.escape(KEPT)}(\.\d+)?$", self.name))
 
 
+FACE_MATERIALS = Map(MATERIALS, "MATERIALS", "FACE", "INT")
+
+
 def maps_on(obj: bpy.types.Object) -> list[Map]:
     """All the paint in a mesh object, with what was set aside."""
     if obj.type != "MESH":
@@ -44,7 +47,7 @@ def maps_on(obj: bpy.types.Object) -> list[Map]:
     ]
     maps.sort(key=lambda each: not each.is_colour)
     maps += [Map(group.name, "GROUP", "POINT", "FLOAT") for group in obj.vertex_groups]
-    return [*maps, Map(MATERIALS, "MATERIALS", "FACE", "INT")] if len(obj.material_slots) > 1 else maps
+    return [*maps, FACE_MATERIALS] if len(obj.material_slots) > 1 else maps
 
 
 def listed_images(obj: bpy.types.Object) -> list[bpy.types.Image]:

@@ -4,6 +4,7 @@ No record refers to an object, so none keeps a deleted floor in the file.
 """
 
 import hashlib
+import struct
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ import numpy as np
 
 from .maps import Map
 from .stored import PAINT
+
+PAIR = "<II"  # two checksums
 
 
 class PaintedLot(NamedTuple):
@@ -30,6 +33,13 @@ class PaintedAlignment(NamedTuple):
     example: str  # the name of its object
     example_floor: Any  # both as `encode_floor` gives them
     target_floor: Any
+
+
+class GivenScatterer(NamedTuple):
+    """A modifier that a run gave to an object."""
+
+    name: str  # on that object
+    checksums: dict[int, int]  # of each setting's path, and of its value as it was left
 
 
 @dataclass
@@ -52,6 +62,7 @@ class PaintRecord:
     images: dict[str, BakedImage] = field(default_factory=dict)  # by the names of their maps
     uvs: str = ""  # a digest of the UV map of the images
     digests: list[str] = field(default_factory=list)  # from version 1: of each map on each floor, as it was written
+    material: bpy.types.Material | None = None  # the one that a run gave to the whole mesh
 
 
 def digest(name: str, values: Any) -> str:
@@ -83,6 +94,7 @@ def read_paint_record(obj: bpy.types.Object) -> PaintRecord:
         _version_1_images_of(obj) | read_images(obj.data),
         stored.get("uvs", ""),
         stored.get("digests", "").split(),
+        stored.get("material"),
     )
 
 
@@ -96,6 +108,7 @@ def write_paint_record(mesh: bpy.types.Mesh, record: PaintRecord) -> None:
         images=[{"map": name, **vars(baked)} for name, baked in record.images.items()],
         uvs=record.uvs,
         digests=" ".join(record.digests),
+        material=record.material,
     )
 
 
@@ -114,6 +127,22 @@ def read_alignments(obj: bpy.types.Object) -> list[PaintedAlignment]:
 
 def write_alignments(obj: bpy.types.Object, alignments: list[PaintedAlignment]) -> None:
     _write_on_floor(obj, alignments=[each._asdict() for each in alignments])
+
+
+def read_scatterers(obj: bpy.types.Object) -> dict[str, GivenScatterer]:
+    """By their names on the example."""
+    return {
+        each["source"]: GivenScatterer(each["name"], dict(struct.iter_unpack(PAIR, each["checksums"])))
+        for each in _read_on_floor(obj).get("scatterers", ())
+    }
+
+
+def write_scatterers(obj: bpy.types.Object, scatterers: dict[str, GivenScatterer]) -> None:
+    stored = [
+        {"source": source, "name": name, "checksums": b"".join(struct.pack(PAIR, *pair) for pair in checksums.items())}
+        for source, (name, checksums) in scatterers.items()
+    ]
+    _write_on_floor(obj, scatterers=stored)
 
 
 def _read_on_floor(obj: bpy.types.Object) -> Any:

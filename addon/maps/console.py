@@ -22,18 +22,20 @@ def transfer_maps(
     output: Literal["MESH", "IMAGE"] = "MESH",
     resolution: int = RESOLUTION,
     subdivide: bool = True,
+    look: bool = True,
     terrain: bpy.types.Object | None = None,
 ) -> list[MapsResult]:
     """Carry the paint on the floor `example` to each of `targets`, under its own names.
 
     `maps` names what to carry; by default, all that is ticked. `images` are further maps, placed by the example's UVs.
     "SOFT" averages as the paper does. The output "IMAGE" bakes images of `resolution` pixels and adds no vertex.
-    `subdivide` lets a coarse target be cut. `terrain` names the mesh that lots lie over.
+    `subdivide` lets a coarse target be cut. `look` gives a target the example's material, UVs and scatter, each
+    unless it has its own. `terrain` names the mesh that lots lie over.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
     names = [maps] if isinstance(maps, str) else None if maps is None else list(maps)
     listed = list(images) if isinstance(images, Iterable) and not isinstance(images, str) else [images]
-    options = MapsOptions(mode, output, resolution, bool(subdivide), names, listed)
+    options = MapsOptions(mode, output, resolution, bool(subdivide), names, listed, bool(look))
     was = bpy.context.active_object.mode if bpy.context.active_object else "OBJECT"
     results = finish(transfer_steps(bpy.context, example, targets, options, terrain))
     if was != "OBJECT":

@@ -19,6 +19,7 @@ class MapsOptions:
     subdivide: bool = True
     maps: Sequence[str] | None = None
     images: Sequence[bpy.types.Image] = ()
+    look: bool = True
 
     def __post_init__(self) -> None:
         for name, choices in (("mode", ("CRISP", "SOFT")), ("output", ("MESH", "IMAGE"))):

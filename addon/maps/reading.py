@@ -16,10 +16,12 @@ from ...core.maps.map_values import ImageSampler, MapValues, MeshSampler
 from ...core.maps.paint import Paint
 from ...core.maps.resolution import face_width
 from ...core.maps.sheet import Domain, Sheet
+from ...core.maps.uv_projection import UvProjection, in_frame
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.arrays import read
-from ..blender.maps import Map, maps_on, offered_by_all
+from ..blender.maps import FACE_MATERIALS, Map, maps_on, offered_by_all
+from .baking import UV_NAME
 from .images import read_image
 from .mesh_paint import MeshPaint, Values, converted, read_sheet, shaped_mesh
 
@@ -27,6 +29,7 @@ MOST_MAPS = 256
 MOST_VALUES = 200_000_000  # numbers in all the example's maps: 800 MB
 CROPPABLE = 0.7  # if faces with their middles on a lot cover less of it, the mesh is too coarse to do without others
 SAME = 1e-4  # corners that differ less hold the same paint
+UV_TRIANGLES = 2000  # to which a UV map is fitted
 
 
 class ExamplePaint:
@@ -66,6 +69,8 @@ class ExamplePaint:
                     self.spots.append(spots)
                     found.append(values)
             self.paint = Paint(example.floor, floor_faces.sheet.positions[:, :2], maps.triangles, found)
+            self.floor_faces, self.uvs = floor_faces, maps.uv_projections()
+            self.main_material = self.materials[maps.main_slot()]
 
     def _used_materials(self, numbers: Values) -> set[bpy.types.Material | None]:
         return {self.materials[number] for number in np.unique(numbers)}
@@ -163,6 +168,23 @@ class _MapReader:
                 raise LikewiseError(f"'{obj.name}' has no UV map to place '{image.name}'. Unwrap it first.")
             uvs.append(np.nan_to_num(read(layer.uv, "vector", 2)))
         return MapValues(read_image(image), ImageSampler(np.concatenate(uvs)[self._corners], *image.size))
+
+    def main_slot(self) -> int:
+        """That which covers most of the floor."""
+        faces, slots = self._floor_faces.faces, np.concatenate(list(self._on_each_mesh(FACE_MATERIALS)))
+        return int(np.bincount(slots[faces, 0], self._sheet.shadows[faces], minlength=1).argmax())
+
+    def uv_projections(self) -> dict[str, UvProjection]:
+        """Of the first mesh's UV maps, by their names, but for that of baked images."""
+        mesh = self._meshes[0].mesh
+        corners = self._corners[self._corners[:, 0] < len(mesh.loops)]
+        corners = corners[:: 1 + len(corners) // UV_TRIANGLES]
+        places = in_frame(self._floor_faces.floor, self._sheet.positions[self._sheet.corners[corners], :2])
+        return {
+            layer.name: UvProjection.fitted(places, np.nan_to_num(read(layer.uv, "vector", 2)[corners]))
+            for layer in mesh.uv_layers
+            if len(corners) and not layer.name.startswith(UV_NAME)
+        }
 
     def _on_each_mesh(self, wanted: Map) -> Iterator[Values]:
         """A map on each mesh; zero where it is missing. Materials are numbered through all the meshes' slots."""

@@ -18,11 +18,12 @@ from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps, part_of
 from ..blender.journal import Journal
-from ..blender.maps import Map, listed_images, offered_by_all, unticked
+from ..blender.maps import Map, listed_images, unticked
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult
 from ..scene.scale import size_notes
 from .baking import UV_NAME, Bake
+from .look import ExampleLook
 from .lots import Lots
 from .mesh_paint import Values
 from .objects import painted_objects
@@ -50,14 +51,16 @@ class MapsRun:
         obj = painted_objects(example)[0]
         images = list(dict.fromkeys([*listed_images(obj), *options.images]))
         unpainted = LikewiseError(
-            f"'{obj.name}' has no paint. Give it a colour attribute or a vertex group, "
-            "or select the painted floor last to make it active."
+            f"'{obj.name}' has no paint, material or scatter. Give it one, "
+            "or select the finished floor last to make it active."
         )
-        if not offered_by_all([obj for obj in painted_objects(example) if obj.type == "MESH"], images):
+        if not any(each.type == "MESH" and each.data.polygons for each in painted_objects(example)):
             raise unpainted
         self._example_paint = ExamplePaint(example, images)
-        if not self._example_paint.maps:
+        look = ExampleLook(self._example_paint)
+        if not self._example_paint.maps and look.is_bare:
             raise unpainted
+        self._look = look if options.look else None
         self.painted, self._numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
@@ -87,8 +90,8 @@ class MapsRun:
         wanted = set(names) - unticked(obj) if self._options.maps is None else self._options.maps
         for name in wanted:
             if name not in names:
-                raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names)}.")
-        if not wanted:
+                raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names) or 'none'}.")
+        if not wanted and (self._look is None or self._look.is_bare):
             raise LikewiseError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
         return [number for number, name in enumerate(names) if name in wanted]
 
@@ -98,6 +101,7 @@ class MapsRun:
         repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, lots), self._example_paint.maps
         if not rooms:
             return repaint
+        repaint.look = self._look
         is_baked = self._options.output == "IMAGE"
         baked = [number for number in self._numbers if is_baked and maps[number].kind != "MATERIALS"]
         stored = {
@@ -118,19 +122,18 @@ class MapsRun:
         self, room: Room, lot: int, repaint: Repaint, stored: dict[int, Map], baked: list[int]
     ) -> Steps[None]:
         yield Progress(f"Painting {room.name}", 0.0)
-        transfer = self._transfer_to(room)
         kinds: dict[tuple[Domain, Domain], list[int]] = {}
         for number, destination in stored.items():
             spots = self._example_paint.spots[number] if destination.domain == "CORNER" else destination.domain
             kinds.setdefault((destination.domain, spots), []).append(number)
         for (domain, spots), numbers in kinds.items():
             points, order = _points(repaint.faces_of[room], domain, spots)
-            found = yield from self._read(transfer.values, points, numbers, room)
+            found = yield from self._read(points, numbers, room)
             for number, values in zip(numbers, found, strict=True):
                 repaint.add(room, stored[number], values[order])
         if repaint.bake:
             pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)
-            found = yield from self._read(transfer.values, points, baked, room)
+            found = yield from self._read(points, baked, room)
             for number, values in zip(baked, found, strict=True):
                 repaint.bake.add(self._example_paint.maps[number], pixels, values, lot)
         names = {number: paint_map.name for number, paint_map in stored.items()} | {
@@ -138,9 +141,7 @@ class MapsRun:
         }
         self._written[room] = [names[number] for number in sorted(names)]
 
-    def _read(
-        self, values: Callable[[Floats, list[int]], list[Values]], points: Floats, numbers: list[int], room: Room
-    ) -> Steps[list[Values]]:
+    def _read(self, points: Floats, numbers: list[int], room: Room) -> Steps[list[Values]]:
         """The values of some maps at many points, a batch at a time."""
         likes = [self._example_paint.paint.maps[number].values for number in numbers]
         self._values += len(points) * sum(like.shape[1] for like in likes)
@@ -152,7 +153,8 @@ class MapsRun:
         found = [np.empty((len(points), like.shape[1]), like.dtype) for like in likes]
         for start in range(0, len(points), BATCH):
             yield Progress(f"Painting {room.name}", start / len(points))
-            for whole, batch in zip(found, values(points[start : start + BATCH], numbers), strict=True):
+            batches = self._transfer_to(room).values(points[start : start + BATCH], numbers)
+            for whole, batch in zip(found, batches, strict=True):
                 whole[start : start + BATCH] = batch
         return found
 

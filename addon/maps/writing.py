@@ -14,6 +14,7 @@ from ..blender.maps import SUBDIVIDED, Map, maps_on
 from ..blender.paint_records import migrate_images, read_paint_record, write_paint_record
 from .baking import Bake, Rebake
 from .cutting import cut, resists_cutting
+from .look import ExampleLook, Look
 from .lots import Lots
 from .mesh_paint import Values, converted, read_sheet, shaped_mesh
 from .overpainting import Overpainter, fitted_name
@@ -34,6 +35,7 @@ class Repaint:
         self.faces_of = {room: FloorFaces(self.sheet, room.floor, room.owns_its_paint, spared) for room in rooms}
         self.notes: dict[Room, list[str]] = {room: [] for room in rooms}
         self.bake: Bake | None = None
+        self.look: ExampleLook | None = None
         self._record, self._grounds = read_paint_record(self.obj), lots.grounds_on(holder)
         self._painter = Overpainter(self.obj, self._record, paint.materials, self._grounds, self.notes)
         self._maps = maps_on(self.obj)
@@ -102,6 +104,11 @@ class Repaint:
         self._show(*shown)
         if 0 <= active_group < len(obj.vertex_groups):
             obj.vertex_groups.active_index = active_group
+        if self.look and not self._is_example:
+            look = Look(self.look, self._holder, self.sheet, self.faces_of, record)
+            look.commit(journal)
+            for note in look.notes:
+                self._note(note)
         if self.bake or record.images:
             self._rebake = Rebake(obj, self.sheet, record, self.bake, self._grounds)
             self._rebake.prepare(journal)

@@ -10,7 +10,7 @@ from ...core.wording import counted
 from ..blender.maps import SUBDIVIDED, listed_images, offered_maps
 from ..maps.options import MapsOptions
 from ..scene.picks import read_selection
-from ..settings.maps import MODE, OUTPUT, RESOLUTION, SUBDIVIDE
+from ..settings.maps import LOOK, MODE, OUTPUT, RESOLUTION, SUBDIVIDE
 from .transfer import TransferJob
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def report_results(operator: bpy.types.Operator, results: "list[MapsResult]") ->
     for level, lines in (("INFO", notes), ("WARNING", errors)):
         for line in lines if len(errors + notes) > 1 else ():
             operator.report({level}, line)
-    text = [f"Painted {counted(len(names), 'map')} on {counted(len(results) - len(errors), 'floor')}."]
+    floors = counted(len(results) - len(errors), "floor")
+    text = [f"Painted {counted(len(names), 'map')} on {floors}." if names else f"Carried the look to {floors}."]
     if len(cut) > 1:
         text.append(f"{SUBDIVIDED} {len(cut):,} of them.")
     text += (errors + notes)[:1]
@@ -53,6 +54,7 @@ def draw_options(layout: bpy.types.UILayout, options: Any) -> None:
     layout.row().prop(options, "mode", expand=True)
     layout.row().prop(options, "output", expand=True)
     layout.prop(options, "resolution" if options.output == "IMAGE" else "subdivide")
+    layout.prop(options, "look")
 
 
 class TransferMaps(TransferJob):
@@ -60,12 +62,14 @@ class TransferMaps(TransferJob):
 
     bl_idname = "likewise.transfer_maps"
     bl_label = "Transfer Maps"
-    settings, option_names, finished = "likewise_maps", ("mode", "output", "resolution", "subdivide"), "painted"
+    settings, finished = "likewise_maps", "painted"
+    option_names = ("mode", "output", "resolution", "subdivide", "look")
 
     mode: EnumProperty(**MODE, options={"SKIP_SAVE"})
     output: EnumProperty(**OUTPUT, options={"SKIP_SAVE"})
     resolution: IntProperty(**RESOLUTION, options={"SKIP_SAVE"})
     subdivide: BoolProperty(**SUBDIVIDE, options={"SKIP_SAVE"})
+    look: BoolProperty(**LOOK, options={"SKIP_SAVE"})
 
     def draw(self, context: bpy.types.Context) -> None:
         draw_options(self.layout, self)

@@ -37,6 +37,11 @@ SUBDIVIDE: dict[str, Any] = {
     "description": "Cut a target into a grid if it has too few vertices to hold the paint",
     "default": True,
 }
+LOOK: dict[str, Any] = {
+    "name": "Look",
+    "description": "Give a target the example's material, UVs and scatter, each unless it has its own",
+    "default": True,
+}
 
 
 class UntickedMap(bpy.types.PropertyGroup):
@@ -57,6 +62,7 @@ class MapsSettings(bpy.types.PropertyGroup):
     output: EnumProperty(**OUTPUT, options=set())
     resolution: IntProperty(**RESOLUTION, options=set())
     subdivide: BoolProperty(**SUBDIVIDE, options=set())
+    look: BoolProperty(**LOOK, options=set())
 
 
 CLASSES = (UntickedMap, ImageMap, ObjectMaps, MapsSettings)
