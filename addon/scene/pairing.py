@@ -12,9 +12,9 @@ def targets_by_example(examples: Sequence[Room], pairs: Sequence[Pair | Refusal]
     """Only the examples that have a target, in their order. Raises `LikewiseError` if none has."""
     found: dict[Room, list[Room]] = {example: [] for example in examples}
     rooms = [pair for pair in pairs if isinstance(pair, Pair)]
-    for target, example, _ in rooms:
-        if example:
-            found[example].append(target)
+    for pair in rooms:
+        if pair.example:
+            found[pair.example].append(pair.target)
     if not rooms:
         raise no_target(examples[0], [pair for pair in pairs if isinstance(pair, Refusal)])
     if not any(found.values()):

@@ -6,13 +6,20 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ...arrays import Ints
+from ...arrays import Bools, Floats, Ints
+from ...geometry.polygons import widest_circle
 from ..dimensions import HEADROOM, REACH
 from ..floor import Floor, Opening
+from ..rooms.purpose import LARGEST_ROOM
 
 BEYOND = -1  # in place of a room: the street, the stairs or the open air
 DEEPEST_REVEAL = 0.8  # m between the two faces of one opening
 PARALLEL = 0.9  # the cosine between those faces, at least
+
+
+def may_be_in_a_flat(floor: Floor) -> bool:
+    """A large floor with no door is a lot or a field."""
+    return not floor.is_outdoors and (bool(floor.doors) or floor.polygon.area < LARGEST_ROOM)
 
 
 class Connections:
@@ -40,7 +47,23 @@ class Connections:
         counts = (rooms != others) & self._are_level(rooms, others)
         return [np.sort(others[counts & (rooms == row)]) for row in range(len(self.floors))]
 
-    def _are_level(self, rooms: Ints, others: Ints) -> Ints:
+    @cached_property
+    def ways(self) -> list[set[int]]:
+        """For each room, those that it has a door to. One with no door at all is taken to open onto those beside it."""
+        ways: list[set[int]] = [set() for _ in self.floors]
+        for row, doors in enumerate(self.doors):
+            is_open = not len(doors) and may_be_in_a_flat(self.floors[row])
+            for other in set((self.beside[row] if is_open else doors).tolist()) - {BEYOND}:
+                ways[row].add(other)
+                ways[other].add(row)
+        return ways
+
+    @cached_property
+    def widths(self) -> Floats:
+        """(n,) of the widest circle in each room."""
+        return np.array([widest_circle(polygon, polygon.area**0.5 / 100)[1] for polygon in self.polygons])
+
+    def _are_level(self, rooms: Ints, others: Ints) -> Bools:
         return np.abs(self._levels[rooms] - self._levels[others]) < HEADROOM / 2
 
     def _far_sides(self, openings: list[tuple[Opening, ...]]) -> list[Ints]:

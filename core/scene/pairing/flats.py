@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of
-from .connections import BEYOND, Connections
+from .connections import Connections
 
 FEWEST_IN_A_FLAT = 3  # rooms; two may be a bedroom and its balcony
 MOST_DOORS_IN_A_FLAT = 9  # to other rooms, from one; a room with more serves a hotel, a school or an office
@@ -14,20 +14,10 @@ MOST_DOORS_IN_A_FLAT = 9  # to other rooms, from one; a room with more serves a 
 
 def flats_of(connections: Connections) -> list[list[int]]:
     """The rows of the rooms of each flat. A landing or a corridor that flats share is a flat by itself."""
-    ways = ways_between(connections)
+    ways = connections.ways
     shared = {row for row in range(len(ways)) if _is_shared(row, ways)}
     pairs = [(row, other) for row, others in enumerate(ways) for other in others if shared.isdisjoint((row, other))]
     return [rows.tolist() for rows in members_of(connected(len(ways), *np.array(pairs, int).reshape(-1, 2).T))]
-
-
-def ways_between(connections: Connections) -> list[set[int]]:
-    """For each room, those that it has a door to. One with no door to any is taken to open onto those beside it."""
-    ways = [set(doors.tolist()) - {BEYOND} for doors in connections.doors]
-    for row, doors in enumerate(connections.doors):
-        for other in (ways[row] if len(doors) else connections.beside[row].tolist()).copy():
-            ways[row].add(other)
-            ways[other].add(row)
-    return ways
 
 
 def _is_shared(row: int, ways: list[set[int]]) -> bool:

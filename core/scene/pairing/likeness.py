@@ -1,33 +1,115 @@
-"""How unlike two rooms are, by what a floor plan shows of them."""
+"""How unlike two rooms are, by what a floor plan shows of them.
 
-from dataclasses import dataclass
+Each measure is on a scale on which 1 is a difference that one notices, and about 3 makes another kind of room. The
+scales are set by reasoning from the sizes of ordinary rooms, and are not fitted.
+"""
 
 import numpy as np
 
-from ...arrays import Floats
-from ...geometry.polygons import widest_circle
-from .connections import Connections
+from ...arrays import Bools, Floats
+from ..floor import Floor
+from .balconies import CUPBOARD, LIVED_IN, balcony_odds
+from .connections import BEYOND, Connections
+
+# Steep where use changes: from a cupboard to a bathroom, and from that to a room to live in.
+AREAS = (0.3, CUPBOARD, 1.8, 5.5, 10.0, 18.0, 30.0, 60.0, 60_000.0), (-1.0, 0.0, 3.0, 4.2, 6.6, 7.4, 8.2, 8.9, 19.0)
+WIDTHS = (0.5, 1.2, 2.0, 2.8, 5.0, 500.0), (0.0, 1.0, 1.5, 2.7, 3.2, 8.0)  # a bed and a way past it need 2.7 m
+DAYLIGHT = 0.8
+OUTSIDE = 6.0
+THROUGH = (1, 2, 3, 5), (0.0, 1.0, 2.2, 2.6)  # by the number of ways out: a dead end, a passage, a hall
+HALL = 3.0  # for a way through that is too narrow for anything else
+MAIN = 2.0
+# What is left of the other differences between two balconies, and between the main rooms of two flats.
+AMONG_BALCONIES, AMONG_MAIN_ROOMS = 0.2, 0.5
+
+AREA, IS_OUTSIDE, IS_THROUGH, IS_MAIN = 0, 2, 5, 6  # columns of a profile
 
 
-@dataclass(frozen=True, eq=False)
-class Profiles:
-    """Of some rooms."""
-
-    values: Floats  # (n, k)
-
-
-def profiles_of(connections: Connections, flat: list[int]) -> Profiles:
+def profiles_of(connections: Connections, flat: list[int]) -> Floats:
+    """(n, k) measures of the rooms of a flat. One that the model does not show, such as its windows, is NaN."""
     floors = [connections.floors[row] for row in flat]
-    return Profiles(
-        np.array(
-            [
-                (np.log(f.polygon.area), np.log(widest_circle(f.polygon, 0.05)[1]), bool(f.windows), len(f.doors) > 2)
-                for f in floors
-            ]
-        )
+    areas, widths = np.array([floor.polygon.area for floor in floors]), connections.widths[flat]
+    outside = balcony_odds(connections, flat, _depths(connections, flat))
+    has_windows, has_doors = any(floor.windows for floor in floors), any(floor.doors for floor in floors)
+    counts = dict(zip(flat, (1 - outside) * (areas > CUPBOARD), strict=True))  # as a room that a door leads to
+    ways = np.array([sum(counts.get(other, 1.0) for other in set(connections.doors[row].tolist())) for row in flat])
+    is_lit = np.array([bool(floor.windows) for floor in floors]) | (areas > 2 * LIVED_IN)
+    narrow = np.interp(widths, (2.2, 3.0), (1, 0))
+    indoors = 1 - outside
+    through = np.interp(ways, *THROUGH) * indoors
+    return np.column_stack(
+        [
+            _area_measure(areas),
+            np.interp(np.log(np.maximum(widths, 0.1)), np.log(WIDTHS[0]), WIDTHS[1]),
+            OUTSIDE * outside,
+            DAYLIGHT * np.maximum(is_lit, outside) if has_windows else np.full(len(flat), np.nan),
+            HALL * narrow * np.interp(ways, (1, 2, 3), (0, 0.4, 1)) * indoors,
+            through if has_doors else np.full(len(flat), np.nan),
+            MAIN * _mainness(areas * indoors * (1 - narrow / 2) * (1 + through / 5)),
+        ]
     )
 
 
-def unlikeness(targets: Profiles, examples: Profiles) -> Floats:
-    """(t, e), 0 for twins."""
-    return np.abs(targets.values[:, None] - examples.values).sum(2)
+def by_itself(profiles: Floats) -> Floats:
+    """Without the measures of a room's place among others."""
+    own = profiles.copy()
+    own[:, [IS_THROUGH, IS_MAIN]] = np.nan
+    return own
+
+
+def profile_alone(floor: Floor) -> Floats:
+    """(1, k), for a room that is in no flat."""
+    return by_itself(profiles_of(Connections([floor]), [0]))
+
+
+def ways_to_understand(profiles: Floats, is_furnished: Bools, has_bed: Bools) -> Floats:
+    """(ways, n, k) profiles of an example flat: as its plan has them and, if that differs, as its furniture does.
+
+    Where a bed stands in the main room, the next largest is the living room, which other flats have as their main one.
+    """
+    areas, main = profiles[:, AREA], np.nan_to_num(profiles[:, IS_MAIN]).argmax()
+    may_be_lived_in = (
+        is_furnished & ~has_bed & (areas > _area_measure(LIVED_IN)) & (profiles[:, IS_OUTSIDE] < OUTSIDE / 2)
+    )
+    if not (has_bed[main] and may_be_lived_in.any()):
+        return profiles[None]
+    living, meant = np.where(may_be_lived_in, areas, -np.inf).argmax(), profiles.copy()
+    meant[:, IS_MAIN] = MAIN * (np.arange(len(meant)) == living)
+    meant[living, IS_THROUGH], meant[has_bed, IS_THROUGH] = np.nan, 0.0
+    return np.array([profiles, meant])
+
+
+def unlikeness(targets: Floats, examples: Floats) -> Floats:
+    """(t, e) from their profiles; 0 for twins."""
+    differences = np.nan_to_num(np.abs(targets[:, None] - examples)).sum(2)
+    shared = np.nan_to_num(np.minimum(targets[:, None], examples))
+    differences *= 1 - (1 - AMONG_BALCONIES) * shared[..., IS_OUTSIDE] / OUTSIDE
+    return differences * (1 - (1 - AMONG_MAIN_ROOMS) * shared[..., IS_MAIN] / MAIN)
+
+
+def _area_measure(areas: Floats | float) -> Floats:
+    return np.interp(np.log(areas), np.log(AREAS[0]), AREAS[1])
+
+
+def _mainness(sizes: Floats) -> Floats:
+    """(n,) shares that add up to 1, of which a room that is clearly the largest has nearly all."""
+    weights = (sizes / max(sizes.max(), 1e-9)) ** 8
+    return weights / max(weights.sum(), 1e-9)
+
+
+def _depths(connections: Connections, flat: list[int]) -> dict[int, int]:
+    """For each room, how many doors it is from the entrance: the room with a front door and the most others."""
+    members = set(flat)
+    ways = {row: connections.ways[row] & members for row in flat}
+
+    def entrance_rank(row: int) -> tuple[float, float]:
+        has_front_door = any(other == BEYOND or other not in members for other in connections.doors[row].tolist())
+        return len(ways[row]) + 1.5 * has_front_door, connections.polygons[row].area
+
+    depths = {max(flat, key=entrance_rank): 0}
+    waiting = list(depths)
+    for row in waiting:  # grows as it goes
+        new = sorted(ways[row] - depths.keys())
+        depths |= dict.fromkeys(new, depths[row] + 1)
+        waiting += new
+    return depths

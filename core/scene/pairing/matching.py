@@ -5,15 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools
-from .likeness import Profiles, unlikeness
+from ...arrays import Bools, Floats
+from .likeness import unlikeness
 
-UNLIKE = 3.0
+# All on the scale of `unlikeness`.
+UNLIKE = 3.0  # a room that differs more is of another kind
+FIRST_CLAIM = 1.5  # more is allowed to the one room of a flat that is most like an example: each flat needs its bath
+BLUR = 0.5  # how far apart two choices may be, and still share a room between them
+CROWDING = 0.5  # for each factor of e by which more rooms take after an example than one
+MOST_CROWDING = 0.8  # so that forty bedrooms may all take after one
+OTHER_FLAT = 1.0  # at most, for a room that is not of the example flat which fits best as a whole
+CLOSE = 0.2  # a lead that tells nothing
+TWIN = 0.3  # rooms that differ less are the same room again
+ROUNDS = 30
 
 
 class ExampleFlat(NamedTuple):
-    profiles: Profiles
-    gives: Bools  # which of its rooms are examples
+    profiles: Floats  # (ways, n, k): its rooms may be understood in more than one way
+    gives: Bools  # (n,) which of its rooms are examples
 
 
 class Counterpart(NamedTuple):
@@ -21,11 +30,42 @@ class Counterpart(NamedTuple):
 
     row: int
     is_like: bool = True  # False if even that one is too unlike it
-    rival: int | None = None  # a room that it is as like, if that leaves it untold
+    rival: int | None = None  # a room of another kind that it is as like, which leaves it untold
 
 
-def counterparts(flat: Profiles, examples: Sequence[ExampleFlat]) -> list[Counterpart]:
-    """One for each room of the flat."""
-    costs = np.hstack([unlikeness(flat, each.profiles) for each in examples])
-    costs = costs + 0.1 * ~np.concatenate([each.gives for each in examples])
-    return [Counterpart(int(row.argmin()), bool(row.min() < UNLIKE)) for row in costs]
+def counterparts(flat: Floats, examples: Sequence[ExampleFlat]) -> list[Counterpart]:
+    """One for each room of a flat with these (n, k) profiles."""
+    understood = [min(each.profiles, key=lambda way: _misfit(unlikeness(flat, way))) for each in examples]
+    by_flat = [unlikeness(flat, profiles) for profiles in understood]
+    misfits = np.array(list(map(_misfit, by_flat)))
+    surcharges = np.minimum(misfits - misfits.min(), OTHER_FLAT)
+    costs = np.hstack([_crowded(each) + more for each, more in zip(by_flat, surcharges, strict=True)])
+    plain, gives = np.hstack(by_flat), np.concatenate([each.gives for each in examples])
+    between = unlikeness(np.vstack(understood), np.vstack(understood))
+    costs[:, ~gives & (between[:, gives] < TWIN).any(1)] = np.inf  # the twin of a furnished room is waiting its turn
+    limits = UNLIKE + FIRST_CLAIM * (plain < plain.min(0) + TWIN)
+    found = []
+    for row, best in enumerate(costs.argmin(1).tolist()):
+        is_rival = (costs[row] < costs[row, best] + CLOSE) & (between[best] > UNLIKE) & gives[best]
+        rival = int(is_rival.argmax()) if is_rival.any() else None
+        found.append(Counterpart(best, bool(plain[row, best] < limits[row, best]), rival))
+    return found
+
+
+def _misfit(costs: Floats) -> float:
+    """Of two flats as wholes, from the (t, e) costs of their rooms. A room with no like counts, on either side."""
+    return float(sum(np.minimum(costs.min(axis), UNLIKE + FIRST_CLAIM).mean() for axis in (0, 1)))
+
+
+def _crowded(costs: Floats) -> Floats:
+    """(t, e) costs, raised for the examples that many rooms would take after and lowered for those that none would.
+
+    This is Sinkhorn's iteration for unbalanced transport: a room goes to one example, which may take any number.
+    """
+    prices = np.zeros(costs.shape[1])
+    for _ in range(ROUNDS):
+        shares = np.exp(-(costs + prices) / BLUR)
+        shares /= shares.sum(1, keepdims=True) + np.exp(-UNLIKE / BLUR)
+        wanted = np.clip(CROWDING * np.log(shares.sum(0) + 1e-9), -MOST_CROWDING, MOST_CROWDING)
+        prices += (wanted - prices) / 2
+    return costs + prices

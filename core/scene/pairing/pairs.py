@@ -8,11 +8,10 @@ import numpy as np
 
 from ..floor_ref import FloorRef
 from ..rooms.finder import RoomFinder
-from ..rooms.purpose import is_corridor, is_meant_for, is_vacant
+from ..rooms.purpose import has_double_bed, is_corridor, is_meant_for, is_vacant
 from ..rooms.room import Room
-from .connections import BEYOND, Connections
-from .flats import flats_of
-from .likeness import profiles_of, unlikeness
+from .building import Building, Flat
+from .likeness import by_itself, profile_alone, unlikeness, ways_to_understand
 from .matching import Counterpart, ExampleFlat, counterparts
 
 
@@ -20,6 +19,7 @@ class Pair(NamedTuple):
     target: Room
     example: Room | None  # None if the target is left empty
     reason: str = ""  # why it is, as a sentence
+    is_fixed: bool = False  # by the artist
 
 
 class FixedPair(NamedTuple):
@@ -27,6 +27,7 @@ class FixedPair(NamedTuple):
 
     target: FloorRef
     example: FloorRef | None  # None leaves it empty
+    instead_of: FloorRef | None = None  # if given, it holds only where this or its own example is among the examples
 
 
 class Pairing:
@@ -36,10 +37,11 @@ class Pairing:
         self, finder: RoomFinder, examples: Sequence[Room], targets: Sequence[Room], fixed: Sequence[FixedPair] = ()
     ) -> None:
         self._finder, self._examples, self._targets, self._fixed = finder, examples, targets, fixed
-        self._furnished = [room for room in examples if room.is_named or not room.contents.is_empty] or [*examples]
+        # A room with only a lamp or a picture is an example as a part of its flat, and not by itself.
+        self._furnished = [room for room in examples if room.is_furnished] or [*examples]
         self._example_at = {room.place: room for room in examples}
-        self._example_objects = {room.place[0] for room in examples}
-        self._counterparts: dict[int, Counterpart] = {}
+        self._example_floors = {room.place[0] for room in examples}
+        self._counterparts: dict[Hashable, Counterpart] = {}
 
     def pair(self, target: Room) -> Pair | None:
         """None for a room that is not meant at all: the grounds for a bedroom, or the rest of the example's flat."""
@@ -50,131 +52,107 @@ class Pairing:
             return None
         if len(self._furnished) == 1 and self._is_asked_for(target):
             return Pair(target, suited[0])
-        if target.floor.is_outdoors or (len(self._flat_of(target)) == 1 and not self._is_part_of_a_building(target)):
+        flat = self._building.flat_of(target)
+        if not (flat and self._example_flats and (len(flat.rooms) > 1 or self._building.has_door_to_a_room(target))):
             return Pair(target, _most_like(target, suited))
-        found = self._matched(target)
-        earlier = (room for room in self._examples if self._finder.earlier.between(room, target))
-        return found if found.example else next((Pair(target, room) for room in earlier), found)
+        found = self._matched(target, flat)
+        earlier = self._earlier_example(target)
+        return Pair(target, earlier) if earlier and not found.example else found
 
     def _fixed_pair(self, target: Room) -> Pair | None:
-        """It holds if it names one of these examples, or none."""
-        for fixed in self._fixed:
-            if not target.is_at(fixed.target):
-                continue
-            if fixed.example is None:
-                return Pair(target, None, "It is set to stay empty.")
-            return next((Pair(target, room) for room in self._examples if room.is_at(fixed.example)), None)
+        fixed = next((each for each in self._fixed if target.is_at(each.target)), None)
+        if fixed is None:
+            return None
+        if fixed.example is None:
+            return Pair(target, None, "It is set to stay empty.", is_fixed=True)
+        if example := self._example_for(fixed.example):
+            return Pair(target, example, is_fixed=True)
+        if fixed.instead_of is None or self._example_for(fixed.instead_of):
+            return Pair(target, None, "It is set to take after a room that is not among these examples.", is_fixed=True)
         return None
 
+    def _example_for(self, ref: FloorRef) -> Room | None:
+        return next((room for room in self._examples if room.is_at(ref)), None)
+
+    def _earlier_example(self, target: Room) -> Room | None:
+        return next(filter(None, (self._example_for(each.example) for each in self._finder.earlier.on(target))), None)
+
     def _suits(self, example: Room, target: Room) -> bool:
-        rooms = target.contents.enclosure.rooms
-        return target.asked.is_one_room or is_meant_for(example.floor, target.floor, rooms)
+        return target.asked.is_one_room or is_meant_for(example.floor, target.floor, target.contents.enclosure.rooms)
 
     def _is_meant(self, target: Room) -> bool:
         """Of the examples' own floor, only those rooms are that wait for furniture, or that have a layout."""
-        if target.asked.is_one_room or target.place[0] not in self._example_objects:
+        if target.asked.is_one_room or target.place[0] not in self._example_floors or self._earlier_example(target):
             return True
-        if any(self._finder.earlier.between(example, target) for example in self._examples):
-            return True
-        if target.floor.is_outdoors or is_corridor(target.floor):
-            has_its_like = any(room.floor.is_outdoors or is_corridor(room.floor) for room in self._furnished)
-            return has_its_like and target.contents.is_empty and not self._is_in_a_finished_flat(target)
-        return is_vacant(target.contents) and not self._is_in_a_finished_flat(target)
+        if target.floor.is_outdoors:
+            return target.contents.is_empty
+        if self._building.flat_of(target) in self._finished_flats:
+            return False
+        if is_corridor(target.floor):
+            has_its_like = bool(self._finished_flats) or any(is_corridor(room.floor) for room in self._furnished)
+            return has_its_like and target.contents.is_empty
+        return is_vacant(target.contents)
 
     def _is_asked_for(self, target: Room) -> bool:
         """Whether the artist has named this very room, or a floor of which it is a separate part."""
-        if target.is_named:
-            return True
         is_whole_storey = len(target.contents.enclosure.rooms) == 1
-        return is_whole_storey and bool((self._connections.doors[self._rows[target.place]] == BEYOND).all())
+        return target.is_named or (is_whole_storey and not self._building.has_door_to_a_room(target))
 
-    def _is_part_of_a_building(self, target: Room) -> bool:
-        return bool((self._connections.doors[self._rows[target.place]] != BEYOND).any())
-
-    def _is_in_a_finished_flat(self, target: Room) -> bool:
-        return not target.floor.is_outdoors and self._rows[target.place] in self._finished
-
-    def _matched(self, target: Room) -> Pair:
-        row, (rooms, flats) = self._rows[target.place], self._example_flats
-        if not flats:  # the examples are gardens
-            return Pair(target, _most_like(target, self._furnished))
-        if row not in self._counterparts:
-            flat = self._flat_of(target)
-            self._counterparts |= zip(flat, counterparts(profiles_of(self._connections, flat), flats), strict=True)
-        found = self._counterparts[row]
-        room = rooms[found.row]
-        if not found.is_like:
+    def _matched(self, target: Room, flat: Flat) -> Pair:
+        if target.place not in self._counterparts:
+            found = counterparts(flat.profiles, [each for _, each in self._example_flats])
+            self._counterparts |= zip((room.place for room in flat.rooms), found, strict=True)
+        counterpart = self._counterparts[target.place]
+        rooms = [room for members, _ in self._example_flats for room in members]
+        room = rooms[counterpart.row]
+        if not counterpart.is_like:
             return Pair(target, None, "It is like none of the examples.")
-        if found.rival is not None:
-            return Pair(target, None, f"It is as like '{room.name}' as '{rooms[found.rival].name}'.")
+        if counterpart.rival is not None:
+            return Pair(target, None, f"It is as much like '{room.name}' as like '{rooms[counterpart.rival].name}'.")
         if room.place in self._example_at:
             return Pair(target, self._example_at[room.place])
         state = "empty" if room.contents.is_empty else "no example"
         return Pair(target, None, f"It is most like '{room.name}', which is {state}.")
 
     @cached_property
-    def _rooms(self) -> list[Room]:
-        """All indoors that bear on the pairing."""
-        rooms = self._finder.with_neighbours([*self._examples, *self._targets])
-        return [room for room in rooms if not room.floor.is_outdoors]
+    def _building(self) -> Building:
+        return Building(self._finder, [*self._targets, *self._examples])
 
     @cached_property
-    def _rows(self) -> dict[Hashable, int]:
-        return {room.place: row for row, room in enumerate(self._rooms)}
+    def _furnished_flats(self) -> list[Flat]:
+        return list(dict.fromkeys(filter(None, map(self._building.flat_of, self._furnished))))
 
     @cached_property
-    def _connections(self) -> Connections:
-        return Connections([room.floor for room in self._rooms])
+    def _finished_flats(self) -> list[Flat]:
+        """The examples' flats, if their floor has other flats to furnish: what is empty in them is meant to be."""
+        others = (flat for flat in self._building.flats if flat not in self._furnished_flats and len(flat.rooms) > 1)
+        return self._furnished_flats if any(flat.rooms[0].place[0] in self._example_floors for flat in others) else []
 
     @cached_property
-    def _flats(self) -> dict[int, list[int]]:
-        """By the row of any of its rooms."""
-        return {row: flat for flat in flats_of(self._connections) for row in flat} if self._rooms else {}
-
-    def _flat_of(self, room: Room) -> list[int]:
-        return self._flats[self._rows[room.place]]
-
-    @cached_property
-    def _furnished_flats(self) -> list[list[int]]:
-        flats = (self._flat_of(room) for room in self._furnished if not room.floor.is_outdoors)
-        return list({flat[0]: flat for flat in flats}.values())
-
-    @cached_property
-    def _finished(self) -> set[int]:
-        """The rooms of the examples' flats, if there are other flats to furnish: what is empty there is meant to be."""
-        own = {row for flat in self._furnished_flats for row in flat}
-        floors = {self._rooms[row].place[0] for row in own}
-        others = (flat for row, flat in self._flats.items() if row not in own and self._rooms[row].place[0] in floors)
-        return own if any(len(flat) > 1 for flat in others) else set()
-
-    @cached_property
-    def _example_flats(self) -> tuple[list[Room], list[ExampleFlat]]:
-        """The rooms that a target may be like, and the same flat by flat."""
-        rooms, flats = [], []
-        furnished = {room.place for room in self._furnished}
+    def _example_flats(self) -> list[tuple[list[Room], ExampleFlat]]:
+        """Each with those of its rooms that a target may be like."""
+        furnished = {room.place: room for room in self._furnished}
+        found = []
         for flat in self._furnished_flats:
-            members = [self._rooms[row] for row in flat]
-            counts = np.array([room.place in furnished or not self._is_waiting(room) for room in members])
-            gives = np.array([room.place in furnished for room in members])
-            profiles = profiles_of(self._connections, flat)
-            rooms += [room for room, kept in zip(members, counts, strict=True) if kept]
-            flats.append(ExampleFlat(type(profiles)(profiles.values[counts]), gives[counts]))
-        return rooms, flats
+            counts = np.array([room.place in furnished or not self._is_waiting(room) for room in flat.rooms])
+            rooms = [furnished.get(flat.rooms[row].place, flat.rooms[row]) for row in np.flatnonzero(counts)]
+            gives = np.array([room.place in furnished for room in rooms])
+            has_bed = gives & [has_double_bed(room.contents) for room in rooms]
+            profiles = flat.profiles[counts] if len(rooms) > 1 else by_itself(flat.profiles[counts])
+            found.append((rooms, ExampleFlat(ways_to_understand(profiles, gives, has_bed), gives)))
+        return found
 
     def _is_waiting(self, room: Room) -> bool:
         """Whether a room of an example's flat is itself to be furnished, and so says nothing by being empty."""
-        return any(self._finder.earlier.between(example, room) for example in self._examples) or (
-            room.place in self._own_targets and not self._finished and is_vacant(room.contents)
-        )
+        target = self._target_at.get(room.place)
+        return bool(self._earlier_example(room) or (target and self._is_meant(target) and is_vacant(target.contents)))
 
     @cached_property
-    def _own_targets(self) -> set[Hashable]:
-        return {room.place for room in self._targets}
+    def _target_at(self) -> dict[Hashable, Room]:
+        return {room.place: room for room in self._targets}
 
 
 def _most_like(target: Room, examples: Sequence[Room]) -> Room:
-    """For a target that is in no flat, each taken by itself."""
-    if len(examples) == 1:
-        return examples[0]
-    own, *others = (profiles_of(Connections([room.floor]), [0]) for room in (target, *examples))
-    return examples[int(np.argmin([unlikeness(own, other) for other in others]))]
+    """For a target that is in no flat, and so is compared by its own measures alone."""
+    costs = unlikeness(profile_alone(target.floor), np.vstack([profile_alone(room.floor) for room in examples]))
+    return examples[int(costs.round(3).argmin())]

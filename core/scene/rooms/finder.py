@@ -63,7 +63,7 @@ class RoomFinder:
             ref = replace(ref, owner=own[0].owner.original, joined=own[0].asked.joined)
         on_terrain = next((room for room in examples if room.terrain), examples[0])
         rooms = self._named(ref, self._storeys.of_target(ref, on_terrain), self.copies_from(examples))
-        furnished = [room for room in own if room.is_named or not room.contents.is_empty] or own
+        furnished = [room for room in own if room.is_furnished] or own
         return [room for room in rooms if not any(holds(room.floor, each.owner, each.ref) for each in furnished)]
 
     def copies_from(self, examples: tuple[Room, ...]) -> set[SceneObject]:
@@ -72,14 +72,6 @@ class RoomFinder:
             records = [each for each in self.earlier.records if any(room.is_at(each.example) for room in examples)]
             self._copies_by_examples[examples] = self.earlier.copies_of(records)
         return self._copies_by_examples[examples]
-
-    def with_neighbours(self, rooms: Sequence[Room]) -> list[Room]:
-        """These rooms and the others of their floors, each once."""
-        found = {room.place: room for room in rooms}
-        partly_known = {room.place[0]: room for room in rooms if not (room.is_alone or room.asked.is_faces)}
-        for room in partly_known.values():
-            found = {each.place: each for each in self.rooms(replace(room.asked, anchor=None))} | found
-        return list(found.values())
 
     def _as_examples(self, ref: FloorRef) -> tuple[list[Room], set[SceneObject]]:
         """The rooms of a reference, and the copies that are ignored because one of those rooms gave them to another."""

@@ -11,6 +11,7 @@ from .contents import RoomContents
 CORRIDOR = 2.5, 3  # m wide at most, with so many doors at least
 LARGEST_ROOM = 60.0  # square metres; a larger floor without windows may be a garden
 OPEN = 0.45  # of its outline; a space with no door and more open sides is only the margin behind a wall
+DOUBLE_BED = (1.85, 2.4), (1.3, 2.2), (0.3, 1.5)  # m long, wide and high
 
 
 def is_corridor(room: Floor) -> bool:
@@ -27,6 +28,14 @@ def is_vacant(room: RoomContents) -> bool:
         not floor.doors and floor.open_sides is not None and floor.open_sides.length > OPEN * floor.polygon.length
     )
     return not (floor.is_outdoors or is_margin or is_corridor(floor)) and room.is_empty
+
+
+def has_double_bed(room: RoomContents) -> bool:
+    """By its size alone, which is wider than a sofa's or a table's."""
+    lows, highs = np.transpose(DOUBLE_BED)
+    shapes = (item.shape for item in room.furniture)
+    sizes = np.reshape([(shape.size.max(), shape.size.min(), shape.height) for shape in shapes], (-1, 3))
+    return bool(((lows <= sizes) & (sizes <= highs)).all(1).any())
 
 
 def is_meant_for(example: Floor, room: Floor, storey: Sequence[Floor]) -> bool:

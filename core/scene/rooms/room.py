@@ -65,6 +65,11 @@ class Room:
         """Whether it was asked for by itself, and not as one of the rooms of a floor."""
         return self.is_alone or self.asked.is_one_room
 
+    @property
+    def is_furnished(self) -> bool:
+        """Whether it is an example in its own right: by what stands in it, or by the artist's word."""
+        return self.is_named or bool(self.chosen) or not self.contents.is_empty
+
     @cached_property
     def place(self) -> tuple[frozenset[SceneObject], tuple[float, float]]:
         """Equal for the same room, however it was named: by another of its planks, or by a point in it."""
