@@ -8,10 +8,12 @@ import numpy as np
 
 from ...core.geometry.mesh import MeshInstance, bounds_of
 from ...core.geometry.polygons import filled_loops
+from ...core.geometry.routes import Route
 from ...core.scene.floors.walkable import check_finite
 from ...core.scene.marks import resolve_marks
 from ...core.scene.objects import Mark, Marks, Role, SceneObject
 from ..blender.arrays import read, read_bounds, read_matrices
+from ..blender.curves import followed_curve, read_route
 from ..blender.geometry import Geometry, may_instance
 from ..blender.links import has_links, object_links
 from ..blender.maps import is_painted
@@ -37,6 +39,7 @@ class BlenderObjects:
     ) -> None:
         self._geometry, self._hidden_since = geometry, hidden_since
         self.by_original: dict[bpy.types.Object, SceneObject] = {}
+        self._routes: dict[bpy.types.Object, Route] = {}
         self._read(scene, view_layer)
         for original, obj in self.by_original.items():
             obj.parent = self.by_original.get(original.parent)
@@ -69,6 +72,12 @@ class BlenderObjects:
         named = [getattr(*link) for link in object_links(obj.original)] if has_links(obj.original) else []
         return [self.by_original[original] for original in named if original in self.by_original]
 
+    def route(self, obj: SceneObject) -> Route | None:
+        curve = followed_curve(obj.original)
+        if curve in self.by_original and curve not in self._routes:
+            self._routes[curve] = read_route(curve.data.splines[0]).transformed(self.by_original[curve].matrix)
+        return self._routes.get(curve)
+
     def _read(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer) -> None:
         originals, by_collection = scene.objects, _marks_by_collection(scene)
         matrices = self._geometry.scaled(read_matrices(originals))
@@ -97,6 +106,7 @@ class BlenderObjects:
                 # A sun lights every floor at once, wherever it stands.
                 is_light=kind in ("LIGHT", "LIGHT_PROBE", "SPEAKER") and getattr(original.data, "type", "") != "SUN",
                 is_line=kind == "CURVE" and (original.data.dimensions == "3D" or original.data.fill_mode == "NONE"),
+                is_array=any(modifier.type == "ARRAY" for modifier in original.modifiers),
                 is_mirrored=is_mirrored,
                 is_asset=original.asset_data is not None,
             )

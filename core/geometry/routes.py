@@ -12,11 +12,20 @@ STEPS = 12  # straight pieces for each Bezier segment, as Blender draws them by 
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """One spline. A Bezier spline has handles; any other is taken to run straight from point to point."""
+    """One spline. A Bezier spline has handles."""
 
     points: Floats  # (n, 3)
     handles: Floats | None = None  # (n, 2, 3) before and after each point
     is_closed: bool = False
+    is_nurbs: bool = False  # then it only passes near its points
+
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(np.diff(self.line(), axis=0), axis=1).sum())
+
+    def rounded(self, decimals: int) -> "Route":
+        handles = None if self.handles is None else self.handles.round(decimals) + 0.0
+        return replace(self, points=self.points.round(decimals) + 0.0, handles=handles)
 
     def transformed(self, matrix: Floats) -> "Route":
         """By a (4, 4) matrix."""
@@ -28,8 +37,13 @@ class Route:
         order = np.arange(len(self.points) + self.is_closed) % len(self.points)
         points = self.points[order]
         if self.handles is None:
-            return points
+            return self._rounded_off(self._rounded_off(points)) if self.is_nurbs else points
         controls = np.stack([points[:-1], self.handles[order[:-1], 1], self.handles[order[1:], 0], points[1:]], 1)
         t = np.arange(STEPS)[:, None] / STEPS
         weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
         return np.vstack([(weights @ controls).reshape(-1, 3), points[-1:]])
+
+    def _rounded_off(self, line: Floats) -> Floats:
+        """Each corner cut once (Chaikin), which comes near to a NURBS spline of any order."""
+        cut = np.stack([0.75 * line[:-1] + 0.25 * line[1:], 0.25 * line[:-1] + 0.75 * line[1:]], 1).reshape(-1, 3)
+        return np.vstack([cut, cut[:1]] if self.is_closed else [line[:1], cut, line[-1:]])

@@ -37,7 +37,8 @@ class ItemShape:
     has_front: bool = False  # a backrest or a headboard shows its front, which otherwise is only a hint
     vertex_count: int = 0  # with its size, this tells like items whose keys differ, as after applying a rotation
     can_stretch: bool = True  # a copy of it can be given another length
-    route: Route | None = None  # the curve that it follows, if a copy of it can be given another
+    route: Route | None = None  # of the curve that all of it follows; a copy can be given another
+    strip_width: float = 0.0  # of a fence that covers only a strip along its route; 0 for any other item
 
     @property
     def height(self) -> float:

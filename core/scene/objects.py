@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..geometry.graphs import descendants
 from ..geometry.mesh import MeshInstance, bounds_of
+from ..geometry.routes import Route
 
 Mark = Literal["WALL", "DOOR", "WINDOW", "OBSTACLE", "STAY", "TRAVEL"]
 Role = Literal["FEATURE", "ROW", "GRID", "SCATTER"]
@@ -39,6 +40,9 @@ class ObjectSource(Protocol):
     def linked_objects(self, obj: "SceneObject") -> list["SceneObject"]:
         """Those that its modifiers, constraints and drivers name."""
 
+    def route(self, obj: "SceneObject") -> Route | None:
+        """That of the curve which it is, or along which a modifier bends it. Those on one curve get the same."""
+
 
 class Clump(NamedTuple):
     """Where one of several items lies in a mesh."""
@@ -64,6 +68,7 @@ class SceneObject:
     is_rendered: bool = True
     is_light: bool = False  # has no geometry, yet belongs to a layout
     is_line: bool = False  # a curve that is not filled
+    is_array: bool = False  # a modifier repeats its mesh
     is_mirrored: bool = False  # along its own X
     axis_turn: float = 0.0  # by which Apply Rotation has turned its axes since it became the floor of a layout
     is_asset: bool = False
@@ -95,6 +100,10 @@ class SceneObject:
     @property
     def linked_objects(self) -> list["SceneObject"]:
         return self.source.linked_objects(self) if self.source else []
+
+    @property
+    def route(self) -> Route | None:
+        return self.source.route(self) if self.source else None
 
     @property
     def whole(self) -> "SceneObject":

@@ -1,6 +1,7 @@
 """Finds the objects near a place, and remembers what has been worked out about them, for all rooms of a scene."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -48,7 +49,9 @@ class SceneIndex:
         keys = [tuple(objects) for objects in wholes]
         new = [key for key in keys if key not in self._shapes]
         rigid = [RigidMeshes(key[0].name, key[0].matrix, tuple(m for obj in key for m in obj.meshes)) for key in new]
-        self._shapes.update(zip(new, self._measurer.measure(rigid), strict=True))
+        for key, shape in zip(new, self._measurer.measure(rigid), strict=True):
+            route, *others = {obj.route for obj in key if obj.meshes} or {None}
+            self._shapes[key] = shape if route is None or others else replace(shape, route=route)
         return [Item(key, self._shapes[key]) for key in keys]
 
     def shapes(self, objects: Iterable[SceneObject]) -> dict[SceneObject, ItemShape]:
