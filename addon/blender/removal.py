@@ -25,7 +25,7 @@ def remove_objects(scene: bpy.types.Scene, unwanted: Iterable[bpy.types.ID]) -> 
                 collection.objects.unlink(obj)
         gone -= objects
     _remove(gone)
-    stores: Iterable[Iterable[bpy.types.ID]] = (bpy.data.meshes, bpy.data.node_groups, bpy.data.actions)
+    stores: list[Iterable[bpy.types.ID]] = [bpy.data.meshes, bpy.data.curves, bpy.data.node_groups, bpy.data.actions]
     _remove([data for store in stores for data in store if not data.users and MADE in data])
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from .animation import LOCATION, keys_digest, players
+from .curves import splines_digest
 from .links import is_pulling, node_inputs
 from .made import MADE, mesh_content
 
@@ -24,6 +25,7 @@ STACKS = "modifiers", "constraints"
 OBJECT_PARTS = "display", "lineart", "light_linking"
 OF_THE_PLACE = ("location", "rotation_", "scale", "dimensions", "delta_", "matrix_", "parent")
 OF_THE_OBJECT = ("use_fake_user", "use_extra_user", "is_runtime_data", "tag", "asset_data", "data", "active_")
+OF_THE_MOMENT = ("texspace_", "eval_time")  # of a curve; Blender works these out
 OF_THE_VIEW = ("hide_viewport", "hide_select", "use_mesh_mirror_", "use_shape_key_edit_mode")
 NO_SETTINGS = {
     *("rna_type", "name", "show_expanded", "is_active", "active", "is_override_data"),  # what the interface keeps
@@ -77,7 +79,11 @@ class TraitReader:
         return self._alike.setdefault(present, dict(present))
 
     def _data(self, obj: bpy.types.Object) -> Hashable:
-        """A mesh that Likewise made is known by its content, since the artist may edit it and a run cuts it anew."""
+        """Data that Likewise made is known by its content, since the artist may edit it and a run makes it anew."""
+        if obj.type == "CURVE" and MADE in obj.data:
+            settings = self._struct(obj.data, ()).items()
+            own = [(name, value) for name, value in settings if not name[0].startswith(OF_THE_OBJECT + OF_THE_MOMENT)]
+            return splines_digest(obj.data), *own, *obj.data.materials
         if obj.type != "MESH" or MADE not in obj.data:
             return obj.data
         if obj.data not in self._contents:

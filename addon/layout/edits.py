@@ -19,6 +19,7 @@ from ...core.scene.rooms.room import Room
 from ..blender.animation import spins
 from ..blender.hierarchy import rest_matrix
 from ..blender.layout_types import INSTANCES, UNMOVED, CopyEntry, CopyKey, Hold, LayoutRecord
+from ..blender.made import MADE
 from ..blender.stances import offset_now
 from ..blender.traits import DATA, TraitReader, differences
 from .originals import Originals
@@ -207,8 +208,10 @@ class Edits:
             each.is_held = is_placed or is_tied or self._has_lost_its_first(each) or self._has_edited_points(each)
 
     def _has_edited_points(self, copy: EarlierCopy) -> bool:
-        entry = copy.entries[0]
-        return bool(copy.is_instancer and entry.copy and self.traits.of(entry.copy)[DATA] != entry.traits.get(DATA))
+        """Those of an instancer, or of a curve that was made for the copy."""
+        alive = [entry for entry in copy.entries if entry.copy]
+        own = [each for each in alive if copy.is_instancer or (each.copy.type == "CURVE" and MADE in each.copy.data)]
+        return any(self.traits.of(entry.copy)[DATA] != entry.traits.get(DATA) for entry in own)
 
     def _has_lost_its_first(self, copy: EarlierCopy) -> bool:
         return bool(copy.objects) and any(each.source == each.key.root and not each.copy for each in copy.entries)
