@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.geometry.transforms import transformed
 from ...core.layout.stretch import Stretch, stretched
-from ...core.scene.item import Item
+from ...core.scene.item import Item, boxes_of
 from ..blender.arrays import read, write
 from ..blender.made import mesh_content
 from ..blender.unseen import evaluated_apart
@@ -17,6 +17,7 @@ from .clump_meshes import ClumpModels
 from .edits import start_matrix
 from .models import Models
 from .originals import Originals
+from .stretched_arrays import array_along, stretch_array
 
 # These dress a mesh of any length alike, so a stretched copy keeps them. With any other it gets the finished mesh.
 DRESSING = {"BEVEL", "EDGE_SPLIT", "SOLIDIFY", "SUBSURF", "TRIANGULATE", "WEIGHTED_NORMAL"}
@@ -27,6 +28,10 @@ def can_stretch(item: Item) -> bool:
     """Not a light, nor what shows instances, which have no vertices of their own to move."""
     shown = [obj for obj in item.objects if obj.meshes and not obj.hidden]
     return bool(shown) and all(obj.type in ("MESH", "CURVE") and len(obj.meshes) == 1 for obj in shown)
+
+
+def _is_plain(obj: bpy.types.Object, modifiers: set[str]) -> bool:
+    return obj.type == "MESH" and not obj.data.shape_keys and all(each.type in modifiers for each in obj.modifiers)
 
 
 class StretchedModels:
@@ -40,8 +45,18 @@ class StretchedModels:
         """By source. The parts of an item are stretched as one, so that they still meet."""
         known = self._models.meshes  # asked for before any new mesh exists
         sources = [obj.original for obj in item.objects if obj.meshes and not obj.hidden]
-        models = {source: self._model_with_own_mesh(item, source) for source in sources}
         matrices = [self._to_metres(item, source) for source in sources]
+        is_one = len(sources) == len(stretches) == 1 and not item.clumps
+        if (
+            is_one
+            and _is_plain(sources[0], DRESSING | {"ARRAY"})
+            and array_along(sources[0], matrices[0], stretches[0])
+        ):
+            model = self._with_own_mesh(sources[0])
+            stretch_array(model, matrices[0], stretches[0], 2 * boxes_of([item.shape]).reach(stretches[0].axis)[0])
+            model.data = known.setdefault(mesh_content(model), model.data)
+            return {sources[0]: model}
+        models = {source: self._model_with_own_mesh(item, source) for source in sources}
         before = [
             transformed(matrix, read(model.data.vertices, "co", 3))
             for matrix, model in zip(matrices, models.values(), strict=True)
@@ -61,15 +76,11 @@ class StretchedModels:
 
     def _model_with_own_mesh(self, item: Item, source: bpy.types.Object) -> bpy.types.Object:
         plain = self._clumps.model(source, item.clumps[source]) if source in item.clumps else source
-        if (
-            plain.type == "MESH"
-            and not plain.data.shape_keys
-            and all(each.type in DRESSING for each in plain.modifiers)
-        ):
-            model = self._models.add(plain.copy())
-            model.data = self._models.keep(plain.data.copy())
-        else:
-            model = self._finished(source)
+        return self._with_own_mesh(plain) if _is_plain(plain, DRESSING) else self._finished(source)
+
+    def _with_own_mesh(self, source: bpy.types.Object) -> bpy.types.Object:
+        model = self._models.add(source.copy())
+        model.data = self._models.keep(source.data.copy())
         model.data.use_fake_user = False
         return model
 
@@ -78,7 +89,7 @@ class StretchedModels:
         with evaluated_apart(self._originals.reader.scene, [source]) as (depsgraph, (stand_in,)):
             evaluated = stand_in.evaluated_get(depsgraph)
             mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph)
-        self._models.keep(mesh)
+        self._models.keep(mesh).use_fake_user = False
         if source.type == "MESH":
             model = self._models.add(source.copy())
             model.data = mesh
