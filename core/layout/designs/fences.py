@@ -20,7 +20,16 @@ from .fence_gaps import BoundaryMap, FenceGaps, PlacedGateway
 from .fence_line import SHORTEST_BAY, Bays, FenceLine
 from .laid import Laid
 from .rows import edge_track
-from .tiers import Places, panel_places, picket_places, post_places, sources, straightened
+from .tiers import (
+    Places,
+    panel_places,
+    picket_places,
+    post_places,
+    route_points,
+    runs_anticlockwise,
+    sources,
+    straightened,
+)
 
 USUAL_BAY = 2.0  # m, for a fence with neither posts nor panels
 SAME_LENGTH = 0.002  # m; lengths are rounded to this, so that the copies along one side share a mesh
@@ -51,6 +60,7 @@ class _FenceLaying:
     ) -> None:
         self._fence, self._stacks, self.posts = fence, space.example.stacks, posts
         self._before, self._surface = space.example.floor.surface, space.floor.surface
+        self._shift = complex(*space.floor.outline.centroid - space.example.floor.outline.centroid)
         self._gaps = FenceGaps(fence, line, space, boundary_map)
         self._usual_bay = self._find_usual_bay()
         can_stretch = all(self._can_stretch(tier) for tier in fence.tiers if tier.type == "PANEL")
@@ -116,47 +126,29 @@ class _FenceLaying:
         slopes = _rounded((last - first) / places.length - tier.slopes[rows], SAME_SLOPE)
         kept = parts.length / 2 - np.minimum(np.minimum(parts.length, places.length) / 3, KEPT_END)
         skews = _rounded(places.mitres * [1, -1], SAME_SLOPE)
-        keys = zip(laid.copies.stack.tolist(), laid.copies.ordinal.tolist(), strict=True)
         columns = (each.tolist() for each in (parts.boxes.centre, parts.boxes.axis, kept, added / 2, slopes, skews))
         stretches = {
             key: (Stretch(origin, axis, (-end, end), (-shift, shift), slope=slope, skews=tuple(skew)),)
-            for key, origin, axis, end, shift, slope, skew in zip(keys, *columns, strict=True)
+            for key, origin, axis, end, shift, slope, skew in zip(laid.lifts, *columns, strict=True)
             if shift or slope or any(skew)
         }
         return replace(laid, stretches=stretches)
 
     def _routed(self, tier: Tier) -> Laid:
-        """One copy for each unbroken piece, with a control point wherever the fence or the ground bends."""
-        items = np.array(list(dict.fromkeys(tier.parts.item.tolist())))
+        """One copy for each unbroken piece. It is only shifted, so that its curve's axes stay as they were."""
         pieces = sorted(self._pieces, key=lambda bays: -round(float(bays.length.sum()), 3))
-        items = items[np.arange(len(pieces)) % len(items)]
-        routes, starts, places = [], [], []
+        items = np.resize(list(dict.fromkeys(tier.parts.item.tolist())), len(pieces))
+        lift, routes = self._surface.level - self._before.level, []
         for item, bays in zip(items.tolist(), pieces, strict=True):
             own = self._stacks.items[item].route
             assert own is not None
-            points = post_places(straightened(bays, self._surface), float(np.median(tier.across)))[0].centre
-            points = points if self._runs_anticlockwise(own, tier, item) else points[::-1]
-            is_closed = abs(points[-1] - points[0]) < SHORTEST_BAY / 2
-            points = points[:-1] if is_closed else points
+            points, is_closed = route_points(tier, straightened(bays, self._surface))
+            points = points if runs_anticlockwise(own, tier.parts[tier.parts.item == item]) else points[::-1]
             height = np.median(own.points[:, 2] - self._before.heights(own.points[:, :2]))
-            starts.append(complex(*own.points[0, :2]))
-            places.append(points[0])
-            ground = self._surface.heights(as_xy(points)) - self._surface.level + self._before.level
-            routes.append(
-                Route(np.column_stack([as_xy(points - places[-1] + starts[-1]), ground + height]), None, is_closed)
-            )
-        lifts = np.full(len(items), self._surface.level - self._before.level)
-        laid = self._standing(items, Motions.taking(np.array(starts), np.array(places)), lifts)
-        keys = zip(laid.copies.stack.tolist(), laid.copies.ordinal.tolist(), strict=True)
-        return replace(laid, routes=dict(zip(keys, routes, strict=True)))
-
-    @staticmethod
-    def _runs_anticlockwise(route: Route, tier: Tier, item: int) -> bool:
-        """A new route runs the same way round, so that the fence keeps its good side out."""
-        line = route.line()[:, :2] @ [1, 1j]
-        boxes = tier.parts.boxes[tier.parts.item == item]
-        axes = boxes.axis[nearest(boxes.centre, (line[1:] + line[:-1]) / 2, 1)[1][:, 0]]
-        return bool((np.diff(line) / axes).real.sum() > 0)
+            heights = self._surface.heights(as_xy(points)) + height - lift
+            routes.append(Route(np.column_stack([as_xy(points - self._shift), heights]), is_closed=is_closed))
+        laid = self._standing(items, Motions.taking(0, np.full(len(items), self._shift)), np.full(len(items), lift))
+        return replace(laid, routes=dict(zip(laid.lifts, routes, strict=True)))
 
     def _gateway(self, placed: PlacedGateway) -> Laid:
         """What stands in it goes as one. In a mirror image, each item takes the place of its image."""

@@ -7,12 +7,14 @@ import shapely
 
 from ...arrays import Floats, Ints
 from ...geometry.indexing import Table, expand, mask_of
-from ...geometry.plane import Points, as_xy
+from ...geometry.plane import Points, as_points, as_xy, nearest
+from ...geometry.routes import Route
 from ...geometry.segments import Track
 from ...geometry.surface import Surface
 from ...scene.items.fence import Tier
-from ...scene.items.fence_parts import THIN
-from .fence_line import BAY_SAG, KINK, Bays
+from ...scene.items.fence_parts import THIN, FenceParts
+from ..outline.outline_track import SHARP
+from .fence_line import BAY_SAG, KINK, SHORTEST_BAY, Bays
 
 SHARPEST_MITRE = np.radians(130)  # a sharper corner would end in a long spike
 LIKE_LENGTH = 1.25  # panels whose lengths agree to this factor stand in for each other
@@ -73,6 +75,28 @@ def picket_places(tier: Tier, bays: Bays, post_length: float | None) -> Places:
     bay, number = expand(counts)
     along = post_length / 2 + (number + 0.5) * lengths[bay] / counts[bay]
     return Places.rigid(bays.start[bay] + bays.axis[bay] * along, bays.axis[bay])
+
+
+def route_points(tier: Tier, bays: Bays) -> tuple[Points, bool]:
+    """The control points of a fence along a curve, and whether it is closed.
+
+    Blender turns what follows a curve gradually from point to point. So a corner has a further point close by on
+    either side, which keeps the pickets between two corners square.
+    """
+    places, turns = post_places(bays, float(np.median(tier.across)))
+    points, margin = places.centre, max(float(np.median(tier.parts.thickness)), THIN)
+    is_long = np.abs(np.diff(points)) > 3 * margin
+    each = np.column_stack([points[:-1], points[:-1] + margin * bays.axis, points[1:] - margin * bays.axis])
+    wanted = np.column_stack([np.ones(len(bays), bool), is_long & (turns[:-1] > SHARP), is_long & (turns[1:] > SHARP)])
+    is_closed = bool(abs(points[-1] - points[0]) < SHORTEST_BAY / 2)
+    return (each[wanted] if is_closed else np.append(each[wanted], points[-1])), is_closed
+
+
+def runs_anticlockwise(route: Route, parts: FenceParts) -> bool:
+    """Round the example, given the parts along it. A new route runs the same way, so the good side stays out."""
+    line = as_points(route.line()[:, :2])
+    axes = parts.boxes.axis[nearest(parts.boxes.centre, (line[1:] + line[:-1]) / 2, 1)[1][:, 0]]
+    return bool((np.diff(line) / axes).real.sum() > 0)
 
 
 def straightened(bays: Bays, surface: Surface) -> Bays:

@@ -11,7 +11,7 @@ from ...geometry.graphs import connected
 from ...geometry.indexing import members_of, totals
 from ...geometry.plane import nearest
 from ...geometry.segments import Segments
-from ..dimensions import LARGEST_OPEN_ROOM
+from ..dimensions import EDGE_SLACK, LARGEST_OPEN_ROOM
 from ..floor import Floor
 from ..item import ItemShape
 from .fence import Fence, Gateway, Tier, TierType, Unfenced
@@ -29,12 +29,16 @@ AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
 WIDEST_GATEPOST = 0.9  # m
 
 
+def may_be_fenced(floor: Floor) -> bool:
+    """Whether nothing says that a floor is indoors."""
+    return floor.is_outdoors or not floor.surface.is_level or not (floor.windows or np.isfinite(floor.ceiling))
+
+
 def find_fences(floor: Floor, shapes: Sequence[ItemShape]) -> list[Fence]:
     """The largest first. Items that the artist has given a role or a group are of none."""
-    is_room = floor.windows or np.isfinite(floor.ceiling) or floor.polygon.area < LARGEST_OPEN_ROOM
-    if not shapes or (is_room and floor.surface.is_level and not floor.is_outdoors):
-        return []
-    return _FenceFinder(floor, shapes).fences()
+    fences = _FenceFinder(floor, shapes).fences() if shapes and may_be_fenced(floor) else []
+    is_garden = floor.is_outdoors or not floor.surface.is_level or floor.polygon.area >= LARGEST_OPEN_ROOM
+    return [fence for fence in fences if is_garden or (fence.posts and fence.thickness < THIN)]
 
 
 class _FenceFinder:
@@ -45,6 +49,7 @@ class _FenceFinder:
         self.perimeter = float(self.boundary.last[0])
         self.parts = parts = fence_parts(shapes, floor, self.boundary)
         self.free = np.array([not (shapes[item].role or shapes[item].group) for item in parts.item], dtype=bool)
+        self.free &= (parts.length < WIDEST_BAY) | np.array([shapes[item].can_stretch for item in parts.item], bool)
         edges = self.boundary.boxes
         self.corners = self.boundary.starts[np.abs(np.angle(edges.axis / np.roll(edges.axis, 1))) > CORNER_TURN]
 
@@ -105,6 +110,8 @@ class _FenceFinder:
             rows = like[is_on_line[like]]
             if len(rows) and (found := self._accompanying(self.parts[rows], across[rows], tiers)):
                 tiers.append(found)
+        if max(np.median(tier.parts.offset) for tier in tiers) < -EDGE_SLACK:
+            return None  # it is the neighbour's
         fence = self._with_gaps(Fence(tiers, offset, [], []))
         return fence if len(tiers) > 1 or not self._is_mere_row(fence) else None
 

@@ -10,7 +10,7 @@ from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import SLACK, Boxes, near_pairs
 from ...geometry.graphs import connected
 from ...geometry.indexing import Table, mask_of, stable_order
-from ...geometry.plane import Points, as_points, as_xy, least_twist
+from ...geometry.plane import as_points, as_xy, least_twist
 from ...geometry.segments import Track
 from ..floor import Floor
 from ..item import ItemShape, boxes_of
@@ -66,7 +66,7 @@ def boundary_of(floor: Floor) -> Track:
 def fence_parts(shapes: Sequence[ItemShape], floor: Floor, boundary: Track) -> FenceParts:
     """All that is near the boundary and of a size for a fence, in the order of their stations."""
     whole = boxes_of(shapes)
-    is_routed = np.array([shape.route is not None and shape.height > LOWEST_TOP / 10 for shape in shapes])
+    is_routed = np.array([shape.strip_width > 0 for shape in shapes])
     is_near = (boundary.nearest(whole.centre)[0] < FARTHEST) & (2 * as_xy(whole.half).min(1) < THICKEST)
     plain = np.flatnonzero(is_near & ~is_routed)
     pieces = [_pieces_of(shapes[item], floor) for item in np.flatnonzero(is_routed)]
@@ -113,6 +113,14 @@ def find_like_parts(parts: FenceParts) -> Ints:
     return 2 * likes + mask_of(len(parts), i[is_abreast])
 
 
+def route_boxes(shape: ItemShape) -> Boxes:
+    """Short boxes along the route of an item that covers a strip, with its heights in the world."""
+    assert shape.route is not None
+    line = shapely.LineString(shape.route.line()[:, :2])
+    points = as_points(line.simplify(PLAY / 2).segmentize(2 * SHORT).coords)
+    return Boxes.along(points[:-1], points[1:], shape.strip_width / 2, shape.bottom, shape.top)
+
+
 def _is_round(shape: ItemShape) -> bool:
     is_plump = shape.size.min() > max(2 * THIN, shape.size.max() / OBLONG)
     return bool(is_plump and shape.footprint is not None and shape.footprint.area < ROUND * shape.area)
@@ -124,12 +132,10 @@ def _over_the_ground(boxes: Boxes, floor: Floor) -> Boxes:
 
 
 def _pieces_of(shape: ItemShape, floor: Floor) -> Boxes:
-    """Thin boxes along an item's route, with the heights that the item would have on level ground."""
-    assert shape.route is not None
-    line = shape.route.line()
-    points: Points = as_points(shapely.LineString(line[:, :2]).simplify(PLAY / 2).segmentize(2 * SHORT).coords)
-    ground = floor.surface.heights(as_xy(points))
-    return Boxes.along(points[:-1], points[1:], PLAY, shape.bottom - ground.min(), shape.top - ground.max())
+    """Along an item's route, with the heights that the item would have on level ground."""
+    boxes = route_boxes(shape)
+    ground = floor.surface.heights(as_xy(boxes.centre))
+    return replace(boxes, low=boxes.low - ground.min(initial=np.inf), high=boxes.high - ground.max(initial=-np.inf))
 
 
 def _edges_followed(boxes: Boxes, is_round: Bools, boundary: Track) -> Ints:

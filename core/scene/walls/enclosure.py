@@ -16,6 +16,7 @@ from ..items.index import SceneIndex
 from ..items.joined_furniture import HIGHEST, ROOMY
 from ..objects import SceneObject, object_middles
 from .ceilings import Ceilings
+from .fences import fences_among
 from .openings import WallOpening, openings_in_walls
 from .partition import Partition
 from .plan import WallPlan
@@ -112,6 +113,11 @@ class Enclosure:
             return known
         ceiling = Ceilings(self.floor, self.index).lowest_hanging(near)
         walls = find_walls(self.floor, shapes, known, self.index, ceiling)
+        if walls.keys() - known and np.isinf(ceiling):
+            fences = fences_among([obj for obj in near if obj.meshes and obj not in known], self.floor, self.index)
+            if not fences.isdisjoint(walls):
+                shapes = {obj: shape for obj, shape in shapes.items() if obj not in fences}
+                walls = find_walls(self.floor, shapes, known, self.index, ceiling) if shapes else known
         others = [Item((obj,), shape) for obj, shape in shapes.items() if obj not in walls] if walls else []
         split = clumps_among(others, self.index, self.floor.surface)
         if split:  # pillars may be joined in one mesh
