@@ -13,6 +13,7 @@ from ...geometry.plane import Motions, Points, as_points, as_xy, nearest, turns_
 from ...geometry.surface import Surface
 from ...scene.dimensions import CLEAR_OF_GROUND, HANGING
 from ...scene.item import ItemShape
+from ...scene.items.fence_parts import route_boxes
 from ...scene.items.standing import base_boxes, is_flat, is_tree, item_boxes
 from .roles import StackRoles
 from .stacks import Stacks
@@ -92,16 +93,20 @@ def _item_colliders(items: Sequence[ItemShape], boxes: Boxes, bases: Boxes, by_b
         footprint = items[i].footprint
         if footprint is None or not footprint.area > 0:
             continue
+        if items[i].strip_width:  # no few boxes cover a fence that goes round the lot in one piece
+            pieces = route_boxes(items[i])
+            covers[i] = pieces.centre, pieces.axis, pieces.half
+            continue
         centres, halves = _cover(footprint)
         if len(centres) > 1:
-            covers[i] = centres, halves
+            covers[i] = boxes.centre[i] + boxes.axis[i] * centres, boxes.axis[i : i + 1], halves
     counts = np.ones(len(items), dtype=int)
-    counts[list(covers)] = [len(centres) for centres, _ in covers.values()]
+    counts[list(covers)] = [len(centres) for centres, *_ in covers.values()]
     owners = np.repeat(np.arange(len(items)), counts)
     colliders, starts = colliders[owners], np.cumsum(counts) - counts
-    for i, (centres, halves) in covers.items():
+    for i, cover_boxes in covers.items():
         rows = slice(starts[i], starts[i] + counts[i])
-        colliders.centre[rows], colliders.half[rows] = boxes.centre[i] + boxes.axis[i] * centres, halves
+        colliders.centre[rows], colliders.axis[rows], colliders.half[rows] = cover_boxes
     return colliders, owners
 
 

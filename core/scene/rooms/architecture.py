@@ -25,6 +25,7 @@ from ..dimensions import (
 from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.clumps import clumps_among, clumps_of, components_with_bounds
+from ..items.fence_items import fence_objects
 from ..objects import SceneObject
 from ..verdict import CERTAIN, DOUBTFUL, EVEN, Verdict
 from ..walls.ceilings import Ceilings
@@ -227,10 +228,12 @@ class Architecture:
             self.blocks.append(shapes[obj])
 
     def _find_surrounds(self, objects: list[SceneObject]) -> None:
-        """Walls, a fence, a terrain or trim in one mesh: too wide to stand on the floor, or mostly the room's air."""
+        """Walls, a terrain or trim in one mesh: too wide to stand on the floor, or mostly the room's air."""
         polygon, is_walled = self._floor.polygon, self._enclosure.has_walls and not self._floor.is_outdoors
         least = min(COVERS * polygon.area, WIDEST_FURNITURE**2 if is_walled else np.inf)
-        for obj, shape in self._index.shapes(obj for obj in objects if obj.span > least and obj.meshes).items():
+        wide = [obj for obj in objects if obj.span > least and obj.meshes]
+        fences = set() if self._is_indoors() else fence_objects(wide, self._floor, self._index)
+        for obj, shape in self._index.shapes(obj for obj in wide if obj not in fences).items():
             base = footprint(shape, base=True)
             is_rug = shape.height < RUG_HEIGHT and (base & polygon).area > 0.99 * base.area
             if self._share_within(shape) > COVERS and not is_rug and not self._is_scatter(obj, shape):

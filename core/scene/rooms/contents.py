@@ -16,6 +16,7 @@ from ..floors.waters import waters_over
 from ..item import Item, ItemShape, footprint
 from ..items.assembly import assembled
 from ..items.clumps import clumps_among
+from ..items.fence_items import with_fences_apart
 from ..items.hierarchies import hierarchies_on
 from ..objects import SceneObject, object_middles
 from ..verdict import CERTAIN, DOUBTFUL, Verdict
@@ -162,11 +163,19 @@ class RoomContents:
         return {} if self._chosen else self._fittings.among_parts(self._unjoined)
 
     @cached_property
-    def _assembled(self) -> list[Item]:
+    def _fences_apart(self) -> tuple[dict[Item, None], list[Item]]:
+        """The items of fences, as an ordered set, and all other parts."""
         parts = [item for item in self._unjoined if item not in self._fitted_parts]
+        is_walled = self.enclosure.has_walls and not self.floor.is_outdoors
+        fences, parts = ([], parts) if is_walled else with_fences_apart(parts, self.floor, self._index)
+        return dict.fromkeys(fences), parts
+
+    @cached_property
+    def _assembled(self) -> list[Item]:
+        fences, parts = self._fences_apart
         next_door = {} if self._chosen else dict.fromkeys(filter(self._is_next_door, parts))
         here = [item for item in parts if item not in next_door]
-        return [*assembled(here, self._index, self.floor.surface), *next_door]
+        return [*assembled(here, self._index, self.floor.surface), *fences, *next_door]
 
     def _is_next_door(self, part: Item) -> bool:
         """Whether it lies well beyond a room's walls, so that it is no part of an item, whatever it touches."""
@@ -223,7 +232,9 @@ class RoomContents:
         polygon, shape = self.floor.polygon, item.shape
         if item.root.mark == "TRAVEL":
             return polygon.dwithin(footprint(shape), REACH)
-        if self._reaches_in(shape, bottom):
+        fences = self._fences_apart[0]
+        is_on_the_line = bool(fences) and polygon.dwithin(shapely.Point(shape.centre), EDGE_SLACK)  # as a gate is
+        if item in fences or is_on_the_line or self._reaches_in(shape, bottom):
             return True
         if bottom > HANGING:
             beyond = polygon.distance(shapely.Point(shape.centre))
