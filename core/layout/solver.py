@@ -72,13 +72,14 @@ class Solver:
     def __init__(self, design: Design, fill: bool, method: MapMethod) -> None:
         self.design, self.method = design, method
         self.example = Example(design.found, design.ruled, fill)
-        self._arranger, self._planting = Arranger(self.example), Planting(self.example, design.rows)
+        self._arranger, self._planting = Arranger(self.example), Planting(self.example, design)
 
     def solve(self, target: Target, hardscape: PlacedHardscape | None, quick: bool) -> Steps[Solution]:
         """Round the `hardscape`, which has its place already and has chosen the alignment."""
         if hardscape:
             target = replace(target, alignment=hardscape.alignment)
-        space = TargetSpace(self.example, target, hardscape and hardscape.planned_pads)
+        space = TargetSpace(self.example, target)
+        space = space.round_hardscape(hardscape.planned_pads, hardscape.pads.inverse.shape) if hardscape else space
         check_size(space, self.design, target.count)
         layer = DesignLayer(self.design, space, target.count, hardscape)
         layout_maps = [

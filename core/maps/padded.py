@@ -9,6 +9,7 @@ import shapely
 from ..arrays import Bools, Floats
 from ..geometry.plane import as_points, as_xy
 from ..geometry.segments import Segments, segments_of
+from ..geometry.warp import Warp
 from ..mapping.pads import Pads
 from .chart import Chart
 from .regions import Region
@@ -28,30 +29,30 @@ class PaddedPaint:
         if not self.pads:
             return smooth, np.zeros(len(points), dtype=bool)
         world = as_points(self._target.to_world(points))
-        places, shares = self.pads.inverse.bend(world, as_points(self._example.to_world(smooth)), REACH)
-        astray = np.flatnonzero((shares < 1) & shapely.contains_xy(self.pads.ground, places.real, places.imag))
-        if len(astray) and len(self._rims):
-            _, rim, along = self._rims.project(places[astray])
-            places[astray] = self._rims.starts[rim] + along * self._rims.boxes.axis[rim]
-        return self._example.from_world(as_xy(places)), shares == 1
+        bent, shares = self.pads.inverse.bend(world, as_points(self._example.to_world(smooth)), REACH)
+        places = self._example.from_world(as_xy(bent))
+        places[shares < 1] = self.lifted(places[shares < 1])
+        return places, shares == 1
+
+    def lifted(self, places: Floats) -> Floats:
+        """Places on the example, with those on a pad moved just off it, so that its paint shows nowhere else."""
+        if not self.pads or not len(self._rims):
+            return places
+        world = self._example.to_world(places)
+        outside = np.flatnonzero(~self._example.contains(places))  # these read the nearest paint
+        world[outside] = self._example.outline.clamp(world[outside])
+        astray = np.flatnonzero(shapely.contains_xy(self.pads.ground, *world.T))
+        _, rim, along = self._rims.project(as_points(world[astray]))
+        places = places.copy()
+        places[astray] = self._example.from_world(as_xy(self._rims.starts[rim] + along * self._rims.boxes.axis[rim]))
+        return places
 
     def anchors(self, points: Floats) -> tuple[Bools, Floats]:
-        """Which points of the target are on a pad, and where those should read by the smooth map.
-
-        That cannot turn over, so under a mirrored alignment it is only told where each pad is, and not how it lies.
-        """
-        if not self.pads.warps:
-            return np.zeros(len(points), dtype=bool), points[:0]
+        """Which points of the target are on a pad, and where those should read by the smooth map."""
         pads = self.pads.inverse
-        if np.linalg.det(self._target.frame) * np.linalg.det(self._example.frame) < 0:
-            middles = [(warp.nodes.mean(), warp.images.mean()) for warp in pads.warps]
-            turn = np.exp(1j * np.arctan2(*(self._example.frame @ self._target.frame.T)[::-1, 0]))
-            pads = Pads(
-                [
-                    replace(warp, images=end + turn * np.conj(warp.nodes - start))
-                    for warp, (start, end) in zip(pads.warps, middles, strict=True)
-                ]
-            )
+        turn = self._example.frame @ self._target.frame.T
+        if np.linalg.det(turn) < 0:
+            pads = Pads([_mirrored(warp, complex(*turn[:, 0])) for warp in pads.warps])
         world = as_points(self._target.to_world(points))
         places, shares = pads.bend(world, world, REACH)
         return shares == 1, self._example.from_world(as_xy(places[shares == 1]))
@@ -71,6 +72,10 @@ class PaddedPaint:
     @cached_property
     def _rims(self) -> Segments:
         """The edges of the example's pads, where there is other ground beyond them."""
-        return Segments(
-            list(as_points(segments_of(self.pads.ground.boundary & self._example.outline.polygon)).reshape(-1, 2))
-        )
+        rims = segments_of(self.pads.ground.boundary & self._example.outline.polygon)
+        return Segments(list(as_points(rims).reshape(-1, 2)))
+
+
+def _mirrored(warp: Warp, turn: complex) -> Warp:
+    """A house is not mirrored with its lot, and a smooth map cannot turn over. So that is only told where it is."""
+    return replace(warp, images=warp.images.mean() + turn * np.conj(warp.nodes - warp.nodes.mean()))

@@ -19,7 +19,7 @@ from .corner_motifs import CornerMotifs, find_corner_motifs
 from .fields import Fields
 from .fit import fit
 from .isolated_regions import IsolatedRegion, find_isolated, place_distorted
-from .motifs import Motif
+from .motifs import Motif, Stamp
 from .padded import PaddedPaint
 from .paint import Paint
 from .regions import RegionRaster
@@ -165,15 +165,15 @@ class _Sample:
     """Points of the target's chart, with the places that they read. Each reading is made once, when first needed."""
 
     def __init__(self, transfer: Transfer, points: Floats) -> None:
-        self._paint = transfer.paint
-        self._places, on_pad = transfer.padded.places(points, transfer.smooth_places(points))
+        self._paint, padded = transfer.paint, transfer.padded
+        self._places, on_pad = padded.places(points, transfer.smooth_places(points))
         stamps = (motif.stamp(transfer.chart, points, self._places) for motif in transfer.motifs)
-        self._stamps = [stamp._replace(weights=stamp.weights * ~on_pad[stamp.points]) for stamp in stamps]
+        self._stamps = [Stamp(at, padded.lifted(places), weights * ~on_pad[at]) for at, places, weights in stamps]
         # Gradients follow the smooth map alone, unless one of them shows a motif.
         self._blends = any(motif.channel.threshold is not None for motif in transfer.motifs)
         self._lifted = self._places
         for motif in transfer.motifs:
-            self._lifted = np.where(on_pad[:, None], self._places, motif.lifted(self._lifted))
+            self._lifted = np.where(on_pad[:, None], self._places, padded.lifted(motif.lifted(self._lifted)))
 
     @cached_property
     def crisp_places(self) -> Floats:

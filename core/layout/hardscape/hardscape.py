@@ -60,6 +60,10 @@ class Connector:
     ends: list[ConnectorEnd]
 
     @property
+    def shape(self) -> shapely.Geometry:
+        return self.warp.shape
+
+    @property
     def structures(self) -> set[int]:
         return {end.structure for end in self.ends if end.structure is not None}
 
@@ -71,8 +75,14 @@ class Hardscape:
     frontage: Frontage | None
 
     @property
+    def parts(self) -> list[Structure | Connector]:
+        return [*self.structures, *self.connectors]
+
+    @property
+    def shape(self) -> shapely.Geometry:
+        return shapely.union_all([each.shape for each in self.parts])
+
+    @property
     def stacks(self) -> Ints:
-        owned = [each.stacks for each in (*self.structures, *self.connectors)] + [
-            connector.riders for connector in self.connectors
-        ]
+        owned = [each.stacks for each in self.parts] + [connector.riders for connector in self.connectors]
         return np.concatenate(owned)

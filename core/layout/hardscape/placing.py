@@ -231,11 +231,8 @@ class _Placing:
         return bool(np.abs(motion.points(ring) - self._rigid.points(ring)).max() < UNMOVED)
 
     def _result(self) -> PlacedHardscape:
-        everything: list[Structure | Connector] = [*self._hardscape.structures, *self._hardscape.connectors]
         shown = {each: warp for each, warp in self._warps.items() if each.stacks[0] not in self._deleted}
-        absent = [
-            each.shape if isinstance(each, Structure) else each.warp.shape for each in everything if each not in shown
-        ]
+        absent = [each.shape for each in self._hardscape.parts if each not in shown]
         moves = [np.abs(warp.images - self._rigid.points(warp.nodes)).max() for warp in self._warps.values()]
         low = [warp.inverse for each, warp in shown.items() if isinstance(each, Connector) or each.is_low]
         pads = Pads(list(shown.values()), absent)

@@ -1,13 +1,11 @@
 """Places the spread groups, then the rows, then the scatter, each around what already stands."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...geometry.plane import Motions, least_twist, nearest
 from ...steps import Progress, Steps
-from ..designs.row_finding import Row
+from ..designs.design import Design
 from ..designs.rows import row_copies
 from ..example.example import Example
 from ..example.wall_contact import PARALLEL
@@ -18,6 +16,7 @@ from .density import evened
 from .fill import filled, with_originals_first
 from .relax import KEPT_SPACING, relax
 from .settle import ROUNDS, GroupedCopies, settle
+from .spacing import Spacing
 from .variation import varied
 
 PREVIEW_ROUNDS = 2
@@ -28,8 +27,9 @@ SLIGHT_TURN = np.cos(np.radians(25))
 class Planting:
     """Spreads one example's plentiful stacks over any target."""
 
-    def __init__(self, example: Example, rows: Sequence[Row]) -> None:
-        self.example, self.rows = example, rows
+    def __init__(self, example: Example, design: Design) -> None:
+        self.example, self.rows = example, design.rows
+        self._spacing = Spacing.of(example, design.hardscape and design.hardscape.shape)
         self.scattered = np.flatnonzero(example.roles.scattered)
         self.count = int((~example.roles.laid).sum()) - sum(len(group.members) for group in example.groups.arranged)
         self.spacings: Floats = np.zeros(len(example))  # from each scattered stack to the next of any sort
@@ -66,8 +66,18 @@ class Planting:
         # The larger choose first, and of one size the more confident (section 6.1).
         sizes = np.round(np.log2(np.maximum(example.importance[preferred.stack], 1e-4)) / 2)
         preferred = preferred[np.lexsort([-confidences[preferred.stack].round(6), -sizes, preferred.ordinal > 0])]
-        scatter, crowded = yield from settle(space, GroupedCopies.singly(preferred), rounds)
+        scatter, crowded = yield from self._spaced(space, preferred, rounds)
         return Copies.joined([grouped, rows, scatter]), np.concatenate([unfit.stack, cut.stack, crowded.stack])
+
+    def _spaced(self, space: TargetSpace, preferred: Copies, rounds: int) -> Steps[tuple[Copies, Copies]]:
+        """Fill owes no count, and leaves out what cannot keep its spacing. Without it, that stands closer."""
+        fill, built = self.example.fill, space.built
+        spacing = self._spacing.on_target(built, 1.0 if fill else min(space.scale, 1.0))
+        spaced, crowded = yield from settle(space, GroupedCopies.singly(preferred), rounds, spacing)
+        if fill or not spacing:
+            return spaced, crowded
+        closer, crowded = yield from settle(space.with_copies(spaced), GroupedCopies.singly(crowded), rounds)
+        return Copies.joined([spaced, closer]), crowded
 
     def _rows(self, space: TargetSpace, mapped: Motions, seed: int, rounds: int) -> Steps[tuple[Copies, Copies]]:
         """The copies in rows that found a place, and those that did not."""

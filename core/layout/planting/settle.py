@@ -1,16 +1,19 @@
 """Places any number of copies at once: each at its preferred place, or at the nearest free one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.boxes import Boxes, collisions
+from ...geometry.boxes import collisions
 from ...geometry.indexing import Table, mask_of, occurrences, rows_of, stable_order
 from ...geometry.plane import GOLDEN_ANGLE, Motions, Points
 from ...steps import Progress, Steps
 from ..target.copies import Copies
 from ..target.space import TargetSpace
+from .spacing import Spacing
 
 ROUNDS = 16
 NEAR_ROUNDS = 10  # in which the search widens from a group's own size to the whole floor
@@ -38,8 +41,10 @@ class GroupedCopies(Table):
         return cls(copies, np.arange(len(copies)))
 
 
-def settle(space: TargetSpace, preferred: GroupedCopies, rounds: int = ROUNDS) -> Steps[tuple[Copies, Copies]]:
-    """The copies that found a place, and those that did not."""
+def settle(
+    space: TargetSpace, preferred: GroupedCopies, rounds: int = ROUNDS, spacing: Spacing | None = None
+) -> Steps[tuple[Copies, Copies]]:
+    """The copies that found a place, and those that did not. With a `spacing`, each place keeps that."""
     leader_rows = np.unique(preferred.group, return_index=True)[1]
     leaders = preferred.copies[leader_rows]
     pending = np.flatnonzero(_within_area(space, preferred.copies)[leader_rows])
@@ -47,9 +52,9 @@ def settle(space: TargetSpace, preferred: GroupedCopies, rounds: int = ROUNDS) -
     for round_ in range(rounds):
         if not len(pending):
             break
-        moved = _first_fits(space, preferred, leaders, pending, round_)
-        colliders, which = space.example.colliders.at(moved.copies.stack, moved.copies.motion)
-        kept = moved[_keeps_place(colliders, moved.group[which], len(leaders))[moved.group]]
+        is_crowded = partial(spacing.is_crowded, standing=Copies.joined(placed)) if spacing else None
+        moved = _first_fits(space, preferred, leaders, pending, round_, is_crowded)
+        kept = moved[_keeps_place(_clashes(space, moved, spacing), len(leaders))[moved.group]]
         placed.append(kept.copies)
         done[kept.group] = True
         pending = pending[~done[pending]]
@@ -67,7 +72,12 @@ def _within_area(space: TargetSpace, copies: Copies) -> Bools:
 
 
 def _first_fits(
-    space: TargetSpace, preferred: GroupedCopies, leaders: Copies, pending: Ints, round_: int
+    space: TargetSpace,
+    preferred: GroupedCopies,
+    leaders: Copies,
+    pending: Ints,
+    round_: int,
+    is_crowded: Callable[[Copies], Bools] | None,
 ) -> GroupedCopies:
     """The pending groups, each at the first of this round's trials that fits, if any does. They may still collide."""
     count = int(np.clip(TRIALS_A_ROUND // len(pending), 1, min(MOST_TRIALS, 4 * round_ + 1)))
@@ -78,6 +88,8 @@ def _first_fits(
     tried = replace(copies, motion=copies.motion.then(moves[trial]))
 
     failing = np.isinf(space.costs(tried.stack, tried.motion, sags[trial]))
+    if is_crowded:
+        failing[~failing] = is_crowded(tried[~failing])
     fitting = np.flatnonzero(~mask_of(len(groups), trial[failing]))
     chosen = fitting[np.unique(groups[fitting], return_index=True)[1]]
     chosen = chosen[_is_early_on_spot(space, tried[np.searchsorted(trial, chosen)])]
@@ -130,10 +142,16 @@ def _is_early_on_spot(space: TargetSpace, copies: Copies) -> Bools:
     return occurrences(np.round(places / sizes) + sizes / sizes.max(initial=1) / 2) < MOST_ON_A_SPOT
 
 
-def _keeps_place(colliders: Boxes, groups: Ints, count: int) -> Bools:
-    """Which groups keep their place when each gives way to any lower one that it collides with."""
-    i, j = collisions(colliders, colliders)
-    pairs = np.unique((groups[i] * count + groups[j])[groups[i] < groups[j]])
+def _clashes(space: TargetSpace, moved: GroupedCopies, spacing: Spacing | None) -> Ints:
+    """The (2, k) pairs of groups that collide, or stand too close."""
+    colliders, which = space.example.colliders.at(moved.copies.stack, moved.copies.motion)
+    rows = which[np.array(collisions(colliders, colliders))]
+    return moved.group[np.hstack([rows, spacing.too_close(moved.copies, moved.copies)]) if spacing else rows]
+
+
+def _keeps_place(clashes: Ints, count: int) -> Bools:
+    """Which groups keep their place when each gives way to any lower one that it clashes with."""
+    pairs = np.unique((clashes[0] * count + clashes[1])[clashes[0] < clashes[1]])
     keeps = [True] * count
     for first, second in zip(*(part.tolist() for part in np.divmod(pairs, count)), strict=True):
         keeps[second] = keeps[second] and not keeps[first]

@@ -4,6 +4,7 @@ from copy import copy
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, collides
@@ -27,9 +28,10 @@ ZONE_INSET = 0.8  # a stack's zone is tested at its centre, and this share of th
 class TargetSpace:
     """`width` is the root of the floor's area, in metres, and `scale` its ratio to the example's."""
 
-    def __init__(self, example: Example, target: Target, pads: Pads | None = None) -> None:
-        """`pads` are those of the hardscape, which the rest of the layout follows."""
-        self.example, self.floor, self.zones, self.pads = example, target.floor, target.zones, pads
+    def __init__(self, example: Example, target: Target) -> None:
+        self.example, self.floor, self.zones = example, target.floor, target.zones
+        self.pads: Pads | None = None
+        self.built: shapely.Geometry | None = None
         self.outline = OutlineTrack(target.floor)
         self.doors, self.windows, self.panes = (
             door_clearances(self.floor),
@@ -42,6 +44,12 @@ class TargetSpace:
         self.heading = np.exp(1j * self.floor.outline.heading)  # search patterns turn with the floor
         self._excluded = Copies.none()
         self._lattices: dict[float, Points] = {}
+
+    def round_hardscape(self, pads: Pads, built: shapely.Geometry) -> "TargetSpace":
+        """The same space with the `pads` that the rest of the layout follows, and the area that is `built` on."""
+        space = copy(self)
+        space.pads, space.built = pads, built
+        return space
 
     def with_copies(self, copies: Copies) -> "TargetSpace":
         """The same space with some copies standing on it as obstacles."""

@@ -55,6 +55,8 @@ OUTDOORS = (
     OrdinarySize("tables", 0.5, (1.2, 2), (0.8, 1.5), (0.7, 0.8)),
     OrdinarySize("posts", 0.5, (0.15, 0.7), (0.12, 0.5), (1.5, 5), has_surface=False),
     OrdinarySize("fences", 1, (2, 15), (0.08, 0.7), (0.9, 1.9), has_surface=False),
+    OrdinarySize("fences", 0.7, (1.6, 2.6), (0.03, 0.12), (0.9, 1.8), has_surface=False),  # one panel
+    OrdinarySize("fences", 0.5, (0.08, 0.18), (0.08, 0.18), (1.0, 1.9), has_surface=False),  # and a post
 )
 WALLS, HALL_WALLS = (2.35, 3.1), (3.0, 5.0)  # m high
 HALLS = 0.2  # of all rooms
