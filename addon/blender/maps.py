@@ -20,7 +20,7 @@ BUILT_IN |= {"crease_edge", "crease_vert", "bevel_weight_edge", "bevel_weight_ve
 
 class Map(NamedTuple):
     name: str
-    kind: Literal["ATTRIBUTE", "GROUP", "MATERIALS", "IMAGE"]
+    kind: Literal["ATTRIBUTE", "GROUP", "MATERIALS", "IMAGE", "RELIEF"]
     domain: "Domain"
     data_type: str
 
@@ -34,6 +34,8 @@ class Map(NamedTuple):
 
 
 FACE_MATERIALS = Map(MATERIALS, "MATERIALS", "FACE", "INT")
+RELIEF = Map("Ground Relief", "RELIEF", "POINT", "FLOAT")
+RELIEF_ATTRIBUTE = ".likewise relief"  # holds that map on a target
 
 
 def maps_on(obj: bpy.types.Object) -> list[Map]:
@@ -47,6 +49,7 @@ def maps_on(obj: bpy.types.Object) -> list[Map]:
     ]
     maps.sort(key=lambda each: not each.is_colour)
     maps += [Map(group.name, "GROUP", "POINT", "FLOAT") for group in obj.vertex_groups]
+    maps += [RELIEF] if RELIEF_ATTRIBUTE in obj.data.attributes else []
     return [*maps, FACE_MATERIALS] if len(obj.material_slots) > 1 else maps
 
 
@@ -55,8 +58,8 @@ def listed_images(obj: bpy.types.Object) -> list[bpy.types.Image]:
 
 
 def offered_maps(obj: bpy.types.Object, images: Sequence[bpy.types.Image]) -> list[Map]:
-    """The maps that an example can give. An image arrives as a colour attribute."""
-    maps = [each for each in maps_on(obj) if not each.is_kept]
+    """The maps that an example can give, but for its relief. An image arrives as a colour attribute."""
+    maps = [each for each in maps_on(obj) if not each.is_kept and each != RELIEF]
     return maps + [Map(image.name, "IMAGE", "POINT", "FLOAT_COLOR") for image in images]
 
 

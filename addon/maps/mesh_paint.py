@@ -11,7 +11,7 @@ from ...core.geometry.indexing import mask_of
 from ...core.geometry.transforms import transformed
 from ...core.maps.sheet import Sheet
 from ..blender.arrays import ATTRIBUTE_TYPES, read, read_positions, read_weights, write
-from ..blender.maps import Map
+from ..blender.maps import RELIEF_ATTRIBUTE, Map
 
 Values = NDArray[Any]
 
@@ -103,7 +103,7 @@ def blank(paint_map: Map, count: int) -> Values:
 
 
 def _attribute_name(paint_map: Map) -> str:
-    return "material_index" if paint_map.kind == "MATERIALS" else paint_map.name
+    return {"MATERIALS": "material_index", "RELIEF": RELIEF_ATTRIBUTE}.get(paint_map.kind, paint_map.name)
 
 
 def _write_weights(group: bpy.types.VertexGroup, values: Values, changed: Ints) -> Values:

@@ -14,13 +14,14 @@ from ...core.errors import LikewiseError
 from ...core.maps.floor_faces import FloorFaces
 from ...core.maps.map_values import ImageSampler, MapValues, MeshSampler
 from ...core.maps.paint import Paint
+from ...core.maps.relief import relief_of
 from ...core.maps.resolution import face_width
 from ...core.maps.sheet import Domain, Sheet
 from ...core.maps.uv_projection import UvProjection, in_frame
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.arrays import read
-from ..blender.maps import FACE_MATERIALS, Map, maps_on, offered_by_all
+from ..blender.maps import FACE_MATERIALS, RELIEF, Map, maps_on, offered_by_all
 from .baking import UV_NAME
 from .images import read_image
 from .mesh_paint import MeshPaint, Values, converted, read_sheet, shaped_mesh
@@ -68,9 +69,14 @@ class ExamplePaint:
                     self.maps.append(paint_map)
                     self.spots.append(spots)
                     found.append(values)
+            if relief := relief_of(example.floor):
+                self.maps.append(RELIEF)
+                self.spots.append(RELIEF.domain)
+                found.append(relief.as_map(floor_faces.sheet.positions[maps.triangles, :2]))
             self.paint = Paint(example.floor, floor_faces.sheet.positions[:, :2], maps.triangles, found)
             self.floor_faces, self.uvs = floor_faces, maps.uv_projections()
             self.main_material = self.materials[maps.main_slot()]
+            self.is_smooth = bool(read(meshes[0].mesh.polygons, "use_smooth", 1, bool).mean() > 0.5)
 
     def _used_materials(self, numbers: Values) -> set[bpy.types.Material | None]:
         return {self.materials[number] for number in np.unique(numbers)}

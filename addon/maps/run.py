@@ -11,6 +11,7 @@ from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.geometry.mesh import compact
 from ...core.maps.floor_faces import FloorFaces
+from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
 from ...core.maps.soft import SoftTransfer
 from ...core.maps.transfer import PaintedExample, Transfer
@@ -18,7 +19,7 @@ from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps, part_of
 from ..blender.journal import Journal
-from ..blender.maps import Map, listed_images, unticked
+from ..blender.maps import RELIEF, Map, listed_images, unticked
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult
 from ..scene.scale import size_notes
@@ -29,6 +30,7 @@ from .mesh_paint import Values
 from .objects import painted_objects
 from .options import MapsOptions
 from .reading import ExamplePaint
+from .relief import is_shaped, relief_fade
 from .writing import Repaint, commit_all
 
 BATCH = 100_000  # points read between two looks at Esc
@@ -97,29 +99,40 @@ class MapsRun:
 
     def _plan_object(self, holder: SceneObject, rooms: list[Room]) -> Steps[Repaint]:
         """The new paint of the floors that share one object."""
-        lots = self._lots
-        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, lots), self._example_paint.maps
+        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, self._lots), self._example_paint.maps
         if not rooms:
             return repaint
         repaint.look = self._look
         is_baked = self._options.output == "IMAGE"
-        baked = [number for number in self._numbers if is_baked and maps[number].kind != "MATERIALS"]
-        stored = {
-            number: to for number in self._numbers if number not in baked and (to := repaint.destination(maps[number]))
-        }
+        fades = {} if is_baked else self._fades(repaint, rooms)
+        numbers = [number for number in self._numbers if fades or maps[number] != RELIEF]
+        baked = [number for number in numbers if is_baked and maps[number].kind != "MATERIALS"]
+        stored = {number: to for number in numbers if number not in baked and (to := repaint.destination(maps[number]))}
         repaint.find_hand_paint(list(stored.values()))
         if baked:
             axis = float(np.arctan2(holder.matrix[1, 0], holder.matrix[0, 0]))
             repaint.bake = Bake(repaint.obj, repaint.sheet, axis, self._options.resolution)
         if any(not channel.map_numbers.isdisjoint(stored) for _, channel in self._example_paint.paint.channels):
-            yield from part_of(repaint.refine(self._options.subdivide and not is_baked), 0.0, 0.3)
+            detail = 0.0 if fades else self._example_paint.detail
+            yield from part_of(repaint.refine(self._options.subdivide and not is_baked, detail), 0.0, 0.3)
         for index, room in enumerate(rooms):
             start, end = (0.3 + 0.7 * done / len(rooms) for done in (index, index + 1))
-            yield from part_of(self._paint_floor(room, lots.number_of(room), repaint, stored, baked), start, end)
+            own = {number: to for number, to in stored.items() if to != RELIEF or room in fades}
+            yield from part_of(self._paint_floor(room, repaint, own, baked, fades.get(room)), start, end)
         return repaint
 
+    def _fades(self, repaint: Repaint, rooms: list[Room]) -> dict[Room, Fade]:
+        """For the floors that take the example's relief."""
+        if all(self._example_paint.maps[number] != RELIEF for number in self._numbers):
+            return {}
+        fades = {room: fade for room in rooms if (fade := relief_fade(self._example, room))}
+        for room in rooms:
+            if room not in fades and is_shaped(repaint.obj.data):
+                repaint.notes[room].append(f"'{room.name}' keeps its shape, which you have changed.")
+        return fades
+
     def _paint_floor(
-        self, room: Room, lot: int, repaint: Repaint, stored: dict[int, Map], baked: list[int]
+        self, room: Room, repaint: Repaint, stored: dict[int, Map], baked: list[int], fade: Fade | None
     ) -> Steps[None]:
         yield Progress(f"Painting {room.name}", 0.0)
         kinds: dict[tuple[Domain, Domain], list[int]] = {}
@@ -130,12 +143,15 @@ class MapsRun:
             points, order = _points(repaint.faces_of[room], domain, spots)
             found = yield from self._read(points, numbers, room)
             for number, values in zip(numbers, found, strict=True):
+                if fade and stored[number] == RELIEF:
+                    uneven = np.flatnonzero(values)
+                    values[uneven, 0] *= fade.weights(points[uneven])
                 repaint.add(room, stored[number], values[order])
         if repaint.bake:
             pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)
             found = yield from self._read(points, baked, room)
             for number, values in zip(baked, found, strict=True):
-                repaint.bake.add(self._example_paint.maps[number], pixels, values, lot)
+                repaint.bake.add(self._example_paint.maps[number], pixels, values, self._lots.number_of(room))
         names = {number: paint_map.name for number, paint_map in stored.items()} | {
             n: self._example_paint.maps[n].name for n in baked
         }

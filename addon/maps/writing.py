@@ -10,7 +10,7 @@ from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.journal import Journal
-from ..blender.maps import SUBDIVIDED, Map, maps_on
+from ..blender.maps import RELIEF, SUBDIVIDED, Map, maps_on
 from ..blender.paint_records import migrate_images, read_paint_record, write_paint_record
 from .baking import Bake, Rebake
 from .cutting import cut, resists_cutting
@@ -19,6 +19,7 @@ from .lots import Lots
 from .mesh_paint import Values, converted, read_sheet, shaped_mesh
 from .overpainting import Overpainter, fitted_name
 from .reading import ExamplePaint
+from .relief import Shaper
 
 
 class Repaint:
@@ -66,11 +67,11 @@ class Repaint:
 
     def find_hand_paint(self, destinations: list[Map]) -> None:
         """Call it before `refine`, which blurs the difference between the artist's paint and Likewise's."""
-        self._painter.find_hand_paint(self.sheet, self.faces_of, destinations)
+        self._painter.find_hand_paint(self.sheet, self.faces_of, [each for each in destinations if each != RELIEF])
 
-    def refine(self, allowed: bool) -> Steps[None]:
-        """Subdivide the floors that are too coarse for the paint, if that is safe, and say so."""
-        floors, detail = list(self.faces_of.values()), self._example_paint.detail
+    def refine(self, allowed: bool, detail: float) -> Steps[None]:
+        """Subdivide the floors that are too coarse for paint on faces as wide as `detail`, if that is safe."""
+        floors = list(self.faces_of.values())
         coarse = [room for room, floor_faces in self.faces_of.items() if is_too_coarse(floor_faces, detail)]
         rounded = floors[0].whole and self.sheet.shadows[floors[0].faces].sum() > 1.02 * floors[0].floor.polygon.area
         grid = None
@@ -100,7 +101,10 @@ class Repaint:
         colours = obj.data.color_attributes
         shown = colours.active_color_name, colours.default_color_name
         lots = {room: self._lots.number_of(room) for room in self.faces_of}
+        shaper = Shaper(obj, self._holder.matrix)
         self._painter.write(self.sheet, self.faces_of, lots, self._strokes)
+        shaped = [self.faces_of[room] for room in self._strokes.get(RELIEF, ())]
+        shaper.shape(shaped, is_smooth=self._example_paint.is_smooth)
         self._show(*shown)
         if 0 <= active_group < len(obj.vertex_groups):
             obj.vertex_groups.active_index = active_group

@@ -2,11 +2,11 @@
 
 import bpy
 
-from ..blender.maps import Map, offered_maps, unticked
+from ..blender.maps import RELIEF, Map, offered_maps, unticked
 from ..operators.maps import draw_options, paint_holder
 from .sidebar import SidebarPanel, paragraph
 
-ICONS = {"ATTRIBUTE": "SPREADSHEET", "GROUP": "GROUP_VERTEX", "MATERIALS": "MATERIAL"}
+ICONS = {"ATTRIBUTE": "SPREADSHEET", "GROUP": "GROUP_VERTEX", "MATERIALS": "MATERIAL", "RELIEF": "RNDCURVE"}
 
 
 class MapsPanel(SidebarPanel):
@@ -18,12 +18,15 @@ class MapsPanel(SidebarPanel):
         layout, holder = self.layout, paint_holder(context)
         box = layout.box().column(align=True)
         maps = offered_maps(holder, []) if holder else []
+        maps += [RELIEF] if holder and holder.dimensions.z > 0 else []  # whether it has any takes too long to tell
         images = holder.likewise_maps.images if holder else ()
         example = holder or context.active_object
         if example is None:
             paragraph(box, context, "Select the floors to paint, then Shift-click the painted floor.", "INFO")
         elif not maps and not images:
-            text = f"{example.name} has no paint of its own. A lot takes that of the terrain under it."
+            text = (
+                f"{example.name} has no paint of its own. Its look travels, and a lot takes the paint of its terrain."
+            )
             paragraph(box, context, text, "INFO")
         elif holder != context.active_object:
             box.label(text=f"On {example.name}:")

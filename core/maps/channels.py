@@ -61,7 +61,7 @@ class ChannelSet:
             cells = cells[own] if own.any() else cells
         self._cells = np.ascontiguousarray(cells.T)
         for number, map_values in maps.items():
-            self.columns[number] = [self._channel(column, map_values.is_labels) for column in map_values.values.T]
+            self.columns[number] = [self._channel(column, map_values) for column in map_values.values.T]
             for channel in self.columns[number]:
                 channel.map_numbers.add(number)
         self.crisp = [channel.labels for channel in self.channels if channel.labels is not None]
@@ -99,12 +99,12 @@ class ChannelSet:
         dissent = np.bincount(cells[differing].ravel(), others.ravel(), count)
         return np.interp(dissent / (2 * np.bincount(cells.ravel(), minlength=count).clip(1)), DISSENT, FIRMNESS)
 
-    def _channel(self, values: Floats, is_labels: bool) -> Channel:
-        values = np.ascontiguousarray(values)
+    def _channel(self, values: Floats, of_map: MapValues) -> Channel:
+        values, is_labels = np.ascontiguousarray(values), of_map.is_labels
         for channel in self.channels:
             if np.array_equal(channel.values, values) and not (is_labels and channel.threshold is not None):
                 return channel
-        self.channels.append(_classified(values, self._cells, is_labels))
+        self.channels.append(_classified(values, self._cells, of_map))
         return self.channels[-1]
 
     def _stops_at(self, values: Floats, labels: Ints) -> bool:
@@ -137,13 +137,16 @@ def combined(labels: Sequence[Ints]) -> Ints:
     return numbers
 
 
-def _classified(values: Floats, cells: Ints, is_labels: bool) -> Channel:
+def _classified(values: Floats, cells: Ints, of_map: MapValues) -> Channel:
     """Tell regions from gradients by the values in (k, m) cells."""
     seen = values[cells]
     low, high = seen.min(), seen.max()
     if low == high:
         return Channel(values)
-    if is_labels:
+    middle = (float(low) + float(high)) / 2
+    if of_map.is_gradient:
+        return Channel(values, threshold=middle)
+    if of_map.is_labels:
         return Channel(values, np.unique(values, return_inverse=True)[1].astype(np.int32))
     if len(np.unique(seen[0, :: 1 + seen.shape[1] // GLANCE])) <= MOST_LABELS:
         palette, flat = np.unique(seen), (seen == seen[0]).all(0)
@@ -151,7 +154,6 @@ def _classified(values: Floats, cells: Ints, is_labels: bool) -> Channel:
         in_regions = len(palette) == 2 or len(np.unique(seen[0, flat])) == len(palette)
         if in_regions and len(palette) <= MOST_LABELS and flat.mean() >= LEAST_FLAT:
             return Channel(values, np.searchsorted((palette[1:] + palette[:-1]) / 2, values).astype(np.int32))
-    middle = (float(low) + float(high)) / 2
     at_ends = np.abs(seen - middle) > (0.5 - NEAR_END) * (high - low)
     is_mask = at_ends.mean() > MASK_SHARE and (np.ptp(seen, axis=0) < NEAR_END * (high - low)).mean() >= LEAST_FLAT
     return Channel(values, threshold=middle, is_mask=bool(is_mask))

@@ -57,6 +57,10 @@ class ImageSampler:
     def taps(self, triangles: Ints, weights: Floats) -> Taps:
         uvs = np.einsum("nk,nkc->nc", weights, self.uvs[triangles])
         uvs = np.where((uvs < -1e-4) | (uvs > 1 + 1e-4), uvs % 1, uvs)  # the image repeats, but its edge is no seam
+        return self.taps_at(uvs)
+
+    def taps_at(self, uvs: Floats) -> Taps:
+        """What to read at (n, 2) UVs from 0 to 1."""
         size = np.array([self.width, self.height])
         place = (uvs * size - 0.5).clip(0, size - 1)
         (x, y), (u, v) = place.astype(int).T, (place % 1).T
@@ -75,3 +79,4 @@ class MapValues:
     values: Floats  # (elements, channels)
     sampler: Sampler
     is_labels: bool = False  # whole numbers, materials: never mixed, however they lie
+    is_gradient: bool = False  # heights: always mixed, and never a region

@@ -35,3 +35,8 @@ class UvProjection(NamedTuple):
 def in_frame(floor: Floor, points: Floats) -> Floats:
     """(..., 2) world points from the middle of a floor, along and across its sides, so that planks follow walls."""
     return (points - floor.outline.centroid) @ rotation(floor.outline.directions[0])
+
+
+def out_of_frame(floor: Floor, points: Floats) -> Floats:
+    """The reverse of `in_frame`."""
+    return points @ rotation(floor.outline.directions[0]).T + floor.outline.centroid
