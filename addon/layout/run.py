@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Literal
 
+from ...core.geometry.surface import Surface
 from ...core.geometry.transforms import QUARTER
 from ...core.layout.hardscape.placed import PlacedHardscape
 from ...core.layout.plan import Plan
 from ...core.layout.planner import MOST_ITEMS, Planner
 from ...core.layout.target.target import Target
 from ...core.mapping.alignment import Alignment, is_same_alignment
+from ...core.scene.floor import Floor
 from ...core.scene.item import Item, ItemShape
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
-from ..maps.transfers import PaintCourse, Transfers
+from ..maps.transfers import PaintCourse, Transfers, without_relief
 from ..scene.alignment import alignment_of, painted_alignment, stored_alignment, to_store
 from ..scene.reader import SceneReader
 from .edits import Edits, key_of
@@ -51,6 +53,7 @@ class _Start:
     edits: Edits
     surroundings: Surroundings
     alignment: Alignment | None  # None lets the solver choose
+    floor: Floor
     hardscape: PlacedHardscape | None = None
     plan: Plan | None = None  # if the paint had to wait for its alignment
 
@@ -115,6 +118,11 @@ class LayoutRun:
         start = self._starts[room] = self._start(room, None, stored)
         return start.course(start.alignment or alignment_of(self._example, room, stored))
 
+    def stand_on(self, room: Room, surface: Surface) -> None:
+        """Plan a target for the ground that the same run is about to give it."""
+        start = self._starts[room] = self._starts.get(room) or self._start(room, None)
+        start.floor, start.plan = replace(room.floor, surface=surface), None
+
     @cached_property
     def _originals(self) -> Originals:
         return Originals(self._reader, self._example)
@@ -134,8 +142,11 @@ class LayoutRun:
         surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
         kept = kept or _alignment_to_keep(record, change, has_edits=bool(edits.pinned()))
         kept = kept or (None if self._repaints else painted_alignment(self._reader, self._example, room))
-        start = _Start(record, edits, surroundings, kept and alignment_of(self._example, room, kept))
-        start.hardscape = self._planner(record.options.fill).hardscape(self._target(room, start))
+        start = _Start(record, edits, surroundings, kept and alignment_of(self._example, room, kept), room.floor)
+        planner = self._planner(record.options.fill)
+        if planner.has_hardscape:
+            flat = replace(self._target(room, start), floor=without_relief(self._example, room))
+            start.hardscape = planner.hardscape(flat)
         if start.hardscape:
             start.alignment = start.hardscape.alignment
         elif self._has_zones:  # paint is carried under one alignment, so a layout that follows it cannot try several
@@ -145,7 +156,7 @@ class LayoutRun:
     def _target(self, room: Room, start: _Start) -> Target:
         record, (obstacles, late_obstacles) = start.record, start.surroundings.obstacles()
         return Target(
-            room.floor,
+            start.floor,
             obstacles,
             start.edits.pinned(),
             frozenset({*start.edits.deleted(), *((row, 0) for row in self._buildings_not_for(room))}),

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.geometry.mesh import compact
+from ...core.geometry.surface import Surface
 from ...core.maps.floor_faces import FloorFaces
 from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
@@ -70,6 +71,7 @@ class MapsRun:
         self.painted, self.numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
+        self.surfaces: dict[Room, Surface] = {}  # after `plan`: the new ground of each floor that takes relief
         self._values = 0
 
     def plan(self, targets: list[Room], transfer_to: TransferTo) -> Steps[None]:
@@ -150,6 +152,7 @@ class MapsRun:
                 if fade and stored[number] == RELIEF:
                     uneven = np.flatnonzero(values)
                     values[uneven, 0] *= fade.weights(points[uneven])
+                    self.surfaces[room] = fade.surface(repaint.faces_of[room], values[:, 0])
                 repaint.add(room, stored[number], values[order])
         if repaint.bake:
             pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)

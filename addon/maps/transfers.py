@@ -1,12 +1,15 @@
 """Fits an example's paint to its targets. One fit serves both the maps and the zones that a layout keeps to."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.errors import LikewiseError
+from ...core.geometry.surface import Surface
 from ...core.layout.target.target import Zones
 from ...core.mapping.alignment import Alignment
 from ...core.mapping.pads import Pads
+from ...core.scene.floor import Floor
 from ...core.scene.rooms.room import Room
 from ..blender.maps import listed_images, offered_by_all, unticked
 from .objects import painted_objects
@@ -23,6 +26,16 @@ class PaintCourse(NamedTuple):
     alignment: Alignment
     pads: Pads | None = None
     planned_pads: Pads | None = None  # without the artist's edits
+
+
+def without_relief(example: Room, room: Room) -> Floor:
+    """A target's floor as it was before it took any relief, which is how the large things find it."""
+    if room.floor.surface.is_level:
+        return room.floor
+    from .relief import relief_fade
+
+    fade = relief_fade(example, room)
+    return replace(room.floor, surface=Surface(fade.level)) if fade else room.floor
 
 
 class Transfers:

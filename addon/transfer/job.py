@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import bpy
 
 from ...core.errors import LikewiseError
+from ...core.scene.objects import SceneObject
 from ...core.scene.pairing.pairs import Pair
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
-from ...core.steps import Steps, finish, part_of
-from ..blender.journal import journalled
+from ...core.steps import Steps, part_of
 from ..blender.layout_types import LayoutOptions
 from ..blender.modes import object_mode
-from ..layout.applying import LayoutResult, LayoutUpdate
+from ..layout.applying import LayoutResult
 from ..layout.chosen import ExampleReading, Items, read_examples
 from ..layout.job import check_count, plan_targets
 from ..layout.run import LayoutRun
@@ -24,6 +24,7 @@ from ..maps.run import MapsResult, NothingToCarryError
 from ..scene.arguments import Floors
 from ..scene.pairing import targets_by_example
 from ..scene.results import results_for_pairs
+from .applying import apply_both
 from .painting import Painting
 
 
@@ -79,19 +80,16 @@ class _WholeRun:
                     raise nothing_travels(reading) from None
             self._layouts[example] = LayoutRun(reader, example, layout_options, examples, transfers, repaints=True)
         self._unpainted: dict[Room, str] = {}  # with the reason
-        self._waiting: list[Painting] = []
         self._results: dict[Room, LayoutResult] = {}
 
     def plan_maps(self) -> Steps[None]:
-        """Paint for a mesh that another example paints too has to wait until that one's is written."""
-        holders = set()
+        """Paint for a mesh that another example paints too is planned only once that one's is written."""
+        holders: set[SceneObject] = set()
         for done, (example, painting) in enumerate(self._paintings.items()):
             start, middle, end = ((done + share) / len(self._paintings) for share in (0, 0.3, 1))
             yield from part_of(self._set_courses(example, painting), start, middle)
             own = {holder for room in painting.courses for holder in room.paint_objects}
-            if own & holders:
-                self._waiting.append(painting)
-            else:
+            if own.isdisjoint(holders):
                 yield from part_of(painting.plan(), middle, end)
             holders |= own
 
@@ -108,21 +106,14 @@ class _WholeRun:
         painting.courses = courses
 
     def plan_layouts(self) -> Steps[None]:
+        for example, painting in self._paintings.items():
+            for room, surface in painting.run.surfaces.items() if example.layout else ():
+                self._layouts[example].stand_on(room, surface)
         furnishing = {self._layouts[example]: rooms for example, rooms in self._targets_of.items() if example.layout}
         self._planned = yield from plan_targets(furnishing)
 
     def apply(self) -> Steps[None]:
-        update = LayoutUpdate(self._readings, self._planned) if self._planned else None
-        with journalled() as journal:
-            if update:
-                yield from update.prepare(journal)
-            for painting in self._paintings.values():
-                if painting in self._waiting:
-                    finish(painting.plan())
-                painting.commit(journal)
-            if update:
-                update.commit(journal)
-        self._results = update.finish() if update else {}
+        self._results = yield from apply_both(self._readings, self._paintings.values(), self._planned)
 
     def result(self, room: Room) -> WholeResult:
         example = self._example_of[room]

@@ -83,3 +83,11 @@ def surface_of(mesh: Mesh) -> Surface:
     used[mesh.triangles] = True
     heights = mesh.vertices[used, 2]
     return Surface(float(heights.max())) if np.ptp(heights) < LEVEL else Relief(float(heights.mean()), mesh=mesh)
+
+
+def is_same_surface(a: Surface, b: Surface) -> bool:
+    """Whether their heights agree at the vertices of both."""
+    points = np.vstack([np.zeros((0, 2)), *(each.mesh.vertices[:, :2] for each in (a, b) if isinstance(each, Relief))])
+    return bool(
+        np.allclose(a.heights(points), b.heights(points), 0, LEVEL) if len(points) else abs(a.level - b.level) < LEVEL
+    )

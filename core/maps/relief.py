@@ -8,9 +8,11 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
+from ..geometry.mesh import Mesh
 from ..geometry.polygons import grown
-from ..geometry.surface import LEVEL
+from ..geometry.surface import LEVEL, Surface, surface_of
 from ..scene.floor import Floor
+from .floor_faces import FloorFaces
 from .map_values import ImageSampler, MapValues
 from .resolution import GRID_STEPS
 from .uv_projection import in_frame, out_of_frame
@@ -109,9 +111,12 @@ class Fade:
         shares[near[rows]] = gaps / width
         return shares**2 * (3 - 2 * shares)
 
-    def heights(self, points: Floats, relief: Floats) -> Floats:
-        """The (n,) world heights of the ground at (n, 2) points, once it has the example's (n,) `relief` there."""
-        return self.level + self.shown * self.weights(points) * relief
+    def surface(self, floor_faces: FloorFaces, relief: Floats) -> Surface:
+        """The ground once its vertices have this (n,) faded relief."""
+        positions = floor_faces.sheet.positions.copy()
+        positions[:, 2] = self.level
+        positions[floor_faces.elements("POINT"), 2] += self.shown * relief
+        return surface_of(Mesh(positions, floor_faces.sheet.fans(floor_faces.faces)))
 
     @cached_property
     def _free(self) -> shapely.Geometry:

@@ -66,6 +66,12 @@ class Sheet:
         runs, places = expand(self.sizes[faces])
         return self.starts[faces][runs] + places
 
+    def fans(self, faces: Ints) -> Ints:
+        """(m, 3) vertices of triangles that cover some faces, which are convex."""
+        runs, places = expand(self.sizes[faces] - 2)
+        first = self.starts[faces][runs]
+        return self.corners[np.column_stack([first, first + places + 1, first + places + 2])]
+
     def widths(self, faces: Ints) -> Floats:
         """About how far it is across each face: the side of a square as far round, so a sliver counts as wide."""
         corners = self.corners_of(faces)
