@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.geometry.routes import Route
+from ...core.layout.bend import Bend
 from ...core.layout.plan import Plan
 from ...core.layout.stretch import Stretch
 from ...core.scene.item import Item
@@ -46,6 +47,7 @@ class CopyUpdate:
         self._changes: list[tuple[bpy.types.Object, bpy.types.Object, tuple[Traits, Traits, Traits], bool]] = []
         self._stretches: dict[CopyKey, tuple[Stretch, ...]] = {}
         self._routes: dict[CopyKey, Route] = {}
+        self._bends: dict[CopyKey, Bend] = {}
         self._used: set[EarlierCopy | None] = set()
         self.placed: list[tuple[bpy.types.Object, bpy.types.Object]] = []
 
@@ -54,6 +56,7 @@ class CopyUpdate:
         layout = self._originals.layout
         self._stretches = {key_of(layout[number], ordinal): each for (number, ordinal), each in plan.stretches.items()}
         self._routes = {key_of(layout[number], ordinal): each for (number, ordinal), each in plan.routes.items()}
+        self._bends = {key_of(layout[number], 0): bend for number, bend in plan.bends.items()}
         for key, copy in self._edits.copies.items():
             if copy.is_held and copy.number is not None:
                 self._prepare_held(layout[copy.number], key, copy)
@@ -65,7 +68,7 @@ class CopyUpdate:
             key = key_of(item, ordinal)
             earlier = self._edits.copies.get(key)
             is_numerous = self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES
-            has_own_mesh = item.clumps or key in self._stretches or key in self._routes
+            has_own_mesh = item.clumps or any(key in each for each in (self._stretches, self._routes, self._bends))
             if is_numerous and not has_own_mesh and not (earlier and self._edits.is_worked_on(earlier)):
                 instanced.append((item, motion))
             else:
@@ -99,8 +102,8 @@ class CopyUpdate:
             is_gone = old and (old.copy is None or old.hold == Hold.SWAPPED)
             if is_gone or (is_child and source.parent not in planned.entries):
                 continue  # the artist has deleted or swapped this part, or one that it hangs on
-            stretches, route = self._stretches.get(key, ()), self._routes.get(key)
-            planned.models[source], traits = self._factory.model(item, source, stretches, route)
+            reshaping = self._stretches.get(key, ()), self._routes.get(key), self._bends.get(key)
+            planned.models[source], traits = self._factory.model(item, source, *reshaping)
             planned.entries[source] = self._entry(key, source, planned.models[source], traits, is_child, old)
             planned.starts[source] = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
         self._arranging.add(planned)

@@ -45,18 +45,18 @@ class StretchedModels:
         """By source. The parts of an item are stretched as one, so that they still meet."""
         known = self._models.meshes  # asked for before any new mesh exists
         sources = [obj.original for obj in item.objects if obj.meshes and not obj.hidden]
-        matrices = [self._to_metres(item, source) for source in sources]
+        matrices = [self.to_metres(item, source) for source in sources]
         is_one = len(sources) == len(stretches) == 1 and not item.clumps
         if (
             is_one
             and _is_plain(sources[0], DRESSING | {"ARRAY"})
             and array_along(sources[0], matrices[0], stretches[0])
         ):
-            model = self._with_own_mesh(sources[0])
+            model = self.with_own_data(sources[0])
             stretch_array(model, matrices[0], stretches[0], 2 * boxes_of([item.shape]).reach(stretches[0].axis)[0])
             model.data = known.setdefault(mesh_content(model), model.data)
             return {sources[0]: model}
-        models = {source: self._model_with_own_mesh(item, source) for source in sources}
+        models = {source: self.with_own_mesh(item, source) for source in sources}
         before = [
             transformed(matrix, read(model.data.vertices, "co", 3))
             for matrix, model in zip(matrices, models.values(), strict=True)
@@ -69,16 +69,16 @@ class StretchedModels:
             model.data = known.setdefault(mesh_content(model), mesh)
         return models
 
-    def _to_metres(self, item: Item, source: bpy.types.Object) -> Floats:
+    def to_metres(self, item: Item, source: bpy.types.Object) -> Floats:
         """The (4, 4) matrix from a model's own coordinates to the example's world, in metres."""
         matrix = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
         return np.diag([*[self._originals.reader.metres] * 3, 1]) @ matrix
 
-    def _model_with_own_mesh(self, item: Item, source: bpy.types.Object) -> bpy.types.Object:
+    def with_own_mesh(self, item: Item, source: bpy.types.Object) -> bpy.types.Object:
         plain = self._clumps.model(source, item.clumps[source]) if source in item.clumps else source
-        return self._with_own_mesh(plain) if _is_plain(plain, DRESSING) else self._finished(source)
+        return self.with_own_data(plain) if _is_plain(plain, DRESSING) else self._finished(source)
 
-    def _with_own_mesh(self, source: bpy.types.Object) -> bpy.types.Object:
+    def with_own_data(self, source: bpy.types.Object) -> bpy.types.Object:
         model = self._models.add(source.copy())
         model.data = self._models.keep(source.data.copy())
         model.data.use_fake_user = False

@@ -1,5 +1,6 @@
 """The control points of a curve that an item follows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,8 +30,24 @@ class Route:
 
     def transformed(self, matrix: Floats) -> "Route":
         """By a (4, 4) matrix."""
-        handles = None if self.handles is None else transformed(matrix, self.handles.reshape(-1, 3)).reshape(-1, 2, 3)
-        return replace(self, points=transformed(matrix, self.points), handles=handles)
+        return self.moved(lambda points: transformed(matrix, points))
+
+    def moved(self, move: Callable[[Floats], Floats]) -> "Route":
+        """With its points and handles where a function of (n, 3) points takes them."""
+        handles = None if self.handles is None else move(self.handles.reshape(-1, 3)).reshape(-1, 2, 3)
+        return replace(self, points=move(self.points), handles=handles)
+
+    def halved(self) -> "Route":
+        """The same line, with another point half way along each piece (de Casteljau). Not for NURBS."""
+        count = 2 * len(self.points) - (not self.is_closed)
+        starts, ends = self.points, np.roll(self.points, -1, axis=0)
+        if self.handles is None:
+            return replace(self, points=np.stack([starts, (starts + ends) / 2], 1).reshape(-1, 3)[:count])
+        near = (self.handles + starts[:, None]) / 2
+        between = (self.handles[:, 1] + np.roll(self.handles[:, 0], -1, axis=0)) / 2
+        new = np.stack([near[:, 1] + between, between + np.roll(near[:, 0], -1, axis=0)], 1) / 2
+        points, handles = np.stack([starts, new.mean(1)], 1), np.stack([near, new], 1)
+        return replace(self, points=points.reshape(-1, 3)[:count], handles=handles.reshape(-1, 2, 3)[:count])
 
     def line(self) -> Floats:
         """(m, 3) points along it. If it is closed, the last is the first."""

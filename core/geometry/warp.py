@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from .locator import Locator
 from .plane import Motions, Points, as_points, as_xy, turns_along
 from .segments import Segments
+from .vectors import TINY
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ class Warp:
         distances, edge, along = self._edges.project(points)
         axis, (first, last) = self._edges.boxes.axis[edge], self.images[self.rim[edge]].T
         feet = self._edges.starts[edge] + along * axis
-        shares = along / (2 * self._edges.boxes.half.real[edge])
+        shares = along / np.maximum(2 * self._edges.boxes.half.real[edge], TINY)
         places = first + shares * (last - first) + (points - feet) * turns_along(last - first) / axis
         inside = shapely.contains_xy(self.shape, points.real, points.imag)
         if inside.any():

@@ -82,9 +82,11 @@ def _drop(matrices: Floats, example: Example, surface: Surface, copies: Copies, 
     main_items = [example.stacks.items[i] for i in example.stacks.main_item[copies.stack]]
 
     bottoms = np.array([item.bottom for item in main_items])
+    is_pool = np.isin(copies.stack, list(example.pools))
     matrices[:, 2, 3] = _rises(old[..., 2], new[..., 2], bottoms, example.stacks.hanging[copies.stack])
+    matrices[is_pool, 2, 3] = np.median((new - old)[is_pool, 1:5, 2], axis=1)  # as deep under its banks
 
-    is_paving = example.stacks.flat[copies.stack] & ~np.isin(copies.stack, list(example.pools))
+    is_paving = example.stacks.flat[copies.stack] & ~is_pool
     is_paving &= np.ptp(new[..., 2] - old[..., 2], axis=1) > UNEVEN_FLOOR
     tilted = np.flatnonzero(is_paving | [item.up is not None for item in main_items])
     if len(tilted):

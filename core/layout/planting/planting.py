@@ -71,8 +71,8 @@ class Planting:
 
     def _spaced(self, space: TargetSpace, preferred: Copies, rounds: int) -> Steps[tuple[Copies, Copies]]:
         """Fill owes no count, and leaves out what cannot keep its spacing. Without it, that stands closer."""
-        fill, built = self.example.fill, space.built
-        spacing = self._spacing.on_target(built, 1.0 if fill else min(space.scale, 1.0))
+        fill = self.example.fill
+        spacing = self._spacing.on_target(space.floor, space.built, 1.0 if fill else min(space.scale, 1.0))
         spaced, crowded = yield from settle(space, GroupedCopies.singly(preferred), rounds, spacing)
         if fill or not spacing:
             return spaced, crowded
