@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats, Ints
-from .locator import Locator
+from .boxes import SLACK
+from .locator import barycentric
 from .plane import Motions, Points, as_points, as_xy, turns_along
 from .segments import Segments
 from .vectors import TINY
@@ -42,10 +43,15 @@ class Warp:
     @cached_property
     def shape(self) -> shapely.Geometry:
         """What its nodes cover."""
-        triangles = shapely.polygons(as_xy(self.nodes[self.triangles]))
-        shape = shapely.union_all(triangles[shapely.area(triangles) > 0])
+        shape = shapely.union_all(self._tree.geometries)
         shapely.prepare(shape)
         return shape
+
+    @property
+    def folded_share(self) -> float:
+        """Of its area, which is turned over."""
+        before, after = _areas(self.nodes[self.triangles]), _areas(self.images[self.triangles])
+        return float(np.abs(before)[before * after <= 0].sum() / np.abs(before).sum())
 
     def points(self, points: Points) -> Points:
         return self.follow(points)[0]
@@ -57,16 +63,27 @@ class Warp:
         feet = self._edges.starts[edge] + along * axis
         shares = along / np.maximum(2 * self._edges.boxes.half.real[edge], TINY)
         places = first + shares * (last - first) + (points - feet) * turns_along(last - first) / axis
-        inside = shapely.contains_xy(self.shape, points.real, points.imag)
-        if inside.any():
-            triangles, weights = self._locator.locate(as_xy(points[inside]))
-            places[inside] = (self.images[self.triangles[triangles]] * weights).sum(1)
-        return places, distances * ~inside
+        inside = np.flatnonzero(shapely.contains_xy(self.shape, points.real, points.imag))
+        rows, triangles = self._tree.query_nearest(shapely.points(as_xy(points[inside])), all_matches=False)
+        corners = self._solid[triangles]
+        weights = barycentric(as_xy(self.nodes[corners]), as_xy(points[inside[rows]]))
+        places[inside[rows]], distances[inside] = (self.images[corners] * weights).sum(1), 0
+        return places, distances
 
     @cached_property
     def _edges(self) -> Segments:
         return Segments(list(self.nodes[self.rim]))
 
     @cached_property
-    def _locator(self) -> Locator:
-        return Locator(as_xy(self.nodes), self.triangles)
+    def _solid(self) -> Ints:
+        """The triangles that have an area."""
+        return self.triangles[np.abs(_areas(self.nodes[self.triangles])) > SLACK**2]
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree(shapely.polygons(as_xy(self.nodes[self._solid])))
+
+
+def _areas(corners: Points) -> Floats:
+    """Of (m, 3) triangles; negative for those that run clockwise."""
+    return ((corners[:, 1] - corners[:, 0]).conj() * (corners[:, 2] - corners[:, 0])).imag / 2

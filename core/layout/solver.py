@@ -79,7 +79,7 @@ class Solver:
         if hardscape:
             target = replace(target, alignment=hardscape.alignment)
         space = TargetSpace(self.example, target)
-        space = space.round_hardscape(hardscape.planned_pads, hardscape.pads.inverse.shape) if hardscape else space
+        space = space.round_hardscape(hardscape.planned_pads, hardscape.avoided) if hardscape else space
         check_size(space, self.design, target.count)
         layer = DesignLayer(self.design, space, target.count, hardscape)
         layout_maps = [
@@ -215,7 +215,7 @@ def _at_the_edge(space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap) 
 
     def boundary_map(coordinates: Floats) -> Floats:
         points = as_points(coordinates)
-        places = layout_map.smooth_motions(points)[0].points(points)
+        places = layout_map.smooth_places(points)
         return as_xy(layer.hardscape.pads.bend(points, places, GATE_REACH)[0] if layer.hardscape else places)
 
     laid = Laid.of_hardscape(layer.hardscape)

@@ -32,16 +32,9 @@ class Pads:
         return Pads([warp.inverse for warp in self.warps])
 
     @cached_property
-    def shape(self) -> shapely.Geometry:
-        """What the things cover where they start."""
-        shape = shapely.union_all([*(warp.shape for warp in self.warps), *self.absent])
-        shapely.prepare(shape)
-        return shape
-
-    @cached_property
     def ground(self) -> shapely.Geometry:
-        """That with its margin."""
-        ground = self.shape.buffer(MARGIN, quad_segs=3)
+        """All that they cover where they start, margins included."""
+        ground = shapely.union_all([*(warp.shape for warp in self.warps), *self.absent]).buffer(MARGIN, quad_segs=3)
         shapely.prepare(ground)
         return ground
 

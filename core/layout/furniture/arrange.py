@@ -64,6 +64,8 @@ class Arranger:
         self, space: TargetSpace, layout_maps: Sequence[LayoutMap], quick: bool, places: Copies | None = None
     ) -> Steps[Arrangement]:
         """Search every alignment roughly, then the most promising in full. `places` replace those of the map."""
+        if not self.order and len(layout_maps) == 1:
+            return Arrangement(layout_maps[0], 0.0, Copies.none(), Copies.none().stack, frozenset())
         task = SearchTask(space, self.order, Copies.none(), places or Copies.none())
         if places:
             layout_maps = [LayoutMap(space, layout_map.alignment, "box") for layout_map in layout_maps]

@@ -38,14 +38,16 @@ class Bending:
         )
         aside = np.hstack([-y * self._by_along, x * self._by_along]) * np.sqrt(np.where(is_rigid, WIDTH, VEER))[:, None]
         across = WIDTH * np.kron(np.eye(2), self._by_across.T @ self._by_across)
+        self._by_shrinking = longer.T @ (self._root_areas * ~is_rigid) * np.sqrt(STRETCH)
         self._matrix = longer.T @ longer + aside.T @ aside + across
 
-    def images(self, held: Ints, goals: Points) -> Points:
-        """Where all nodes go if those that are `held` go to their goals."""
+    def images(self, held: Ints, goals: Points, scale: float) -> Points:
+        """Where all nodes go if those that are `held` go to their goals, and it would rather be `scale` times as long."""
         count = len(self._nodes)
         holds = HELD * np.bincount(held, minlength=count)
         pulls = np.zeros(count, complex)
         np.add.at(pulls, held, HELD * (goals - self._nodes[held]))
+        pulls += (scale - 1) * as_points(self._by_shrinking.reshape(2, -1).T)
         inverse = np.linalg.inv(self._matrix + np.diag(np.tile(holds, 2)))
         turns = np.ones(len(self._along), complex)
         for _ in range(ROUNDS):

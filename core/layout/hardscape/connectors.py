@@ -46,7 +46,7 @@ def laid_connector(
     nodes = connector.warp.nodes
     leading = next((motions[end.structure] for end in connector.ends if end.structure is not None), None)
     goals = [
-        _at_outline(nodes[end.nodes], end, setting, leading)
+        _at_outline(nodes[end.nodes], end, setting, leading, is_direct=len(connector.ends) == 2)
         if end.structure is None
         else motions[end.structure].points(nodes[end.nodes])
         for end in connector.ends
@@ -55,9 +55,13 @@ def laid_connector(
     motion = leading if leading is not None and len(connector.structures) == 1 else _best_fit(nodes[held], places)
     free = setting.after.floor.polygon.buffer(CORNER_ROOM / 3) - grown(blocked, NODE_STEP / 2)
     shapely.prepare(free)
+    # What must get shorter shrinks as a whole, or its windings would crumple.
+    scale = min(
+        np.std([goal.mean() for goal in goals]) / np.std([nodes[end.nodes].mean() for end in connector.ends]), 1
+    )
     is_end = mask_of(len(nodes), held)
     for _ in range(DETOURS):
-        images = motion.points(bending.images(held, motion.inverse().points(places)))
+        images = motion.points(bending.images(held, motion.inverse().points(places), scale))
         stray = np.flatnonzero(~shapely.contains_xy(free, images.real, images.imag) & ~is_end)
         pushed, detour = _detour(connector, images, stray, free)
         if not len(pushed):
@@ -67,8 +71,13 @@ def laid_connector(
     return motion, replace(connector.warp, images=images)
 
 
-def _at_outline(points: Points, end: ConnectorEnd, setting: ConnectorSetting, leading: Motions | None) -> Points:
-    """Where the nodes of an end go: straight on from its structure, if that leads to the right side of the lot."""
+def _at_outline(
+    points: Points, end: ConnectorEnd, setting: ConnectorSetting, leading: Motions | None, *, is_direct: bool
+) -> Points:
+    """Where the nodes of an end go: straight on from its structure, if that leads to the right side of the lot.
+
+    A connector that `is_direct` has no other ends. Of one that branches, only an end on the street goes straight on.
+    """
     before, after, middle = setting.before, setting.after, points.mean(keepdims=True)
     is_on_street = setting.streets is not None and abs(setting.streets[0].local(middle)[0].imag) < AT_OUTLINE
     goal = setting.mapped(middle)
@@ -76,7 +85,7 @@ def _at_outline(points: Points, end: ConnectorEnd, setting: ConnectorSetting, le
         outward = leading.directions(end.outward)
         hit = _ray_to_outline(after, leading.points(middle), outward)
         is_square = (-1j * after.edges.tangents(after.edges.stations(hit)) * outward.conj()).real[0] > SQUARELY
-        goal = hit if is_square or is_on_street else goal
+        goal = hit if (is_square and is_direct) or is_on_street else goal
     half = np.abs(points - middle).max()
     if is_on_street and setting.streets:
         street = setting.streets[1]

@@ -1,5 +1,6 @@
 """The hardscape of an example: its structures, and the connectors between them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import shapely
 from ...arrays import Ints
 from ...geometry.plane import Points
 from ...geometry.warp import Warp
+from ...scene.floor import Floor
 
 
 class Frontage(NamedTuple):
@@ -58,6 +60,7 @@ class Connector:
     warp: Warp  # over what it covers, unmoved
     along: Points  # the direction in which it runs at each triangle; 0 under a bridge, where it is rigid
     ends: list[ConnectorEnd]
+    is_low = True
 
     @property
     def shape(self) -> shapely.Geometry:
@@ -78,11 +81,16 @@ class Hardscape:
     def parts(self) -> list[Structure | Connector]:
         return [*self.structures, *self.connectors]
 
-    @property
-    def shape(self) -> shapely.Geometry:
-        return shapely.union_all([each.shape for each in self.parts])
+    def avoided(self, floor: Floor) -> list[shapely.Geometry]:
+        return avoided_on(floor, {each: each.shape for each in self.parts})
 
     @property
     def stacks(self) -> Ints:
         owned = [each.stacks for each in self.parts] + [connector.riders for connector in self.connectors]
         return np.concatenate(owned)
+
+
+def avoided_on(floor: Floor, shapes: Mapping[Structure | Connector, shapely.Geometry]) -> list[shapely.Geometry]:
+    """What plants keep clear of, given what each part covers: the buildings, all that is low, and the outline."""
+    buildings, low = ([shape for each, shape in shapes.items() if each.is_low == is_low] for is_low in (False, True))
+    return [shapely.union_all(buildings), shapely.union_all(low), floor.polygon.boundary]

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import shapely
+
 from ...geometry.boxes import Boxes
 from ...geometry.warp import Warp
 from ...mapping.alignment import Alignment
@@ -18,6 +20,7 @@ class PlacedHardscape:
     reasons: Mapping[int, str]  # why a stack is left out
     notes: tuple[str, ...]
     paved: Boxes  # what the connectors, ponds and patios cover
+    avoided: list[shapely.Geometry]  # what plants keep clear of
     pads: Pads
     planned_pads: Pads  # without the artist's edits, so that moving a shed does not rearrange the garden
     is_unchanged: bool  # it is the example's own, carried over as one

@@ -24,11 +24,12 @@ from .bending import Bending
 from .connector_ends import JOINS
 from .connectors import ConnectorSetting, laid_connector
 from .frontage import FACES, facing_street, marked_frontage, misses_street
-from .hardscape import Connector, Hardscape, Structure
+from .hardscape import Connector, Hardscape, Structure, avoided_on
 from .placed import PlacedHardscape
-from .structures import StructureSearch, Wish, facing, moved_shapes
+from .structures import StructureSearch, Tether, Wish, facing, moved_shapes
 
 UNMOVED = 0.005  # metres
+CRUMPLED = 0.2  # of a connector; if more of it folds over, it is left out
 BRUSHED = 0.05  # square metres; a connector that overlaps an obstacle by less does not cross it
 
 
@@ -132,7 +133,7 @@ class _Placing:
         connectors = shapely.union_all(
             [each.warp.shape for each in self._hardscape.connectors if each.structures == {number}]
         )
-        wish = self._wish(structure)
+        wish = self._wish(number)
 
         def has_clear_connectors(motions: Motions) -> Bools:
             is_clear = ~shapely.intersects(self._obstacles, moved_shapes(connectors, motions))
@@ -143,12 +144,24 @@ class _Placing:
             found = search.best(wish, self._obstacles, neighbours, has_clear_connectors, may_turn=False)
         return found or search.best(wish, self._obstacles, neighbours, lambda each: self._suits_ground(structure, each))
 
-    def _wish(self, structure: Structure) -> Wish:
-        if self._streets and structure is self._hardscape.structures[0] and not structure.is_low:
-            return facing(structure.shape, *self._streets, self._alignment.mirrored)
+    def _wish(self, number: int) -> Wish:
+        structure = self._hardscape.structures[number]
+        if self._streets and not number and not structure.is_low:
+            floors = self._found.floor, self._target.floor
+            return facing(structure.shape, floors, self._streets, self._alignment.mirrored)
         centre = as_points(structure.shape.centroid.coords)
         turn = self._motions[0].turn if 0 in self._motions else self._unmirrored_turn(structure)
-        return Wish(Motions.taking(centre, self._mapped(centre), turn))
+        return Wish(Motions.taking(centre, self._mapped(centre), turn), tethers=self._tethers(number))
+
+    def _tethers(self, number: int) -> list[Tether]:
+        tethers = []
+        for connector in self._hardscape.connectors:
+            at = {end.structure: connector.warp.nodes[end.nodes].mean() for end in connector.ends}
+            for other, motion in self._motions.items():
+                if number in at and other in at:
+                    course = motion.directions(at[number] - at[other])[0]
+                    tethers.append(Tether(at[number], motion.points(at[other])[0], course))
+        return tethers
 
     def _unmirrored_turn(self, structure: Structure) -> Points:
         """Under a mirrored alignment, it turns its front where the mirror image would have that."""
@@ -192,6 +205,10 @@ class _Placing:
             motion, warp = laid_connector(
                 connector, self._placer.bending(connector), setting, self._motions, cleared | self._obstacles
             )
+        if warp.folded_share > CRUMPLED:
+            stacks = np.append(connector.stacks, connector.riders)
+            self._leave_out(stacks, "there is no room for its course", "it goes with", connector.stacks[0])
+            return
         if (self._obstacles & warp.inverse.shape).area > BRUSHED:
             self._notes.append(f"'{self._placer.name(connector.stacks[0])}' finds no way round what stands here")
         self._bends |= dict.fromkeys(connector.stacks.tolist(), warp)
@@ -234,7 +251,7 @@ class _Placing:
         shown = {each: warp for each, warp in self._warps.items() if each.stacks[0] not in self._deleted}
         absent = [each.shape for each in self._hardscape.parts if each not in shown]
         moves = [np.abs(warp.images - self._rigid.points(warp.nodes)).max() for warp in self._warps.values()]
-        low = [warp.inverse for each, warp in shown.items() if isinstance(each, Connector) or each.is_low]
+        low = [warp.inverse for each, warp in shown.items() if each.is_low]
         pads = Pads(list(shown.values()), absent)
         return PlacedHardscape(
             self._alignment,
@@ -243,6 +260,7 @@ class _Placing:
             self._reasons,
             tuple(self._notes),
             paved=paved_colliders(np.vstack([np.empty((0, 3)), *(warp.nodes[warp.triangles] for warp in low)])),
+            avoided=avoided_on(self._target.floor, {each: warp.inverse.shape for each, warp in shown.items()}),
             pads=pads,
             planned_pads=pads,
             is_unchanged=self._is_same and not self._reasons and max(moves, default=0) < UNMOVED,

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats
+from ...geometry.boxes import SLACK
 from ...geometry.indexing import stable_order
 from ...geometry.plane import Motions, Points, as_points, as_xy, least_twist
-from ...geometry.polygons import grown
+from ...geometry.polygons import chord_length, grown
+from ...scene.floor import Floor
 from ..example.wall_contact import PARALLEL
 from ..outline.outline_track import OutlineTrack
 from .hardscape import Frontage, Structure
@@ -24,7 +27,16 @@ AT_EDGE = 1.0  # a narrower gap to the outline is kept as it is
 GAP_WEIGHT = 6.0  # of a metre by which a gap is missed, against a metre from the preferred place
 SETBACK_WEIGHT = 3.0  # of a metre to or from the street
 SLOPE_WEIGHT = 4.0  # of a metre by which the ground under it rises
+VEER_WEIGHT = 2.0  # of a metre by which the end of a path is taken aside, or nearer than half its length
 QUARTER_TURNS = (1, 1j, -1j, -1)
+
+
+class Tether(NamedTuple):
+    """A connector between a structure and one that has its place."""
+
+    end: complex  # at the structure, on the example
+    other: complex  # at the other one, on the target
+    course: complex  # from that to this, if it is neither stretched nor bent
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +45,37 @@ class Wish:
 
     motion: Motions  # one
     street: Frontage | None = None  # which it faces, wherever it comes to stand
+    tethers: Sequence[Tether] = ()
 
 
-def facing(shape: shapely.Geometry, before: Frontage, after: Frontage, mirrored: bool) -> Wish:
-    """As far from the new street as from the old, and with the same share of the free frontage on either side."""
+def facing(shape: shapely.Geometry, floors: Sequence[Floor], streets: Sequence[Frontage], mirrored: bool) -> Wish:
+    """With the same share of the free frontage on either side, and as far from the new street as from the old.
+
+    It comes nearer on a shallower lot; and one that stood nearer to the back of its lot keeps that distance instead.
+    `floors` and `streets` are the example's and the target's.
+    """
+    before, after = streets
     own = before.local(as_points(shapely.get_coordinates(shape)))
-    middle, width = complex((own.real.min() + own.real.max()) / 2, own.imag.mean()), np.ptp(own.real)
-    share = np.clip(middle.real / max(before.width - width, 1e-6), -0.5, 0.5) * (-1 if mirrored else 1)
-    goal = after.world(np.array([complex(share * max(after.width - width, 0), middle.imag)]))
-    return Wish(Motions.taking(before.world(np.array([middle])), goal, after.inward / before.inward), after)
+    front, width, depth = (
+        complex((own.real.min() + own.real.max()) / 2, own.imag.min()),
+        np.ptp(own.real),
+        np.ptp(own.imag),
+    )
+    share = np.clip(front.real / max(before.width - width, SLACK), -0.5, 0.5) * (-1 if mirrored else 1)
+    along = share * max(after.width - width, 0)
+    old, new = (
+        max(
+            chord_length(floor.polygon, as_xy(street.world(np.array(at + 0j))), as_xy(np.array(street.inward))) - depth,
+            SLACK,
+        )
+        for floor, street, at in zip(floors, streets, (front.real, along), strict=True)
+    )
+    setback = front.imag
+    if np.isfinite(old + new):
+        shrink = min(new / old, 1)
+        setback = min(shrink**0.5 * setback, new / 2) if setback < old / 2 else new - shrink * (old - setback)
+    start, goal = before.world(np.array([front])), after.world(np.array([complex(along, setback)]))
+    return Wish(Motions.taking(start, goal, after.inward / before.inward), after)
 
 
 class StructureSearch:
@@ -106,6 +140,9 @@ class StructureSearch:
         costs = np.abs(away)
         if wish.street:
             costs += SETBACK_WEIGHT * np.abs((away / wish.street.inward).real)
+        for end, other, course in wish.tethers:
+            change = (motions.points(end) - other) / course
+            costs += VEER_WEIGHT * abs(course) * (np.abs(np.angle(change)) + np.maximum(0.5 - np.abs(change), 0))
         corners = motions[:, None].points(self._corners)
         gaps = self._after.signed_distances(corners.ravel()).reshape(corners.shape)
         missed = np.maximum(np.minimum(self._gaps, NOTICED_GAP) - gaps, 0).max(1)

@@ -21,7 +21,7 @@ def evened(layout_map: LayoutMap, places: Points) -> Points:
     space, example = layout_map.space, layout_map.space.example
     samples = example.outline.lattice(np.sqrt(example.floor.polygon.area / EVEN_SAMPLES))
     goals = space.lattice(EVEN_SAMPLES**-0.5)
-    points = np.concatenate([layout_map.smooth_motions(samples)[0].points(samples), places])
+    points = np.concatenate([layout_map.smooth_places(samples), places])
     for round_ in range(TRANSPORT_ROUNDS):
         directions = space.heading * np.exp(1j * (GOLDEN_ANGLE * (round_ + 1) + np.pi * np.arange(SLICES) / SLICES))
         projections = (points * directions.conj()[:, None]).real

@@ -30,7 +30,7 @@ class SampledMap:
 
     @classmethod
     def of(cls, layout_map: LayoutMap, samples: Points) -> "SampledMap":
-        return cls(samples, layout_map.smooth_motions(samples)[0].points(samples))
+        return cls(samples, layout_map.smooth_places(samples))
 
     def forward(self, points: Points) -> Points:
         return self.images[nearest(self.samples, points, 1)[1][:, 0]]

@@ -29,7 +29,7 @@ class Planting:
 
     def __init__(self, example: Example, design: Design) -> None:
         self.example, self.rows = example, design.rows
-        self._spacing = Spacing.of(example, design.hardscape and design.hardscape.shape)
+        self._spacing = Spacing.of(example, design.hardscape.avoided(example.floor) if design.hardscape else ())
         self.scattered = np.flatnonzero(example.roles.scattered)
         self.count = int((~example.roles.laid).sum()) - sum(len(group.members) for group in example.groups.arranged)
         self.spacings: Floats = np.zeros(len(example))  # from each scattered stack to the next of any sort
@@ -48,7 +48,7 @@ class Planting:
             return Copies.none(), Copies.none().stack
         example, space = self.example, space.with_copies(furniture)
         rounds = PREVIEW_ROUNDS if quick else ROUNDS
-        mapped, confidences = layout_map.smooth_motions(example.centres)
+        mapped, confidences = self._mapped(layout_map)
         mapped = self._squared(space, self._evened(layout_map, mapped))
         yield Progress(f"Planting {space.floor.name}", 0.5)
         whole, unfit = yield from settle(space, self._spread_groups(mapped), rounds)
@@ -69,10 +69,17 @@ class Planting:
         scatter, crowded = yield from self._spaced(space, preferred, rounds)
         return Copies.joined([grouped, rows, scatter]), np.concatenate([unfit.stack, cut.stack, crowded.stack])
 
+    def _mapped(self, layout_map: LayoutMap) -> tuple[Motions, Floats]:
+        """Where each stack belongs, and how surely. Fill tiles a scatter afresh, and has no use for either."""
+        example = self.example
+        if example.fill and self.count == len(self.scattered):
+            return layout_map.rigidly(np.arange(len(example))).motion, np.ones(len(example))
+        return layout_map.smooth_motions(example.centres)
+
     def _spaced(self, space: TargetSpace, preferred: Copies, rounds: int) -> Steps[tuple[Copies, Copies]]:
         """Fill owes no count, and leaves out what cannot keep its spacing. Without it, that stands closer."""
         fill = self.example.fill
-        spacing = self._spacing.on_target(space.floor, space.built, 1.0 if fill else min(space.scale, 1.0))
+        spacing = self._spacing.on_target(space.avoided, 1.0 if fill else min(space.scale, 1.0))
         spaced, crowded = yield from settle(space, GroupedCopies.singly(preferred), rounds, spacing)
         if fill or not spacing:
             return spaced, crowded

@@ -53,29 +53,47 @@ class LayoutMap:
         if self.method == "box" or self.space.zones is not None or not len(points):
             return self.smooth_motions(points)[0]
         places = self._mapper.map(as_xy(points))[0]
-        return self._motions(points, as_points(places), np.exp(1j * self._mapper.turns(as_xy(points), places)))
+        twists = np.exp(1j * self._mapper.turns(as_xy(points), places))
+        return self._motions(points, self._by_pads(points, as_points(places)), twists)
 
     def smooth_motions(self, points: Points) -> tuple[Motions, Floats]:
-        """The motion of each point of a crowd, and the confidence in it.
+        """The motion of each point of a crowd, and the confidence in it."""
+        places = self.smooth_places(points)
+        if self.method == "box" or not len(points):
+            return self._motions(points, places, 1), np.ones(len(points))
+        _, _, twists, confidences = self._forest_samples
+        near, weights = self._blend(points)
+        motions = self._motions(points, places, turns_along((weights * twists[near]).sum(1)))
+        return motions, (weights * confidences[near]).sum(1)
+
+    def smooth_places(self, points: Points) -> Points:
+        """Where each point of a crowd goes: with its paint, if it has any.
 
         The forest's map may tear and fold, which suits single stacks and ruins a pattern. So its departure from the
         smooth sketch is averaged over neighbouring samples.
         """
-        outline, zones = self.space.outline, self.space.zones
+        if self.space.zones is not None:
+            return self.space.outline.clamp(as_points(self.space.zones.forward(as_xy(points))))
         if self.method == "box" or not len(points):
-            places = self.stretched(points) if zones is None else as_points(zones.forward(as_xy(points)))
-            return self._motions(points, outline.clamp(places), 1), np.ones(len(points))
-        samples, departures, twists, confidences = self._forest_samples
+            return self._by_pads(points, self.stretched(points))
+        near, weights = self._blend(points)
+        departures = (weights * self._forest_samples[1][near]).sum(1)
+        return self._by_pads(points, as_points(self._mapper.sketch(as_xy(points))) + departures)
+
+    def _blend(self, points: Points) -> tuple[Ints, Floats]:
+        """The (n, k) samples of the forest that are nearest to each point, and their weights."""
+        samples, _, _, confidences = self._forest_samples
         distances, near = nearest(samples, points, BLENDED_SAMPLES)
         weights = np.exp((distances[:, :1] ** 2 - distances**2) / (BLUR**2 * self.source.polygon.area))
         weights *= np.maximum(confidences, LEAST_CONFIDENCE)[near]
-        weights /= weights.sum(1, keepdims=True)
-        if zones is None:
-            places = as_points(self._mapper.sketch(as_xy(points))) + (weights * departures[near]).sum(1)
-        else:
-            places = as_points(zones.forward(as_xy(points)))
-        motions = self._motions(points, outline.clamp(places), turns_along((weights * twists[near]).sum(1)))
-        return motions, (weights * confidences[near]).sum(1)
+        return near, weights / weights.sum(1, keepdims=True)
+
+    def _by_pads(self, points: Points, places: Points) -> Points:
+        """Places on the floor, with those near a house or a pond drawn along with it."""
+        space = self.space
+        return space.outline.clamp(
+            space.pads.bend(points, places, PAD_REACH * space.width)[0] if space.pads else places
+        )
 
     @cached_property
     def _forest_samples(self) -> tuple[Points, Points, Points, Floats]:
@@ -90,9 +108,6 @@ class LayoutMap:
         return Mapper(self.source, self.target, self.alignment)
 
     def _motions(self, points: Points, places: Points, twists: Points | int) -> Motions:
-        space = self.space
-        if space.pads and space.zones is None:  # paint has followed the pads already
-            places = space.outline.clamp(space.pads.bend(points, places, PAD_REACH * space.width)[0])
         return Motions.taking(points, places, self.rigid.turn * twists, self.alignment.mirrored)
 
     def stretched(self, points: Points) -> Points:

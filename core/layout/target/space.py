@@ -1,5 +1,6 @@
 """A target as the solver sees it: what blocks it, and whether a stack can stand at a place."""
 
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 
@@ -31,7 +32,7 @@ class TargetSpace:
     def __init__(self, example: Example, target: Target) -> None:
         self.example, self.floor, self.zones = example, target.floor, target.zones
         self.pads: Pads | None = None
-        self.built: shapely.Geometry | None = None
+        self.avoided: Sequence[shapely.Geometry] = ()
         self.outline = OutlineTrack(target.floor)
         self.doors, self.windows, self.panes = (
             door_clearances(self.floor),
@@ -45,10 +46,10 @@ class TargetSpace:
         self._excluded = Copies.none()
         self._lattices: dict[float, Points] = {}
 
-    def round_hardscape(self, pads: Pads, built: shapely.Geometry) -> "TargetSpace":
-        """The same space with the `pads` that the rest of the layout follows, and the area that is `built` on."""
+    def round_hardscape(self, pads: Pads, avoided: Sequence[shapely.Geometry]) -> "TargetSpace":
+        """The same space with the `pads` that the rest of the layout follows, and what plants keep clear of."""
         space = copy(self)
-        space.pads, space.built = pads, built
+        space.pads, space.avoided = pads, avoided
         return space
 
     def with_copies(self, copies: Copies) -> "TargetSpace":
