@@ -25,12 +25,8 @@ from .mesh_paint import read_sheet
 from .objects import is_paintable, painted_objects
 
 FLAT = "Flat"  # the shape key
-RESHAPING = {
-    "MIRROR",
-    "ARRAY",
-    "SUBSURF",
-    "MULTIRES",
-}  # these would repeat the relief, or forbid the cuts that it needs
+# These modifiers would repeat the relief, or forbid the cuts that it needs.
+RESHAPING = {"MIRROR", "ARRAY", "SUBSURF", "MULTIRES"}
 
 
 def example_relief(example: Room) -> ReliefMap | None:

@@ -12,9 +12,7 @@ from helpers.scatter import add_hair, add_scatter, density_input, scattered
 
 import likewise
 from likewise.addon.blender.arrays import read, write
-from likewise.addon.blender.journal import journalled
-from likewise.addon.maps import job, run
-from likewise.addon.scene.reader import SceneReader
+from likewise.addon.maps.run import MapsRun
 from tools.fixtures.scenes import add_curve, add_floor, add_grid, select
 
 
@@ -166,7 +164,7 @@ def test_a_setting_that_the_artist_left_alone_still_follows_the_example():
 
 
 @pytest.mark.parametrize("is_rerun", [False, True])
-def test_a_later_failure_takes_the_look_back(is_rerun):
+def test_a_later_failure_takes_the_look_back(monkeypatch, is_rerun):
     example, lot = add_lawn(), add_lot()
     add_scatter(example), add_hair(example, "Grass")
     lot.scale = (2, 1, 1)
@@ -174,14 +172,16 @@ def test_a_later_failure_takes_the_look_back(is_rerun):
         likewise.transfer_maps(example, lot)
         setattr(*density_input(example), 0.25)
         example.particle_systems[0].settings.hair_length = 0.5
-    before, reader, options = state(lot), SceneReader(bpy.context), job.MapsOptions()
-    room = reader.example(example)
-    maps = run.MapsRun(reader, room, options)
-    list(maps.plan(reader.rooms(lot), job.Transfers(reader, room, maps.painted, options).to))
-    with pytest.raises(MemoryError), journalled() as journal:
-        maps.commit(journal)
+    before, commit = state(lot), MapsRun.commit
+
+    def failing(run, journal):
+        commit(run, journal)
         assert getattr(*density_input(lot)) == getattr(*density_input(example))
         raise MemoryError
+
+    monkeypatch.setattr(MapsRun, "commit", failing)
+    with pytest.raises(MemoryError):
+        likewise.transfer_maps(example, lot)
     assert state(lot) == before
     if is_rerun:
         assert getattr(*density_input(lot)) == 0.125 and lot.particle_systems[0].settings.hair_length == 4

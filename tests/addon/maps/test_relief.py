@@ -10,8 +10,11 @@ from helpers.scatter import add_scatter, scattered
 
 import likewise
 from likewise.addon.blender.arrays import read_positions
-from likewise.addon.maps import job, relief, run
+from likewise.addon.maps import relief
+from likewise.addon.maps.reading import ExamplePaint
 from likewise.addon.scene.reader import SceneReader
+from likewise.core.mapping.alignment import rank_alignments
+from likewise.core.maps.transfer import PaintedExample, Transfer
 from tools.fixtures.scenes import add_box, add_curve, add_floor, add_grid, select
 
 LOT = [(0, 0), (36, 0), (36, 26), (0, 26)]
@@ -162,9 +165,10 @@ def test_the_heights_are_known_before_they_are_written_and_the_same_after():
     points = np.random.default_rng(0).uniform((100, 0), (136, 26), (300, 2))
 
     def foreseen():
-        reader, options = SceneReader(bpy.context), job.MapsOptions()
+        reader = SceneReader(bpy.context)
         example, (target,) = reader.example(garden), reader.rooms(lot)
-        transfer = job.Transfers(reader, example, run.MapsRun(reader, example, options).painted, options).to(target)
+        alignment = rank_alignments(example.floor.outline, target.floor.outline)[0]
+        transfer = Transfer(PaintedExample(ExamplePaint(example, []).paint), target.floor, alignment)
         return relief.relief_fade(example, target).heights(points, transfer.values(points, [0])[0][:, 0]), target
 
     before, _ = foreseen()

@@ -23,8 +23,9 @@ import likewise
 from likewise import LikewiseError
 from likewise.addon.blender.arrays import write
 from likewise.addon.blender.stored import PAINT
-from likewise.addon.maps import job, writing
+from likewise.addon.maps import writing
 from likewise.addon.maps.options import MapsOptions
+from likewise.addon.transfer.maps_job import maps_steps
 from tools.fixtures.scenes import add_curve, add_floor, add_grid, add_object, select
 
 
@@ -137,7 +138,7 @@ def state(*objects):
 
 def test_cancelling_at_any_step_changes_nothing():
     example, targets = add_example(), [add_floor("Plane", PLANE, (300, 0, 0)), add_target(at=(600, 0, 0))]
-    before, steps = state(*targets), job.transfer_steps(bpy.context, example, targets, MapsOptions())
+    before, steps = state(*targets), maps_steps(bpy.context, example, targets, MapsOptions())
     for progress in steps:
         assert state(*targets) == before
         if progress.text == "Painting Target":
