@@ -6,16 +6,18 @@ from typing import get_args
 import bpy
 import numpy as np
 
-from ...core.geometry.mesh import MeshInstance, bounds_of
+from ...core.geometry.mesh import Mesh, MeshInstance, bounds_of
 from ...core.geometry.polygons import filled_loops
+from ...core.scene.floors.scattered import without_scatter
 from ...core.scene.floors.walkable import check_finite
 from ...core.scene.marks import resolve_marks
 from ...core.scene.objects import Mark, Marks, Role, SceneObject
-from ..blender.arrays import read, read_bounds, read_matrices
+from ..blender.arrays import read, read_bounds, read_matrices, read_mesh
 from ..blender.geometry import Geometry, may_instance
 from ..blender.links import has_links, object_links
 from ..blender.maps import is_painted
 from ..blender.marks import MARKS
+from ..blender.scatterers import scatterers_on
 from ..blender.unseen import visible_objects
 
 COLLECTIONS: dict[str, Mark] = {"walls": "WALL", "doors": "DOOR", "windows": "WINDOW", "obstacles": "OBSTACLE"}
@@ -37,6 +39,7 @@ class BlenderObjects:
     ) -> None:
         self._geometry, self._hidden_since = geometry, hidden_since
         self.by_original: dict[bpy.types.Object, SceneObject] = {}
+        self._grounds: dict[bpy.types.Object, Mesh] = {}
         self._read(scene, view_layer)
         for original, obj in self.by_original.items():
             obj.parent = self.by_original.get(original.parent)
@@ -52,7 +55,7 @@ class BlenderObjects:
         if obj.type == "EMPTY":
             return obj.meshes
         if obj.type != "CURVE":
-            return self._geometry.own_meshes(obj.original, obj.matrix)
+            return self._without_scatter(obj.original, self._geometry.own_meshes(obj.original, obj.matrix))
         curve = obj.original.data
         if not obj.is_line and not curve.bevel_depth and not curve.bevel_object:
             faces = self._geometry.converted(obj.original)
@@ -104,6 +107,13 @@ class BlenderObjects:
                 obj.low, obj.high = bounds_of(own)
             elif kind != "MESH" or self._is_only_instances(original):  # Blender's bounds leave instances out
                 obj.low, obj.high = bounds_of(obj.meshes) if obj.meshes else (matrix[:3, 3], matrix[:3, 3])
+
+    def _without_scatter(self, original: bpy.types.Object, own: tuple[MeshInstance, ...]) -> tuple[MeshInstance, ...]:
+        if not own or all(modifier.type != "NODES" for modifier in scatterers_on(original)):
+            return own
+        if original not in self._grounds:
+            self._grounds[original] = without_scatter(own[0].mesh, read_mesh(original.data))
+        return (MeshInstance(self._grounds[original], own[0].matrix),)
 
     def _is_only_instances(self, original: bpy.types.Object) -> bool:
         return bool(original.modifiers) and may_instance(original) and not self._geometry.own_meshes(original)

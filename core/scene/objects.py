@@ -89,6 +89,12 @@ class SceneObject:
         return self.source.floor_meshes(self) if self.source else self.meshes
 
     @property
+    def holds_scatter(self) -> bool:
+        """Whether its modifiers have made grass or trees a part of its own mesh."""
+        own = self.floor_meshes if self.type == "MESH" and self.meshes else ()
+        return bool(own) and len(own[0].mesh.triangles) < len(self.meshes[0].mesh.triangles)
+
+    @property
     def is_painted(self) -> bool:
         return self.source is not None and self.source.is_painted(self)
 

@@ -26,7 +26,7 @@ LONGEST_PART = 0.7  # of the floor's length; what is longer is a wall or its tri
 def with_baked_furniture(room: Room, ignored: Collection[SceneObject]) -> Room:
     """An empty room with the loose parts of its floor's mesh as items, if any are furniture."""
     owner, first = room.owner, room.contents.enclosure
-    if not (room.contents.is_empty and owner.is_one_mesh and first.floor.surface.is_level):
+    if not (room.contents.is_empty and owner.is_one_mesh and first.floor.surface.is_level) or owner.holds_scatter:
         return room
     components, low, high = components_with_bounds(merged(owner.meshes))
     is_furniture = _are_furniture(low, high, first.floor)

@@ -121,7 +121,10 @@ class Enclosure:
 
     def _has_own_walls(self, obj: SceneObject) -> bool:
         level = self.floor.surface.level
-        return obj.high[2] > level + LOWEST_WALL and has_long_lines(faces_of(obj, level, self.index))
+        if obj.high[2] <= level + LOWEST_WALL:
+            return False
+        faces = Faces.of(obj.floor_meshes, level) if obj.holds_scatter else faces_of(obj, level, self.index)
+        return has_long_lines(faces)
 
     def _may_be_a_wall(self, obj: SceneObject) -> bool:
         level = self.floor.surface.level

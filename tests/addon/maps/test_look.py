@@ -13,6 +13,7 @@ from helpers.scatter import add_hair, add_scatter, density_input, scattered
 import likewise
 from likewise.addon.blender.arrays import read, write
 from likewise.addon.maps.run import MapsRun
+from likewise.addon.scene.reader import SceneReader
 from tools.fixtures.scenes import add_curve, add_floor, add_grid, select
 
 
@@ -90,6 +91,18 @@ def test_scatter_grows_on_the_carried_map_at_the_same_density_and_size(scale):
     assert np.hypot(*(tufts[:, :2, 3] - vertices[values(lot, "Grass") == 0].mean(0)).T).min() > 10
     before = state(lot)
     assert not likewise.transfer_maps(example, lot)[0].notes and state(lot) == before
+
+
+@pytest.mark.parametrize("size", [(0.3, 0.3, 0.1), (0.6, 0.6, 0.8), (3, 3, 6)])
+def test_scatter_that_is_part_of_the_mesh_is_no_floor_wall_item_or_relief(size):
+    example, lot = add_lawn(), add_lot()
+    add_scatter(example, realised=True, size=size)
+    setattr(*density_input(example), 0.02)
+    for _ in range(2):
+        (result,) = likewise.transfer(example, lot)
+        assert result.written == ["Pond", "Grass"] and not result.placed and lot.modifiers.keys() == ["Scatter"]
+    (room,) = SceneReader(bpy.context).rooms(lot)
+    assert room.floor.surface.is_level and np.isclose(room.floor.polygon.area, 150 * 70)
 
 
 def test_hair_keeps_its_density_its_group_and_its_material():

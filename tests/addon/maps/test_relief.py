@@ -169,7 +169,8 @@ def test_the_heights_are_known_before_they_are_written_and_the_same_after():
         example, (target,) = reader.example(garden), reader.rooms(lot)
         alignment = rank_alignments(example.floor.outline, target.floor.outline)[0]
         transfer = Transfer(PaintedExample(ExamplePaint(example, []).paint), target.floor, alignment)
-        return relief.relief_fade(example, target).heights(points, transfer.values(points, [0])[0][:, 0]), target
+        fade = relief.relief_fade(example, target)
+        return fade.level + fade.weights(points) * transfer.values(points, [0])[0][:, 0], target
 
     before, _ = foreseen()
     likewise.transfer_maps(garden, lot)
