@@ -13,6 +13,12 @@ def check_size(space: TargetSpace, design: Design, count: int | None) -> None:
         raise LikewiseError(f"The count for '{name}' is {count}. Ask for 1 or more, or for no count.")
     if count and design.grids and count * len(design.grids[0].units.stack) > MOST_COPIES * len(design.grids[0].units):
         raise LikewiseError(f"A count of {count:,} would put over {MOST_COPIES:,} copies on '{name}'. Ask for fewer.")
+    fenced = sum(space.floor.polygon.length / tier.pitch for fence in design.fences for tier in fence.tiers)
+    if fenced > MOST_COPIES:
+        raise LikewiseError(
+            f"A fence round '{name}' would take about {fenced:,.0f} copies, and the limit is {MOST_COPIES:,}. "
+            "Divide the floor into smaller lots, or mark the fence as Stay."
+        )
     spreading = sum(len(grid.units.stack) for grid in design.grids[count is not None :] if not grid.is_row)
     in_line = example.roles.in_row.sum() + sum(len(run.stacks) for run in design.runs)
     in_line += sum(len(grid.units.stack) for grid in design.grids[count is not None :] if grid.is_row)
