@@ -41,6 +41,7 @@ def stretch_array(model: bpy.types.Object, to_metres: Floats, stretch: Stretch, 
 
     back = np.linalg.pinv(to_metres)
     write(model.data.vertices, "co", transformed(back, vertices))
+    model.data.update()
     array.fit_type, array.count, array.use_relative_offset, array.use_constant_offset = (
         "FIXED_COUNT",
         count,
