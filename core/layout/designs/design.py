@@ -105,7 +105,9 @@ def find_design(
 
 def true_fences(found: Situation, fences: list[Fence]) -> list[Fence]:
     """On a small bare floor, what is as thick as a cupboard is taken for a run, unless it goes all round."""
-    return [fence for fence in fences if not is_indoors(found) or fence.thickness < THIN or not fence.unfenced]
+    if not is_indoors(found):
+        return fences
+    return [each for each in fences if each.thickness < THIN or each.tiers[0].type != "PANEL" or not each.unfenced]
 
 
 def fence_stacks(found: Situation, fences: list[Fence]) -> Ints:

@@ -26,6 +26,7 @@ MOST = 0.6  # the share that counts as most
 CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbery
 CORNER_TURN = np.radians(35)  # the least turn of the boundary at a corner
 AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
+GATE_LEAVES = 2  # at most; a fence may have one gate for the drive and one for the path
 WIDEST_GATEPOST = 0.9  # m
 
 
@@ -88,11 +89,12 @@ class _FenceFinder:
         return rows if self.parts.length[rows].sum() < CROWDED * self._covered(self.parts[rows]) else rows[:0]
 
     def _is_gate(self, parts: FenceParts) -> Bools:
-        """A gate may have the size of a panel. Then it is the odd mesh among many that are alike."""
-        _, sorts, counts = np.unique(
-            [self.shapes[item].vertex_count for item in parts.item], return_inverse=True, return_counts=True
-        )
-        is_odd = (counts[sorts] <= 2) & (counts.max() > 4) & (counts[counts <= 2].sum() <= 4)
+        """A gate may have about the size of a panel. Then it is the odd one among many that are just alike."""
+        vertices = [self.shapes[item].vertex_count for item in parts.item]
+        measures = np.column_stack([vertices, np.round((parts.height - np.median(parts.height)) / PLAY)]) + 0.0
+        _, sorts, counts = np.unique(measures, axis=0, return_inverse=True, return_counts=True)
+        is_rare = counts <= GATE_LEAVES
+        is_odd = is_rare[sorts.ravel()] & (counts[is_rare].sum() <= 2 * GATE_LEAVES < counts.max())
         is_panel = ~parts.is_round & ~parts.is_routed & (parts.length > NARROWEST_GATE) & (parts.length < WIDEST_BAY)
         return is_odd & is_panel & (self._from_corners(parts) > parts.length / 2 + AT_CORNER)
 
@@ -134,7 +136,8 @@ class _FenceFinder:
 
     def _slopes(self, parts: FenceParts) -> Floats:
         """A part rises if it is tilted, or if it is higher than its like where the ground rises."""
-        sheared = np.sign(parts.rise) * np.minimum(np.abs(parts.rise), parts.height - parts.height.min())
+        least = np.quantile(parts.height, 0.1)
+        sheared = np.sign(parts.rise) * np.minimum(np.abs(parts.rise), np.maximum(parts.height - least, 0))
         slopes = sheared / parts.length
         for row, item in enumerate(parts.item):
             if (up := self.shapes[item].up) is not None and not parts.is_routed[row]:
