@@ -44,7 +44,7 @@ class StretchedModels:
         """By source. The panels along one side of a fence are many items, but only the first needs the work."""
         known = self._models.meshes  # asked for before any new mesh exists
         sources = [obj.original for obj in item.objects if obj.meshes and not obj.hidden]
-        matrices = [self._to_metres(item, source) for source in sources]
+        matrices = [self.to_metres(item, source) for source in sources]
         is_one = len(sources) == len(stretches) == 1 and not item.clumps
         is_array = is_one and _is_plain(sources[0], DRESSING | {"ARRAY"})
         is_array = is_array and array_along(sources[0], matrices[0], stretches[0]) is not None
@@ -53,8 +53,7 @@ class StretchedModels:
         likeness = object() if is_array or len(stretches) > 1 else _likeness(plain, matrices, stretches[0])
         if likeness not in self._meshes:
             for model in models:
-                model.data = self._models.keep(model.data.copy())
-                model.data.use_fake_user = False
+                self._give_own_data(model)
             if is_array:
                 length = 2 * boxes_of([item.shape]).reach(stretches[0].axis)[0]
                 stretch_array(models[0], matrices[0], stretches[0], length)
@@ -65,10 +64,21 @@ class StretchedModels:
             model.data = mesh
         return dict(zip(sources, models, strict=True))
 
-    def _to_metres(self, item: Item, source: bpy.types.Object) -> Floats:
+    def to_metres(self, item: Item, source: bpy.types.Object) -> Floats:
         """The (4, 4) matrix from a model's own coordinates to the example's world, in metres."""
         matrix = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
         return np.diag([*[self._originals.reader.metres] * 3, 1]) @ matrix
+
+    def with_own_mesh(self, item: Item, source: bpy.types.Object) -> bpy.types.Object:
+        return self.with_own_data(self._plain(item, source))
+
+    def with_own_data(self, source: bpy.types.Object) -> bpy.types.Object:
+        return self._give_own_data(self._models.add(source.copy()))
+
+    def _give_own_data(self, model: bpy.types.Object) -> bpy.types.Object:
+        model.data = self._models.keep(model.data.copy())
+        model.data.use_fake_user = False
+        return model
 
     def _plain(self, item: Item, source: bpy.types.Object) -> bpy.types.Object:
         """An object that looks as the source does, and whose vertices can simply be moved."""
