@@ -49,7 +49,7 @@ class FenceGaps:
         self._gaps: list[tuple[float, float]] = []
         # The drive keeps its place, and a gate gives way.
         wanted = zip(fence.gateways, middles.tolist(), strict=True)
-        for gateway, station in sorted(wanted, key=lambda pair: (len(pair[0].items) > 0, -round(pair[0].width, 3))):
+        for gateway, station in sorted(wanted, key=lambda pair: (len(pair[0].parts) > 0, -round(pair[0].width, 3))):
             self._place(gateway, station)
         self._open += [*self._gaps, *self._at_doors(), *self._blocked()]
 
@@ -82,7 +82,7 @@ class FenceGaps:
         is_free = np.full(len(stations), gateway.width < line.perimeter / 3)
         for first, last in self._gaps:
             is_free &= np.abs(line.shortest(stations - (first + last) / 2)) >= half + (last - first) / 2 + SHORTEST_BAY
-        if len(gateway.items):
+        if len(gateway.parts):
             is_straight = (np.abs(line.shortest(stations[:, None] - line.corners)) >= half).all(1)
             is_free &= is_straight | (not (is_free & is_straight).any())
         for station in stations[is_free][:1].tolist():

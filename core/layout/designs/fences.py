@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes
 from ...geometry.indexing import occurrences
 from ...geometry.plane import Motions, Points, as_xy, nearest, turns_along
 from ...geometry.routes import Route
 from ...scene.items.fence import Fence, Tier
 from ...scene.items.fence_finding import CORNER_TURN
-from ...scene.items.fence_parts import THIN
+from ...scene.items.fence_parts import THIN, FenceParts
 from ..stretch import KEPT_END, Stretch
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -114,6 +114,7 @@ class _FenceLaying:
     def _copies(self, tier: Tier, places: Places) -> Laid:
         """Of the items of a tier, at some places. A panel leans along the ground, from post to post."""
         rows = sources(tier, places)
+        rows = np.where(self._are_main(tier.parts)[rows], rows, self._are_main(tier.parts).argmax())
         parts = tier.parts[rows]
         centres = places.centre + 1j * places.axis * tier.across[rows] * (tier.type == "PICKET")
         motions = Motions.taking(parts.boxes.centre, centres, places.axis / parts.boxes.axis)
@@ -153,7 +154,8 @@ class _FenceLaying:
     def _gateway(self, placed: PlacedGateway) -> Laid:
         """What stands in it goes as one. In a mirror image, each item takes the place of its image."""
         gateway, mirrored = placed.gateway, self._gaps.is_mirrored
-        boxes, before = gateway.boxes, turns_along(np.array([gateway.end - gateway.start]))
+        parts = gateway.parts[self._are_main(gateway.parts)]
+        boxes, before = parts.boxes, turns_along(np.array([gateway.end - gateway.start]))
         after = turns_along(np.array([placed.end - placed.start]))
         turn = -after * before if mirrored else after / before
         whole = Motions.taking((gateway.start + gateway.end) / 2, (placed.start + placed.end) / 2, turn, mirrored)
@@ -163,7 +165,11 @@ class _FenceLaying:
             self.posts, centres[(np.abs(boxes.half.real - boxes.half.imag) < THIN / 2) & (boxes.low < THIN)]
         )
         lifts = self._surface.heights(as_xy(centres)) - self._before.heights(as_xy(boxes.centre))
-        return self._standing(gateway.items, motions, lifts)
+        return self._standing(parts.item, motions, lifts)
+
+    def _are_main(self, parts: FenceParts) -> Bools:
+        """Two posts that carry one beam are one stack, for which the first stands."""
+        return np.isin(parts.item, self._stacks.main_item)
 
     def _standing(self, items: Ints, motions: Motions, lifts: Floats) -> Laid:
         """Upright copies of some items. A lantern on one post is there once."""

@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...geometry.boxes import Boxes
 from ...geometry.plane import Points
 from .fence_parts import FenceParts
 
@@ -34,8 +33,7 @@ class Gateway:
     middle: complex  # on the boundary
     start: complex  # of the gap, on the fence's line
     end: complex
-    items: Ints
-    boxes: Boxes  # theirs
+    parts: FenceParts
 
     @property
     def width(self) -> float:
@@ -63,7 +61,7 @@ class Fence:
 
     @property
     def items(self) -> Ints:
-        return np.concatenate([self.tier_items, *(gateway.items for gateway in self.gateways)])
+        return np.concatenate([self.tier_items, *(gateway.parts.item for gateway in self.gateways)])
 
     @property
     def posts(self) -> Tier | None:

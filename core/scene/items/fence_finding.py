@@ -186,7 +186,7 @@ class _FenceFinder:
                 ends = self._end(fence, before, 1), self._end(fence, after, -1)
                 rows = self._standing_between(*ends, free)
                 free[rows] = False
-                gateways.append(Gateway(complex(points[4]), *ends, self.parts.item[rows], self.parts.boxes[rows]))
+                gateways.append(Gateway(complex(points[4]), *ends, self.parts[rows]))
                 continue
             for end in np.flatnonzero(at_corners):
                 points[-end] = self.corners[distances[end].argmin()]

@@ -9,7 +9,7 @@ import shapely
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import SLACK, Boxes, near_pairs
 from ...geometry.graphs import connected
-from ...geometry.indexing import Table, mask_of, stable_order
+from ...geometry.indexing import Table, mask_of, stable_order, totals
 from ...geometry.plane import as_points, as_xy, least_twist
 from ...geometry.segments import Track
 from ..floor import Floor
@@ -26,6 +26,7 @@ OBLONG = 1.5  # times as long as thick; a part that is less so has no direction 
 ROUND = 0.85  # a bush fills less of its box, from above
 PLAY = 0.04  # m by which the cross-sections of like parts may differ
 THICK_PLAY = 0.25  # and this share of their thickness, since bushes and stones vary more than boards
+FEW_CUT = 0.3  # of the panels of a fence, at most, were cut as short as a post
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ def fence_parts(shapes: Sequence[ItemShape], floor: Floor, boundary: Track) -> F
 def find_like_parts(parts: FenceParts) -> Ints:
     """A number that parts of one cross-section share. The inner of two that stand abreast gets another."""
     boxes = parts.boxes
-    sorts = np.select([parts.is_routed, parts.is_round, parts.is_short], [0, 1, 2], 3)
+    sorts = np.select([parts.is_routed, parts.is_round], [0, 1], 2)
     measures = np.column_stack([sorts, parts.thickness, parts.height, (boxes.low + boxes.high) / 2, np.abs(parts.rise)])
     distinct, rows = np.unique(measures.round(2), axis=0, return_inverse=True)
     sort, thickness, height, middle, rise = distinct.T
@@ -105,6 +106,8 @@ def find_like_parts(parts: FenceParts) -> Ints:
     for values, allowed in zip((thickness, height, middle), plays, strict=True):
         are_alike &= np.abs(values[:, None] - values) < np.maximum(allowed[:, None], allowed)
     likes = connected(len(distinct), *np.nonzero(are_alike))[rows.ravel()]
+    # A few short ones are panels that were cut, and many are posts.
+    likes = 2 * likes + (parts.is_short & (totals(likes, parts.is_short * 1.0) > FEW_CUT * np.bincount(likes))[likes])
 
     i, j = near_pairs(boxes, boxes, THIN)
     local = boxes[i].local(boxes.centre[j])

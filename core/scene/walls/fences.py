@@ -2,25 +2,27 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import shapely
 
-from ..dimensions import CROWN, LARGEST_OPEN_ROOM
+from ..dimensions import CROWN, LARGEST_OPEN_ROOM, STEP
 from ..floor import Floor
 from ..items.fence_items import fence_objects
 from ..items.index import SceneIndex
 from ..objects import SceneObject, object_middles
-from .rules import FULL_HEIGHT, TALL
+from .rules import TALL
 
 TOWERING = 0.8  # m by which a tree or a house rises over a fence, at least; no furniture does so over its walls
+HIGHEST_FENCE = 3.05  # m; what is higher is a wall, whatever stands within it
 
 
 def fences_among(objects: Sequence[SceneObject], floor: Floor, index: SceneIndex) -> set[SceneObject]:
-    """Among what stands on a floor with no ceiling. A fence as high as a wall needs a tree or a house within it."""
-    level = floor.surface.level
-    towering = [obj for obj in objects if obj.size[:2].min() > CROWN and obj.high[2] > level + TALL + TOWERING]
-    is_within = shapely.contains_xy(floor.polygon, *object_middles(towering).T)
-    top = max((obj.high[2] for obj, within in zip(towering, is_within, strict=True) if within), default=level)
-    if floor.polygon.area < LARGEST_OPEN_ROOM and top == level:
+    """Among what is on a floor with no ceiling. A fence as high as a wall needs a tree or a house within it."""
+    level, area = floor.surface.level, floor.polygon.area
+    bulky = [obj for obj in objects if obj.size[:2].min() > CROWN and obj.span < area / 2 and obj.low[2] < level + STEP]
+    is_within = shapely.contains_xy(floor.polygon, *object_middles(bulky).T)
+    top = max((obj.high[2] - level for obj, within in zip(bulky, is_within, strict=True) if within), default=0)
+    if area < LARGEST_OPEN_ROOM and top < TALL + TOWERING:
         return set()
-    highest = max(level + TALL, min(level + FULL_HEIGHT, top - TOWERING))
+    highest = level + np.clip(top - TOWERING, TALL, HIGHEST_FENCE)
     return fence_objects([obj for obj in objects if obj.high[2] <= highest], floor, index)
