@@ -8,21 +8,24 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ..floor import Floor
-from .balconies import CUPBOARD, LIVED_IN, balcony_odds
+from .balconies import LIVED_IN, balcony_odds
 from .connections import BEYOND, Connections
 
-# Steep where use changes: from a cupboard to a bathroom, and from that to a room to live in.
-AREAS = (0.3, CUPBOARD, 1.8, 5.5, 10.0, 18.0, 30.0, 60.0, 60_000.0), (-1.0, 0.0, 3.0, 4.2, 6.6, 7.4, 8.2, 8.9, 19.0)
+CUPBOARD, SERVICE_ROOM = 1.0, 7.5  # square metres at most; the second is a bathroom, a store or a small kitchen
+# Steep where use changes: from a cupboard to a service room, and from that to a room to live in.
+AREAS = (0.3, CUPBOARD, 1.8, 5.0, SERVICE_ROOM, 10, 18, 30, 60, 60_000), (-1, 0, 3, 4.1, 5.4, 7.4, 8.2, 9, 9.7, 20)
 WIDTHS = (0.5, 1.2, 2.0, 2.8, 5.0, 500.0), (0.0, 1.0, 1.5, 2.7, 3.2, 8.0)  # a bed and a way past it need 2.7 m
-DAYLIGHT = 0.8
+DAYLIGHT = 1.5
 OUTSIDE = 6.0
 THROUGH = (1, 2, 3, 5), (0.0, 1.0, 2.2, 2.6)  # by the number of ways out: a dead end, a passage, a hall
 HALL = 3.0  # for a way through that is too narrow for anything else
 MAIN = 2.0
+LESSER = 4.0  # for each larger service room beside a tiny one, which is then a second toilet or a store
+TINY = (2.4, 3.0), (1.0, 0.0)  # by square metres
 # What is left of the other differences between two balconies, and between the main rooms of two flats.
 AMONG_BALCONIES, AMONG_MAIN_ROOMS = 0.2, 0.5
 
-AREA, IS_OUTSIDE, IS_THROUGH, IS_MAIN = 0, 2, 5, 6  # columns of a profile
+AREA, IS_OUTSIDE, IS_THROUGH, IS_MAIN, IS_LESSER = 0, 2, 5, 6, 7  # columns of a profile
 
 
 def profiles_of(connections: Connections, flat: list[int]) -> Floats:
@@ -37,6 +40,7 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
     narrow = np.interp(widths, (2.2, 3.0), (1, 0))
     indoors = 1 - outside
     through = np.interp(ways, *THROUGH) * indoors
+    is_service = (areas < SERVICE_ROOM) & (outside < 0.5) & (ways < 1.5)
     return np.column_stack(
         [
             _area_measure(areas),
@@ -46,6 +50,10 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
             HALL * narrow * np.interp(ways, (1, 2, 3), (0, 0.4, 1)) * indoors,
             through if has_doors else np.full(len(flat), np.nan),
             MAIN * _mainness(areas * indoors * (1 - narrow / 2) * (1 + through / 5)),
+            LESSER
+            * np.interp(areas, *TINY)
+            * np.minimum((is_service & (areas > 1.1 * areas[:, None])).sum(1), 2)
+            * is_service,
         ]
     )
 
@@ -53,7 +61,7 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
 def by_itself(profiles: Floats) -> Floats:
     """Without the measures of a room's place among others."""
     own = profiles.copy()
-    own[:, [IS_THROUGH, IS_MAIN]] = np.nan
+    own[:, [IS_THROUGH, IS_MAIN, IS_LESSER]] = np.nan
     return own
 
 
