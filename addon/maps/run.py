@@ -11,6 +11,7 @@ from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.geometry.mesh import compact
 from ...core.maps.floor_faces import FloorFaces
+from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
 from ...core.maps.soft import SoftTransfer
 from ...core.maps.transfer import PaintedExample, Transfer
@@ -18,22 +19,28 @@ from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps, part_of
 from ..blender.journal import Journal
-from ..blender.maps import Map, listed_images, offered_by_all, unticked
+from ..blender.maps import RELIEF, Map, listed_images, unticked
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult
 from ..scene.scale import size_notes
 from .baking import UV_NAME, Bake
+from .look import ExampleLook
 from .lots import Lots
 from .mesh_paint import Values
 from .objects import painted_objects
 from .options import MapsOptions
 from .reading import ExamplePaint
+from .relief import is_shaped, relief_fade
 from .writing import Repaint, commit_all
 
 BATCH = 100_000  # points read between two looks at Esc
 MOST_VALUES = 400_000_000  # written in one run: 1.6 GB
 
 TransferTo = Callable[[Room], Transfer | SoftTransfer]
+
+
+class NothingToCarryError(LikewiseError):
+    """An example has no paint, or none is chosen. Transfer then carries its layout alone."""
 
 
 @dataclass
@@ -49,16 +56,18 @@ class MapsRun:
         self._reader, self._example, self._options = reader, example, options
         obj = painted_objects(example)[0]
         images = list(dict.fromkeys([*listed_images(obj), *options.images]))
-        unpainted = LikewiseError(
-            f"'{obj.name}' has no paint. Give it a colour attribute or a vertex group, "
-            "or select the painted floor last to make it active."
+        unpainted = NothingToCarryError(
+            f"'{obj.name}' has no paint, material or scatter. Give it one, "
+            "or select the finished floor last to make it active."
         )
-        if not offered_by_all([obj for obj in painted_objects(example) if obj.type == "MESH"], images):
+        if not any(each.type == "MESH" and each.data.polygons for each in painted_objects(example)):
             raise unpainted
         self._example_paint = ExamplePaint(example, images)
-        if not self._example_paint.maps:
+        look = ExampleLook(self._example_paint)
+        if not self._example_paint.maps and look.is_bare:
             raise unpainted
-        self.painted, self._numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
+        self._look = look if options.look else None
+        self.painted, self.numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
         self._values = 0
@@ -87,60 +96,72 @@ class MapsRun:
         wanted = set(names) - unticked(obj) if self._options.maps is None else self._options.maps
         for name in wanted:
             if name not in names:
-                raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names)}.")
-        if not wanted:
-            raise LikewiseError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
+                raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names) or 'none'}.")
+        if not wanted and (self._look is None or self._look.is_bare):
+            raise NothingToCarryError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
         return [number for number, name in enumerate(names) if name in wanted]
 
     def _plan_object(self, holder: SceneObject, rooms: list[Room]) -> Steps[Repaint]:
         """The new paint of the floors that share one object."""
-        lots = self._lots
-        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, lots), self._example_paint.maps
+        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, self._lots), self._example_paint.maps
         if not rooms:
             return repaint
+        repaint.look = self._look
         is_baked = self._options.output == "IMAGE"
-        baked = [number for number in self._numbers if is_baked and maps[number].kind != "MATERIALS"]
-        stored = {
-            number: to for number in self._numbers if number not in baked and (to := repaint.destination(maps[number]))
-        }
+        fades = {} if is_baked else self._fades(repaint, rooms)
+        numbers = [number for number in self.numbers if fades or maps[number] != RELIEF]
+        baked = [number for number in numbers if is_baked and maps[number].kind != "MATERIALS"]
+        stored = {number: to for number in numbers if number not in baked and (to := repaint.destination(maps[number]))}
         repaint.find_hand_paint(list(stored.values()))
         if baked:
             axis = float(np.arctan2(holder.matrix[1, 0], holder.matrix[0, 0]))
             repaint.bake = Bake(repaint.obj, repaint.sheet, axis, self._options.resolution)
         if any(not channel.map_numbers.isdisjoint(stored) for _, channel in self._example_paint.paint.channels):
-            yield from part_of(repaint.refine(self._options.subdivide and not is_baked), 0.0, 0.3)
+            detail = 0.0 if fades else self._example_paint.detail
+            yield from part_of(repaint.refine(self._options.subdivide and not is_baked, detail), 0.0, 0.3)
         for index, room in enumerate(rooms):
             start, end = (0.3 + 0.7 * done / len(rooms) for done in (index, index + 1))
-            yield from part_of(self._paint_floor(room, lots.number_of(room), repaint, stored, baked), start, end)
+            own = {number: to for number, to in stored.items() if to != RELIEF or room in fades}
+            yield from part_of(self._paint_floor(room, repaint, own, baked, fades.get(room)), start, end)
         return repaint
 
+    def _fades(self, repaint: Repaint, rooms: list[Room]) -> dict[Room, Fade]:
+        """For the floors that take the example's relief."""
+        if all(self._example_paint.maps[number] != RELIEF for number in self.numbers):
+            return {}
+        fades = {room: fade for room in rooms if (fade := relief_fade(self._example, room))}
+        for room in rooms:
+            if room not in fades and is_shaped(repaint.obj.data):
+                repaint.notes[room].append(f"'{room.name}' keeps its shape, which you have changed.")
+        return fades
+
     def _paint_floor(
-        self, room: Room, lot: int, repaint: Repaint, stored: dict[int, Map], baked: list[int]
+        self, room: Room, repaint: Repaint, stored: dict[int, Map], baked: list[int], fade: Fade | None
     ) -> Steps[None]:
         yield Progress(f"Painting {room.name}", 0.0)
-        transfer = self._transfer_to(room)
         kinds: dict[tuple[Domain, Domain], list[int]] = {}
         for number, destination in stored.items():
             spots = self._example_paint.spots[number] if destination.domain == "CORNER" else destination.domain
             kinds.setdefault((destination.domain, spots), []).append(number)
         for (domain, spots), numbers in kinds.items():
             points, order = _points(repaint.faces_of[room], domain, spots)
-            found = yield from self._read(transfer.values, points, numbers, room)
+            found = yield from self._read(points, numbers, room)
             for number, values in zip(numbers, found, strict=True):
+                if fade and stored[number] == RELIEF:
+                    uneven = np.flatnonzero(values)
+                    values[uneven, 0] *= fade.weights(points[uneven])
                 repaint.add(room, stored[number], values[order])
         if repaint.bake:
             pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)
-            found = yield from self._read(transfer.values, points, baked, room)
+            found = yield from self._read(points, baked, room)
             for number, values in zip(baked, found, strict=True):
-                repaint.bake.add(self._example_paint.maps[number], pixels, values, lot)
+                repaint.bake.add(self._example_paint.maps[number], pixels, values, self._lots.number_of(room))
         names = {number: paint_map.name for number, paint_map in stored.items()} | {
             n: self._example_paint.maps[n].name for n in baked
         }
         self._written[room] = [names[number] for number in sorted(names)]
 
-    def _read(
-        self, values: Callable[[Floats, list[int]], list[Values]], points: Floats, numbers: list[int], room: Room
-    ) -> Steps[list[Values]]:
+    def _read(self, points: Floats, numbers: list[int], room: Room) -> Steps[list[Values]]:
         """The values of some maps at many points, a batch at a time."""
         likes = [self._example_paint.paint.maps[number].values for number in numbers]
         self._values += len(points) * sum(like.shape[1] for like in likes)
@@ -152,7 +173,8 @@ class MapsRun:
         found = [np.empty((len(points), like.shape[1]), like.dtype) for like in likes]
         for start in range(0, len(points), BATCH):
             yield Progress(f"Painting {room.name}", start / len(points))
-            for whole, batch in zip(found, values(points[start : start + BATCH], numbers), strict=True):
+            batches = self._transfer_to(room).values(points[start : start + BATCH], numbers)
+            for whole, batch in zip(found, batches, strict=True):
                 whole[start : start + BATCH] = batch
         return found
 

@@ -9,11 +9,16 @@ import numpy as np
 from ..errors import LikewiseError
 from ..scene.floor import Floor
 from ..scene.item import ItemShape
+from ..scene.items.fence_finding import find_fences
 from ..steps import Progress, Steps, finish
-from .designs.design import Design, Sought, find_design
-from .designs.spans import possible_spans
+from .designs.design import Design, Sought, fence_stacks, find_design, is_indoors, true_fences
+from .designs.spans import possible_spans, raised_items
+from .edits import edited
 from .example.example import Example
 from .example.situation import Situation
+from .hardscape.finding import find_hardscape
+from .hardscape.placed import PlacedHardscape
+from .hardscape.placing import HardscapePlacer
 from .plan import Plan
 from .solver import Solver
 from .target.layout_map import MapMethod
@@ -37,6 +42,7 @@ class Planner:
             )
         _check_numbers(items)
         self._floor, self._items, self._fill, self.method = floor, items, fill, method
+        self._fences = find_fences(floor, items)
         self._situation = cache(lambda spans: Situation(floor, items, spans))
         self._solver_for = cache(self._solver)
         self._solvers: dict[bytes, Solver] = {}
@@ -50,6 +56,10 @@ class Planner:
         """All the rules that the example follows, whether or not a target comes to need them."""
         return self._solver_for(Sought()).design
 
+    @property
+    def has_hardscape(self) -> bool:
+        return self._placer is not None
+
     @cached_property
     def groups(self) -> list[list[int]]:
         """The indices of the items of each group of two or more that moves as one."""
@@ -62,13 +72,23 @@ class Planner:
         """`quick` gives a rough preview: fewer alignments, the bounding box as the map, and no second tries."""
         return finish(self.steps(target, quick=quick))
 
-    def steps(self, target: Target, *, quick: bool = False) -> Steps[Plan]:
+    def hardscape(self, target: Target) -> PlacedHardscape | None:
+        """Where the large things of a lot go, whatever the paint, the seed and Fill; None if the example has none."""
+        if self._placer is None:
+            return None
+        _check_numbers(target.obstacles)
+        pinned, decided = edited(self.example, target)
+        return self._placer.place(target, pinned, np.setdiff1d(decided, pinned.stack[pinned.ordinal == 0]))
+
+    def steps(self, target: Target, hardscape: PlacedHardscape | None = None, *, quick: bool = False) -> Steps[Plan]:
+        """`hardscape` is the target's, if that has been asked for already."""
         yield Progress(f"Planning {target.floor.name}", 0.0)
         _check_numbers(target.obstacles)
+        hardscape = hardscape or self.hardscape(target)
         solvers = self._solvers_to_try(target)
-        best = yield from next(solvers).solve(target, quick)
+        best = yield from next(solvers).solve(target, hardscape, quick)
         while best.loss and not quick and target.count is None and (solver := next(solvers, None)):
-            other = yield from solver.solve(target, quick)
+            other = yield from solver.solve(target, hardscape, quick)
             best = other if other.loss < MUCH_BETTER * best.loss else best
         return (yield from best.solver.plan(best, target, quick))
 
@@ -86,10 +106,11 @@ class Planner:
 
     def _solver(self, sought: Sought) -> Solver:
         """One for each design that differs. An item is parted from its stack only if a rule has it span."""
-        design = find_design(self._situation(self._possible_spans), sought, self._fill)
-        spans = tuple(item for item in self._possible_spans if item in design.spans)
+        hardscape = self._placer and self._placer.hardscape
+        design = find_design(self._situation(self._possible_spans), sought, self._fill, self._fences, hardscape)
+        spans = tuple(sorted(set(self._possible_spans).intersection(design.spans)))
         if spans != self._possible_spans:
-            design = find_design(self._situation(spans), sought, self._fill)
+            design = find_design(self._situation(spans), sought, self._fill, self._fences, hardscape)
         key = repr(spans).encode() + design.ruled.laid.tobytes()
         if key not in self._solvers:
             self._solvers[key] = Solver(design, self._fill, self.method)
@@ -102,7 +123,22 @@ class Planner:
 
     @cached_property
     def _possible_spans(self) -> tuple[int, ...]:
-        return tuple(possible_spans(self._floor, self._items))
+        """On a lot with a hardscape they are settled, since that has numbered the stacks."""
+        return tuple(self._placer.found.stacks.spans) if self._placer else self._spans_by_shape
+
+    @cached_property
+    def _spans_by_shape(self) -> tuple[int, ...]:
+        return tuple(possible_spans(self._floor, self._items, self._fences))
+
+    @cached_property
+    def _placer(self) -> HardscapePlacer | None:
+        found = self._situation(self._spans_by_shape)
+        fences = true_fences(found, self._fences)
+        if is_indoors(found) and not fences:
+            return None
+        found = self._situation(tuple(sorted(set(raised_items(fences)))))
+        hardscape = find_hardscape(found, fence_stacks(found, fences))
+        return hardscape and HardscapePlacer(hardscape, found)
 
 
 def _check_numbers(items: Sequence[ItemShape]) -> None:

@@ -7,15 +7,20 @@ import numpy as np
 from ...arrays import Bools, Ints
 from ...geometry.boxes import near_pairs
 from ...geometry.indexing import mask_of
+from ...scene.dimensions import TREE_HEIGHT, WIDEST_FURNITURE
+from ...scene.items.fence import Fence
+from ...scene.items.fence_parts import THIN
 from ..example.families import MOSTLY, in_most_of_family
 from ..example.roles import Ruled
 from ..example.situation import FEATURE, GRID, ROW, Situation
+from ..hardscape.hardscape import Hardscape
 from .grid import Grid
 from .grid_finding import GridFinder
 from .opening_sets import OpeningSet, find_opening_sets
 from .row_finding import Row, is_furniture_run, marked_rows, rows_among, stacks_in
 from .run import Run
 from .run_finding import RunFinder
+from .spans import raised_items
 from .units import LEAST_UNITS, SAME_PLACE, find_kinds
 from .walls import StraightWalls
 
@@ -36,18 +41,25 @@ class Sought:
 class Design:
     found: Situation
     is_indoors: bool
+    hardscape: Hardscape | None
     grids: list[Grid]  # with the straight rows, most important first
     runs: list[Run]
     opening_sets: list[OpeningSet]
-    rows: list[Row]  # those that follow an edge or a curve, like a fence or an avenue
+    rows: list[Row]  # those that follow an edge or a curve, like an avenue
     short_rows: list[Row]  # such as are furniture after all, and placed as features
+    fences: list[Fence]
 
     @property
     def spans(self) -> list[int]:
-        """The items that take a new length."""
+        """The items that take a new length, and all of a fence that would else rest on its posts."""
         stacks = [span.stack for run in self.runs for span in run.spans]
         stacks += [stack for each in self.opening_sets for stack in each.spans]
-        return self.found.stacks.main_item[stacks].tolist()
+        return [*self.found.stacks.main_item[stacks].tolist(), *raised_items(self.fences)]
+
+    @property
+    def fenced(self) -> Ints:
+        """The stacks of all fences."""
+        return fence_stacks(self.found, self.fences)
 
     @property
     def ruled(self) -> Ruled:
@@ -55,8 +67,9 @@ class Design:
             return mask_of(len(self.found), [stack for each in lists for stacks in each for stack in stacks])
 
         units = [grid.units.stack for grid in self.grids]
+        built = [each.stacks for each in (self.hardscape, *self.runs, *self.opening_sets) if each]
         return Ruled(
-            laid=mask(units, [run.stacks for run in self.runs], [each.stacks for each in self.opening_sets]),
+            laid=mask(units, built, [self.fenced]),
             off_walls=mask([grid.units.stack for grid in self.grids if grid.wall is None]),
             in_row=mask([row.stacks for row in self.rows]),
             repeated=mask(
@@ -66,10 +79,16 @@ class Design:
         )
 
 
-def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
-    """The rules that need more evidence choose their stacks first."""
+def find_design(
+    found: Situation, sought: Sought, fill: bool, fences: list[Fence], hardscape: Hardscape | None
+) -> Design:
+    """Among the stacks that the hardscape leaves. The rules that need more evidence choose theirs first."""
     free = np.isin(found.marked, ["", ROW, GRID]) & ~found.stacks.sprawling & ~_hangs_over_feature(found)
-    walls, indoors = StraightWalls(found.outline), _is_indoors(found)
+    walls, fences = StraightWalls(found.outline), true_fences(found, fences)
+    indoors = is_indoors(found) and not fences
+    free[fence_stacks(found, fences)] = False
+    if hardscape:
+        free[hardscape.stacks] = False
     sets = find_opening_sets(found, walls, free, doors=sought.at_doors and indoors, windows=sought.at_windows)
     in_run = _stacks_of(RunFinder(found, walls, free.copy()).runs() if indoors else [], len(found))
     finder = GridFinder(found, find_kinds(found), walls, free, in_run)
@@ -80,7 +99,17 @@ def find_design(found: Situation, sought: Sought, fill: bool) -> Design:
 
     rows = _other_rows(found, free)
     short = [row for row in rows if not fill and is_furniture_run(row, found)]
-    return Design(found, indoors, grids, runs, sets, [row for row in rows if row not in short], short)
+    rows = [row for row in rows if row not in short]
+    return Design(found, indoors, hardscape, grids, runs, sets, rows, short, fences)
+
+
+def true_fences(found: Situation, fences: list[Fence]) -> list[Fence]:
+    """On a small bare floor, what is as thick as a cupboard is taken for a run, unless it goes all round."""
+    return [fence for fence in fences if not is_indoors(found) or fence.thickness < THIN or not fence.unfenced]
+
+
+def fence_stacks(found: Situation, fences: list[Fence]) -> Ints:
+    return np.unique(found.stacks.of_item[[item for fence in fences for item in fence.items]])
 
 
 def _hangs_over_feature(found: Situation) -> Bools:
@@ -95,12 +124,15 @@ def _stacks_of(runs: list[Run], count: int) -> Bools:
     return mask_of(count, [stack for run in runs for stack in run.stacks])
 
 
-def _is_indoors(found: Situation) -> bool:
+def is_indoors(found: Situation) -> bool:
     """Outdoors, what lines the edge is a fence or a hedge, which follows it round every bend."""
     floor = found.floor
     if floor.is_outdoors or not floor.surface.is_level:
         return False
-    is_bare_room = floor.polygon.area < LARGEST_BARE_ROOM and not found.stacks.trees.any()
+    boxes = found.stacks.full_boxes
+    is_building = (2 * np.minimum(boxes.half.real, boxes.half.imag) > WIDEST_FURNITURE) & (boxes.high > TREE_HEIGHT)
+    is_building &= found.stacks.standing & ~found.stacks.sprawling
+    is_bare_room = floor.polygon.area < LARGEST_BARE_ROOM and not (found.stacks.trees | is_building).any()
     return bool(floor.windows) or np.isfinite(floor.ceiling) or is_bare_room
 
 
