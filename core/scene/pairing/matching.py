@@ -5,19 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from .likeness import unlikeness
 
 # All on the scale of `unlikeness`.
 UNLIKE = 3.0  # a room that differs more is of another kind
 FIRST_CLAIM = 1.5  # more is allowed to the one room of a flat that is most like an example: each flat needs its bath
-BLUR = 0.5  # how far apart two choices may be, and still share a room between them
-CROWDING = 0.5  # for each factor of e by which more rooms take after an example than one
-MOST_CROWDING = 0.8  # so that forty bedrooms may all take after one
+UNUSED = 1.3  # a room takes after an example that none would, if it is only this much less like that one
 OTHER_FLAT = 1.0  # at most, for a room that is not of the example flat which fits best as a whole
 CLOSE = 0.2  # a lead that tells nothing
 TWIN = 0.3  # rooms that differ less are the same room again
-ROUNDS = 30
 
 
 class ExampleFlat(NamedTuple):
@@ -39,14 +36,16 @@ def counterparts(flat: Floats, examples: Sequence[ExampleFlat]) -> list[Counterp
     by_flat = [unlikeness(flat, profiles) for profiles in understood]
     misfits = np.array(list(map(_misfit, by_flat)))
     surcharges = np.minimum(misfits - misfits.min(), OTHER_FLAT)
-    costs = np.hstack([_crowded(each) + more for each, more in zip(by_flat, surcharges, strict=True)])
+    costs = np.hstack([each + more for each, more in zip(by_flat, surcharges, strict=True)])
     plain, gives = np.hstack(by_flat), np.concatenate([each.gives for each in examples])
     between = unlikeness(np.vstack(understood), np.vstack(understood))
     costs[:, ~gives & (between[:, gives] < TWIN).any(1)] = np.inf  # the twin of a furnished room is waiting its turn
+    is_of_the_best = np.repeat(np.arange(len(examples)) == misfits.argmin(), [len(each.gives) for each in examples])
     limits = UNLIKE + FIRST_CLAIM * (plain < plain.min(0) + TWIN)
     found = []
-    for row, best in enumerate(costs.argmin(1).tolist()):
-        is_rival = (costs[row] < costs[row, best] + CLOSE) & (between[best] > UNLIKE) & gives[best]
+    for row, best in enumerate(_spread(costs, is_of_the_best).tolist()):
+        is_rival = (np.abs(costs[row] - costs[row, best]) < CLOSE) & (between[best] > UNLIKE) & gives[best]
+        is_rival &= plain[row, best] > plain[:, best].min()
         rival = int(is_rival.argmax()) if is_rival.any() else None
         found.append(Counterpart(best, bool(plain[row, best] < limits[row, best]), rival))
     return found
@@ -57,15 +56,17 @@ def _misfit(costs: Floats) -> float:
     return float(sum(np.minimum(costs.min(axis), UNLIKE + FIRST_CLAIM).mean() for axis in (0, 1)))
 
 
-def _crowded(costs: Floats) -> Floats:
-    """(t, e) costs, raised for the examples that many rooms would take after and lowered for those that none would.
+def _spread(costs: Floats, wanted: Bools) -> Ints:
+    """The cheapest example of each room, but a room leaves one that it shares for a `wanted` one that has none.
 
-    This is Sinkhorn's iteration for unbalanced transport: a room goes to one example, which may take any number.
+    So of two bedrooms that are both most like the larger of two examples, the smaller takes after the smaller.
     """
-    prices = np.zeros(costs.shape[1])
-    for _ in range(ROUNDS):
-        shares = np.exp(-(costs + prices) / BLUR)
-        shares /= shares.sum(1, keepdims=True) + np.exp(-UNLIKE / BLUR)
-        wanted = np.clip(CROWDING * np.log(shares.sum(0) + 1e-9), -MOST_CROWDING, MOST_CROWDING)
-        prices += (wanted - prices) / 2
-    return costs + prices
+    rows, chosen = np.arange(len(costs)), costs.argmin(1)
+    while True:
+        counts = np.bincount(chosen, minlength=costs.shape[1])
+        regrets = costs - costs[rows, chosen, None] + costs / 100  # of equal regrets, the room that is more alike
+        regrets[counts[chosen] < 2] = regrets[:, (counts > 0) | ~wanted] = np.inf
+        row, column = np.unravel_index(regrets.argmin(), regrets.shape)
+        if regrets[row, column] > UNUSED:
+            return chosen
+        chosen[row] = column
