@@ -76,6 +76,14 @@ class Modeller:
         self._add_rings([[Vector((x, y, z)) for x, y in outline] for z in (bottom, top)], paint)
         self._paints[-1] = lid
 
+    def hipped_roof(self, size: Point, at: Point, paint: Coating) -> None:
+        """With its ridge along X."""
+        (width, depth, height), signs = size, ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        tiers = ((width, depth, 0.0), (width - 0.8 * depth, 0.1, height))
+        self._add_rings(
+            [[Vector(at) + Vector((i * x / 2, j * y / 2, z)) for i, j in signs] for x, y, z in tiers], paint
+        )
+
     def blob(self, radii: Point, centre: Point, paint: Coating, lumps: float = 0.2) -> None:
         """An uneven ball, for foliage and stones. Its centre decides the lumps."""
         part = bmesh.new()

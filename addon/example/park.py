@@ -8,7 +8,7 @@ from mathutils import Vector
 
 from ...core.arrays import Floats
 from . import plants
-from .ground import FLOWER_GROUP, flower_scatter, ground_material
+from .ground import FLOWER_GROUP, FLOWERS_PER_SQUARE_METRE, grid_mesh, ground_material, paint_group, scatter_nodes
 from .modelling import Point, new_collection, place
 from .rooms import flat_mesh
 
@@ -49,19 +49,11 @@ def painted_maps(points: Floats) -> dict[str, Floats]:
 
 
 def painted_ground(collection: bpy.types.Collection, material: bpy.types.Material) -> bpy.types.Object:
-    columns, rows = round(WIDTH / CELL) + 1, round(DEPTH / CELL) + 1
-    points = np.stack(np.meshgrid(np.linspace(0, WIDTH, columns), np.linspace(0, DEPTH, rows)), -1).reshape(-1, 2)
-    corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
-    faces = corners + np.array([0, 1, columns + 1, columns])
-    mesh = bpy.data.meshes.new("Park")
-    mesh.from_pydata(np.pad(points, ((0, 0), (0, 1))).tolist(), [], faces.tolist())
+    mesh, points = grid_mesh("Park", (WIDTH, DEPTH), CELL)
     mesh.materials.append(material)
     ground = place(mesh, collection, (0, 0))
     maps = painted_maps(points)
-    group = ground.vertex_groups.new(name=FLOWER_GROUP)
-    for vertex, weight in enumerate(maps.pop(FLOWER_GROUP)):
-        if weight:
-            group.add([vertex], weight, "REPLACE")
+    paint_group(ground, FLOWER_GROUP, maps.pop(FLOWER_GROUP))
     for name, values in maps.items():
         colours = np.column_stack([values, values, values, np.ones_like(values)])
         mesh.color_attributes.new(name, "FLOAT_COLOR", "POINT").data.foreach_set("color", colours.ravel())
@@ -96,7 +88,7 @@ def build(parent: bpy.types.Collection) -> list[bpy.types.Object]:
     for name, outline, at in LOTS:
         grounds.append(place(flat_mesh(name, outline, material), lots, at))
         place(gate, gates, Vector(at) + (Vector(outline[0]) + Vector(outline[1])) / 2)
-    scatter = flower_scatter(bpy.data.objects.new("Flowers", plants.flower()))
+    scatter = scatter_nodes(bpy.data.objects.new("Flowers", plants.flower()), FLOWER_GROUP, FLOWERS_PER_SQUARE_METRE)
     for ground in grounds:
         ground.modifiers.new("Flowers", "NODES").node_group = scatter
     plant(new_collection("Planting", parent))

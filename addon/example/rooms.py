@@ -56,10 +56,11 @@ class Builder:
         return place(flat_mesh(shape.name, shape.outline, self._boards), self._floors, at)
 
 
-def flat_mesh(name: str, outline: Sequence[Point], material: bpy.types.Material) -> bpy.types.Mesh:
+def flat_mesh(name: str, outline: Sequence[Point], material: bpy.types.Material | None = None) -> bpy.types.Mesh:
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata([(x, y, 0) for x, y in outline], [], [range(len(outline))])
-    mesh.materials.append(material)
+    if material:
+        mesh.materials.append(material)
     return mesh
 
 

@@ -9,6 +9,7 @@ from ...core.scene.pairing.pairs import Pair
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Steps, part_of
+from ...core.threads import on_one_thread
 from ..blender.layout_records import forget
 from ..blender.layout_types import Hold, LayoutOptions, LayoutRecord
 from ..blender.removal import remove_objects
@@ -83,7 +84,9 @@ def plan_targets(runs: Mapping[LayoutRun, Sequence[Room]], change: Change | None
     count, total = 0, sum(map(len, runs.values()))
     for run, targets in runs.items():
         for target in targets:
-            planned = yield from part_of(run.plan(target, change), len(plans) / total, (len(plans) + 1) / total)
+            planned = yield from part_of(
+                on_one_thread(run.plan(target, change)), len(plans) / total, (len(plans) + 1) / total
+            )
             plans.append(planned)
             count += 0 if planned.record.options.instances else len(planned.plan.items)
             if count > MOST_COPIES:

@@ -11,7 +11,8 @@ VIEW_TILT = math.radians(22)  # steep enough to look over the walls
 SCENES = {
     "BEDROOMS": ("Example Bedrooms", "SOLID", "press Transfer Layout"),
     "RESTAURANT": ("Example Restaurant", "SOLID", "press Transfer Layout, with Fill on"),
-    "PARK": ("Example Park", "MATERIAL", "press Transfer Maps and Transfer Layout"),
+    "PARK": ("Example Park", "MATERIAL", "press Transfer"),
+    "STREET": ("Example Street", "MATERIAL", "press Transfer, with Fill on"),
 }
 
 
@@ -29,6 +30,7 @@ class AddExampleScene(bpy.types.Operator):
             ("BEDROOMS", "Bedrooms", "A furnished bedroom, three empty rooms, and a showroom in three styles"),
             ("RESTAURANT", "Restaurant", "Six tables, a counter and curtains, and three larger rooms to fill"),
             ("PARK", "Park", "A planted and painted park, and three empty lots"),
+            ("STREET", "Street", "A house with its drive, fence, pond and lawn, and five bare lots on its street"),
         ],
     )
 
@@ -46,7 +48,7 @@ class AddExampleScene(bpy.types.Operator):
         name, shading, advice = SCENES[self.kind]
         scene = bpy.data.scenes.new(name)
         floors = import_module(f"..example.{self.kind.lower()}", __package__).build(scene.collection)
-        scene.likewise_layout.fill = self.kind == "RESTAURANT"
+        scene.likewise_layout.fill = self.kind in ("RESTAURANT", "STREET")
         context.window.scene = scene
         layer = context.window.view_layer
         layer.update()

@@ -1,5 +1,6 @@
 """Transfer, revise, frame and clear layouts."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -11,7 +12,7 @@ from ...core.wording import counted, listed
 from ..blender.modes import object_mode
 from ..settings.layout import COUNT, FILL, INSTANCES, SEED
 from .job import Job
-from .transfer import TransferJob
+from .transfer import OptionGroup, TransferJob
 
 if TYPE_CHECKING:
     from ..blender.layout_types import LayoutRecord
@@ -26,12 +27,12 @@ CHANGES = (
 )
 
 
-def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") -> None:
+def report_results(operator: bpy.types.Operator, results: "Sequence[LayoutResult]", besides: str = "") -> None:
     """The last report is the one that the status bar shows."""
     errors = [result.error for result in results if result.error]
     names = list(dict.fromkeys(item.name for result in results for item, _ in result.left_out))
     placed = sum(len(result.placed) for result in results)
-    text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}."
+    text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}.{besides}"
     if names:
         text += f" Left out: {listed(names)}."
     problems = [*errors, *dict.fromkeys(doubt for result in results for doubt in result.doubts)]
@@ -65,26 +66,32 @@ class OnLayouts:
         return bool(context.scene.likewise_layout.rows)
 
 
-class TransferLayout(TransferJob):
-    """Furnish each selected floor like the active one. Running again updates the copies and keeps your edits"""
-
-    bl_idname = "likewise.transfer_layout"
-    bl_label = "Transfer Layout"
-    settings, option_names, finished = "likewise_layout", ("fill", "seed", "instances", "count"), "furnished"
+class LayoutProperties:
+    GROUP = OptionGroup("likewise_layout", ("fill", "seed", "instances", "count"))
 
     fill: BoolProperty(**FILL, options={"SKIP_SAVE"})
     seed: IntProperty(**SEED, options={"SKIP_SAVE"})
     instances: BoolProperty(**INSTANCES, options={"SKIP_SAVE"})
     count: IntProperty(**COUNT, options={"SKIP_SAVE"})
 
+
+class TransferLayout(LayoutProperties, TransferJob):
+    """Furnish each selected floor like the active one. Running again updates the copies and keeps your edits"""
+
+    bl_idname = "likewise.transfer_layout"
+    bl_label = "Transfer Layout"
+    option_groups, finished = (LayoutProperties.GROUP,), "furnished"
+
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
+        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
     ) -> Steps[None]:
         from ..blender.layout_types import LayoutOptions
         from ..layout.job import transfer_steps
 
         terrain = context.scene.likewise_layout.terrain
-        report_results(self, (yield from transfer_steps(context, example, targets, LayoutOptions(**options), terrain)))
+        report_results(
+            self, (yield from transfer_steps(context, example, targets, LayoutOptions(**options[0]), terrain))
+        )
 
 
 class ReviseLayout(OnLayouts, Job):

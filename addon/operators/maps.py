@@ -1,5 +1,6 @@
 """Transfer maps, and choose which."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -11,7 +12,7 @@ from ..blender.maps import SUBDIVIDED, listed_images, offered_maps
 from ..maps.options import MapsOptions
 from ..scene.picks import read_selection
 from ..settings.maps import LOOK, MODE, OUTPUT, RESOLUTION, SUBDIVIDE
-from .transfer import TransferJob
+from .transfer import OptionGroup, TransferJob
 
 if TYPE_CHECKING:
     from ..maps.run import MapsResult
@@ -27,14 +28,19 @@ def paint_holder(context: bpy.types.Context) -> Any:
     return active if active and active.type == "MESH" else None
 
 
-def report_results(operator: bpy.types.Operator, results: "list[MapsResult]") -> None:
-    """The last report is the one that the status bar shows; the Info editor has them all."""
-    errors = [result.error for result in results if result.error]
+def notes_to_report(results: "Sequence[MapsResult]") -> list[str]:
+    """Each with the name of its floor. That several floors were subdivided is left out."""
     told = [(result.name, note) for result in results if not result.error for note in result.notes]
     cut = {name for name, note in told if note.startswith(SUBDIVIDED)}
     if len(cut) > 1:
         told = [(name, note) for name, note in told if not note.startswith(SUBDIVIDED)]
-    notes = [note if name in note else f"{name}: {note}" for name, note in told]
+    return [note if name in note else f"{name}: {note}" for name, note in told]
+
+
+def report_results(operator: bpy.types.Operator, results: "list[MapsResult]") -> None:
+    """The last report is the one that the status bar shows; the Info editor has them all."""
+    errors, notes = [result.error for result in results if result.error], notes_to_report(results)
+    cut = [result for result in results if any(note.startswith(SUBDIVIDED) for note in result.notes)]
     names = {name for result in results for name in result.written}
     for level, lines in (("INFO", notes), ("WARNING", errors)):
         for line in lines if len(errors + notes) > 1 else ():
@@ -57,13 +63,8 @@ def draw_options(layout: bpy.types.UILayout, options: Any) -> None:
     layout.prop(options, "look")
 
 
-class TransferMaps(TransferJob):
-    """Paint each selected floor like the active one. Paint of your own on a target is kept under another name"""
-
-    bl_idname = "likewise.transfer_maps"
-    bl_label = "Transfer Maps"
-    settings, finished = "likewise_maps", "painted"
-    option_names = ("mode", "output", "resolution", "subdivide", "look")
+class MapsProperties:
+    GROUP = OptionGroup("likewise_maps", ("mode", "output", "resolution", "subdivide", "look"))
 
     mode: EnumProperty(**MODE, options={"SKIP_SAVE"})
     output: EnumProperty(**OUTPUT, options={"SKIP_SAVE"})
@@ -71,16 +72,24 @@ class TransferMaps(TransferJob):
     subdivide: BoolProperty(**SUBDIVIDE, options={"SKIP_SAVE"})
     look: BoolProperty(**LOOK, options={"SKIP_SAVE"})
 
+
+class TransferMaps(MapsProperties, TransferJob):
+    """Paint each selected floor like the active one. Paint of your own on a target is kept under another name"""
+
+    bl_idname = "likewise.transfer_maps"
+    bl_label = "Transfer Maps"
+    option_groups, finished = (MapsProperties.GROUP,), "painted"
+
     def draw(self, context: bpy.types.Context) -> None:
         draw_options(self.layout, self)
 
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
+        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
     ) -> Steps[None]:
         from ..transfer.maps_job import maps_steps
 
         terrain = context.scene.likewise_layout.terrain
-        report_results(self, (yield from maps_steps(context, example, targets, MapsOptions(**options), terrain)))
+        report_results(self, (yield from maps_steps(context, example, targets, MapsOptions(**options[0]), terrain)))
 
 
 class OnMaps:

@@ -9,16 +9,12 @@ import numpy as np
 from ...core.geometry.mesh import Mesh, MeshInstance, bounds_of
 from ...core.geometry.polygons import filled_loops
 from ...core.geometry.routes import Route
-from ...core.scene.floors.walkable import check_finite
-from ...core.scene.marks import resolve_marks
-from ...core.scene.objects import Mark, Marks, Role, SceneObject
-from ..blender.arrays import read, read_bounds, read_matrices
-from ..blender.curves import followed_curve, read_route
 from ...core.scene.floors.scattered import without_scatter
 from ...core.scene.floors.walkable import check_finite
 from ...core.scene.marks import resolve_marks
 from ...core.scene.objects import Mark, Marks, Role, SceneObject
 from ..blender.arrays import read, read_bounds, read_matrices, read_mesh
+from ..blender.curves import followed_curve, read_route
 from ..blender.geometry import Geometry, may_instance
 from ..blender.links import has_links, object_links
 from ..blender.maps import is_painted

@@ -11,6 +11,7 @@ from ...core.scene.pairing.pairs import Pair
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Steps, part_of
+from ...core.threads import on_one_thread
 from ..blender.layout_types import LayoutOptions
 from ..blender.modes import object_mode
 from ..layout.applying import LayoutResult
@@ -48,7 +49,7 @@ def transfer_steps(
         examples = [reading.example for reading in readings]
         pairs = yield from part_of(readings[0].reader.pairs(examples, target_floors), 0.0, 0.1)
         whole = _WholeRun(readings, pairs, layout_options, maps_options)
-        yield from part_of(whole.plan_maps(), 0.1, 0.5)
+        yield from part_of(on_one_thread(whole.plan_maps()), 0.1, 0.5)
         yield from part_of(whole.plan_layouts(), 0.5, 0.9)
         yield from part_of(whole.apply(), 0.9, 1.0)
     return results_for_pairs(pairs, WholeResult, whole.result)

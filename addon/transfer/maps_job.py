@@ -6,6 +6,7 @@ from ...core.geometry.surface import is_same_surface
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import usable_targets
 from ...core.steps import Progress, Steps, part_of
+from ...core.threads import on_one_thread
 from ..blender.modes import object_mode
 from ..blender.stored import NewerFormatError
 from ..layout.chosen import ExampleReading, read_example
@@ -37,8 +38,10 @@ def maps_steps(
         found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
         found = [paintable(target) for target in found]
         layouts = LayoutRun(reader, example, None, transfers=painting.transfers)
-        painting.courses = yield from part_of(_courses(layouts, usable_targets(example, found)), 0.1, 0.2)
-        yield from part_of(painting.plan(), 0.2, 0.8)
+        painting.courses = yield from part_of(
+            on_one_thread(_courses(layouts, usable_targets(example, found))), 0.1, 0.2
+        )
+        yield from part_of(on_one_thread(painting.plan()), 0.2, 0.8)
         reshaped = _furnished_and_reshaped(reading, painting)
         for room in reshaped:
             layouts.stand_on(room, painting.run.surfaces[room])

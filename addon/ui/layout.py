@@ -47,7 +47,8 @@ class LayoutPanel(SidebarPanel):
                 paragraph(box, context, "Targets: its empty rooms. For other floors, select those first.", "MESH_GRID")
         button = layout.row()
         button.scale_y = 1.5
-        button.operator("likewise.transfer_layout", icon="DUPLICATE")
+        button.operator("likewise.transfer", icon="DUPLICATE")
+        layout.operator("likewise.transfer_layout")
         _draw_doubts(layout, context)
         row = layout.row()
         row.prop(context.scene.likewise_layout, "fill")

@@ -4,7 +4,7 @@ import bpy
 
 # The operators of each section, each with the property whose choices make a submenu, if any.
 SECTIONS = (
-    ("transfer_layout", "update_layouts", "revise_layout.change", "clear_layout", "transfer_maps"),
+    ("transfer", "transfer_layout", "transfer_maps", "update_layouts", "revise_layout.change", "clear_layout"),
     ("check_items", "only_these_travel", "guess_items"),
     ("pick_rooms", "clear_picks", "join_floors", "mark.choice", "group.choice", "set_role.choice"),
     ("rank_by_style", "swap_asset", "add_asset", "explain_match"),

@@ -106,7 +106,7 @@ class Planner:
 
     def _solver(self, sought: Sought) -> Solver:
         """One for each design that differs. An item is parted from its stack only if a rule has it span."""
-        hardscape = self._placer and self._placer.hardscape
+        hardscape = self._placer.hardscape if self._placer else None
         design = find_design(self._situation(self._possible_spans), sought, self._fill, self._fences, hardscape)
         spans = tuple(sorted(set(self._possible_spans).intersection(design.spans)))
         if spans != self._possible_spans:
@@ -138,7 +138,7 @@ class Planner:
             return None
         found = self._situation(tuple(sorted(set(raised_items(fences)))))
         hardscape = find_hardscape(found, fence_stacks(found, fences))
-        return hardscape and HardscapePlacer(hardscape, found)
+        return HardscapePlacer(hardscape, found) if hardscape else None
 
 
 def _check_numbers(items: Sequence[ItemShape]) -> None:

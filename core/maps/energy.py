@@ -96,22 +96,24 @@ class Problem:
         ranks = np.searchsorted(own, depths + 1e-6) + np.searchsorted(own, depths - 1e-6)
         return np.interp(ranks / (2 * len(own)), np.linspace(0, 1, len(theirs)), theirs)
 
+    def _weigh_holes(self, target: Chart, samples: Floats, outline_pairs: OutlinePairs) -> None:
+        """A hole that has no partner should take up little of the other floor; one that has is left to its ring."""
+        paired = shapely.MultiPolygon([shapely.Polygon(target.rings[ring]) for ring, _ in outline_pairs.holes])
+        in_paired = shapely.contains_xy(paired, samples[:, 0], samples[:, 1])
+        self.weights: Floats = (
+            np.where(self.on_floor, 1, np.where(in_paired, PAIRED_HOLE_WEIGHT, HOLE_WEIGHT)) / self.count
+        )
+        taken, rings = {0, *(own for _, own in outline_pairs.holes)}, enumerate(self.example.chart.rings)
+        self.voids = shapely.MultiPolygon([shapely.Polygon(ring) for own, ring in rings if own not in taken])
+        unpaired = target.filled.area - target.polygon.area - paired.area
+        balance = (1 + HOLE_DENSITY * self.voids.area) / (1 + HOLE_DENSITY * unpaired)
+        self.density: Floats = balance * np.where(self.on_floor, 1, HOLE_DENSITY)
+
     def _leave_to_pads(self, on_pad: Bools, padded: PaddedPaint) -> None:
         """What is on a pad keeps its true size, so the rest of the target shares out the rest of the example."""
         self.weights = np.where(on_pad, PAIRED_HOLE_WEIGHT, 1) * self.weights
         self.density = self.density * max(1 - padded.example_share, HOLE_DENSITY) / max(1 - on_pad.mean(), HOLE_DENSITY)
         self.claimed_shares = np.array([region.share * (not padded.holds(region)) for region in self.example.claiming])
-
-    def _weigh_holes(self, target: Chart, samples: Floats, outline_pairs: OutlinePairs) -> None:
-        """A hole that has no partner should take up little of the other floor; one that has is left to its ring."""
-        paired = shapely.MultiPolygon([shapely.Polygon(target.rings[ring]) for ring, _ in outline_pairs.holes])
-        in_paired = shapely.contains_xy(paired, samples[:, 0], samples[:, 1])
-        self.weights = np.where(self.on_floor, 1, np.where(in_paired, PAIRED_HOLE_WEIGHT, HOLE_WEIGHT)) / self.count
-        taken, rings = {0, *(own for _, own in outline_pairs.holes)}, enumerate(self.example.chart.rings)
-        self.voids = shapely.MultiPolygon([shapely.Polygon(ring) for own, ring in rings if own not in taken])
-        unpaired = target.filled.area - target.polygon.area - paired.area
-        balance = (1 + HOLE_DENSITY * self.voids.area) / (1 + HOLE_DENSITY * unpaired)
-        self.density = balance * np.where(self.on_floor, 1, HOLE_DENSITY)
 
 
 class Energy:

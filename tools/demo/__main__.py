@@ -29,6 +29,11 @@ class Photographer:
         size = round(self.width * share), round(self.width * share / aspect)
         return photograph(standing_on(floor), FLOOR_VIEW, size, self.samples)
 
+    def scene(self) -> Image.Image:
+        """Two tiles wide."""
+        size = 2 * self.width, round(1.4 * self.width)
+        return photograph(list(bpy.context.scene.objects), FLOOR_VIEW, size, self.samples)
+
     def items(self, items: list[bpy.types.Object], share: float = 1.0) -> Image.Image:
         return photograph(items, ITEM_VIEW, (round(self.width * share), self.width // 2), self.samples)
 
@@ -67,6 +72,14 @@ def floor_tiles(
     ]
 
 
+def street_row(camera: Photographer) -> SheetRow:
+    add_example("STREET")
+    before = camera.scene()
+    bpy.ops.likewise.transfer()
+    tiles = [Tile(before, "One lot is finished"), Tile(camera.scene(), "After one click")]
+    return SheetRow("Transfer: a whole street from one lot", tiles)
+
+
 def run_jobs(camera: Photographer) -> list[SheetRow]:
     bedroom, rooms = add_example("BEDROOMS")
     befores = [camera.floor(room, aspect=1.25, share=INSET) for room in rooms]
@@ -83,12 +96,9 @@ def run_jobs(camera: Photographer) -> list[SheetRow]:
 
     park, lots = add_example("PARK")
     befores = [camera.floor(lot, aspect=1.45, share=INSET) for lot in lots]
-    bpy.ops.likewise.transfer_maps()
-    bpy.ops.likewise.transfer_layout()
-    painted = SheetRow(
-        "Transfer Maps: paint and plant one park", floor_tiles(camera, [park, *lots], befores, aspect=1.45)
-    )
-    return [furnished, filled, painted, lamps]
+    bpy.ops.likewise.transfer()
+    painted = SheetRow("Transfer: paint and plant one park", floor_tiles(camera, [park, *lots], befores, aspect=1.45))
+    return [street_row(camera), furnished, filled, painted, lamps]
 
 
 def main() -> None:
@@ -103,7 +113,7 @@ def main() -> None:
         sheet = compose(run_jobs(camera), camera.width)
         bpy.data.scenes.remove(empty)
         for _, area in viewports():
-            look_at(area.spaces.active, list(bpy.data.collections["Lots"].objects), "MATERIAL")
+            look_at(area.spaces.active, list(bpy.data.collections["Street Lots"].objects), "MATERIAL")
         bpy.ops.wm.save_as_mainfile(filepath=str(OUTPUT / "demo.blend"), compress=True)
     finally:
         likewise.unregister()

@@ -80,7 +80,9 @@ def aim(camera: bpy.types.Object, view: Euler, points: np.ndarray, aspect: float
 
 
 def photograph(objects: list[bpy.types.Object], view: Euler, size: tuple[int, int], samples: int) -> Image.Image:
-    points = np.array([obj.matrix_world @ vertex.co for obj in objects for vertex in obj.data.vertices])
+    points = np.array(
+        [obj.matrix_world @ vertex.co for obj in objects if obj.type == "MESH" for vertex in obj.data.vertices]
+    )
     with studio(samples) as scene, TemporaryDirectory() as folder:
         aim(scene.camera, view, points, size[0] / size[1])
         for obj in objects:

@@ -54,7 +54,8 @@ def find_links(
 ) -> Links:
     """The links between some stacks: those the artist made, then those that nearness suggests, nearest first."""
     joined_to, apart = marked_groups(stacks)
-    joined = np.flatnonzero((joined_to >= 0) & (joined_to != np.arange(len(stacks))))
+    joined = np.flatnonzero((joined_to >= 0) & (joined_to != np.arange(len(stacks))) & roles.groupable)
+    joined = joined[roles.groupable[joined_to[joined]]]
     marked = Links(joined_to[joined], joined, np.full(len(joined), JOINED))
 
     i, j, gap = neighbours(boxes, among[~apart[among]])

@@ -42,7 +42,7 @@ class Bending:
         self._matrix = longer.T @ longer + aside.T @ aside + across
 
     def images(self, held: Ints, goals: Points, scale: float) -> Points:
-        """Where all nodes go if those that are `held` go to their goals, and it would rather be `scale` times as long."""
+        """Where all nodes go if the `held` ones go to their goals, and it tends to `scale` times its length."""
         count = len(self._nodes)
         holds = HELD * np.bincount(held, minlength=count)
         pulls = np.zeros(count, complex)

@@ -49,33 +49,31 @@ class Wish:
 
 
 def facing(shape: shapely.Geometry, floors: Sequence[Floor], streets: Sequence[Frontage], mirrored: bool) -> Wish:
-    """With the same share of the free frontage on either side, and as far from the new street as from the old.
-
-    It comes nearer on a shallower lot; and one that stood nearer to the back of its lot keeps that distance instead.
-    `floors` and `streets` are the example's and the target's.
-    """
+    """With the same share of the free frontage on either side. `floors` and `streets` are the example's first."""
     before, after = streets
     own = before.local(as_points(shapely.get_coordinates(shape)))
-    front, width, depth = (
-        complex((own.real.min() + own.real.max()) / 2, own.imag.min()),
-        np.ptp(own.real),
-        np.ptp(own.imag),
-    )
-    share = np.clip(front.real / max(before.width - width, SLACK), -0.5, 0.5) * (-1 if mirrored else 1)
+    width, depth = float(np.ptp(own.real)), float(np.ptp(own.imag))
+    front = complex(own.real.min() + width / 2, own.imag.min())
+    share = float(np.clip(front.real / max(before.width - width, SLACK), -0.5, 0.5)) * (-1 if mirrored else 1)
     along = share * max(after.width - width, 0)
-    old, new = (
-        max(
-            chord_length(floor.polygon, as_xy(street.world(np.array(at + 0j))), as_xy(np.array(street.inward))) - depth,
-            SLACK,
-        )
-        for floor, street, at in zip(floors, streets, (front.real, along), strict=True)
-    )
-    setback = front.imag
-    if np.isfinite(old + new):
-        shrink = min(new / old, 1)
-        setback = min(shrink**0.5 * setback, new / 2) if setback < old / 2 else new - shrink * (old - setback)
-    start, goal = before.world(np.array([front])), after.world(np.array([complex(along, setback)]))
+    spare = _depth_at(floors[0], before, front.real) - depth, _depth_at(floors[1], after, along) - depth
+    start, goal = before.world(np.array([front])), after.world(np.array([complex(along, _setback(front.imag, *spare))]))
     return Wish(Motions.taking(start, goal, after.inward / before.inward), after)
+
+
+def _depth_at(floor: Floor, street: Frontage, along: float) -> float:
+    return chord_length(floor.polygon, as_xy(street.world(np.array(complex(along)))), as_xy(np.array(street.inward)))
+
+
+def _setback(own: float, old: float, new: float) -> float:
+    """From the metres that a structure leaves of the depth of either lot.
+
+    The houses of a street stand in line, unless a lot is shallow. One at the back of its lot stays at the back.
+    """
+    if not np.isfinite(old + new) or min(old, new) <= 0:
+        return own
+    shrink = min(new / old, 1)
+    return min(shrink**0.5 * own, new / 2) if own < old / 2 else new - shrink * (old - own)
 
 
 class StructureSearch:

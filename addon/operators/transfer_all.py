@@ -1,0 +1,47 @@
+"""Transfer: layout, maps and the ground's look in one click."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from ...core.steps import Steps
+from ...core.wording import counted
+from ..maps.options import MapsOptions
+from .layout import LayoutProperties, report_results
+from .maps import MapsProperties, draw_options, notes_to_report
+from .transfer import TransferJob
+
+if TYPE_CHECKING:
+    from ..scene.arguments import FloorLike
+
+
+class TransferAll(LayoutProperties, MapsProperties, TransferJob):
+    """Give each selected floor the objects, paint and ground of the active one. Running again keeps your edits"""
+
+    bl_idname = "likewise.transfer"
+    bl_label = "Transfer"
+    option_groups, finished = (LayoutProperties.GROUP, MapsProperties.GROUP), "finished"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in LayoutProperties.GROUP.names:
+            self.layout.prop(self, name)
+        self.layout.separator()
+        draw_options(self.layout, self)
+
+    def transfer(
+        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
+    ) -> Steps[None]:
+        from ..blender.layout_types import LayoutOptions
+        from ..transfer.job import transfer_steps
+
+        for_layout, for_maps = LayoutOptions(**options[0]), MapsOptions(**options[1])
+        terrain = context.scene.likewise_layout.terrain
+        results = yield from transfer_steps(context, example, targets, for_layout, for_maps, terrain)
+        for note in notes_to_report(results):
+            self.report({"INFO"}, note)
+        names = {name for result in results for name in result.written}
+        report_results(self, results, f" Painted {counted(len(names), 'map')}." if names else "")
+
+
+CLASSES = (TransferAll,)
