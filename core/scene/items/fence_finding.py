@@ -23,6 +23,7 @@ WIDEST_GATEWAY = 10.0  # m; a wider gap is a stretch with no fence
 SHORTEST_FENCE = 6.0  # m
 WIDEST_BAY = 6.0  # m; a longer panel is there once for each side
 MOST = 0.6  # the share that counts as most
+LEAST_FENCED = 0.3  # of the boundary, by a fence without posts that does not run from corner to corner
 CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbery
 CORNER_TURN = np.radians(35)  # the least turn of the boundary at a corner
 AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
@@ -115,7 +116,7 @@ class _FenceFinder:
         if max(np.median(tier.parts.offset) for tier in tiers) < -EDGE_SLACK:
             return None  # it is the neighbour's
         fence = self._with_gaps(Fence(tiers, offset, [], []))
-        return fence if len(tiers) > 1 or not self._is_mere_row(fence) else None
+        return fence if fence.posts or not self._is_mere_row(fence) else None
 
     def _accompanying(self, parts: FenceParts, across: Floats, tiers: list[Tier]) -> Tier | None:
         """The tier that some like parts on a fence's line make, if they are found all along it."""
@@ -213,10 +214,12 @@ class _FenceFinder:
         return np.flatnonzero(free & is_there & is_slim & ~self.parts.is_routed & ~self.parts.is_round)
 
     def _is_mere_row(self, fence: Fence) -> bool:
-        """Whether like items only stand along part of one side, as planters or benches do."""
+        """Whether like items only stand along part of a side or in a corner, as planters or benches do."""
         parts = fence.tiers[0].parts
         turns_a_corner = (parts.boxes.axis / parts.boxes.axis[0]).real.min() < ALONG
-        return not turns_a_corner and not all(all(each.at_corners) for each in fence.unfenced)
+        is_long = turns_a_corner and self._covered(parts) > LEAST_FENCED * self.perimeter
+        has_whole_sides = fence.offset < AT_CORNER and all(all(each.at_corners) for each in fence.unfenced)
+        return not (is_long or has_whole_sides)
 
     def _in_line_with(self, earlier: list[Fence], fence: Fence) -> Fence:
         """A fence of another make that carries on from an earlier one takes its line, so that they still meet."""
