@@ -63,6 +63,7 @@ class PaintRecord:
     uvs: str = ""  # a digest of the UV map of the images
     digests: list[str] = field(default_factory=list)  # from version 1: of each map on each floor, as it was written
     material: bpy.types.Material | None = None  # the one that a run gave to the whole mesh
+    contours: str = ""  # a digest of the materials by face, as the mesh was cut for them
 
 
 def digest(name: str, values: Any) -> str:
@@ -95,6 +96,7 @@ def read_paint_record(obj: bpy.types.Object) -> PaintRecord:
         stored.get("uvs", ""),
         stored.get("digests", "").split(),
         stored.get("material"),
+        stored.get("contours", ""),
     )
 
 
@@ -109,6 +111,7 @@ def write_paint_record(mesh: bpy.types.Mesh, record: PaintRecord) -> None:
         uvs=record.uvs,
         digests=" ".join(record.digests),
         material=record.material,
+        contours=record.contours,
     )
 
 

@@ -58,6 +58,9 @@ class Overpainter:
                 if _holds_work(paint_map, values, elements, provenance):
                     self._hand_painted.setdefault(paint_map, []).append(room)
 
+    def is_hand_painted(self, paint_map: Map) -> bool:
+        return paint_map in self._hand_painted
+
     def _take_over(self, paint_map: Map, values: Values, floor_faces: FloorFaces, slots: Slots | None) -> bool:
         """Whether a floor's paint is as version 1 wrote it. Its digest is then dropped."""
         if not self._record.digests:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import bpy
 import numpy as np
+import shapely
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...core.errors import LikewiseError
 from ...core.geometry.mesh import compact
 from ...core.geometry.surface import Surface
@@ -16,11 +17,12 @@ from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
 from ...core.maps.soft import SoftTransfer
 from ...core.maps.transfer import PaintedExample, Transfer
+from ...core.maps.under_buildings import built_on, paint_under_buildings
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps, part_of
 from ..blender.journal import Journal
-from ..blender.maps import RELIEF, Map, listed_images, unticked
+from ..blender.maps import FACE_MATERIALS, RELIEF, Map, listed_images, unticked
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult
 from ..scene.scale import size_notes
@@ -69,6 +71,8 @@ class MapsRun:
             raise unpainted
         self._look = look if options.look else None
         self.painted, self.numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
+        painted = [number for number, each in enumerate(self._example_paint.maps) if each != RELIEF]
+        self._under = paint_under_buildings(self._example_paint.paint, example.contents.obstacles, painted)
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
         self.surfaces: dict[Room, Surface] = {}  # after `plan`: the new ground of each floor that takes relief
@@ -78,6 +82,7 @@ class MapsRun:
         """Work out the paint of all the targets, which must be `paintable`. `transfer_to` fits `painted` to one."""
         self._lots = Lots(self._reader, self._example, targets)
         self._transfer_to = lru_cache(1)(transfer_to)  # the planks of one floor follow each other
+        self._built_on = lru_cache(1)(lambda room: built_on(room.floor, room.contents.obstacles))
         rooms_on: dict[SceneObject, list[Room]] = {terrain: [] for terrain in self._lots.terrains_left()}
         for room in targets:
             for holder in room.paint_objects:
@@ -119,13 +124,25 @@ class MapsRun:
             axis = float(np.arctan2(holder.matrix[1, 0], holder.matrix[0, 0]))
             repaint.bake = Bake(repaint.obj, repaint.sheet, axis, self._options.resolution)
         if any(not channel.map_numbers.isdisjoint(stored) for _, channel in self._example_paint.paint.channels):
-            detail = 0.0 if fades else self._example_paint.detail
-            yield from part_of(repaint.refine(self._options.subdivide and not is_baked, detail), 0.0, 0.3)
+            yield from part_of(self._cut(repaint, stored), 0.0, 0.3)
         for index, room in enumerate(rooms):
             start, end = (0.3 + 0.7 * done / len(rooms) for done in (index, index + 1))
             own = {number: to for number, to in stored.items() if to != RELIEF or room in fades}
             yield from part_of(self._paint_floor(room, repaint, own, baked, fades.get(room)), start, end)
         return repaint
+
+    def _cut(self, repaint: Repaint, stored: dict[int, Map]) -> Steps[None]:
+        """Relief and face materials show every face, so they get the finest grid, however coarse the example is."""
+        allowed = self._options.subdivide and self._options.output == "MESH"
+        detail = self._example_paint.detail if {RELIEF, FACE_MATERIALS}.isdisjoint(stored.values()) else 0.0
+        yield from part_of(repaint.refine(allowed, detail), 0.0, 0.7)
+        for number, paint_map in stored.items():
+            for room in list(repaint.faces_of) if allowed and paint_map == FACE_MATERIALS else ():
+                yield from part_of(repaint.follow_contours(room, partial(self._labels, number, room)), 0.7, 1.0)
+
+    def _labels(self, number: int, room: Room, points: Floats) -> Steps[Ints]:
+        (values,) = yield from self._read(points, [number], room)
+        return values[:, 0]
 
     def _fades(self, repaint: Repaint, rooms: list[Room]) -> dict[Room, Fade]:
         """For the floors that take the example's relief."""
@@ -179,6 +196,9 @@ class MapsRun:
             batches = self._transfer_to(room).values(points[start : start + BATCH], numbers)
             for whole, batch in zip(found, batches, strict=True):
                 whole[start : start + BATCH] = batch
+        for number, values in zip(numbers, found, strict=True):
+            if number in self._under:
+                values[shapely.contains_xy(self._built_on(room), *points.T)] = self._under[number]
         return found
 
     def result(self, room: Room) -> MapsResult:

@@ -1,19 +1,19 @@
 """Gathers the new paint of one object, and then writes all of it."""
 
-from typing import Any
-
 import bpy
 
+from ...core.maps.contours import Labels, find_chords
 from ...core.maps.floor_faces import FloorFaces
-from ...core.maps.resolution import grid_for, is_too_coarse
+from ...core.maps.resolution import MOST_FACES, grid_for, is_too_coarse
+from ...core.maps.sheet import Sheet
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.journal import Journal
-from ..blender.maps import RELIEF, SUBDIVIDED, Map, maps_on
-from ..blender.paint_records import migrate_images, read_paint_record, write_paint_record
+from ..blender.maps import FACE_MATERIALS, RELIEF, SUBDIVIDED, Map, maps_on
+from ..blender.paint_records import digest, migrate_images, read_paint_record, write_paint_record
 from .baking import Bake, Rebake
-from .cutting import cut, resists_cutting
+from .cutting import Cutter, resists_cutting
 from .look import ExampleLook, Look
 from .lots import Lots
 from .mesh_paint import Values, converted, read_sheet, shaped_mesh
@@ -40,7 +40,7 @@ class Repaint:
         self._record, self._grounds = read_paint_record(self.obj), lots.grounds_on(holder)
         self._painter = Overpainter(self.obj, self._record, paint.materials, self._grounds, self.notes)
         self._maps = maps_on(self.obj)
-        self._cut: Any = None
+        self._cutter: Cutter | None = None
         self._rebake: Rebake | None = None
         self._strokes: dict[Map, dict[Room, Values]] = {}
         if example.terrain in example.paint_objects and not any(room.terrain for room in rooms):
@@ -80,12 +80,38 @@ class Repaint:
         note = "Its mesh is too coarse to show all of the paint. Subdivide it, apply its modifiers, or bake to images."
         if grid:
             before = self.sheet.count("POINT")
-            self._cut, self.sheet = yield from cut(self.obj, self.sheet, self._holder.matrix, grid)
-            self.faces_of = {room: FloorFaces(self.sheet, room.floor, room.owns_its_paint) for room in self.faces_of}
+            self._cutter = Cutter(self.obj, self.sheet, self._holder.matrix)
+            yield from self._cutter.cut_grid(grid)
+            self._take_sheet(self._cutter.sheet)
             note = f"{SUBDIVIDED} '{self.obj.name}' from {before:,} to {self.sheet.count('POINT'):,} vertices."
         for room, floor_faces in self.faces_of.items():
             if room in coarse or not len(floor_faces.elements("POINT")):
                 self.notes[room].append(note)
+
+    def follow_contours(self, room: Room, materials_at: Labels) -> Steps[None]:
+        """Cut a floor where two materials meet, if the mesh is the floor's alone and the artist has assigned none."""
+        is_divided = any(modifier.type in ("SUBSURF", "MULTIRES") for modifier in self.obj.modifiers)
+        if not room.owns_its_paint or is_divided or self.sheet.count("FACE") > MOST_FACES:
+            return
+        if self._is_example or self._painter.is_hand_painted(FACE_MATERIALS):
+            return
+        if self._record.contours == (yield from self._contours_digest(room, materials_at)):
+            return
+        self._cutter = self._cutter or Cutter(self.obj, self.sheet, self._holder.matrix)
+        self._cutter.remove_contours()
+        self._take_sheet(self._cutter.sheet)
+        self._cutter.cut_contours((yield from find_chords(self.faces_of[room], materials_at)))
+        self._take_sheet(self._cutter.sheet)
+        self._record.contours = yield from self._contours_digest(room, materials_at)
+
+    def _contours_digest(self, room: Room, materials_at: Labels) -> Steps[str]:
+        """It changes when a contour moves, since the faces along one are slivers."""
+        materials = yield from materials_at(self.sheet.points("FACE", self.faces_of[room].faces))
+        return digest(FACE_MATERIALS.name, materials)
+
+    def _take_sheet(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.faces_of = {room: FloorFaces(sheet, room.floor, room.owns_its_paint) for room in self.faces_of}
 
     def add(self, room: Room, destination: Map, values: Values) -> None:
         """The values of a map at the elements of a floor."""
@@ -95,9 +121,8 @@ class Repaint:
         """Write all that can be taken back. The mesh is the caller's to restore."""
         obj, record = self.obj, self._record
         active_group = obj.vertex_groups.active_index
-        if self._cut:
-            self._cut.to_mesh(obj.data)
-            self._cut.free()
+        if self._cutter:
+            self._cutter.commit()
         colours = obj.data.color_attributes
         shown = colours.active_color_name, colours.default_color_name
         lots = {room: self._lots.number_of(room) for room in self.faces_of}

@@ -72,12 +72,15 @@ class Sheet:
         first = self.starts[faces][runs]
         return self.corners[np.column_stack([first, first + places + 1, first + places + 2])]
 
+    def following(self, corners: Ints) -> Ints:
+        """The next corner round its face, for each of some."""
+        faces = self.faces[corners]
+        return self.starts[faces] + (corners + 1 - self.starts[faces]) % self.sizes[faces]
+
     def widths(self, faces: Ints) -> Floats:
         """About how far it is across each face: the side of a square as far round, so a sliver counts as wide."""
         corners = self.corners_of(faces)
-        face = self.faces[corners]
-        following = self.starts[face] + (corners + 1 - self.starts[face]) % self.sizes[face]
-        sides = self.positions[self.corners[following], :2] - self.positions[self.corners[corners], :2]
+        sides = self.positions[self.corners[self.following(corners)], :2] - self.positions[self.corners[corners], :2]
         return np.add.reduceat(np.hypot(*sides.T), np.cumsum(self.sizes[faces]) - self.sizes[faces]) / 4
 
     def points(self, domain: Domain, elements: Ints | slice) -> Floats:
