@@ -18,6 +18,7 @@ from ..blender.journal import Journal
 from ..blender.maps import FACE_MATERIALS
 from ..blender.paint_records import PaintRecord
 from .baking import MOST_UV_MAPS, UV_NAME
+from .hair import ExampleHair
 from .provenance import CHANNEL_WEIGHTS
 from .reading import ExamplePaint
 from .scattering import ExampleScatterers, Scattering
@@ -27,14 +28,15 @@ UV_ROUNDING = 1e-5  # of the largest checksum
 
 
 class ExampleLook:
-    def __init__(self, paint: ExamplePaint) -> None:
+    def __init__(self, example: Room, paint: ExamplePaint) -> None:
         self.material, self.uvs = paint.main_material, paint.uvs
         self.rendered_uvs = next((layer.name for layer in paint.obj.data.uv_layers if layer.active_render), "")
         self.scatterers = ExampleScatterers(paint)
+        self.hair = ExampleHair(paint.obj, example.contents.enclosure.index)
 
     @property
     def is_bare(self) -> bool:
-        return self.material is None and not self.scatterers.modifiers
+        return self.material is None and not self.scatterers.modifiers and not self.hair.grown
 
 
 class Look:
@@ -62,6 +64,8 @@ class Look:
         scattering = Scattering(self._example.scatterers, self._obj, self._sheet, faces, self._is_shared)
         scattering.commit(journal)
         self.notes += scattering.notes
+        if not self._is_shared:
+            self.notes += self._example.hair.give(self._obj, journal)
 
     def _give_material(self, journal: Journal) -> None:
         """To an object that has none, or still has that of an earlier run. Materials by face are a map."""

@@ -66,7 +66,7 @@ class MapsRun:
         if not any(each.type == "MESH" and each.data.polygons for each in painted_objects(example)):
             raise unpainted
         self._example_paint = ExamplePaint(example, images)
-        look = ExampleLook(self._example_paint)
+        look = ExampleLook(example, self._example_paint)
         if not self._example_paint.maps and look.is_bare:
             raise unpainted
         self._look = look if options.look else None

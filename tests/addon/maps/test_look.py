@@ -14,7 +14,7 @@ import likewise
 from likewise.addon.blender.arrays import read, write
 from likewise.addon.maps.run import MapsRun
 from likewise.addon.scene.reader import SceneReader
-from tools.fixtures.scenes import add_curve, add_floor, add_grid, select
+from tools.fixtures.scenes import add_curve, add_floor, add_grid, add_object, select
 
 
 def add_lawn():
@@ -114,6 +114,26 @@ def test_hair_keeps_its_density_its_group_and_its_material():
     assert system.vertex_group_density == "Grass" and system.settings.type == "HAIR"
     assert 1250 < system.settings.count < 1380 and example.particle_systems[0].settings.count == 1000
     assert lot.data.materials.keys() == ["Lawn", "Blade"] and system.settings.material == 2
+
+
+def test_hair_that_nodes_grow_in_an_object_of_its_own_grows_on_the_lot():
+    example, lot = add_grid("Example", (100, 80), (1, 1)), add_lot()
+    hair = add_object("Hair", bpy.data.hair_curves.new("Hair"))
+    hair.data.surface, hair.parent = example, example
+    tree = add_scatter(hair).node_group
+    ground, points = tree.nodes.new("GeometryNodeObjectInfo"), tree.nodes["Distribute Points on Faces"]
+    ground.inputs["Object"].default_value, ground.transform_space = example, "RELATIVE"
+    tree.links.remove(points.inputs["Density"].links[0])
+    points.inputs["Density"].default_value = 0.1
+    tree.links.new(ground.outputs["Geometry"], points.inputs["Mesh"])
+    blade = tree.nodes.new("GeometryNodeCurvePrimitiveLine")
+    tree.links.new(blade.outputs[0], tree.nodes["Instance on Points"].inputs["Instance"])
+    for _ in range(2):
+        likewise.transfer(example, lot)
+    (copy,) = lot.children
+    x = scattered(copy)[:, 0, 3]
+    assert copy.data.surface == lot and 300 < x.min() < 302 and 448 < x.max() < 450
+    assert scattered(hair)[:, 0, 3].max() < 100
 
 
 def test_scatter_stays_behind_without_its_map():
