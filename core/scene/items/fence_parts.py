@@ -9,8 +9,8 @@ import shapely
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import SLACK, Boxes, near_pairs
 from ...geometry.graphs import connected
-from ...geometry.indexing import Table, mask_of, stable_order
-from ...geometry.plane import Points, as_points, as_xy, least_twist
+from ...geometry.indexing import Table, mask_of, stable_order, totals
+from ...geometry.plane import as_points, as_xy, least_twist
 from ...geometry.segments import Track
 from ..floor import Floor
 from ..item import ItemShape, boxes_of
@@ -26,6 +26,7 @@ OBLONG = 1.5  # times as long as thick; a part that is less so has no direction 
 ROUND = 0.85  # a bush fills less of its box, from above
 PLAY = 0.04  # m by which the cross-sections of like parts may differ
 THICK_PLAY = 0.25  # and this share of their thickness, since bushes and stones vary more than boards
+FEW_CUT = 0.3  # of the panels of a fence, at most, were cut as short as a post
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def boundary_of(floor: Floor) -> Track:
 def fence_parts(shapes: Sequence[ItemShape], floor: Floor, boundary: Track) -> FenceParts:
     """All that is near the boundary and of a size for a fence, in the order of their stations."""
     whole = boxes_of(shapes)
-    is_routed = np.array([shape.route is not None and shape.height > LOWEST_TOP / 10 for shape in shapes])
+    is_routed = np.array([shape.strip_width > 0 for shape in shapes])
     is_near = (boundary.nearest(whole.centre)[0] < FARTHEST) & (2 * as_xy(whole.half).min(1) < THICKEST)
     plain = np.flatnonzero(is_near & ~is_routed)
     pieces = [_pieces_of(shapes[item], floor) for item in np.flatnonzero(is_routed)]
@@ -94,7 +95,7 @@ def fence_parts(shapes: Sequence[ItemShape], floor: Floor, boundary: Track) -> F
 def find_like_parts(parts: FenceParts) -> Ints:
     """A number that parts of one cross-section share. The inner of two that stand abreast gets another."""
     boxes = parts.boxes
-    sorts = np.select([parts.is_routed, parts.is_round, parts.is_short], [0, 1, 2], 3)
+    sorts = np.select([parts.is_routed, parts.is_round], [0, 1], 2)
     measures = np.column_stack([sorts, parts.thickness, parts.height, (boxes.low + boxes.high) / 2, np.abs(parts.rise)])
     distinct, rows = np.unique(measures.round(2), axis=0, return_inverse=True)
     sort, thickness, height, middle, rise = distinct.T
@@ -105,12 +106,22 @@ def find_like_parts(parts: FenceParts) -> Ints:
     for values, allowed in zip((thickness, height, middle), plays, strict=True):
         are_alike &= np.abs(values[:, None] - values) < np.maximum(allowed[:, None], allowed)
     likes = connected(len(distinct), *np.nonzero(are_alike))[rows.ravel()]
+    # A few short ones are panels that were cut, and many are posts.
+    likes = 2 * likes + (parts.is_short & (totals(likes, parts.is_short * 1.0) > FEW_CUT * np.bincount(likes))[likes])
 
     i, j = near_pairs(boxes, boxes, THIN)
     local = boxes[i].local(boxes.centre[j])
     is_abreast = (np.abs(local.real) < parts.length[i] / 4) & (local.imag < -parts.thickness[i] * 0.6)
     is_abreast &= (likes[i] == likes[j]) & ((boxes.axis[i] / boxes.axis[j]).real > ALONG) & ~parts.is_round[i]
     return 2 * likes + mask_of(len(parts), i[is_abreast])
+
+
+def route_boxes(shape: ItemShape) -> Boxes:
+    """Short boxes along the route of an item that covers a strip, with its heights in the world."""
+    assert shape.route is not None
+    line = shapely.LineString(shape.route.line()[:, :2])
+    points = as_points(line.simplify(PLAY / 2).segmentize(2 * SHORT).coords)
+    return Boxes.along(points[:-1], points[1:], shape.strip_width / 2, shape.bottom, shape.top)
 
 
 def _is_round(shape: ItemShape) -> bool:
@@ -124,12 +135,10 @@ def _over_the_ground(boxes: Boxes, floor: Floor) -> Boxes:
 
 
 def _pieces_of(shape: ItemShape, floor: Floor) -> Boxes:
-    """Thin boxes along an item's route, with the heights that the item would have on level ground."""
-    assert shape.route is not None
-    line = shape.route.line()
-    points: Points = as_points(shapely.LineString(line[:, :2]).simplify(PLAY / 2).segmentize(2 * SHORT).coords)
-    ground = floor.surface.heights(as_xy(points))
-    return Boxes.along(points[:-1], points[1:], PLAY, shape.bottom - ground.min(), shape.top - ground.max())
+    """Along an item's route, with the heights that the item would have on level ground."""
+    boxes = route_boxes(shape)
+    ground = floor.surface.heights(as_xy(boxes.centre))
+    return replace(boxes, low=boxes.low - ground.min(initial=np.inf), high=boxes.high - ground.max(initial=-np.inf))
 
 
 def _edges_followed(boxes: Boxes, is_round: Bools, boundary: Track) -> Ints:
