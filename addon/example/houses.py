@@ -62,12 +62,20 @@ def fence_post() -> bpy.types.Mesh:
     return model.mesh("Fence Post", smooth=False)
 
 
-def fence_panel(name: str = "Fence Panel", paint: Coating = WHITEWASH) -> bpy.types.Mesh:
-    model = Modeller()
-    for picket in range(-3, 4):
-        model.box((0.14, 0.03, 1.05), (0.26 * picket, 0, 0), paint)
+def fence_panel() -> bpy.types.Mesh:
+    return _pickets("Fence Panel", [1.05] * 7, WHITEWASH)
+
+
+def gate() -> bpy.types.Mesh:
+    return _pickets("Gate", [1.0, 1.15, 1.25, 1.3, 1.3, 1.25, 1.15, 1.0], DOOR)
+
+
+def _pickets(name: str, heights: list[float], paint: Coating) -> bpy.types.Mesh:
+    model, width = Modeller(), BAY - 0.14
+    for picket, height in enumerate(heights):
+        model.box((0.14, 0.03, height), (width * ((picket + 0.5) / len(heights) - 0.5), 0, 0), paint)
     for height in (0.25, 0.8):
-        model.box((BAY - 0.14, 0.05, 0.08), (0, 0, height), paint)
+        model.box((width, 0.05, 0.08), (0, 0, height), paint)
     return model.mesh(name, smooth=False)
 
 

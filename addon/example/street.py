@@ -102,7 +102,7 @@ def _fence(collection: bpy.types.Collection) -> None:
             if at.y > 1 or abs(at.x - DRIVE_X) > DRIVE_WIDTH / 2:
                 place(post, collection, at)
             if middle.y < 1 and abs(middle.x - GATE_X) < houses.BAY / 2:
-                place(houses.fence_panel("Gate", houses.DOOR), collection, middle)
+                place(houses.gate(), collection, middle)
             elif middle.y > 1 or abs(middle.x - DRIVE_X) > DRIVE_WIDTH / 2 + houses.BAY / 2:
                 place(panel, collection, middle, -degrees)
 

@@ -18,7 +18,9 @@ class WelcomePanel(SidebarPanel):
         row = self.layout.row(align=True)
         row.operator("likewise.add_example_scene", text="Bedrooms", icon="HOME").kind = "BEDROOMS"
         row.operator("likewise.add_example_scene", text="Park", icon="OUTLINER_OB_POINTCLOUD").kind = "PARK"
-        self.layout.operator("likewise.add_example_scene", text="Restaurant", icon="LIGHT").kind = "RESTAURANT"
+        row = self.layout.row(align=True)
+        row.operator("likewise.add_example_scene", text="Restaurant", icon="LIGHT").kind = "RESTAURANT"
+        row.operator("likewise.add_example_scene", text="Street", icon="AUTO").kind = "STREET"
 
 
 CLASSES = (WelcomePanel,)

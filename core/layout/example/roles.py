@@ -76,6 +76,8 @@ def _guess_scatter(stacks: Stacks, families: Ints, among: Bools, built_in: Bools
     one_offs = in_most_of_family(families, shape_keys != shape_keys[families])
     least = np.where(one_offs & ~stacks.stemmed, 2 * MANY, MANY)
     scattered = loose & (count_in_family(families, loose) >= least)
+    if not (scattered & stacks.trees).any() and (loose & stacks.trees).sum() >= MANY:  # a few each of several species
+        scattered |= loose & stacks.trees
     if (scattered & stacks.trees).any():  # the odd tree of another species is part of the wood, unless it towers
         heights = stacks.full_boxes.high
         scattered |= loose & stacks.trees & (heights <= SIZE_STEP * heights[scattered].max())
