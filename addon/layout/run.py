@@ -58,8 +58,10 @@ class _Start:
     plan: Plan | None = None  # if the paint had to wait for its alignment
 
     def course(self, alignment: Alignment) -> PaintCourse:
-        pads = (self.hardscape.pads, self.hardscape.planned_pads) if self.hardscape else ()
-        return PaintCourse(alignment, *pads)
+        if self.hardscape is None:
+            return PaintCourse(alignment)
+        edited = self.hardscape.edited
+        return PaintCourse(alignment, self.hardscape.pads, edited.pads if edited else None)
 
 
 class LayoutRun:

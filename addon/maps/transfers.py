@@ -25,7 +25,7 @@ class PaintCourse(NamedTuple):
 
     alignment: Alignment
     pads: Pads | None = None
-    planned_pads: Pads | None = None  # without the artist's edits
+    edited_pads: Pads | None = None  # if the artist has moved or deleted any of their things
 
 
 def without_relief(example: Room, room: Room) -> Floor:
@@ -72,7 +72,7 @@ class Transfers:
 
             return SoftTransfer(self._painted.paint, room.floor, course.alignment)
         fit = self._fit(room, course)
-        return fit.with_pads(course.pads) if course.pads is not None and course.pads is not course.planned_pads else fit
+        return fit if course.edited_pads is None else fit.with_pads(course.edited_pads)
 
     def zones(self, room: Room, course: PaintCourse) -> Zones:
         from ...core.maps.transfer import PaintedZones
@@ -87,5 +87,5 @@ class Transfers:
         from ...core.maps.transfer import Transfer
 
         if room not in self._fits or self._fits[room][0] != course:
-            self._fits[room] = course, Transfer(self._painted, room.floor, course.alignment, course.planned_pads)
+            self._fits[room] = course, Transfer(self._painted, room.floor, course.alignment, course.pads)
         return self._fits[room][1]

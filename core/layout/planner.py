@@ -90,7 +90,7 @@ class Planner:
         while best.loss and not quick and target.count is None and (solver := next(solvers, None)):
             other = yield from solver.solve(target, hardscape, quick)
             best = other if other.loss < MUCH_BETTER * best.loss else best
-        return (yield from best.solver.plan(best, target, quick))
+        return (yield from best.solver.plan(best, target, hardscape, quick))
 
     def _solvers_to_try(self, target: Target) -> Iterator[Solver]:
         """The best reading of the example first; then, in case that loses something, those with more rules or fewer."""

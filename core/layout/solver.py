@@ -79,7 +79,7 @@ class Solver:
         if hardscape:
             target = replace(target, alignment=hardscape.alignment)
         space = TargetSpace(self.example, target)
-        space = space.round_hardscape(hardscape.planned_pads, hardscape.avoided) if hardscape else space
+        space = space.round_hardscape(hardscape.pads, hardscape.avoided) if hardscape else space
         check_size(space, self.design, target.count)
         layer = DesignLayer(self.design, space, target.count, hardscape)
         layout_maps = [
@@ -95,13 +95,32 @@ class Solver:
             found = yield from self._searched(space, layer, layout_maps, number, target.seed, quick)
         return found or (yield from self._exact(space, layer, layout_maps, target, quick))
 
-    def plan(self, solution: Solution, target: Target, quick: bool) -> Steps[Plan]:
+    def plan(self, solution: Solution, target: Target, hardscape: PlacedHardscape | None, quick: bool) -> Steps[Plan]:
         """With the artist's edits."""
+        if hardscape and hardscape.edited:
+            solution = yield from self._round_edited(solution, target, hardscape.edited)
         laid = with_unit_edits(self.example, self.design, solution.laid, target)
         space = laid.taken_from(solution.space)
         layout = yield from with_edits(space, self._arranger, solution.layout, target)
         access = self._arranger.access if layout.cost and not quick and not self.design.grids else None
         return build_plan(space, layout, laid, bends_of(space, solution.laid), target, access)
+
+    def _round_edited(self, solution: Solution, target: Target, hardscape: PlacedHardscape) -> Steps[Solution]:
+        """The fences and grids laid afresh round a hardscape that has changed, and new places for what that hits."""
+        space, layout = solution.space, solution.layout
+        laid = self._laid_round(
+            space, DesignLayer(self.design, space, target.count, hardscape), layout.layout_map, layout.copies
+        )
+        laid = replace(laid, copies=varied(space, laid.copies, target.seed))
+        taken = laid.taken_from(space)
+        layout = yield from revised(taken, self._arranger, layout, taken.is_disturbed(layout.copies), Copies.none())
+        return Solution(self, space, laid, layout)
+
+    def _laid_round(self, space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap, others: Copies) -> Laid:
+        """The whole design, with its grids round the features among some other copies."""
+        laid = _at_the_edge(space, layer, layout_map)
+        features = others[self.example.roles.groupable[others.stack]]
+        return Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
 
     def _searched(
         self, space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap], number: int, seed: int, quick: bool
@@ -178,9 +197,7 @@ class Solver:
         has_new_windows = bool(self.design.opening_sets) and has_other_windows(layout_map)
         has_moved = bool(layer.hardscape and not layer.hardscape.is_unchanged)
         if target.count is not None or has_new_windows or has_moved or space.is_disturbed(ruled).any():
-            laid = _at_the_edge(space, layer, layout_map)
-            features = copies[example.roles.groupable[copies.stack]]
-            laid = Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
+            laid = self._laid_round(space, layer, layout_map, copies)
             loosened = laid.taken_from(space).is_disturbed(copies)
         else:
             loosened = space.is_disturbed(copies)

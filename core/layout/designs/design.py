@@ -10,14 +10,14 @@ from ...geometry.indexing import mask_of
 from ...scene.dimensions import TREE_HEIGHT, WIDEST_FURNITURE
 from ...scene.items.fence import Fence
 from ...scene.items.fence_parts import THIN
-from ..example.families import MOSTLY, in_most_of_family
+from ..example.families import MANY, MOSTLY, in_most_of_family
 from ..example.roles import Ruled
 from ..example.situation import FEATURE, GRID, ROW, Situation
 from ..hardscape.hardscape import Hardscape
 from .grid import Grid
 from .grid_finding import GridFinder
 from .opening_sets import OpeningSet, find_opening_sets
-from .row_finding import Row, is_furniture_run, marked_rows, rows_among, stacks_in
+from .row_finding import IN_LINE, Row, is_furniture_run, marked_rows, rows_among, stacks_in
 from .run import Run
 from .run_finding import RunFinder
 from .spans import raised_items
@@ -159,7 +159,14 @@ def _other_rows(found: Situation, free: Bools) -> list[Row]:
     rows: list[Row] = []
     for family in np.flatnonzero(np.bincount(families, open_to_guess) >= LEAST_UNITS):
         rows += rows_among(np.flatnonzero((families == family) & open_to_guess), centres, found.outline)
+    if found.stacks.trees.sum() >= MANY:  # three of them are often as far from each other by chance
+        rows = [row for row in rows if len(row.stacks) > LEAST_UNITS or not _is_bent_row_of_trees(found, row)]
     marked = np.flatnonzero(free & (found.marked != ""))
     if len(marked) > 1:
         rows += marked_rows(np.setdiff1d(marked, stacks_in(rows)), families, centres, found.outline)
     return rows
+
+
+def _is_bent_row_of_trees(found: Situation, row: Row) -> bool:
+    steps = np.diff(found.boxes.centre[row.stacks])
+    return bool(found.stacks.trees[row.stacks].all() and abs(steps.sum()) < IN_LINE * np.abs(steps).sum())

@@ -24,7 +24,6 @@ from .walls import StraightWalls
 
 MOST_KINDS = 40  # the most important, which bounds the work among thousands of odd stacks
 WIDEST_AISLE = 3.0  # metres; a few pieces of furniture that stand further apart have nothing to do with each other
-SPARSEST = 0.25  # of its crossings; any few trees stand on some grid that is fine enough
 LEAST_SLAB = 9  # fewer units that all touch are one island of furniture
 
 
@@ -155,8 +154,9 @@ class GridFinder:
             return False
         if len(several) == 1 and len(several[0].blocks) > 1 + (count > LEAST_UNITS) + count // (2 * MANY):
             return False
-        if count >= MANY:
-            return bool(count > SPARSEST * grid.cells.size)
+        if count >= MANY:  # any few trees stand on some uneven lines, with some crossings empty
+            is_ragged = count < min(grid.cells.size, 2 * MANY) and any(len(lines.blocks) > 1 for lines in several)
+            return not (is_ragged and stacks.trees[anchors].any())
         others = np.sum(self.kinds == self.kinds[anchors[0]]) - count
         if len(several) == 2 and (count < grid.cells.size or others > 1):
             return False

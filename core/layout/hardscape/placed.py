@@ -1,4 +1,4 @@
-"""The hardscape on one target."""
+"""The hardscape on one target, as if the artist had edited nothing, so that moving a shed rearranges no garden."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,6 +22,6 @@ class PlacedHardscape:
     paved: Boxes  # what the connectors, ponds and patios cover
     avoided: list[shapely.Geometry]  # what plants keep clear of
     pads: Pads
-    planned_pads: Pads  # without the artist's edits, so that moving a shed does not rearrange the garden
     is_unchanged: bool  # it is the example's own, carried over as one
     is_alternative: bool  # it has taken another alignment for the alternative that was asked for
+    edited: "PlacedHardscape | None" = None  # with their edits, if there are any

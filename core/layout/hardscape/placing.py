@@ -13,9 +13,11 @@ from ...geometry.warp import Warp
 from ...mapping.alignment import as_ranked, rank_alignments
 from ...mapping.mapper import Mapper
 from ...mapping.pads import Pads
+from ...scene.items.fence_finding import WIDEST_GATEWAY
 from ..example.colliders import obstacle_colliders, paved_colliders
 from ..example.ground_limits import GroundLimits
 from ..example.situation import Situation
+from ..outline.clearances import door_clearances
 from ..outline.outline_track import OutlineTrack
 from ..target.copies import Copies
 from ..target.layout_map import PAD_REACH, rigid_motion
@@ -48,7 +50,7 @@ class HardscapePlacer:
         pinned, deleted = pinned[np.isin(pinned.stack, own) & (pinned.ordinal == 0)], np.intersect1d(deleted, own)
         if not len(pinned) and not len(deleted):
             return planned
-        return replace(placing.again(pinned, deleted).all(), planned_pads=planned.pads)
+        return replace(planned, edited=placing.again(pinned, deleted).all())
 
     def name(self, stack: int) -> str:
         return self.found.stacks.items[self.found.stacks.main_item[stack]].name
@@ -133,7 +135,8 @@ class _Placing:
         connectors = shapely.union_all(
             [each.warp.shape for each in self._hardscape.connectors if each.structures == {number}]
         )
-        wish = self._wish(number)
+        wish, doors = self._wish(number), door_clearances(self._target.floor)
+        blocked = shapely.union_all([self._obstacles, *doors[2 * doors.half.real < WIDEST_GATEWAY].polygons()])
 
         def has_clear_connectors(motions: Motions) -> Bools:
             is_clear = ~shapely.intersects(self._obstacles, moved_shapes(connectors, motions))
@@ -141,8 +144,8 @@ class _Placing:
 
         found = None
         if not connectors.is_empty and not self._obstacles.is_empty:
-            found = search.best(wish, self._obstacles, neighbours, has_clear_connectors, may_turn=False)
-        return found or search.best(wish, self._obstacles, neighbours, lambda each: self._suits_ground(structure, each))
+            found = search.best(wish, blocked, neighbours, has_clear_connectors, may_turn=False)
+        return found or search.best(wish, blocked, neighbours, lambda each: self._suits_ground(structure, each))
 
     def _wish(self, number: int) -> Wish:
         structure = self._hardscape.structures[number]
@@ -252,7 +255,6 @@ class _Placing:
         absent = [each.shape for each in self._hardscape.parts if each not in shown]
         moves = [np.abs(warp.images - self._rigid.points(warp.nodes)).max() for warp in self._warps.values()]
         low = [warp.inverse for each, warp in shown.items() if each.is_low]
-        pads = Pads(list(shown.values()), absent)
         return PlacedHardscape(
             self._alignment,
             Copies.joined(self._copies),
@@ -261,8 +263,7 @@ class _Placing:
             tuple(self._notes),
             paved=paved_colliders(np.vstack([np.empty((0, 3)), *(warp.nodes[warp.triangles] for warp in low)])),
             avoided=avoided_on(self._target.floor, {each: warp.inverse.shape for each, warp in shown.items()}),
-            pads=pads,
-            planned_pads=pads,
+            pads=Pads(list(shown.values()), absent),
             is_unchanged=self._is_same and not self._reasons and max(moves, default=0) < UNMOVED,
             is_alternative=self._is_alternative,
         )
