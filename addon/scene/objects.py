@@ -73,7 +73,9 @@ class BlenderObjects:
         return (MeshInstance(filled_loops(lines), np.eye(4)),) if len(lines) else ()
 
     def is_painted(self, obj: SceneObject) -> bool:
-        return is_painted(obj.original)
+        """What grows on a floor shows as well as paint does that it is no mere outline."""
+        has_hair = any(child.type == "CURVES" and child.original.data.surface == obj.original for child in obj.children)
+        return is_painted(obj.original) or has_hair or bool(scatterers_on(obj.original))
 
     def linked_objects(self, obj: SceneObject) -> list[SceneObject]:
         named = [getattr(*link) for link in object_links(obj.original)] if has_links(obj.original) else []
