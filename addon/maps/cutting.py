@@ -87,16 +87,20 @@ class Cutter:
                 bmesh.utils.face_split(face, a, b)[1].edge[edge_layer] = 1
         self._read_sheet()
 
-    def remove_contours(self) -> None:
-        """Those of an earlier run, but for the ones that the artist has made into a kerb or a step."""
+    def remove_contours(self, *, is_relief: bool) -> None:
+        """Those of an earlier run, but for the ones that the artist has made into a kerb or a step.
+
+        Where all of the shape `is_relief`, no crease is the artist's.
+        """
+        crease = np.pi if is_relief else CREASE
         if CONTOUR_EDGES not in self._mesh.edges.layers.int:
             return
         vertex_layer, edge_layer = self._contour_layers()
         for edge in [edge for edge in self._mesh.edges if edge[edge_layer]]:
-            if edge.is_valid and edge.calc_face_angle(np.pi) < CREASE:
+            if edge.is_valid and edge.calc_face_angle(np.pi) < crease:
                 bmesh.utils.face_join(edge.link_faces)
         for vertex in [vertex for vertex in self._mesh.verts if vertex[vertex_layer]]:
-            if vertex.calc_edge_angle(np.pi) < CREASE:
+            if vertex.calc_edge_angle(np.pi) < crease:
                 bmesh.utils.vert_collapse_edge(vertex, vertex.link_edges[0])
         self._read_sheet()
 

@@ -39,10 +39,9 @@ class ExampleHair:
         hair.data.surface, layers = target, target.data.uv_layers
         if layers and hair.data.surface_uv_map not in layers:
             hair.data.surface_uv_map = layers.active.name
-        # It keeps its source's scale, by which the nodes measure lengths and density.
-        place, turn, _ = target.matrix_world.decompose()
-        hair.parent, hair.matrix_parent_inverse = target, target.matrix_world.inverted_safe()
-        hair.matrix_basis = Matrix.LocRotScale(place, turn, source.matrix_world.to_scale())
+        # Hair nodes read their surface in its own coordinates, so the hair must lie to it as its source does.
+        hair.parent, hair.matrix_parent_inverse = target, Matrix.Identity(4)
+        hair.matrix_basis = self._ground.matrix_world.inverted_safe() @ source.matrix_world
         for link in list(object_links(hair)):
             if getattr(*link) == self._ground:
                 setattr(*link, target)

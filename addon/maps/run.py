@@ -138,7 +138,8 @@ class MapsRun:
         yield from part_of(repaint.refine(allowed, detail), 0.0, 0.7)
         for number, paint_map in stored.items():
             for room in list(repaint.faces_of) if allowed and paint_map == FACE_MATERIALS else ():
-                yield from part_of(repaint.follow_contours(room, partial(self._labels, number, room)), 0.7, 1.0)
+                labels, takes_relief = partial(self._labels, number, room), RELIEF in stored.values()
+                yield from part_of(repaint.follow_contours(room, labels, takes_relief=takes_relief), 0.7, 1.0)
 
     def _labels(self, number: int, room: Room, points: Floats) -> Steps[Ints]:
         (values,) = yield from self._read(points, [number], room)
@@ -167,8 +168,7 @@ class MapsRun:
             found = yield from self._read(points, numbers, room)
             for number, values in zip(numbers, found, strict=True):
                 if fade and stored[number] == RELIEF:
-                    uneven = np.flatnonzero(values)
-                    values[uneven, 0] *= fade.weights(points[uneven])
+                    values[:, 0] = fade.faded(repaint.faces_of[room], values[:, 0])
                     self.surfaces[room] = fade.surface(repaint.faces_of[room], values[:, 0])
                 repaint.add(room, stored[number], values[order])
         if repaint.bake:

@@ -88,7 +88,7 @@ class Repaint:
             if room in coarse or not len(floor_faces.elements("POINT")):
                 self.notes[room].append(note)
 
-    def follow_contours(self, room: Room, materials_at: Labels) -> Steps[None]:
+    def follow_contours(self, room: Room, materials_at: Labels, *, takes_relief: bool) -> Steps[None]:
         """Cut a floor where two materials meet, if the mesh is the floor's alone and the artist has assigned none."""
         is_divided = any(modifier.type in ("SUBSURF", "MULTIRES") for modifier in self.obj.modifiers)
         if not room.owns_its_paint or is_divided or self.sheet.count("FACE") > MOST_FACES:
@@ -98,7 +98,7 @@ class Repaint:
         if self._record.contours == (yield from self._contours_digest(room, materials_at)):
             return
         self._cutter = self._cutter or Cutter(self.obj, self.sheet, self._holder.matrix)
-        self._cutter.remove_contours()
+        self._cutter.remove_contours(is_relief=takes_relief)
         self._take_sheet(self._cutter.sheet)
         self._cutter.cut_contours((yield from find_chords(self.faces_of[room], materials_at)))
         self._take_sheet(self._cutter.sheet)

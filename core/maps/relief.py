@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..geometry.mesh import Mesh
-from ..geometry.polygons import grown
 from ..geometry.surface import LEVEL, Surface, surface_of
 from ..scene.floor import Floor
 from .floor_faces import FloorFaces
@@ -19,13 +18,15 @@ from .uv_projection import in_frame, out_of_frame
 
 CELLS = 160  # along a square floor: over twice as fine as the grid on which a target is cut
 MOST_CELLS = 2048  # along a thin one
-MARGIN = 2  # cells beyond the outline
+MARGIN = 4  # cells beyond the outline
+BLUR = np.array([1, 4, 6, 4, 1]) / 16  # under a cell of a target's grid, on which a cliff would be a staircase
 LEAST_RELIEF = 0.03  # m; less is a floor that is not quite flat
 SLOPING = 0.999  # the normal of a slope rises less: 2.5 degrees
 LEAST_SLOPING = 0.003  # of a floor; one that has only steps and platforms was built so, and has no relief
 PLANE_POINTS = 2000
 RIM_POINTS = 1000  # so the outline has a third of the say, and a hill that fills the floor rises from it
 PLANE_ROUNDS = 30
+STEEPEST = 2.0  # rise over run. A cliff would be jagged on a grid, and a rerun would read it as a hole in the floor
 # Both are shares of the square root of a target's area.
 FADE_WIDTH = 0.06
 APRON = 1.5 * GRID_STEPS[0]  # round what stands on it, so that no face under that is raised
@@ -65,16 +66,19 @@ def relief_of(floor: Floor) -> ReliefMap | None:
     step = max(floor.polygon.area**0.5 / CELLS, np.ptp(ring, axis=0).max() / MOST_CELLS)
     low, size = ring.min(0) - MARGIN * step, np.ceil(np.ptp(ring, axis=0) / step - 0.01).astype(int) + 2 * MARGIN
     points = out_of_frame(floor, low + (np.indices(size[::-1])[::-1].reshape(2, -1).T + 0.5) * step)
-    inside = points[shapely.contains_xy(floor.polygon, *points.T)]
-    inside = inside[:: 1 + len(inside) // (4 * PLANE_POINTS)]
+    is_inside = shapely.contains_xy(floor.polygon, *points.T)
+    inside = points[is_inside][:: 1 + is_inside.sum() // (4 * PLANE_POINTS)]
     if not len(inside) or (floor.surface.normals(inside)[:, 2] < SLOPING).mean() < LEAST_SLOPING:
         return None
     near = shapely.contains_xy(floor.polygon.buffer(MARGIN * step), *points.T)
     cells = np.zeros(len(points), np.float32)
     cells[near] = floor.surface.heights(points[near]) - _overall_slope(floor, inside, points[near])
+    cells = cells.reshape(size[::-1])
+    for axis in (0, 1):
+        cells = np.apply_along_axis(np.convolve, axis, cells, BLUR, "same").astype(np.float32)
     cells[np.abs(cells) < LEVEL] = 0
-    has_relief = np.abs(cells[shapely.contains_xy(grown(floor.polygon, -step), *points.T)]).max(initial=0)
-    return ReliefMap(floor, cells.reshape(size[::-1]), low, size * step) if has_relief > LEAST_RELIEF else None
+    has_relief = np.abs(cells.ravel()[is_inside]).max()
+    return ReliefMap(floor, cells, low, size * step) if has_relief > LEAST_RELIEF else None
 
 
 def _overall_slope(floor: Floor, inside: Floats, points: Floats) -> Floats:
@@ -91,6 +95,19 @@ def _overall_slope(floor: Floor, inside: Floats, points: Floats) -> Floats:
     return in_frame(floor, points) @ plane[:2] + plane[2]
 
 
+def _lowered(heights: Floats, edges: Ints, rises: Floats) -> Floats:
+    """The greatest (n,) heights, up to the given ones, that climb no (m, 2) edge by more than its rise."""
+    if (np.abs(heights[edges[:, 0]] - heights[edges[:, 1]]) <= rises).all():
+        return heights
+    from scipy.sparse import coo_matrix, csgraph
+
+    # They are the shortest paths from one more node, which has an edge to each vertex. No edge may weigh zero.
+    count = len(heights)
+    ends = np.vstack([edges, np.column_stack([np.full(count, count), np.arange(count)])])
+    graph = coo_matrix((np.concatenate([rises, heights + 1]), tuple(ends.T)), (count + 1, count + 1))
+    return csgraph.dijkstra(graph.tocsr(), directed=False, indices=count)[:count] - 1
+
+
 @dataclass(frozen=True, eq=False)
 class Fade:
     """How much relief a flat floor takes: none at its outline, nor under what stands on it."""
@@ -104,12 +121,22 @@ class Fade:
         """(n,) from 0 to 1, at (n, 2) points."""
         width = FADE_WIDTH * self.polygon.area**0.5
         shares = shapely.contains_xy(self._free, *points.T).astype(float)
-        near = np.flatnonzero(shares)
+        free = np.flatnonzero(shares)
         (rows, _), gaps = self._edges.query_nearest(
-            shapely.points(points[near]), width, return_distance=True, all_matches=False
+            shapely.points(points[free]), width, return_distance=True, all_matches=False
         )
-        shares[near[rows]] = gaps / width
+        shares[free[rows]] = gaps / width
         return shares**2 * (3 - 2 * shares)
+
+    def faded(self, floor_faces: FloorFaces, relief: Floats) -> Floats:
+        """What is left of the example's (n,) relief at a floor's vertices, once it is faded and has no cliffs."""
+        sheet, vertices = floor_faces.sheet, floor_faces.elements("POINT")
+        points, faded, uneven = sheet.points("POINT", vertices), relief.astype(float), np.flatnonzero(relief)
+        faded[uneven] *= self.weights(points[uneven])
+        edges = sheet.edges[floor_faces.elements("EDGE")]
+        edges = np.searchsorted(vertices, edges[np.isin(edges, vertices).all(1)])
+        rises = STEEPEST * np.hypot(*(points[edges[:, 0]] - points[edges[:, 1]]).T)
+        return _lowered(faded.clip(0), edges, rises) - _lowered((-faded).clip(0), edges, rises)
 
     def surface(self, floor_faces: FloorFaces, relief: Floats) -> Surface:
         """The ground once its vertices have this (n,) faded relief."""

@@ -86,6 +86,15 @@ def test_the_switch_flattens_it_and_stays_as_the_artist_left_it():
     assert np.isclose(heights(lot).max(), 3, atol=0.1)
 
 
+def test_a_cliff_becomes_a_slope_so_that_the_lot_stays_one_floor():
+    garden = add_garden(lambda x, y: 12 * (1 - ((x - 24) / 5) ** 2 - ((y - 12) / 5) ** 2).clip(0))
+    lot = add_floor("Lot", [(0, 0), (20, 0), (20, 14), (0, 14)], (100, 0, 0))
+    likewise.transfer_maps(garden, lot)
+    (room,) = SceneReader(bpy.context).rooms(lot)
+    assert heights(lot).max() > 4 and min(face.normal.z for face in lot.data.polygons) > 0.3
+    assert np.isclose(room.floor.polygon.area, 280)
+
+
 def test_it_can_be_unticked():
     garden, lot = add_garden(), add_lot()
     paint(garden, "Grass", lambda at: at[:, 0] / 30)
