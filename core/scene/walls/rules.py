@@ -251,8 +251,7 @@ class _WallRules:
     def _is_building(self, obj: SceneObject) -> bool:
         """Whether winding walls can be nothing else, as a shower, a folding screen or a garden shed can."""
         if self._spans_the_floor(obj):  # as a wood does too, but that is cut in short rings
-            lines = shapely.get_parts(self._faces(obj).section(LOW).lines.buffer(ARCHWAY / 4, quad_segs=1))
-            return bool(2 * shapely.minimum_bounding_radius(lines).max(initial=0) > self._length(obj) / 3)
+            return self._index.once(_longest_stretch, self._faces(obj)) > self._length(obj) / 3
         area = self._shapes[obj].area
         if self._tops[obj] < FULL_HEIGHT - 2 * WALL_TOUCH or area < CUBICLE:
             return False
@@ -323,3 +322,9 @@ def _backs_on_a_wall(shape: ItemShape, lines: shapely.STRtree, own: int, gap: fl
     others = [line for line in others if shapely.minimum_bounding_radius(line) > length / 2 + WALL_TOUCH]
     segments = [segment for line in others for segment in segments_of(line & zone)]
     return any(abs((end - start) @ shape.direction) > 0.8 * length for start, end in segments)
+
+
+def _longest_stretch(faces: Faces) -> float:
+    """Across the largest piece of some walls' foot, with their doorways bridged."""
+    lines = shapely.get_parts(faces.section(LOW).lines.buffer(ARCHWAY / 4, quad_segs=1))
+    return float(2 * shapely.minimum_bounding_radius(lines).max(initial=0))
