@@ -15,6 +15,7 @@ from ..items.clumps import clumps_among, clumps_of
 from ..items.index import SceneIndex
 from ..items.joined_furniture import HIGHEST, ROOMY
 from ..objects import SceneObject, object_middles
+from .arches import Arches
 from .ceilings import Ceilings
 from .fences import fences_among
 from .openings import WallOpening, openings_in_walls
@@ -100,7 +101,7 @@ class Enclosure:
         plan, openings = self.index.once(_plan_of, tuple(walls), level, index=self.index)
         loose = self.index.shapes(obj for obj in cut if obj not in walls)
         self._partition = Partition(self.floor, plan, openings, loose.values())
-        self.rooms = self._partition.rooms or self.rooms
+        self.rooms = Arches(plan, loose, self.index).joined(self._partition.rooms) or self.rooms
         self.walls = {obj: why for obj, why in walls.items() if obj not in self.floor_objects}
         self.top = plan.faces.top
 
