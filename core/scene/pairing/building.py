@@ -46,6 +46,9 @@ class Building:
         """None for the grounds."""
         return self._flat_at.get(room.place)
 
+    def is_sealed(self, room: Room) -> bool:
+        return room.place in self._rows and self._connections.is_sealed(self._rows[room.place])
+
     def has_door_to_a_room(self, room: Room) -> bool:
         return room.place in self._rows and bool((self._connections.doors[self._rows[room.place]] != BEYOND).any())
 

@@ -8,7 +8,7 @@ import shapely
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.polygons import widest_circle
-from ..dimensions import HEADROOM, REACH
+from ..dimensions import HEADROOM, REACH, TRIM_TOUCH
 from ..floor import Floor, Opening
 from ..rooms.purpose import LARGEST_ROOM
 
@@ -49,19 +49,30 @@ class Connections:
 
     @cached_property
     def ways(self) -> list[set[int]]:
-        """For each room, those that it has a door to. One with no door at all is taken to open onto those beside it."""
+        """For each room, those that it has a door to, or touches. Where no doors are modelled, those beside it."""
         ways: list[set[int]] = [set() for _ in self.floors]
         for row, doors in enumerate(self.doors):
-            is_open = not len(doors) and may_be_in_a_flat(self.floors[row])
-            for other in set((self.beside[row] if is_open else doors).tolist()) - {BEYOND}:
+            for other in set(doors.tolist() or self._open_to(row)) - {BEYOND}:
                 ways[row].add(other)
                 ways[other].add(row)
         return ways
+
+    def is_sealed(self, row: int) -> bool:
+        """Whether a room has no way in although those around it have, as a shaft or a light well has not."""
+        is_among_doors = any(self.floors[other].doors for other in self.beside[row])
+        return is_among_doors and not self.floors[row].doors and not self.ways[row]
 
     @cached_property
     def widths(self) -> Floats:
         """(n,) of the widest circle in each room."""
         return np.array([widest_circle(polygon, polygon.area**0.5 / 100)[1] for polygon in self.polygons])
+
+    def _open_to(self, row: int) -> list[int]:
+        """For a room with no door."""
+        beside = self.beside[row] if may_be_in_a_flat(self.floors[row]) else self.beside[row][:0]
+        touches = shapely.dwithin(self.polygons[row], self.polygons[beside], TRIM_TOUCH)
+        has_doors = any(self.floors[other].doors for other in beside)
+        return (beside[touches] if has_doors else beside).tolist()
 
     def _are_level(self, rooms: Ints, others: Ints) -> Bools:
         return np.abs(self._levels[rooms] - self._levels[others]) < HEADROOM / 2

@@ -52,10 +52,7 @@ class Pairing:
             return None
         if len(self._furnished) == 1 and self._is_asked_for(target):
             return Pair(target, suited[0])
-        flat = self._building.flat_of(target)
-        if not (flat and self._example_flats and (len(flat.rooms) > 1 or self._building.has_door_to_a_room(target))):
-            return Pair(target, _most_like(target, suited))
-        found = self._matched(target, flat)
+        found = self._guessed(target, suited)
         earlier = self._earlier_example(target)
         return Pair(target, earlier) if earlier and not found.example else found
 
@@ -97,6 +94,14 @@ class Pairing:
         """Whether the artist has named this very room, or a floor of which it is a separate part."""
         is_whole_storey = len(target.contents.enclosure.rooms) == 1
         return target.is_named or (is_whole_storey and not self._building.has_door_to_a_room(target))
+
+    def _guessed(self, target: Room, suited: Sequence[Room]) -> Pair:
+        building, flat = self._building, self._building.flat_of(target)
+        if flat and self._example_flats and (len(flat.rooms) > 1 or building.has_door_to_a_room(target)):
+            return self._matched(target, flat)
+        if building.is_sealed(target) and not target.is_named:
+            return Pair(target, None, "No door leads to it.")
+        return Pair(target, _most_like(target, suited))
 
     def _matched(self, target: Room, flat: Flat) -> Pair:
         if target.place not in self._counterparts:
