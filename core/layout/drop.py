@@ -11,7 +11,7 @@ from ..geometry.warp import Warp
 from ..scene.floor import Floor
 from .bend import Bend
 from .example.example import Example
-from .example.pools import AFLOAT
+from .example.ponds import AFLOAT
 from .target.copies import Copies
 
 NOTICEABLE_SLOPE = np.cos(np.radians(2))
@@ -32,23 +32,23 @@ def world_motions(example: Example, floor: Floor, copies: Copies) -> Floats:
         matrices[:, 2, 3] = surface.level - before.level + _to_ceiling(example, floor.ceiling)[copies.stack]
     elif len(copies):
         _drop(matrices, example, surface, copies, plane)
-    for row in np.flatnonzero(np.isin(copies.stack, list(example.pools))):
-        pool = example.pools[copies.stack[row]]
-        places = plane[[row]].points(pool.deeps)
-        if not pool.has_basin(surface, places, matrices[row, 2, 3]):
-            matrices[row, 2, 3] = pool.rise_without_basin(surface, places)
+    for row in np.flatnonzero(np.isin(copies.stack, list(example.ponds))):
+        pond = example.ponds[copies.stack[row]]
+        places = plane[[row]].points(pond.deeps)
+        if not pond.has_basin(surface, places, matrices[row, 2, 3]):
+            matrices[row, 2, 3] = pond.rise_without_basin(surface, places)
     return matrices
 
 
 def bend_of(example: Example, floor: Floor, stack: int, warp: Warp, motion: Floats) -> Bend:
     """For the copy of a connector that has this (4, 4) motion. A stream with no bed lies on the ground like a path."""
-    pool, before = example.pools.get(stack), example.floor.surface
-    if pool is None:
+    pond, before = example.ponds.get(stack), example.floor.surface
+    if pond is None:
         return Bend(warp, motion, (before, floor.surface))
     rises = floor.surface.heights(as_xy(warp.images)) - before.heights(as_xy(warp.nodes))
-    if pool.has_basin(floor.surface, warp.points(pool.deeps), float(np.median(rises))):
+    if pond.has_basin(floor.surface, warp.points(pond.deeps), float(np.median(rises))):
         return Bend(warp, motion, (Surface(), Surface(float(np.median(rises)))))
-    return Bend(warp, motion, (Surface(pool.level - AFLOAT), floor.surface))
+    return Bend(warp, motion, (Surface(pond.level - AFLOAT), floor.surface))
 
 
 def plane_motions(matrices: Floats, centres: Floats) -> Motions:
@@ -82,11 +82,11 @@ def _drop(matrices: Floats, example: Example, surface: Surface, copies: Copies, 
     main_items = [example.stacks.items[i] for i in example.stacks.main_item[copies.stack]]
 
     bottoms = np.array([item.bottom for item in main_items])
-    is_pool = np.isin(copies.stack, list(example.pools))
+    is_pond = np.isin(copies.stack, list(example.ponds))
     matrices[:, 2, 3] = _rises(old[..., 2], new[..., 2], bottoms, example.stacks.hanging[copies.stack])
-    matrices[is_pool, 2, 3] = np.median((new - old)[is_pool, 1:5, 2], axis=1)  # as deep under its banks
+    matrices[is_pond, 2, 3] = np.median((new - old)[is_pond, 1:5, 2], axis=1)  # as deep under its banks
 
-    is_paving = example.stacks.flat[copies.stack] & ~is_pool
+    is_paving = example.stacks.flat[copies.stack] & ~is_pond
     is_paving &= np.ptp(new[..., 2] - old[..., 2], axis=1) > UNEVEN_FLOOR
     tilted = np.flatnonzero(is_paving | [item.up is not None for item in main_items])
     if len(tilted):

@@ -10,7 +10,7 @@ from ..geometry.indexing import occurrences
 from ..geometry.plane import as_points, as_xy
 from ..geometry.transforms import QUARTER
 from ..mapping.alignment import Alignment, as_ranked, rank_alignments
-from ..steps import Progress, Steps
+from ..steps import Progress, Steps, finish
 from .designs.design import Design
 from .designs.laid import Laid
 from .designs.laying import DesignLayer
@@ -22,6 +22,7 @@ from .hardscape.placed import PlacedHardscape
 from .plan import Plan
 from .plan_builder import bends_of, build_plan
 from .planting.planting import Planting
+from .planting.settle import GroupedCopies, settle
 from .planting.variation import can_vary, varied
 from .revision import Layout, revised
 from .size_limit import check_size
@@ -236,6 +237,9 @@ def _at_the_edge(space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap) 
         return as_xy(layer.hardscape.pads.bend(points, places, GATE_REACH)[0] if layer.hardscape else places)
 
     laid = Laid.of_hardscape(layer.hardscape)
+    if layer.hardscape and len(layer.hardscape.loose):
+        placed, unplaced = finish(settle(laid.taken_from(space), GroupedCopies.singly(layer.hardscape.loose)))
+        laid = Laid.joined([laid, Laid(placed, unplaced.stack)])
     laid = Laid.joined([laid, layer.along_boundary(laid.taken_from(space), boundary_map)])
     return Laid.joined([laid, layer.at_walls(laid.taken_from(space), layout_map)])
 

@@ -40,7 +40,7 @@ class Laid:
             np.array(sorted(placed.reasons), dtype=int),
             notes=placed.notes,
             reasons=placed.reasons,
-            boxed=tuple(placed.bends),
+            boxed=placed.pavers,
             boxes=placed.paved,
             bends=placed.bends,
         )

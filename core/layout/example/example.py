@@ -16,7 +16,6 @@ from .colliders import Colliders, find_colliders
 from .ground_limits import GroundLimits
 from .groups import find_groups
 from .neighbours import TOUCHING, faces, viewing_pairs
-from .pools import find_pools
 from .roles import Ruled, StackRoles, find_roles
 from .seats import MUCH_SMALLER
 from .situation import Situation
@@ -41,7 +40,7 @@ class Example:
     def __init__(self, found: Situation, ruled: Ruled, fill: bool) -> None:
         self.floor, self.outline, self.stacks = floor, outline, stacks = found.floor, found.outline, found.stacks
         self.importance, self.fill, self.ground_limits = found.importance, fill, GroundLimits(found)
-        self.pools = find_pools(found)
+        self.ponds = found.ponds
 
         # Roles depend on what stands against a wall, and then decide what has to stay there.
         self.roles = roles = find_roles(found, ruled)

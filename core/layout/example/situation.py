@@ -9,6 +9,7 @@ from ...scene.floor import Floor
 from ...scene.item import ItemShape, Role
 from ..outline.outline_track import OutlineTrack
 from .families import find_families
+from .ponds import find_ponds
 from .seats import find_tables
 from .stacks import Stacks
 from .wall_contact import find_wall_contact
@@ -32,6 +33,7 @@ class Situation:
         self.contact = find_wall_contact(self.boxes, stacks.flat, stacks.has_front, self.outline)
         self.families = find_families(stacks)
         self.table_of = find_tables(stacks, self.families, self.contact)
+        self.ponds = find_ponds(stacks, floor.surface)
         self.marked = _marked_roles(stacks)
 
     def __len__(self) -> int:

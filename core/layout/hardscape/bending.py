@@ -12,7 +12,7 @@ from .hardscape import Connector
 
 STRETCH, VEER, WIDTH = 1.0, 4.0, 100.0  # the cost of each change, by the area that it affects
 HELD = 1e6  # of a node that misses its goal
-ROUNDS = 3
+TURNING_ROUNDS = 3
 
 
 class Bending:
@@ -50,7 +50,7 @@ class Bending:
         pulls += (scale - 1) * as_points(self._by_shrinking.reshape(2, -1).T)
         inverse = np.linalg.inv(self._matrix + np.diag(np.tile(holds, 2)))
         turns = np.ones(len(self._along), complex)
-        for _ in range(ROUNDS):
+        for _ in range(TURNING_ROUNDS):
             forces = pulls + WIDTH * self._by_across.T @ (self._root_areas * 1j * self._along * (turns - 1))
             shifts = as_points((inverse @ np.concatenate([forces.real, forces.imag])).reshape(2, -1).T)
             turns = turns_along(1 + self._by_along @ shifts / self._root_areas / self._along)

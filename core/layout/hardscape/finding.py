@@ -34,7 +34,7 @@ CLOSED_GAP = 0.5  # a gap of up to twice this, as between the stones of a ring, 
 
 def find_hardscape(found: Situation, fenced: Ints) -> Hardscape | None:
     """Among the stacks that are not of a fence. None if there is neither a structure nor a connector."""
-    finder = _Finder(found, fenced)
+    finder = _HardscapeFinder(found, fenced)
     structures = finder.structures()
     connectors = finder.connectors(structures)
     structures = finder.with_leftovers(structures)
@@ -53,7 +53,7 @@ def find_hardscape(found: Situation, fenced: Ints) -> Hardscape | None:
     return Hardscape(structures, connectors, frontage)
 
 
-class _Finder:
+class _HardscapeFinder:
     """Hands out the stacks of one example. `left` says which are still to be had."""
 
     def __init__(self, found: Situation, fenced: Ints) -> None:
@@ -67,13 +67,18 @@ class _Finder:
         sides = 2 * np.sort([boxes.half.real, boxes.half.imag], axis=0)
         grounded = self.left & self.is_few & ~self.stacks.trees & (self.is_low | ~self.stacks.hanging)
         self.is_large = grounded & (boxes.area >= LARGE_AREA) & (sides[0] >= LARGE_WIDTH)
+        self.is_large |= grounded & mask_of(len(found), list(found.ponds))
         self.is_strip = grounded & self.is_low & (sides[1] >= SHORTEST_CONNECTOR) & self.stacks.can_stretch
         self.is_strip &= self.joined_to < 0
         buildings = self._union(np.flatnonzero(self.is_large & ~self.is_low))
         for stack in np.flatnonzero(self.is_strip | (self.is_large & self.is_low)):
             shape = self._shape(stack)
-            self.is_strip[stack] &= _is_strip(shape) or _leads_out(shape, buildings, self.floor)
-            self.is_large[stack] &= not self.is_strip[stack] and shape.area < LARGEST_LOW * self.floor.area
+            self.is_strip[stack] &= _is_strip(shape) or (
+                stack not in found.ponds and boxes.high[stack] < STEP and _leads_out(shape, buildings, self.floor)
+            )
+            self.is_large[stack] &= not self.is_strip[stack] and (
+                stack in found.ponds or shape.area < LARGEST_LOW * self.floor.area
+            )
 
     def structures(self) -> list[Structure]:
         """Large stacks that adjoin are one. One that stands on a strip, as a bridge or a car does, is none."""
@@ -82,7 +87,7 @@ class _Finder:
         sizes = shapely.area([self._shape(stack) for stack in large]) + self.floor.area * ~self.is_low[large]
         ordered = np.array(large, dtype=int)[stable_order(-sizes)][:MOST_STRUCTURES]
         self.left[ordered] = False
-        cores = [ordered[rows] for rows in self._adjoining(ordered, BELONGS)]
+        cores = [ordered[rows] for rows in self._adjoining(ordered, JOINS)]
         taken = self._take_near([self._union(core) for core in cores], BELONGS, ~self.is_strip)
         return [self._structure(np.append(core, others)) for core, others in zip(cores, taken, strict=True)]
 
@@ -176,6 +181,8 @@ class _Finder:
         return (tops < banks.max(1) + STEP) & (carried < boxes.area / 4)
 
     def _footprint(self, stack: int) -> shapely.Geometry:
+        if stack in self.found.ponds:
+            return self.found.ponds[stack].shape
         item = self.stacks.items[self.stacks.main_item[stack]]
         return shapely.make_valid(footprint(item, base=bool(self.stacks.trees[stack])), method="structure")
 

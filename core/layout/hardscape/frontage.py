@@ -10,7 +10,7 @@ from ..outline.outline_track import OutlineTrack
 from .hardscape import Frontage
 
 FACES = np.radians(46)  # one of any four quarter turns misses the street by less
-FACING_WEIGHT = 0.5  # for each radian by which an alignment misses it
+STREET_WEIGHT = 0.5  # for each radian by which an alignment misses it
 MIRROR_COST = 0.2  # a house is never mirrored, so the ground round it fits an unmirrored lot better
 
 
@@ -48,7 +48,7 @@ def facing_street(ranked: Sequence[Alignment], streets: tuple[Frontage, Frontage
     """Those of some alignments that lay street on street, in the order that suits a lot with a house."""
 
     def cost(alignment: Alignment) -> tuple[bool, float]:
-        missed = FACING_WEIGHT * misses_street(alignment, streets)
+        missed = STREET_WEIGHT * misses_street(alignment, streets)
         return not alignment.exact, round(alignment.cost + missed + MIRROR_COST * alignment.mirrored, 2)
 
     facing = [alignment for alignment in ranked if misses_street(alignment, streets) <= FACES]

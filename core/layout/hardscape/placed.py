@@ -16,10 +16,12 @@ from ..target.copies import Copies
 class PlacedHardscape:
     alignment: Alignment
     copies: Copies
+    loose: Copies  # those of a structure that found no room as a whole, where they would stand if they could
     bends: Mapping[int, Warp]  # by stack, for those of connectors
     reasons: Mapping[int, str]  # why a stack is left out
     notes: tuple[str, ...]
     paved: Boxes  # what the connectors, ponds and patios cover
+    pavers: tuple[int, ...]  # the stacks for which those boxes stand
     avoided: list[shapely.Geometry]  # what plants keep clear of
     pads: Pads
     is_unchanged: bool  # it is the example's own, carried over as one

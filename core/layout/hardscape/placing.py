@@ -86,6 +86,7 @@ class _Placing:
         self._warps: dict[Structure | Connector, Warp] = {}
         self._bends: dict[int, Warp] = {}
         self._copies: list[Copies] = [Copies.none()]
+        self._loose: list[Copies] = [Copies.none()]
         self._reasons: dict[int, str] = {}
         self._notes: list[str] = []
 
@@ -111,9 +112,11 @@ class _Placing:
         if motion is None:
             self._leave_out(structure.stacks, "it fits nowhere on this floor", "it goes with", structure.leader)
             return
-        stacks = structure.stacks if shape is structure.shape else self._members_with_room(structure, motion)
+        copies = Copies.first(structure.stacks, motion[np.zeros_like(structure.stacks)])
+        whole = len(copies) if shape is structure.shape else 1
         self._motions[number], self._warps[structure] = motion, self._placer.pad(shape).then(motion)
-        self._copies.append(Copies.first(stacks, motion[np.zeros_like(stacks)]))
+        self._copies.append(copies[:whole])
+        self._loose.append(copies[whole:])
 
     def _kept(self, number: int) -> Motions | None:
         """Its place on the example's very own floor, or before the artist's edits, if that is free."""
@@ -184,15 +187,6 @@ class _Placing:
         leaders = np.full(points.size, structure.leader)
         return self._placer.limits.allow(self._target.floor, leaders, points.ravel()).reshape(points.shape).all(1)
 
-    def _members_with_room(self, structure: Structure, motion: Motions) -> Ints:
-        members = structure.stacks[1:]
-        shapes = self._found.boxes[members].moved(motion).polygons()
-        taken = shapely.union_all([self._obstacles, *(warp.inverse.shape for warp in self._warps.values())])
-        has_room = shapely.contains(self._target.floor.polygon, shapes) & ~shapely.intersects(taken, shapes)
-        reason = f"it goes with '{self._placer.name(structure.leader)}', and has no room beside it"
-        self._reasons |= dict.fromkeys(members[~has_room].tolist(), reason)
-        return np.append(structure.leader, members[has_room])
-
     def _lay_connector(self, connector: Connector) -> None:
         structures = self._hardscape.structures
         for number in connector.structures.difference(self._motions):
@@ -258,13 +252,18 @@ class _Placing:
         return PlacedHardscape(
             self._alignment,
             Copies.joined(self._copies),
+            Copies.joined(self._loose),
             self._bends,
             self._reasons,
             tuple(self._notes),
             paved=paved_colliders(np.vstack([np.empty((0, 3)), *(warp.nodes[warp.triangles] for warp in low)])),
+            pavers=(*self._bends, *(each.stacks[0] for each in shown if each.is_low)),
             avoided=avoided_on(self._target.floor, {each: warp.inverse.shape for each, warp in shown.items()}),
             pads=Pads(list(shown.values()), absent),
-            is_unchanged=self._is_same and not self._reasons and max(moves, default=0) < UNMOVED,
+            is_unchanged=self._is_same
+            and not self._reasons
+            and not any(map(len, self._loose))
+            and max(moves, default=0) < UNMOVED,
             is_alternative=self._is_alternative,
         )
 

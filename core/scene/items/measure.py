@@ -25,7 +25,7 @@ SOLID_SHARE = 0.85  # a shape that fills this much of a simpler one is taken for
 FAR_TIGHTER = 0.7  # of the box along its own axes, for another box to suit a mesh that is not boxy
 HOLLOW_SIZE = 0.9  # m; nothing fits into the hollow of a smaller item
 CELLS = 24  # across the raster on which hollows are found
-LOW = 0.1  # of its length
+PATH_HEIGHT = 0.1  # of its length
 MOST_SHADOWED = 50_000  # triangles
 MOST_EXTREMES = 300
 SAMPLES = 6000  # ten a cell
@@ -119,7 +119,11 @@ class MeshProfile:
     def shadow(self) -> shapely.Polygon | None:
         """What a low, winding thing such as a path really covers, holes included; None for any other."""
         size = np.ptp(self.hull_points, axis=0).max()
-        if self.convex is None or self.top - self.bottom > LOW * size or len(self.mesh.triangles) > MOST_SHADOWED:
+        if (
+            self.convex is None
+            or self.top - self.bottom > PATH_HEIGHT * size
+            or len(self.mesh.triangles) > MOST_SHADOWED
+        ):
             return None
         gap = size / CELLS / 4  # as between its flagstones
         covered = grown(grown(shadow_of(self.mesh), gap), -gap).simplify(size / 1000)

@@ -11,10 +11,11 @@ from ...geometry.boxes import SLACK, Boxes
 from ...geometry.graphs import connected
 from ...geometry.plane import as_points, as_xy
 from ...geometry.surface import Surface
-from ..dimensions import CLEAR_OF_GROUND, PART_GAP, PART_GAP_ON_SLOPE, PART_TOUCH, PIT, TREE_HEIGHT
+from ..dimensions import CLEAR_OF_GROUND, CROWN, PART_GAP, PART_GAP_ON_SLOPE, PART_TOUCH, PIT, TREE_HEIGHT
 from ..item import Item, ItemShape, boxes_of
 from ..objects import object_bounds
 
+LONGEST_CROWN = 4.0  # times its width; what is longer, and touches the ground at one end, is a stream or a ramp
 STEM_SHARE = 0.35  # a base that covers less than this share of the footprint is a stem or a foot
 
 
@@ -74,4 +75,9 @@ def has_stem(boxes: Boxes, bases: Boxes) -> Bools:
 
 
 def is_tree(boxes: Boxes, bases: Boxes) -> Bools:
-    return has_stem(boxes, bases) & (boxes.high > TREE_HEIGHT)
+    sides = np.sort(as_xy(boxes.half), axis=-1)
+    return (
+        has_stem(boxes, bases)
+        & (boxes.high > TREE_HEIGHT)
+        & (sides[..., 1] < LONGEST_CROWN * np.maximum(sides[..., 0], CROWN))
+    )

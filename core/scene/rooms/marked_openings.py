@@ -15,7 +15,7 @@ from ..verdict import CERTAIN, Verdict
 
 VERGE = 5.0  # m between a lot and its street, at most
 SMALLEST_OPENING = 0.3  # square metres; a smaller object of a door or a window is its handle or a bar
-ASKEW = 0.02  # of its length, by which a street may stray from the side of its lot
+STREET_PLAY = 0.02  # of its length, by which a street may stray from the side of its lot
 KERB = 0.5  # m; a street is no higher, unless it climbs
 
 
@@ -46,7 +46,7 @@ def opening_at(floor: Floor, shape: ItemShape, farthest: float = REACH) -> Openi
     is_at_its_height = shape.top > level - REACH and shape.bottom < level + HEADROOM
     if gap > farthest or (floor.surface.is_level and not is_at_its_height):
         return None
-    near = boundary & covered.buffer(gap + max(WALL_TOUCH, ASKEW * shape.size.max()), join_style="mitre")
+    near = boundary & covered.buffer(gap + max(WALL_TOUCH, STREET_PLAY * shape.size.max()), join_style="mitre")
     corners = shapely.get_coordinates(shapely.convex_hull(near))
     if len(corners) < 2:
         return None
