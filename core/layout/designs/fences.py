@@ -11,7 +11,7 @@ from ...geometry.indexing import occurrences
 from ...geometry.plane import Motions, Points, as_xy, nearest, turns_along
 from ...geometry.routes import Route
 from ...scene.items.fence import Fence, Tier
-from ...scene.items.fence_finding import CORNER_TURN
+from ...scene.items.fence_finding import CORNER_TURN, WIDEST_GATEPOST
 from ...scene.items.fence_parts import THIN, FenceParts
 from ..stretch import KEPT_END, Stretch
 from ..target.copies import Copies
@@ -38,7 +38,7 @@ SAME_SLOPE = 0.005  # and slopes to this
 
 def lay_fences(space: TargetSpace, fences: Sequence[Fence], boundary_map: BoundaryMap) -> Laid:
     """Each is closed with Fill and without, and stops at whatever stands on its line in the space."""
-    parts, posts = [], np.empty(0, dtype=complex)
+    parts, posts = [], _posts_among(space.obstacles)
     for fence in fences:
         stacks = np.unique(space.example.stacks.of_item[fence.items])
         ring = edge_track(space, fence.offset)
@@ -53,7 +53,7 @@ def lay_fences(space: TargetSpace, fences: Sequence[Fence], boundary_map: Bounda
 
 
 class _FenceLaying:
-    """Of one fence. `posts` are those of earlier fences, which it shares where they meet; it adds its own."""
+    """Of one fence. `posts` are those of other fences, which it shares where they meet; it adds its own."""
 
     def __init__(
         self, space: TargetSpace, fence: Fence, line: FenceLine, boundary_map: BoundaryMap, posts: Points
@@ -161,9 +161,7 @@ class _FenceLaying:
         whole = Motions.taking((gateway.start + gateway.end) / 2, (placed.start + placed.end) / 2, turn, mirrored)
         motions = whole[np.zeros(len(boxes), dtype=int)].with_mirroring(False, boxes.centre, 1j * boxes.axis)
         centres = motions.points(boxes.centre)
-        self.posts = np.append(
-            self.posts, centres[(np.abs(boxes.half.real - boxes.half.imag) < THIN / 2) & (boxes.low < THIN)]
-        )
+        self.posts = np.append(self.posts, _posts_among(boxes.moved(motions)))
         lifts = self._surface.heights(as_xy(centres)) - self._before.heights(as_xy(boxes.centre))
         return self._standing(parts.item, motions, lifts)
 
@@ -186,6 +184,15 @@ class _FenceLaying:
         tiers = self._fence.tiers
         reach = max(np.median(np.abs(tier.across) + tier.parts.thickness / 2) for tier in tiers)
         return Boxes.along(bays.start, bays.end, reach, 0.0, max(np.median(tier.parts.boxes.high) for tier in tiers))
+
+
+def _posts_among(boxes: Boxes) -> Points:
+    """The centres of those that stand on the ground, and are about as long as thick."""
+    sides = 2 * as_xy(boxes.half)
+    is_post = (
+        (np.ptp(sides, axis=1) < THIN) & (sides.max(1) < WIDEST_GATEPOST) & (boxes.low < THIN) & (boxes.high > THIN)
+    )
+    return boxes.centre[is_post]
 
 
 def _rounded(values: Floats, step: float) -> Floats:

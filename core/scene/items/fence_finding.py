@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, gaps, near_pairs
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of, totals
-from ...geometry.plane import nearest
+from ...geometry.plane import as_xy, nearest
 from ...geometry.segments import Segments
 from ..dimensions import EDGE_SLACK, LARGEST_OPEN_ROOM
 from ..floor import Floor
@@ -18,6 +19,7 @@ from .fence import Fence, Gateway, Tier, TierType, Unfenced
 from .fence_parts import ALONG, PLAY, SHORT, THIN, FenceParts, boundary_of, fence_parts, find_like_parts
 
 CLOSED = 0.3  # m between two pickets or bushes, at most
+RAIL = 0.07  # m; no thicker one lies between the posts and the pickets of one fence
 NARROWEST_GATE = 0.7  # m; a narrower gap holds a post
 WIDEST_GATEWAY = 10.0  # m; a wider gap is a stretch with no fence
 SHORTEST_FENCE = 6.0  # m
@@ -47,7 +49,7 @@ class _FenceFinder:
     """Rows are those of `parts`. A fence is led by the like parts that close it: panels, pickets, rails or bushes."""
 
     def __init__(self, floor: Floor, shapes: Sequence[ItemShape]) -> None:
-        self.shapes, self.boundary = shapes, boundary_of(floor)
+        self.shapes, self.boundary, self._polygon = shapes, boundary_of(floor), floor.polygon
         self.perimeter = float(self.boundary.last[0])
         self.parts = parts = fence_parts(shapes, floor, self.boundary)
         self.free = np.array([not (shapes[item].role or shapes[item].group) for item in parts.item], dtype=bool)
@@ -59,7 +61,7 @@ class _FenceFinder:
         parts, found = self.parts, list[Fence]()
         if not len(parts):
             return found
-        likes = [rows for rows in members_of(find_like_parts(parts)) if len(rows)]
+        likes = [self._without_neighbours(rows) for rows in members_of(find_like_parts(parts)) if len(rows)]
         likes.sort(key=lambda rows: -round(float((parts.length * parts.height)[rows].sum()), 3))
         for like in likes:
             leading = self._in_line(like[self.free[like]])
@@ -67,6 +69,15 @@ class _FenceFinder:
                 self.free &= ~np.isin(parts.item, fence.items)
                 found.append(self._in_line_with(found, fence))
         return found
+
+    def _without_neighbours(self, rows: Ints) -> Ints:
+        """Some like parts, less those that stand further beyond the outline than the floor's own do."""
+        centres = self.parts.boxes.centre[rows]
+        beyond = self._polygon.distance(shapely.points(as_xy(centres)))
+        is_own = beyond <= EDGE_SLACK
+        if not is_own.any():
+            return rows
+        return rows[is_own | (beyond + np.median(self.parts.offset[rows[is_own]]) < 2 * EDGE_SLACK)]
 
     def _in_line(self, rows: Ints) -> Ints:
         """Those of some like parts that close a stretch of the boundary, less any gate; none if they are no fence."""
@@ -106,9 +117,10 @@ class _FenceFinder:
         line = Segments(list(parts.boxes.centre[:, None] + np.outer(parts.boxes.axis * parts.boxes.half.real, [-1, 1])))
         apart, beside = line.nearest(self.parts.boxes.centre)
         across = parts.boxes[beside].local(self.parts.boxes.centre).imag
-        half = np.maximum(np.median(parts.thickness) / 2, THIN)
-        is_on_line = self.free & (np.abs(across) < half) & (apart < half + self.parts.length / 2)
-        is_on_line &= self.parts.is_short | (apart < half)
+        half = np.median(parts.thickness) / 2
+        reach = np.maximum(half, np.minimum(half + self.parts.thickness / 2 + RAIL, THIN))
+        past_the_end = np.where(self.parts.is_short, self.parts.length / 2 + THIN, 0)  # as the last post stands
+        is_on_line = self.free & (np.abs(across) < reach) & (apart < reach + past_the_end)
         for like in likes:
             rows = like[is_on_line[like]]
             if len(rows) and (found := self._accompanying(self.parts[rows], across[rows], tiers)):

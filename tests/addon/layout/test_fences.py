@@ -10,7 +10,7 @@ from helpers.inspection import census, displaced, places
 from mathutils import Matrix
 
 import likewise
-from tools.fixtures.fences import add_fence, add_like, add_lot, add_panels, add_pickets, add_posts, bays, corners
+from tools.fixtures.fences import WIDTH, add_fence, add_like, add_lot, add_panels, add_pickets, add_posts, bays, corners
 from tools.fixtures.scenes import add_floor, add_grid, add_object, parent, select
 
 OUTLINE = np.array([(0, 0), (27, 0), (31, 14), (22, 20), (22.5, 21.2), (20, 33), (4, 27)])
@@ -143,3 +143,15 @@ def test_the_panels_of_a_side_share_a_mesh_and_edits_outlast_a_rerun(target):
     assert not displaced(before)
     likewise.clear_layout(target)
     assert census() == empty
+
+
+@pytest.mark.parametrize("offset", [0, 0.06])
+def test_the_fence_of_the_lot_next_door_is_not_read_as_the_examples(offset):
+    add_fence(corners(offset))
+    example, next_door = add_lot(), add_floor("Next", [(0, 0), (24, 0), (24, 30), (0, 30)], (WIDTH, 0, 0))
+    (result,) = likewise.transfer_layout(example, next_door)
+    shared = [panel for panel in copies(result, "Panel") if panel.location.x < WIDTH + 0.2]
+    assert len(shared) == (15 if offset else 0)
+    before = places()
+    (again,) = likewise.transfer_layout(example, next_door)
+    assert not displaced(before) and len(again.left_out) == len(result.left_out)
