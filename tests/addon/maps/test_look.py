@@ -12,10 +12,9 @@ from helpers.scatter import add_hair, add_scatter, density_input, scattered
 
 import likewise
 from likewise.addon.blender.arrays import read, write
-from likewise.addon.blender.journal import journalled
-from likewise.addon.maps import job, run
+from likewise.addon.maps.run import MapsRun
 from likewise.addon.scene.reader import SceneReader
-from tools.fixtures.scenes import add_curve, add_floor, add_grid, select
+from tools.fixtures.scenes import add_curve, add_floor, add_grid, add_object, select
 
 
 def add_lawn():
@@ -94,6 +93,18 @@ def test_scatter_grows_on_the_carried_map_at_the_same_density_and_size(scale):
     assert not likewise.transfer_maps(example, lot)[0].notes and state(lot) == before
 
 
+@pytest.mark.parametrize("size", [(0.3, 0.3, 0.1), (0.6, 0.6, 0.8), (3, 3, 6)])
+def test_scatter_that_is_part_of_the_mesh_is_no_floor_wall_item_or_relief(size):
+    example, lot = add_lawn(), add_lot()
+    add_scatter(example, realised=True, size=size)
+    setattr(*density_input(example), 0.02)
+    for _ in range(2):
+        (result,) = likewise.transfer(example, lot)
+        assert result.written == ["Pond", "Grass"] and not result.placed and lot.modifiers.keys() == ["Scatter"]
+    (room,) = SceneReader(bpy.context).rooms(lot)
+    assert room.floor.surface.is_level and np.isclose(room.floor.polygon.area, 150 * 70)
+
+
 def test_hair_keeps_its_density_its_group_and_its_material():
     example, lot = add_lawn(), add_lot()
     add_materials(example, "Unused", "Blade")
@@ -103,6 +114,26 @@ def test_hair_keeps_its_density_its_group_and_its_material():
     assert system.vertex_group_density == "Grass" and system.settings.type == "HAIR"
     assert 1250 < system.settings.count < 1380 and example.particle_systems[0].settings.count == 1000
     assert lot.data.materials.keys() == ["Lawn", "Blade"] and system.settings.material == 2
+
+
+def test_hair_that_nodes_grow_in_an_object_of_its_own_grows_on_the_lot():
+    example, lot = add_grid("Example", (100, 80), (1, 1)), add_lot()
+    hair = add_object("Hair", bpy.data.hair_curves.new("Hair"))
+    hair.data.surface, hair.parent = example, example
+    tree = add_scatter(hair).node_group
+    ground, points = tree.nodes.new("GeometryNodeObjectInfo"), tree.nodes["Distribute Points on Faces"]
+    ground.inputs["Object"].default_value, ground.transform_space = example, "RELATIVE"
+    tree.links.remove(points.inputs["Density"].links[0])
+    points.inputs["Density"].default_value = 0.1
+    tree.links.new(ground.outputs["Geometry"], points.inputs["Mesh"])
+    blade = tree.nodes.new("GeometryNodeCurvePrimitiveLine")
+    tree.links.new(blade.outputs[0], tree.nodes["Instance on Points"].inputs["Instance"])
+    for _ in range(2):
+        likewise.transfer(example, lot)
+    (copy,) = lot.children
+    x = scattered(copy)[:, 0, 3]
+    assert copy.data.surface == lot and 300 < x.min() < 302 and 448 < x.max() < 450
+    assert scattered(hair)[:, 0, 3].max() < 100
 
 
 def test_scatter_stays_behind_without_its_map():
@@ -166,7 +197,7 @@ def test_a_setting_that_the_artist_left_alone_still_follows_the_example():
 
 
 @pytest.mark.parametrize("is_rerun", [False, True])
-def test_a_later_failure_takes_the_look_back(is_rerun):
+def test_a_later_failure_takes_the_look_back(monkeypatch, is_rerun):
     example, lot = add_lawn(), add_lot()
     add_scatter(example), add_hair(example, "Grass")
     lot.scale = (2, 1, 1)
@@ -174,14 +205,16 @@ def test_a_later_failure_takes_the_look_back(is_rerun):
         likewise.transfer_maps(example, lot)
         setattr(*density_input(example), 0.25)
         example.particle_systems[0].settings.hair_length = 0.5
-    before, reader, options = state(lot), SceneReader(bpy.context), job.MapsOptions()
-    room = reader.example(example)
-    maps = run.MapsRun(reader, room, options)
-    list(maps.plan(reader.rooms(lot), job.Transfers(reader, room, maps.painted, options).to))
-    with pytest.raises(MemoryError), journalled() as journal:
-        maps.commit(journal)
+    before, commit = state(lot), MapsRun.commit
+
+    def failing(run, journal):
+        commit(run, journal)
         assert getattr(*density_input(lot)) == getattr(*density_input(example))
         raise MemoryError
+
+    monkeypatch.setattr(MapsRun, "commit", failing)
+    with pytest.raises(MemoryError):
+        likewise.transfer_maps(example, lot)
     assert state(lot) == before
     if is_rerun:
         assert getattr(*density_input(lot)) == 0.125 and lot.particle_systems[0].settings.hair_length == 4
