@@ -17,6 +17,7 @@ from ..floor import Floor
 from ..item import ItemShape
 from .fence import Fence, Gateway, Tier, TierType, Unfenced
 from .fence_parts import ALONG, PLAY, SHORT, THIN, FenceParts, boundary_of, fence_parts, find_like_parts
+from .standing import base_boxes, is_tree, item_boxes
 
 CLOSED = 0.3  # m between two pickets or bushes, at most
 RAIL = 0.07  # m; no thicker one lies between the posts and the pickets of one fence
@@ -39,9 +40,15 @@ def may_be_fenced(floor: Floor) -> bool:
 
 
 def find_fences(floor: Floor, shapes: Sequence[ItemShape]) -> list[Fence]:
-    """The largest first. Items that the artist has given a role or a group are of none."""
+    """The largest first. Items that the artist has given a role or a group are of none.
+
+    A small floor with no tree may be a room. There, only what is thin and has posts is a fence.
+    """
     fences = _FenceFinder(floor, shapes).fences() if shapes and may_be_fenced(floor) else []
     is_garden = floor.is_outdoors or not floor.surface.is_level or floor.polygon.area >= LARGEST_OPEN_ROOM
+    if fences and not is_garden:
+        boxes = item_boxes(shapes, floor.surface)
+        is_garden = bool(is_tree(boxes, base_boxes(shapes, boxes)).any())
     return [fence for fence in fences if is_garden or (fence.posts and fence.thickness < THIN)]
 
 

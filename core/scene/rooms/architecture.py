@@ -192,6 +192,9 @@ class Architecture:
             split_from(self._walls, objects, self._index), Verdict("WALL", "it was split from a wall")
         )
         is_indoors = self._is_indoors()
+        if is_indoors and not enclosure.has_walls and np.isinf(self.ceiling):  # it may yet be a small garden
+            fences = fence_objects(objects, self._floor, self._index)
+            objects = [obj for obj in objects if obj not in fences]
         if is_indoors:
             self._find_stairs(self._undecided(objects))
             self.verdicts |= find_lintels(self._index.shapes(self._undecided(objects)), enclosure)
