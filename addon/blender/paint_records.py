@@ -14,8 +14,6 @@ import numpy as np
 from .maps import Map
 from .stored import PAINT
 
-PAIR = "<II"  # two checksums
-
 
 class PaintedLot(NamedTuple):
     """A lot as it was when it was last painted on a terrain. This tells it from its duplicates."""
@@ -39,6 +37,7 @@ class GivenScatterer(NamedTuple):
     """A modifier that a run gave to an object."""
 
     name: str  # on that object
+    example: str  # the name of the object that it came from
     checksums: dict[int, int]  # of each setting's path, and of its value as it was left
 
 
@@ -135,15 +134,17 @@ def write_alignments(obj: bpy.types.Object, alignments: list[PaintedAlignment]) 
 def read_scatterers(obj: bpy.types.Object) -> dict[str, GivenScatterer]:
     """By their names on the example."""
     return {
-        each["source"]: GivenScatterer(each["name"], dict(struct.iter_unpack(PAIR, each["checksums"])))
+        each["source"]: GivenScatterer(
+            each["name"], each["example"], dict(struct.iter_unpack("<II", each["checksums"]))
+        )
         for each in _read_on_floor(obj).get("scatterers", ())
     }
 
 
 def write_scatterers(obj: bpy.types.Object, scatterers: dict[str, GivenScatterer]) -> None:
     stored = [
-        {"source": source, "name": name, "checksums": b"".join(struct.pack(PAIR, *pair) for pair in checksums.items())}
-        for source, (name, checksums) in scatterers.items()
+        each._asdict() | {"source": source, "checksums": np.array([*each.checksums.items()], "<u4").tobytes()}
+        for source, each in scatterers.items()
     ]
     _write_on_floor(obj, scatterers=stored)
 

@@ -72,7 +72,7 @@ class ExamplePaint:
             if relief := relief_of(example.floor):
                 self.maps.append(RELIEF)
                 self.spots.append(RELIEF.domain)
-                found.append(relief.as_map(floor_faces.sheet.positions[maps.triangles, :2]))
+                found.append(relief.as_map(floor_faces.sheet.positions[:, :2], maps.triangles))
             self.paint = Paint(example.floor, floor_faces.sheet.positions[:, :2], maps.triangles, found)
             self.floor_faces, self.uvs = floor_faces, maps.uv_projections()
             self.main_material = self.materials[maps.main_slot()]

@@ -26,6 +26,7 @@ from .mesh_paint import MeshPaint
 from .reading import ExamplePaint
 
 SCALE, UNSCALE = "Likewise Scale", "Likewise Unscale"
+FACTORS = "Socket_2"  # the identifier of their one input
 SAME_SCALE = 0.01
 MOST_PARTICLES = 1_000_000  # on one target, unless the example has more
 NODE_GROUP = ("node_group",)
@@ -45,6 +46,9 @@ class ExampleScatterers:
     def __init__(self, paint: ExamplePaint) -> None:
         obj, floor_faces = paint.obj, paint.floor_faces
         self.obj, self.modifiers, self.ground_material = obj, scatterers_on(obj), paint.main_material
+        self.scale = np.array(obj.matrix_world.to_scale())  # of the units in which its nodes work
+        if (scaling := obj.modifiers.get(SCALE)) and scaling.type == "NODES":  # it was a target once
+            self.scale /= read_settings(scaling).get((INPUT, FACTORS), 1)
         names = {paint_map.name for paint_map in offered_maps(obj, [])}
         self.maps_read = {each.name: names_read_by(each) & names for each in self.modifiers}
         self.areas = {
@@ -66,8 +70,8 @@ class Scattering:
 
     def commit(self, journal: Journal) -> None:
         obj, given = self._obj, self._given
-        if not given and not self._example.modifiers:
-            return
+        if not self._example.modifiers and all(each.example != self._example.obj.name for each in given.values()):
+            return  # an example that has none takes only its own away
         if not given and scatterers_on(obj):
             self.notes.append(f"'{obj.name}' keeps its own scatter, in place of the example's.")
             return
@@ -87,7 +91,7 @@ class Scattering:
         """In order, by their names on the example."""
         sources = [each for each in self._example.modifiers if self._has_maps_for(each.name)]
         wanted = {source.name: _Wanted(self._settings_from(source), source) for source in sources}
-        ratio = np.divide(self._obj.matrix_world.to_scale(), self._example.obj.matrix_world.to_scale())
+        ratio = np.divide(self._obj.matrix_world.to_scale(), self._example.scale)
         if np.allclose(np.abs(ratio), 1, SAME_SCALE) or not ratio.all() or all(s.type != "NODES" for s in sources):
             return wanted
         # Nodes work in their object's own units, so they are handed the ground in the example's.
@@ -141,7 +145,7 @@ class Scattering:
         if places := [place for place in places if place >= 0]:
             stack.move(stack.find(modifier.name), places[0])
         write_settings(modifier, wanted.settings)
-        self._given[key] = GivenScatterer(modifier.name, _checksums(read_settings(modifier)))
+        self._given[key] = GivenScatterer(modifier.name, self._example.obj.name, _checksums(read_settings(modifier)))
 
     def _update(self, key: str, wanted: _Wanted, journal: Journal) -> None:
         given = self._given[key]
@@ -160,7 +164,7 @@ class Scattering:
             journal.on_failure(write_settings, modifier, own)
             write_settings(modifier, arriving)
         written = {path: value for path, value in read_settings(modifier).items() if path not in kept}
-        self._given[key] = given._replace(checksums=given.checksums | _checksums(written))
+        self._given[key] = GivenScatterer(given.name, self._example.obj.name, given.checksums | _checksums(written))
 
 
 def _emitting_area(obj: bpy.types.Object, sheet: Sheet, faces: Ints, system: bpy.types.ParticleSystem) -> float:
@@ -201,8 +205,7 @@ def _scaling(factors: Any, journal: Journal) -> _Wanted:
     if tree is None:
         tree = _scaling_nodes()
         journal.on_failure(bpy.data.node_groups.remove, tree)
-    identifier = tree.interface.items_tree["Scale"].identifier
-    return _Wanted({NODE_GROUP: tree, (INPUT, identifier): tuple(factors.astype(np.float32).tolist())})
+    return _Wanted({NODE_GROUP: tree, (INPUT, FACTORS): tuple(factors.astype(np.float32).tolist())})
 
 
 def _scaling_nodes() -> bpy.types.NodeTree:

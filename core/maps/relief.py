@@ -46,9 +46,9 @@ class ReliefMap:
         elements, weights = self._sampler(np.empty((0, 3, 2))).taps_at(self._uvs(points).clip(0, 1))
         return (self.cells.take(elements) * weights).sum(1)
 
-    def as_map(self, corners: Floats) -> MapValues:
-        """For paint on (m, 3, 2) triangles, however coarse these are."""
-        sampler = self._sampler(self._uvs(corners).astype(np.float32))
+    def as_map(self, vertices: Floats, triangles: Ints) -> MapValues:
+        """For paint on (n, 2) vertices and (m, 3) triangles, however coarse these are."""
+        sampler = self._sampler(self._uvs(vertices).astype(np.float32)[triangles])
         return MapValues(self.cells.reshape(-1, 1), sampler, is_gradient=True)
 
     def _sampler(self, uvs: Floats) -> ImageSampler:
@@ -121,11 +121,11 @@ class Fade:
         """(n,) from 0 to 1, at (n, 2) points."""
         width = FADE_WIDTH * self.polygon.area**0.5
         shares = shapely.contains_xy(self._free, *points.T).astype(float)
-        free = np.flatnonzero(shares)
+        near = np.flatnonzero(shares * ~shapely.contains_xy(self._free.buffer(-width), *points.T))
         (rows, _), gaps = self._edges.query_nearest(
-            shapely.points(points[free]), width, return_distance=True, all_matches=False
+            shapely.points(points[near]), width, return_distance=True, all_matches=False
         )
-        shares[free[rows]] = gaps / width
+        shares[near[rows]] = gaps / width
         return shares**2 * (3 - 2 * shares)
 
     def faded(self, floor_faces: FloorFaces, relief: Floats) -> Floats:

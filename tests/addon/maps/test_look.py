@@ -172,6 +172,22 @@ def test_a_rerun_follows_the_example_and_piles_nothing_up(tmp_path):
     assert lot.modifiers.keys() == ["Scatter"] and not lot.particle_systems
 
 
+def test_an_example_without_scatter_leaves_that_of_another():
+    example, lot, other = add_lawn(), add_lot(), add_grid("Other", (100, 80), (10, 8), at=(0, 200, 0))
+    add_scatter(example), paint(other, "Wood", wood)
+    for each in (example, other):
+        likewise.transfer_maps(each, lot)
+    assert lot.modifiers.keys() == ["Scatter"] and lot.data.materials.keys() == ["Lawn"]
+
+
+def test_a_scaled_target_passes_its_scatter_on_at_the_same_size():
+    example, lot, next_lot = add_lawn(), add_lot(), add_floor("Next", PLANE, (700, 0, 0))
+    add_scatter(example)
+    lot.scale = (2, 1, 1)
+    likewise.transfer_maps(example, lot), likewise.transfer_maps(lot, next_lot)
+    assert np.allclose(np.linalg.norm(scattered(next_lot)[:, :3, :3], axis=1), 1, atol=1e-4)
+
+
 def test_the_artists_later_changes_are_kept():
     example, lot = add_lawn(), add_lot()
     add_scatter(example), add_hair(example, "Grass")

@@ -95,6 +95,25 @@ def test_a_cliff_becomes_a_slope_so_that_the_lot_stays_one_floor():
     assert np.isclose(room.floor.polygon.area, 280)
 
 
+@pytest.mark.parametrize("applies_modifiers", [False, True])
+def test_it_is_exported(tmp_path, applies_modifiers):
+    lot, path = add_lot(), str(tmp_path / "lot.glb")
+    likewise.transfer_maps(add_garden(), lot)
+    select(lot, [])
+    bpy.ops.export_scene.gltf(filepath=path, use_selection=True, export_apply=applies_modifiers)
+    bpy.ops.import_scene.gltf(filepath=path)
+    assert bpy.context.object != lot and np.isclose(heights(bpy.context.object).max(), heights(lot).max(), atol=1e-3)
+
+
+def test_one_undo_takes_it_back():
+    select(add_garden(), [add_lot()])
+    bpy.ops.ed.undo_push()
+    bpy.ops.likewise.transfer_maps("EXEC_DEFAULT", True)
+    assert len(bpy.data.shape_keys) == 1
+    bpy.ops.ed.undo()
+    assert len(bpy.data.objects["Lot"].data.vertices) == 4 and not bpy.data.shape_keys
+
+
 def test_it_can_be_unticked():
     garden, lot = add_garden(), add_lot()
     paint(garden, "Grass", lambda at: at[:, 0] / 30)
