@@ -71,8 +71,8 @@ class Cutter:
         """The new vertices and edges are marked, so that a rerun can take them out again."""
         mesh = self._mesh
         vertex_layer, edge_layer = self._contour_layers()
-        old, vertices = mesh.verts[:], {}
-        previous = Spot(-1, -1, 0)
+        vertices: dict[Spot, Any] = {}
+        old, previous = mesh.verts[:], Spot(-1, -1, 0)
         for spot in sorted({spot for chord in chords for spot in chord}):
             start, done = (vertices[previous], previous.share) if previous[:2] == spot[:2] else (old[spot.start], 0)
             if spot.start != spot.end:
