@@ -5,24 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
 from ..geometry.indexing import occurrences
-from ..geometry.plane import as_points, as_xy
 from ..geometry.transforms import QUARTER
 from ..mapping.alignment import Alignment, as_ranked, rank_alignments
-from ..steps import Progress, Steps, finish
+from ..steps import Progress, Steps
 from .designs.design import Design
 from .designs.laid import Laid
 from .designs.laying import DesignLayer
 from .designs.opening_sets import has_other_windows
 from .edits import with_edits
 from .example.example import Example
+from .first import lay_first
 from .furniture.arrange import Arrangement, Arranger
 from .hardscape.placed import PlacedHardscape
 from .plan import Plan
 from .plan_builder import bends_of, build_plan
 from .planting.planting import Planting
-from .planting.settle import GroupedCopies, settle
 from .planting.variation import can_vary, varied
 from .revision import Layout, revised
 from .size_limit import check_size
@@ -36,7 +34,6 @@ MOST_ALTERNATIVES = 4  # a room has about this many good places for its leading 
 MOST_ALIGNMENTS = 8
 DESIGN_TRIALS = 4  # alignments under which a design and its features are tried, while something is amiss
 AMISS = 0.02  # a cost of the grids above which the next alignment is tried
-GATE_REACH = 8.0  # metres from a path within which the boundary is drawn along with it
 MISFIT_WEIGHT = 0.3  # of an alignment's own cost, against that of the rules
 
 
@@ -119,7 +116,7 @@ class Solver:
 
     def _laid_round(self, space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap, others: Copies) -> Laid:
         """The whole design, with its grids round the features among some other copies."""
-        laid = _at_the_edge(space, layer, layout_map)
+        laid = lay_first(space, layer, layout_map)
         features = others[self.example.roles.groupable[others.stack]]
         return Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
 
@@ -130,7 +127,7 @@ class Solver:
         if layer.decides_alignment:
             laid, found = yield from self._led_by_design(space, layer, layout_maps, number, quick)
         else:
-            laid = _at_the_edge(space, layer, layout_maps[0])
+            laid = lay_first(space, layer, layout_maps[0])
             arranged = yield from self._alternative(laid.taken_from(space), layout_maps, number, quick)
             if arranged is None:
                 return None
@@ -228,27 +225,11 @@ class Solver:
         return Solution(self, space, laid, layout)
 
 
-def _at_the_edge(space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap) -> Laid:
-    """The hardscape, then the fences, which open where its drives and paths arrive, then what belongs to the walls."""
-
-    def boundary_map(coordinates: Floats) -> Floats:
-        points = as_points(coordinates)
-        places = layout_map.smooth_places(points)
-        return as_xy(layer.hardscape.pads.bend(points, places, GATE_REACH)[0] if layer.hardscape else places)
-
-    laid = Laid.of_hardscape(layer.hardscape)
-    if layer.hardscape and len(layer.hardscape.loose):
-        placed, unplaced = finish(settle(laid.taken_from(space), GroupedCopies.singly(layer.hardscape.loose)))
-        laid = Laid.joined([laid, Laid(placed, unplaced.stack)])
-    laid = Laid.joined([laid, layer.along_boundary(laid.taken_from(space), boundary_map)])
-    return Laid.joined([laid, layer.at_walls(laid.taken_from(space), layout_map)])
-
-
 def _ranked_by_walls(space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap]) -> Steps[list[WallOption]]:
     """By how well the walls take the design, but the example's very own way round first."""
     options = []
     for layout_map in layout_maps:
-        laid = _at_the_edge(space, layer, layout_map)
+        laid = lay_first(space, layer, layout_map)
         options.append(WallOption(laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
         yield Progress(f"Planning {space.floor.name}", 0.0)
     return sorted(options, key=lambda option: (not option.layout_map.alignment.exact, round(option.cost, 3)))

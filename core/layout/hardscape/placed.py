@@ -20,8 +20,8 @@ class PlacedHardscape:
     bends: Mapping[int, Warp]  # by stack, for those of connectors
     reasons: Mapping[int, str]  # why a stack is left out
     notes: tuple[str, ...]
-    paved: Boxes  # what the connectors, ponds and patios cover
-    pavers: tuple[int, ...]  # the stacks for which those boxes stand
+    paved: Boxes  # the ground that it covers
+    pavers: tuple[int, ...]  # the low stacks, which need no other colliders
     avoided: list[shapely.Geometry]  # what plants keep clear of
     pads: Pads
     is_unchanged: bool  # it is the example's own, carried over as one

@@ -15,13 +15,14 @@ from ...geometry.plane import Motions, Points, as_points, as_xy, least_twist
 from ...geometry.polygons import chord_length, grown
 from ...scene.floor import Floor
 from ..example.wall_contact import PARALLEL
-from ..outline.outline_track import OutlineTrack
 from .hardscape import Frontage, Structure
+from .setting import Setting
 
 LATTICE_CELLS = 24  # across the floor, at which places are tried
 REFINEMENTS, FINER = 2, 4  # then so many times again round the best, each time so much closer
 BATCH = 96  # places that are tested at a time, the best first
 LEAST_GAP = 0.4  # metres kept from the outline and from all else, if the example has them: room for a fence
+LEEWAY = 0.1  # metres by which it may miss that, or reach over the outline that it stood on
 NOTICED_GAP = 3.0  # a wider gap is open ground, which may be more or less
 AT_EDGE = 1.0  # a narrower gap to the outline is kept as it is
 GAP_WEIGHT = 6.0  # of a metre by which a gap is missed, against a metre from the preferred place
@@ -48,15 +49,16 @@ class Wish:
     tethers: Sequence[Tether] = ()
 
 
-def facing(shape: shapely.Geometry, floors: Sequence[Floor], streets: Sequence[Frontage], mirrored: bool) -> Wish:
-    """With the same share of the free frontage on either side. `floors` and `streets` are the example's first."""
-    before, after = streets
+def facing(shape: shapely.Geometry, setting: Setting, before: Frontage, after: Frontage) -> Wish:
+    """With the same share of the free frontage on either side."""
     own = before.local(as_points(shapely.get_coordinates(shape)))
     width, depth = float(np.ptp(own.real)), float(np.ptp(own.imag))
     front = complex(own.real.min() + width / 2, own.imag.min())
-    share = float(np.clip(front.real / max(before.width - width, SLACK), -0.5, 0.5)) * (-1 if mirrored else 1)
+    share = float(np.clip(front.real / max(before.width - width, SLACK), -0.5, 0.5)) * (
+        -1 if setting.alignment.mirrored else 1
+    )
     along = share * max(after.width - width, 0)
-    spare = _depth_at(floors[0], before, front.real) - depth, _depth_at(floors[1], after, along) - depth
+    spare = _depth_at(setting.before.floor, before, front.real) - depth, _depth_at(setting.floor, after, along) - depth
     start, goal = before.world(np.array([front])), after.world(np.array([complex(along, _setback(front.imag, *spare))]))
     return Wish(Motions.taking(start, goal, after.inward / before.inward), after)
 
@@ -77,99 +79,91 @@ def _setback(own: float, old: float, new: float) -> float:
 
 
 class StructureSearch:
-    """One structure, between the outlines of the example and of a target."""
+    """`shape` is what must find room: the whole structure, or only its core.
+
+    `neighbours` are the structures and connectors that are there already, with its gap to each in the example.
+    """
 
     def __init__(
-        self, shape: shapely.Geometry, structure: Structure, before: OutlineTrack, after: OutlineTrack
+        self,
+        shape: shapely.Geometry,
+        structure: Structure,
+        setting: Setting,
+        wish: Wish,
+        neighbours: Sequence[tuple[shapely.Geometry, float]],
     ) -> None:
-        """`shape` is what must find room: the whole structure, or only its core."""
-        self._before, self._after = before, after
+        self._before, self._after, self._wish, self._neighbours = setting.before, setting.after, wish, neighbours
         self._shape = shape.simplify(LEAST_GAP / 8)
         self._centre = complex(*shape.centroid.coords[0])
         self._corners = as_points(shapely.get_coordinates(shape.convex_hull.simplify(LEAST_GAP / 2)))[:-1]
-        self._gaps = before.edges.nearest(self._corners)[0]
+        self._gaps = setting.before.edges.nearest(self._corners)[0]
         self._axis = _axis_of(structure.core)
+        gap = self._shape.distance(setting.before.floor.polygon.boundary)
+        taken = [setting.blocked, *(grown(each, min(apart, LEAST_GAP) - LEEWAY) for each, apart in neighbours)]
+        self._room = grown(setting.floor.polygon, LEEWAY - min(gap, LEAST_GAP + LEEWAY)) - shapely.union_all(taken)
+        shapely.prepare(self._room)
 
-    def best(
-        self,
-        wish: Wish,
-        blocked: shapely.Geometry,
-        neighbours: Sequence[tuple[shapely.Geometry, float]],
-        allowed: Callable[[Motions], Bools],
-        *,
-        may_turn: bool = True,
-    ) -> Motions | None:
-        """The best motion that is `allowed`, and keeps off what is `blocked`. It is turned only if it must be.
-
-        `neighbours` are the structures and connectors that are there already, with its gap to each in the example.
-        """
-        keep_off = shapely.union_all(
-            [blocked, *(grown(shape, min(gap, LEAST_GAP) - 0.01) for shape, gap in neighbours)]
-        )
-        room = self._room - keep_off
-        shapely.prepare(room)
+    def best(self, allowed: Callable[[Motions], Bools], *, may_turn: bool) -> Motions | None:
+        """The best motion that has room and is `allowed`. It is turned only if it must be."""
         step = np.sqrt(self._after.floor.polygon.area) / LATTICE_CELLS
-        lattice = np.append(wish.motion.points(self._centre), self._after.lattice(step))
-        offsets = as_points(np.indices((2 * FINER + 1,) * 2).reshape(2, -1).T - FINER) / FINER
+        wished = self._wish.motion.points(self._centre)
+        offsets = as_points(np.indices((2 * FINER + 1,) * 2).reshape(2, -1).T - FINER) / FINER * self._wish.motion.turn
         for quarter in QUARTER_TURNS if may_turn else QUARTER_TURNS[:1]:
-            places, found = lattice, None
+            places, found = self._after.lattice(step), None
             for refinement in range(REFINEMENTS + 1):
-                motions = self._motions(wish, places, quarter)
-                costs = self._costs(wish, motions, neighbours)
-                found = self._first_free(motions[stable_order(costs)], room, allowed)
+                motions = self._motions(np.append(wished, places), quarter)
+                found = self._first_free(motions[stable_order(self._costs(motions))], allowed)
                 if found is None:
                     break
-                places = found.points(self._centre) + offsets * step / FINER**refinement * wish.motion.turn
-                places = np.append(lattice[0], places)
+                places = found.points(self._centre) + offsets * step / FINER**refinement
             if found is not None:
                 return found
         return None
 
-    def _motions(self, wish: Wish, places: Points, quarter: complex) -> Motions:
+    def _motions(self, places: Points, quarter: complex) -> Motions:
         """What was square to the outline beside it is so again."""
-        turns = np.repeat(wish.motion.turn * quarter, len(places))
-        if wish.street is None and self._is_square:
+        turns = np.repeat(self._wish.motion.turn * quarter, len(places))
+        if self._wish.street is None and self._is_square:
             edges = self._after.edges
             turns *= least_twist(edges.boxes.axis[edges.nearest(places)[1]] / (turns * self._axis))
         return Motions.taking(self._centre, places, turns)
 
-    def _costs(self, wish: Wish, motions: Motions, neighbours: Sequence[tuple[shapely.Geometry, float]]) -> Floats:
+    def _costs(self, motions: Motions) -> Floats:
+        """In metres from where it belongs."""
+        wish, corners = self._wish, motions[:, None].points(self._corners)
         away = motions.points(self._centre) - wish.motion.points(self._centre)
-        costs = np.abs(away)
+        costs = np.abs(away) + GAP_WEIGHT * self._missed_gaps(motions.points(self._centre), corners)
         if wish.street:
             costs += SETBACK_WEIGHT * np.abs((away / wish.street.inward).real)
         for end, other, course in wish.tethers:
             change = (motions.points(end) - other) / course
             costs += VEER_WEIGHT * abs(course) * (np.abs(np.angle(change)) + np.maximum(0.5 - np.abs(change), 0))
-        corners = motions[:, None].points(self._corners)
-        gaps = self._after.signed_distances(corners.ravel()).reshape(corners.shape)
-        missed = np.maximum(np.minimum(self._gaps, NOTICED_GAP) - gaps, 0).max(1)
-        if self._gaps.min() < AT_EDGE:
-            missed += np.minimum(np.maximum(gaps - self._gaps, 0)[:, self._gaps < AT_EDGE].mean(1), NOTICED_GAP)
-        radius = np.abs(self._corners - self._centre).mean()
-        for shape, gap in neighbours:
-            apart = shapely.distance(shape, shapely.points(as_xy(motions.points(self._centre)))) - radius
-            missed += np.maximum(min(gap, NOTICED_GAP) - apart, 0) * (gap > AT_EDGE)
         surface = self._after.floor.surface
         if not surface.is_level:
             costs += SLOPE_WEIGHT * np.ptp(surface.heights(as_xy(corners.ravel())).reshape(corners.shape), axis=1)
-        return np.where(gaps.min(1) < -AT_EDGE, np.inf, costs + GAP_WEIGHT * missed)
+        return costs
 
-    def _first_free(
-        self, motions: Motions, room: shapely.Geometry, allowed: Callable[[Motions], Bools]
-    ) -> Motions | None:
+    def _missed_gaps(self, centres: Points, corners: Points) -> Floats:
+        """Metres by which (n, k) corners miss their gaps to the outline, and their centres those to the neighbours."""
+        gaps = self._after.signed_distances(corners.ravel()).reshape(corners.shape)
+        missed = np.maximum(np.minimum(self._gaps, NOTICED_GAP) - gaps, 0).max(1)
+        if self._gaps.min() < AT_EDGE:
+            missed += np.clip(gaps - self._gaps, 0, NOTICED_GAP)[:, self._gaps < AT_EDGE].mean(1)
+        radius = np.abs(self._corners - self._centre).mean()
+        for shape, gap in (each for each in self._neighbours if each[1] > AT_EDGE):
+            missed += np.maximum(
+                min(gap, NOTICED_GAP) + radius - shapely.distance(shape, shapely.points(as_xy(centres))), 0
+            )
+        return missed
+
+    def _first_free(self, motions: Motions, allowed: Callable[[Motions], Bools]) -> Motions | None:
         for start in range(0, len(motions), BATCH):
             batch = motions[start : start + BATCH]
-            batch = batch[shapely.contains(room, moved_shapes(self._shape, batch))]
+            batch = batch[shapely.contains(self._room, moved_shapes(self._shape, batch))]
             batch = batch[allowed(batch)]
             if len(batch):
                 return batch[:1]
         return None
-
-    @cached_property
-    def _room(self) -> shapely.Geometry:
-        gap = self._shape.distance(self._before.floor.polygon.boundary)
-        return grown(self._after.floor.polygon, LEAST_GAP / 4 - min(gap, LEAST_GAP * 1.25))
 
     @cached_property
     def _is_square(self) -> bool:
