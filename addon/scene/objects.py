@@ -70,7 +70,7 @@ class BlenderObjects:
 
     def is_painted(self, obj: SceneObject) -> bool:
         """What grows on a floor shows as well as paint does that it is no mere outline."""
-        children: list[bpy.types.Object] = [child.original for child in obj.children]
+        children = [child.original for child in obj.children]
         has_hair = any(child.type == "CURVES" and child.data.surface == obj.original for child in children)
         return is_painted(obj.original) or has_hair or bool(scatterers_on(obj.original))
 
