@@ -15,25 +15,24 @@ from .outline_samples import OutlineSamples, corner_shifts, corner_weights, outl
 from .point_features import point_features
 from .transport import Transport, slice_map
 from .view import View
+from .wall_map import WallMap
 
 # Each cue with the length of its description. The model file stores these names; "rim" is the map of `OutlineSamples`.
 SHARED = {  # both points are described by their `point_features`
     "box x": 1,
     "box y": 1,
-    "offset": 2,
-    "hub direction": 2,
+    "centroid offset": 2,
     "outwardness": 1,
     "depth": 1,
     "at wall": 1,
-    "wall direction": 2,
     "side gaps": 4,
-    "ray shares": 8,
     "at corner": 1,
     "corner direction": 2,
+    "corner offset": 2,
     "at inner corner": 1,
 }
 MIRRORED = {"mirror x": 1, "mirror y": 1, "side x": 1, "side y": 1}  # these count where both shapes are symmetric
-FORWARD = {"transport": 2, "rim": 2, "corners": 2, "columns": 2, "rows": 2}  # a map of the point, against the place
+FORWARD = {"walls": 2, "rim": 2, "corners": 2, "columns": 2, "rows": 2}  # a map of the point, against the place
 BACKWARD = {"rim back": 2}  # the point, against a map of the place
 CUES = SHARED | MIRRORED | FORWARD | BACKWARD
 OWN = ("depth", "at wall", "at corner", "at inner corner", "outwardness")  # also given as they are, for both points
@@ -87,7 +86,7 @@ class Cues:
         points = seen["box"]
         carried = self.transport.carry(points)
         forward = [
-            carried,
+            self._wall_map.carry(points),
             points + weights @ self._outline_shifts[0],
             carried + corner_weights(points, self.source.corners[0]) @ self._corner_shifts,
             *(slice_map(self.source, self.target, points, axis) for axis in (0, 1)),
@@ -112,6 +111,10 @@ class Cues:
         mirrored = [seen["box"] * symmetry, seen["side x"] * symmetry[0], seen["side y"] * symmetry[1]]
         columns = [*(seen[name] for name in SHARED), *mirrored, *forward, *backward]
         return np.ascontiguousarray(np.hstack(columns).T, dtype=np.float32)
+
+    @cached_property
+    def _wall_map(self) -> WallMap:
+        return WallMap(_samples_of(self.source), _samples_of(self.target))
 
     @cached_property
     def _outline_shifts(self) -> tuple[Floats, Floats]:

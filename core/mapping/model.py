@@ -23,22 +23,23 @@ SIGMA = 0.016  # how precisely a point is placed at best, as a share of the diag
 SHORTLIST = 128  # candidates that the first guess rates for each point
 FINALISTS = 32  # of which the forest rates the best
 ROUNDING = 0.3  # rounds off the tip of |gap|, in squared typical gaps
-USUAL_OUTWARDNESS = 0.65
-TERMS = 3 * len(CUES) + 2 * len(OWN)
+USUAL = {"outwardness": 0.65, "at corner": 0.2}  # the weights of the gaps vary as a point departs from these
+GAP_TERMS = (2 + len(USUAL)) * len(CUES)
+TERMS = GAP_TERMS + 2 * len(OWN)
 FEATURES = 3 + len(CUES) + 3 * len(OWN)
 
 
-def guess_terms(pairs: Pairs, scales: Floats) -> list[Floats]:
-    """The terms of the first guess, in blocks that stack to (TERMS, n, k).
+def guess_terms(pairs: Pairs, scales: Floats) -> list[tuple[Floats, Floats | float]]:
+    """The terms of the first guess: blocks that stack to (TERMS, n, k), each to be multiplied by its (n, 1) factor.
 
-    With its logarithm, a gap can cost much at first and then little. The logarithm comes again, times the point's
-    outwardness, because other cues count in the middle of a floor than at its walls.
+    With its logarithm, a gap can cost much at first and then little. The logarithm comes again for each of
+    USUAL, because other cues count in the middle of a floor than at its walls, and others again in a corner.
     """
     squares = pairs.squares * scales[:, None, None] ** -2
     squares += ROUNDING
     logs = np.log(squares)
-    outward = logs * (pairs.point[OWN.index("outwardness")] - USUAL_OUTWARDNESS)
-    return [np.sqrt(squares, out=squares), logs, outward, pairs.place, pairs.place * pairs.point]
+    varied = [(logs, pairs.point[OWN.index(name)] - usual) for name, usual in USUAL.items()]
+    return [(np.sqrt(squares, out=squares), 1), (logs, 1), *varied, (pairs.place, 1), (pairs.place * pairs.point, 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,12 @@ class Guess:
 
     def scores(self, pairs: Pairs) -> Floats:
         """The (n, k) logarithms."""
-        blocks = guess_terms(pairs, self.scales)
-        weights = np.split(self.weights, np.cumsum([len(block) for block in blocks[:-1]]))
-        return np.sum([np.tensordot(*pair, 1) for pair in zip(weights, blocks, strict=True)], axis=0)
+        scores, start = np.zeros(pairs.squares.shape[1:], np.float32), 0
+        for block, factor in guess_terms(pairs, self.scales):
+            weights = self.weights[start : start + len(block)]
+            scores += factor * (weights @ block.reshape(len(block), -1)).reshape(scores.shape)
+            start += len(block)
+        return scores
 
 
 def cell_share(target: View) -> float:

@@ -34,15 +34,15 @@ class OutlineSamples:
         self.points, behind, ahead, just_behind, just_ahead = (
             points_along(ring, (at + step) % length) for step in (0, -REACH, REACH, -REACH / 5, REACH / 5)
         )
-        self.facings = left_of(unit(ahead - behind))
+        facings = left_of(unit(ahead - behind))
         self.bends = ((behind + ahead) / 2 - self.points) / REACH
-        self._normals = left_of(unit(just_ahead - just_behind))
+        self.normals = left_of(unit(just_ahead - just_behind))
         places = (self.points - (view.centroid + 0.5) / 2) * view.sides * np.sqrt(2)
-        self.traits = np.hstack([places, DIRECTION_WEIGHT * self.facings, BEND_WEIGHT * self.bends])
+        self.traits = np.hstack([places, DIRECTION_WEIGHT * facings, BEND_WEIGHT * self.bends])
 
     def weights(self, points: Floats) -> Floats:
         """The (n, SAMPLES) say of each sample at each point: mean value coordinates, made positive."""
-        heights = np.abs(points @ self._normals.T - (self.points * self._normals).sum(1))
+        heights = np.abs(points @ self.normals.T - (self.points * self.normals).sum(1))
         squares = squared_distances(points, self.points) + SOFTENING**2
         weights = (heights + 1e-4) / (squares * np.sqrt(squares))
         return weights / weights.sum(1, keepdims=True)

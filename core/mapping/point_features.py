@@ -10,17 +10,18 @@ from ..geometry.vectors import squared_distances
 from .outline_samples import OutlineSamples, corner_weights
 from .view import View
 
-CORNER_NEAR = 0.08  # all reaches are shares of the diagonal
+CORNER_NEAR = 0.08  # these three are shares of the diagonal
 WALL_NEAR = 0.03
 SIDE_NEAR = 0.08
-MIDLINE_NEAR = 0.05
-HUB_NEAR = 0.05
-# Along the axes, then the diagonals; a hair off, so that no ray runs exactly along a wall or through a corner.
-RAY_ANGLES = np.radians([0, 90, 45, 135]) + 1e-3
+MIDLINE_NEAR = 0.05  # and these three are lengths in the unit square
+CORNER_RIVALRY = 0.05  # a corner this much farther than the nearest has a third of its say
+OFFSET_REACH = 0.25  # the offset from a corner fades over this: far from all corners, none says where a point is
+# Along the axes; a hair off, so that no ray runs exactly along a wall or through a corner.
+RAY_ANGLES = np.radians([0, 90]) + 1e-3
 
 
 def ray_lengths(points: Floats, starts: Floats, steps: Floats) -> Floats:
-    """How far each of (n, 2) points is from leaving the floor, both ways along each of RAY_ANGLES: (n, 8)."""
+    """How far each of (n, 2) points is from leaving the floor, both ways along each of RAY_ANGLES: (n, 4)."""
     lengths = []
     for frame in rotation(RAY_ANGLES):
         here, first, step = ((array @ frame).astype(np.float32).T for array in (points, starts, steps))
@@ -34,6 +35,14 @@ def ray_lengths(points: Floats, starts: Floats, steps: Floats) -> Floats:
     return np.nan_to_num(np.column_stack(lengths), posinf=0).clip(0)
 
 
+def corner_offsets(points: Floats, corners: Floats) -> Floats:
+    """The (n, 2) offsets of (n, 2) points from the nearest of (c, 2) corners, blended so that they never jump."""
+    distances = np.sqrt(squared_distances(points, corners))
+    odds = np.exp(-distances / CORNER_RIVALRY)
+    weights = odds / odds.sum(1, keepdims=True) * np.exp(-distances / OFFSET_REACH)
+    return weights.sum(1, keepdims=True) * points - weights @ corners
+
+
 def point_features(view: View, samples: OutlineSamples, points: Floats) -> tuple[dict[str, Floats], Floats]:
     """Named (n, d) descriptions of (n, 2) points in the unit square, and the points' (n, SAMPLES) `weights`."""
     starts, steps = view.walls
@@ -44,7 +53,6 @@ def point_features(view: View, samples: OutlineSamples, points: Floats) -> tuple
     depth = depth[:, None] * inside
 
     rays = ray_lengths(points, starts, steps)
-    weights = samples.weights(points)
     corners, bends, juts = view.corners
     at_corners = corner_weights(points * view.sides, corners * view.sides, CORNER_NEAR)
     to_corner = np.sqrt(squared_distances(points * view.sides, corners * view.sides).min(1, initial=np.inf))
@@ -54,17 +62,15 @@ def point_features(view: View, samples: OutlineSamples, points: Floats) -> tuple
         "box": points,
         "box x": points[:, :1],
         "box y": points[:, 1:],
-        "offset": (points - 0.5) * view.sides,
+        "centroid offset": points - view.centroid,
         "side x": np.tanh((points[:, :1] - 0.5) / MIDLINE_NEAR),
         "side y": np.tanh((points[:, 1:] - 0.5) / MIDLINE_NEAR),
-        "hub direction": from_hub / (radius + HUB_NEAR),
         "outwardness": radius / (radius + depth + 1e-9),
         "depth": np.sqrt(depth),
         "at wall": np.exp(-depth / WALL_NEAR),
-        "wall direction": weights @ samples.facings,
-        "side gaps": np.exp(-rays[:, :4] * np.repeat(view.sides, 2) / SIDE_NEAR),
-        "ray shares": rays / (rays.sum(1, keepdims=True) + 1e-9),
+        "side gaps": np.exp(-rays * np.repeat(view.sides, 2) / SIDE_NEAR),
         "at corner": np.exp(-to_corner[:, None] / CORNER_NEAR),
         "corner direction": at_corners @ bends,
+        "corner offset": corner_offsets(points, corners),
         "at inner corner": at_corners @ juts[:, None],
-    }, weights
+    }, samples.weights(points)

@@ -13,7 +13,7 @@ from likewise.core.mapping.model import load_model
 from likewise.core.mapping.outline import Outline
 from tools.train.points import paper, statistics, table, training
 from tools.train.points.__main__ import main
-from tools.train.points.answers import STUDY, read_study
+from tools.train.points.answers import STUDY, read_names, read_study
 from tools.train.points.relationships import relationships, similarities
 from tools.train.points.truth import fit_mixture
 
@@ -23,6 +23,12 @@ HEADER = "source,target,query_x,query_y,labeller,answer_x,answer_y\n"
 @pytest.fixture(scope="module")
 def tasks():
     return read_study(STUDY)
+
+
+@pytest.fixture(scope="module")
+def basic_tasks(tasks):
+    """Those on stars, letters and the like: fewer shapes, with more pairs each."""
+    return [task for task in tasks if not task.names[0].startswith("floor")]
 
 
 def study_with(folder, text):
@@ -85,6 +91,24 @@ def test_every_task_is_tested_once_on_unseen_shapes(tasks):
         assert trained.isdisjoint(tested)
 
 
+def test_shapes_set_aside_are_tested_with_each_other_and_never_trained_on(tasks):
+    held = read_names(STUDY / "set_aside.txt")
+    trained, tested = statistics.fold_of(tasks, held)
+    assert (len(held), len(trained), len(tested)) == (24, 350, 67)
+    assert held.isdisjoint(name for index in trained for name in tasks[index].names)
+    assert held.issuperset(name for index in tested for name in tasks[index].names)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("square\nblob\n", "no answers on the shape 'blob'"), (" square \r\n\r\n", "No pair")]
+)
+def test_a_bad_list_of_shapes_to_set_aside_is_explained(tmp_path, text, message):
+    study = study_with(tmp_path, HEADER + "square,circle,50,50,a,50,50\n")
+    (study / "names.txt").write_text(text)
+    with pytest.raises(SystemExit, match=message):
+        main([str(study), "--set-aside", str(study / "names.txt")])
+
+
 def test_the_plain_arrays_predict_what_scikit_learn_does():
     samples = np.random.default_rng(0).random((2000, 5), dtype=np.float32)
     regressor = RandomForestRegressor(5, max_depth=7, min_samples_leaf=9, random_state=0)
@@ -92,7 +116,8 @@ def test_the_plain_arrays_predict_what_scikit_learn_does():
     assert training.as_arrays(regressor).predict(samples.T) == pytest.approx(regressor.predict(samples), abs=1e-6)
 
 
-def test_training_repeats_and_beats_the_bounding_box_on_unseen_shapes(tmp_path, tasks):
+def test_training_repeats_and_beats_the_bounding_box_on_unseen_shapes(tmp_path, basic_tasks):
+    tasks = basic_tasks
     trained, tested = statistics.folds(tasks)[0]
     names = {tasks[index].names for index in trained[::4]}
     rows = (STUDY / "answers.csv").read_text().splitlines(keepends=True)
@@ -108,12 +133,13 @@ def test_training_repeats_and_beats_the_bounding_box_on_unseen_shapes(tmp_path, 
     assert errors[0] < 0.7 * errors[1]
 
 
-def test_the_table_rates_every_method(tasks):
-    scores = table.cross_validate(tasks[::61], progress=print)
+def test_the_table_rates_every_method(basic_tasks):
+    few, one = basic_tasks[::61], basic_tasks[:1]
+    scores = table.cross_validate(few, statistics.folds(few), progress=print)
     assert len(scores) == 6
     assert scores["Random"][0] < scores["Our forest"][0] < scores["The labellers"][0]
     with pytest.raises(LikewiseError, match="Too few shapes"):
-        table.cross_validate(tasks[:1], progress=print)
+        table.cross_validate(one, statistics.folds(one), progress=print)
 
 
 def test_a_spreadsheets_export_is_read(tmp_path):

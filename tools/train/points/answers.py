@@ -67,6 +67,11 @@ def read_study(folder: Path) -> list[MappingTask]:
     ]
 
 
+def read_names(path: Path) -> set[str]:
+    """The names of shapes in a text file, one a line."""
+    return {line.strip() for line in read_text(path).splitlines()} - {""}
+
+
 def _read_shapes(path: Path) -> dict[str, Outline]:
     try:
         rings = json.loads(read_text(path))

@@ -4,12 +4,14 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from likewise.core.arrays import Floats
+from likewise.core.errors import LikewiseError
 
 from .answers import MappingTask
 from .truth import kernels
 
 RANDOM_SETS = 20  # as in the paper
 HELD_SHARE = 0.2  # of the shapes, in each fold
+Fold = tuple[list[int], list[int]]  # the indices of the tasks to train on, and of those to test
 
 
 def agreement(answers: Floats, anywhere: Floats, rng: np.random.Generator) -> float:
@@ -32,11 +34,21 @@ def squared_error(predicted: Floats, true: Floats) -> float:
     return float(np.mean((predicted / max(predicted.sum(), 1e-30) - true / max(true.sum(), 1e-30)) ** 2))
 
 
-def folds(tasks: list[MappingTask]) -> list[tuple[list[int], list[int]]]:
-    """The indices of the tasks to train on and to test, for each fold.
+def fold_of(tasks: list[MappingTask], held: set[str]) -> Fold:
+    """Tests the tasks between two held shapes, and trains on those with none."""
+    tested = [index for index, task in enumerate(tasks) if held.issuperset(task.names)]
+    if unknown := held.difference(*(task.names for task in tasks)):
+        raise LikewiseError(f"The study has no answers on the shape {min(unknown)!r}. Correct the name, or remove it.")
+    if not tested:
+        raise LikewiseError("No pair has both of its shapes set aside. Set aside more shapes.")
+    return [index for index, task in enumerate(tasks) if held.isdisjoint(task.names)], tested
 
-    Every task is tested once, by a model that saw neither of its shapes in any task. (The paper holds out pairs, whose
-    shapes it still trains on.) Each fold greedily holds out the shapes that share the most untested tasks.
+
+def folds(tasks: list[MappingTask]) -> list[Fold]:
+    """Folds that test every task once, by a model that saw neither of its shapes in any task.
+
+    The paper holds out pairs, whose shapes it still trains on. Each fold greedily holds out the shapes that share the
+    most untested tasks.
     """
     names = sorted({name for task in tasks for name in task.names})
     size = max(round(HELD_SHARE * len(names)), 2)
@@ -47,7 +59,7 @@ def folds(tasks: list[MappingTask]) -> list[tuple[list[int], list[int]]]:
         while len(held) < size:
             gains = {name: sum(pair <= held | {name} for pair in untested.values()) for name in names}
             held.add(max((name for name in names if name not in held), key=gains.__getitem__))
-        tested = [index for index, pair in untested.items() if pair <= held]
-        result.append(([index for index, task in enumerate(tasks) if held.isdisjoint(task.names)], tested))
+        trained, tested = fold_of(tasks, held)
+        result.append((trained, [index for index in tested if index in untested]))
         untested = {index: pair for index, pair in untested.items() if index not in tested}
     return result

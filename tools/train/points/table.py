@@ -14,15 +14,14 @@ from likewise.core.mapping.model import SIGMA, PointModel
 from . import paper, training
 from .answers import MappingTask
 from .relationships import NAMES, relationships
-from .statistics import agreement, folds, held_out_ratio, squared_error
+from .statistics import Fold, agreement, held_out_ratio, squared_error
 
 MEASURES = ("ratio", "error", "LHR", "MSE")
 Prediction = tuple[Floats, Floats | None]  # (n, 2) places, and (n, m) likelihoods on the grid if the method has them
 
 
-def cross_validate(tasks: list[MappingTask], progress: Callable[[str], None]) -> dict[str, Floats]:
+def cross_validate(tasks: list[MappingTask], splits: list[Fold], progress: Callable[[str], None]) -> dict[str, Floats]:
     """Each method's mean MEASURES, on shapes that it was not trained on. NaN where a measure does not apply."""
-    splits = folds(tasks)
     if not all(trained for trained, _ in splits):
         raise LikewiseError(
             "Too few shapes to cross-validate: each pair needs another pair with neither of its shapes."

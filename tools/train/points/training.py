@@ -14,6 +14,7 @@ from likewise.core.mapping.forest import Forest
 from likewise.core.mapping.model import (
     FINALISTS,
     FORMAT,
+    GAP_TERMS,
     SHORTLIST,
     SIGMA,
     Guess,
@@ -35,11 +36,11 @@ NEWTON_STEPS = 40
 SETTLED = 0.005
 LEAST_SCALE = 1e-3  # for a cue that never varies in a study, such as corners among round shapes
 
-TREES = 24
-DEPTH = 9
-LEAF = 20
-SAMPLE_SHARE = 0.3  # of the rows, for each tree
-FEATURE_SHARE = 0.2  # of the features, for each split
+TREES = 20  # mapping takes time by trees times depth
+DEPTH = 10
+LEAF = 10
+SAMPLE_SHARE = 0.5  # of the rows, for each tree
+FEATURE_SHARE = 0.4  # of the features, for each split
 EXTRA_CANDIDATES = 12  # candidates a query beyond its finalists, so that the forest knows unlikely places too
 
 
@@ -120,9 +121,9 @@ def fit_guess(lesson: Lesson) -> Guess:
     wanted = lesson.likelihoods * lesson.shares[:, None].astype(np.float32)
     wanted /= np.maximum(wanted.sum(1, keepdims=True), 0.5)  # answers beyond the shortlist count for little
     scales = np.maximum((np.sqrt(lesson.pairs.squares) * wanted).sum((1, 2)) / wanted.sum(), LEAST_SCALE)
-    terms = np.ascontiguousarray(np.vstack(guess_terms(lesson.pairs, scales)).transpose(1, 2, 0))
+    terms = np.vstack([block * factor for block, factor in guess_terms(lesson.pairs, scales)]).transpose(1, 2, 0).copy()
     # Gaps are in typical gaps already; the other terms are of about a tenth of that size.
-    ridge = RIDGE * np.where(np.arange(terms.shape[2]) < 3 * len(scales), 1, 0.1)
+    ridge = RIDGE * np.where(np.arange(terms.shape[2]) < GAP_TERMS, 1, 0.1)
 
     def merit(weights: Floats) -> float:
         fit = (wanted * np.log(softmax(terms @ weights, axis=1) + SURPRISE)).sum(dtype=float)
