@@ -2,23 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import bpy
 import numpy as np
+import shapely
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...core.errors import LikewiseError
 from ...core.geometry.mesh import compact
+from ...core.geometry.surface import Surface
 from ...core.maps.floor_faces import FloorFaces
+from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
 from ...core.maps.soft import SoftTransfer
 from ...core.maps.transfer import PaintedExample, Transfer
+from ...core.maps.under_buildings import built_on, paint_under_buildings
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ...core.steps import Progress, Steps, part_of
 from ..blender.journal import Journal
-from ..blender.maps import Map, listed_images, unticked
+from ..blender.maps import FACE_MATERIALS, RELIEF, Map, listed_images, unticked
 from ..scene.reader import SceneReader
 from ..scene.results import TransferResult
 from ..scene.scale import size_notes
@@ -29,6 +33,7 @@ from .mesh_paint import Values
 from .objects import painted_objects
 from .options import MapsOptions
 from .reading import ExamplePaint
+from .relief import is_shaped, relief_fade
 from .writing import Repaint, commit_all
 
 BATCH = 100_000  # points read between two looks at Esc
@@ -61,19 +66,23 @@ class MapsRun:
         if not any(each.type == "MESH" and each.data.polygons for each in painted_objects(example)):
             raise unpainted
         self._example_paint = ExamplePaint(example, images)
-        look = ExampleLook(self._example_paint)
+        look = ExampleLook(example, self._example_paint)
         if not self._example_paint.maps and look.is_bare:
             raise unpainted
         self._look = look if options.look else None
         self.painted, self.numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
+        painted = [number for number, each in enumerate(self._example_paint.maps) if each != RELIEF]
+        self._under = paint_under_buildings(self._example_paint.paint, example.contents.obstacles, painted)
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
+        self.surfaces: dict[Room, Surface] = {}  # after `plan`: the new ground of each floor that takes relief
         self._values = 0
 
     def plan(self, targets: list[Room], transfer_to: TransferTo) -> Steps[None]:
         """Work out the paint of all the targets, which must be `paintable`. `transfer_to` fits `painted` to one."""
         self._lots = Lots(self._reader, self._example, targets)
         self._transfer_to = lru_cache(1)(transfer_to)  # the planks of one floor follow each other
+        self._built_on = lru_cache(1)(lambda room: built_on(room.floor, room.contents.obstacles))
         rooms_on: dict[SceneObject, list[Room]] = {terrain: [] for terrain in self._lots.terrains_left()}
         for room in targets:
             for holder in room.paint_objects:
@@ -101,29 +110,52 @@ class MapsRun:
 
     def _plan_object(self, holder: SceneObject, rooms: list[Room]) -> Steps[Repaint]:
         """The new paint of the floors that share one object."""
-        lots = self._lots
-        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, lots), self._example_paint.maps
+        repaint, maps = Repaint(self._example, self._example_paint, holder, rooms, self._lots), self._example_paint.maps
         if not rooms:
             return repaint
         repaint.look = self._look
         is_baked = self._options.output == "IMAGE"
-        baked = [number for number in self.numbers if is_baked and maps[number].kind != "MATERIALS"]
-        stored = {
-            number: to for number in self.numbers if number not in baked and (to := repaint.destination(maps[number]))
-        }
+        fades = {} if is_baked else self._fades(repaint, rooms)
+        numbers = [number for number in self.numbers if fades or maps[number] != RELIEF]
+        baked = [number for number in numbers if is_baked and maps[number].kind != "MATERIALS"]
+        stored = {number: to for number in numbers if number not in baked and (to := repaint.destination(maps[number]))}
         repaint.find_hand_paint(list(stored.values()))
         if baked:
             axis = float(np.arctan2(holder.matrix[1, 0], holder.matrix[0, 0]))
             repaint.bake = Bake(repaint.obj, repaint.sheet, axis, self._options.resolution)
         if any(not channel.map_numbers.isdisjoint(stored) for _, channel in self._example_paint.paint.channels):
-            yield from part_of(repaint.refine(self._options.subdivide and not is_baked), 0.0, 0.3)
+            yield from part_of(self._cut(repaint, stored), 0.0, 0.3)
         for index, room in enumerate(rooms):
             start, end = (0.3 + 0.7 * done / len(rooms) for done in (index, index + 1))
-            yield from part_of(self._paint_floor(room, lots.number_of(room), repaint, stored, baked), start, end)
+            own = {number: to for number, to in stored.items() if to != RELIEF or room in fades}
+            yield from part_of(self._paint_floor(room, repaint, own, baked, fades.get(room)), start, end)
         return repaint
 
+    def _cut(self, repaint: Repaint, stored: dict[int, Map]) -> Steps[None]:
+        """Relief and face materials show every face, so they get the finest grid, however coarse the example is."""
+        allowed = self._options.subdivide and self._options.output == "MESH"
+        detail = self._example_paint.detail if {RELIEF, FACE_MATERIALS}.isdisjoint(stored.values()) else 0.0
+        yield from part_of(repaint.refine(allowed, detail), 0.0, 0.7)
+        for number, paint_map in stored.items():
+            for room in list(repaint.faces_of) if allowed and paint_map == FACE_MATERIALS else ():
+                yield from part_of(repaint.follow_contours(room, partial(self._labels, number, room)), 0.7, 1.0)
+
+    def _labels(self, number: int, room: Room, points: Floats) -> Steps[Ints]:
+        (values,) = yield from self._read(points, [number], room)
+        return values[:, 0]
+
+    def _fades(self, repaint: Repaint, rooms: list[Room]) -> dict[Room, Fade]:
+        """For the floors that take the example's relief."""
+        if all(self._example_paint.maps[number] != RELIEF for number in self.numbers):
+            return {}
+        fades = {room: fade for room in rooms if (fade := relief_fade(self._example, room))}
+        for room in rooms:
+            if room not in fades and is_shaped(repaint.obj.data):
+                repaint.notes[room].append(f"'{room.name}' keeps its shape, which you have changed.")
+        return fades
+
     def _paint_floor(
-        self, room: Room, lot: int, repaint: Repaint, stored: dict[int, Map], baked: list[int]
+        self, room: Room, repaint: Repaint, stored: dict[int, Map], baked: list[int], fade: Fade | None
     ) -> Steps[None]:
         yield Progress(f"Painting {room.name}", 0.0)
         kinds: dict[tuple[Domain, Domain], list[int]] = {}
@@ -134,12 +166,16 @@ class MapsRun:
             points, order = _points(repaint.faces_of[room], domain, spots)
             found = yield from self._read(points, numbers, room)
             for number, values in zip(numbers, found, strict=True):
+                if fade and stored[number] == RELIEF:
+                    uneven = np.flatnonzero(values)
+                    values[uneven, 0] *= fade.weights(points[uneven])
+                    self.surfaces[room] = fade.surface(repaint.faces_of[room], values[:, 0])
                 repaint.add(room, stored[number], values[order])
         if repaint.bake:
             pixels, points = repaint.bake.pixels_of(room.floor, room.owns_its_paint)
             found = yield from self._read(points, baked, room)
             for number, values in zip(baked, found, strict=True):
-                repaint.bake.add(self._example_paint.maps[number], pixels, values, lot)
+                repaint.bake.add(self._example_paint.maps[number], pixels, values, self._lots.number_of(room))
         names = {number: paint_map.name for number, paint_map in stored.items()} | {
             n: self._example_paint.maps[n].name for n in baked
         }
@@ -160,6 +196,9 @@ class MapsRun:
             batches = self._transfer_to(room).values(points[start : start + BATCH], numbers)
             for whole, batch in zip(found, batches, strict=True):
                 whole[start : start + BATCH] = batch
+        for number, values in zip(numbers, found, strict=True):
+            if number in self._under:
+                values[shapely.contains_xy(self._built_on(room), *points.T)] = self._under[number]
         return found
 
     def result(self, room: Room) -> MapsResult:

@@ -11,7 +11,7 @@ from ...geometry.graphs import connected
 from ...geometry.indexing import members_of, totals
 from ...geometry.plane import nearest
 from ...geometry.segments import Segments
-from ..dimensions import LARGEST_OPEN_ROOM
+from ..dimensions import EDGE_SLACK, LARGEST_OPEN_ROOM
 from ..floor import Floor
 from ..item import ItemShape
 from .fence import Fence, Gateway, Tier, TierType, Unfenced
@@ -23,18 +23,24 @@ WIDEST_GATEWAY = 10.0  # m; a wider gap is a stretch with no fence
 SHORTEST_FENCE = 6.0  # m
 WIDEST_BAY = 6.0  # m; a longer panel is there once for each side
 MOST = 0.6  # the share that counts as most
+LEAST_FENCED = 0.3  # of the boundary, by a fence without posts that does not run from corner to corner
 CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbery
 CORNER_TURN = np.radians(35)  # the least turn of the boundary at a corner
 AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
+GATE_LEAVES = 2  # at most; a fence may have one gate for the drive and one for the path
 WIDEST_GATEPOST = 0.9  # m
+
+
+def may_be_fenced(floor: Floor) -> bool:
+    """Whether nothing says that a floor is indoors."""
+    return floor.is_outdoors or not floor.surface.is_level or not (floor.windows or np.isfinite(floor.ceiling))
 
 
 def find_fences(floor: Floor, shapes: Sequence[ItemShape]) -> list[Fence]:
     """The largest first. Items that the artist has given a role or a group are of none."""
-    is_room = floor.windows or np.isfinite(floor.ceiling) or floor.polygon.area < LARGEST_OPEN_ROOM
-    if not shapes or (is_room and floor.surface.is_level and not floor.is_outdoors):
-        return []
-    return _FenceFinder(floor, shapes).fences()
+    fences = _FenceFinder(floor, shapes).fences() if shapes and may_be_fenced(floor) else []
+    is_garden = floor.is_outdoors or not floor.surface.is_level or floor.polygon.area >= LARGEST_OPEN_ROOM
+    return [fence for fence in fences if is_garden or (fence.posts and fence.thickness < THIN)]
 
 
 class _FenceFinder:
@@ -45,6 +51,7 @@ class _FenceFinder:
         self.perimeter = float(self.boundary.last[0])
         self.parts = parts = fence_parts(shapes, floor, self.boundary)
         self.free = np.array([not (shapes[item].role or shapes[item].group) for item in parts.item], dtype=bool)
+        self.free &= (parts.length < WIDEST_BAY) | np.array([shapes[item].can_stretch for item in parts.item], bool)
         edges = self.boundary.boxes
         self.corners = self.boundary.starts[np.abs(np.angle(edges.axis / np.roll(edges.axis, 1))) > CORNER_TURN]
 
@@ -83,11 +90,12 @@ class _FenceFinder:
         return rows if self.parts.length[rows].sum() < CROWDED * self._covered(self.parts[rows]) else rows[:0]
 
     def _is_gate(self, parts: FenceParts) -> Bools:
-        """A gate may have the size of a panel. Then it is the odd mesh among many that are alike."""
-        _, sorts, counts = np.unique(
-            [self.shapes[item].vertex_count for item in parts.item], return_inverse=True, return_counts=True
-        )
-        is_odd = (counts[sorts] <= 2) & (counts.max() > 4) & (counts[counts <= 2].sum() <= 4)
+        """A gate may have about the size of a panel. Then it is the odd one among many that are just alike."""
+        vertices = [self.shapes[item].vertex_count for item in parts.item]
+        measures = np.column_stack([vertices, np.round((parts.height - np.median(parts.height)) / PLAY)]) + 0.0
+        _, sorts, counts = np.unique(measures, axis=0, return_inverse=True, return_counts=True)
+        is_rare = counts <= GATE_LEAVES
+        is_odd = is_rare[sorts.ravel()] & (counts[is_rare].sum() <= 2 * GATE_LEAVES < counts.max())
         is_panel = ~parts.is_round & ~parts.is_routed & (parts.length > NARROWEST_GATE) & (parts.length < WIDEST_BAY)
         return is_odd & is_panel & (self._from_corners(parts) > parts.length / 2 + AT_CORNER)
 
@@ -105,8 +113,10 @@ class _FenceFinder:
             rows = like[is_on_line[like]]
             if len(rows) and (found := self._accompanying(self.parts[rows], across[rows], tiers)):
                 tiers.append(found)
+        if max(np.median(tier.parts.offset) for tier in tiers) < -EDGE_SLACK:
+            return None  # it is the neighbour's
         fence = self._with_gaps(Fence(tiers, offset, [], []))
-        return fence if len(tiers) > 1 or not self._is_mere_row(fence) else None
+        return fence if fence.posts or not self._is_mere_row(fence) else None
 
     def _accompanying(self, parts: FenceParts, across: Floats, tiers: list[Tier]) -> Tier | None:
         """The tier that some like parts on a fence's line make, if they are found all along it."""
@@ -127,7 +137,8 @@ class _FenceFinder:
 
     def _slopes(self, parts: FenceParts) -> Floats:
         """A part rises if it is tilted, or if it is higher than its like where the ground rises."""
-        sheared = np.sign(parts.rise) * np.minimum(np.abs(parts.rise), parts.height - parts.height.min())
+        least = np.quantile(parts.height, 0.1)
+        sheared = np.sign(parts.rise) * np.minimum(np.abs(parts.rise), np.maximum(parts.height - least, 0))
         slopes = sheared / parts.length
         for row, item in enumerate(parts.item):
             if (up := self.shapes[item].up) is not None and not parts.is_routed[row]:
@@ -176,7 +187,7 @@ class _FenceFinder:
                 ends = self._end(fence, before, 1), self._end(fence, after, -1)
                 rows = self._standing_between(*ends, free)
                 free[rows] = False
-                gateways.append(Gateway(complex(points[4]), *ends, self.parts.item[rows], self.parts.boxes[rows]))
+                gateways.append(Gateway(complex(points[4]), *ends, self.parts[rows]))
                 continue
             for end in np.flatnonzero(at_corners):
                 points[-end] = self.corners[distances[end].argmin()]
@@ -203,10 +214,12 @@ class _FenceFinder:
         return np.flatnonzero(free & is_there & is_slim & ~self.parts.is_routed & ~self.parts.is_round)
 
     def _is_mere_row(self, fence: Fence) -> bool:
-        """Whether like items only stand along part of one side, as planters or benches do."""
+        """Whether like items only stand along part of a side or in a corner, as planters or benches do."""
         parts = fence.tiers[0].parts
         turns_a_corner = (parts.boxes.axis / parts.boxes.axis[0]).real.min() < ALONG
-        return not turns_a_corner and not all(all(each.at_corners) for each in fence.unfenced)
+        is_long = turns_a_corner and self._covered(parts) > LEAST_FENCED * self.perimeter
+        has_whole_sides = fence.offset < AT_CORNER and all(all(each.at_corners) for each in fence.unfenced)
+        return not (is_long or has_whole_sides)
 
     def _in_line_with(self, earlier: list[Fence], fence: Fence) -> Fence:
         """A fence of another make that carries on from an earlier one takes its line, so that they still meet."""
