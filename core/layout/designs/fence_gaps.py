@@ -11,8 +11,8 @@ from ...geometry.boxes import Boxes, collides
 from ...geometry.plane import as_points, as_xy
 from ...scene.dimensions import HEADROOM
 from ...scene.items.fence import Fence, Gateway, Unfenced
-from ...scene.items.fence_finding import WIDEST_GATEWAY
 from ...scene.items.fence_parts import LOWEST_TOP, boundary_of
+from ...scene.items.fenced_boundary import WIDEST_GATEWAY
 from ..outline.clearances import door_clearances
 from ..target.space import TargetSpace
 from .fence_line import SHORTEST_BAY, FenceLine
@@ -22,6 +22,7 @@ BoundaryMap = Callable[[Floats], Floats]
 
 SAMPLES = 16  # round the example, whose places tell whether the target is a mirror image
 TO_CORNER = 0.08  # of the perimeter; a fence that ended at a corner goes this far to do so again
+WAY_IN = 4.0  # m; a stretch with no fence shrinks no further, since it may be the only way in
 SLIDES = 0.05 * np.arange(200)[:, None] * [1, -1]  # m by which a gateway may give way, nearest first
 
 
@@ -74,7 +75,9 @@ class FenceGaps:
             if np.abs(steps).min(initial=np.inf) < TO_CORNER * line.perimeter:
                 ends[end] += steps[np.abs(steps).round(6).argmin()]
         first, last = ends[::-1] if self.is_mirrored else ends
-        return float(first), float(last)
+        least = min(np.abs(np.diff(unfenced.points)).sum(), WAY_IN)
+        widening = max(least - (last - first), 0) / 2
+        return float(first - widening), float(last + widening)
 
     def _place(self, gateway: Gateway, wanted: float) -> None:
         """At the nearest station where it is clear of the other gateways and, if it has a gate, of the corners."""

@@ -11,8 +11,8 @@ from ...geometry.indexing import occurrences
 from ...geometry.plane import Motions, Points, as_xy, nearest, turns_along
 from ...geometry.routes import Route
 from ...scene.items.fence import Fence, Tier
-from ...scene.items.fence_finding import CORNER_TURN, WIDEST_GATEPOST
 from ...scene.items.fence_parts import THIN, FenceParts
+from ...scene.items.fenced_boundary import CORNER_TURN, WIDEST_GATEPOST
 from ..stretch import KEPT_END, Stretch
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -72,9 +72,9 @@ class _FenceLaying:
             return Laid.joined(parts)
         tiers = self._fence.tiers
         for tier_type in ("CORNER", "POST"):
-            posts = [self._post_places(tier) for tier in tiers if tier.type == tier_type]
-            parts += map(self._copies, [tier for tier in tiers if tier.type == tier_type], posts)
-            self.posts = np.concatenate([self.posts, *(places.centre for places in posts)])
+            posts = {tier: self._post_places(tier) for tier in tiers if tier.type == tier_type}
+            parts += [self._copies(tier, places) for tier, places in posts.items()]
+            self.posts = np.concatenate([self.posts, *(places.centre for places in posts.values())])
         parts += [self._copies(tier, self._places(tier)) for tier in tiers if tier.type in ("PANEL", "PICKET")]
         parts += [self._routed(tier) for tier in tiers if tier.type == "ROUTE"]
         stacks = self._stacks.of_item[self._fence.tier_items]
@@ -118,8 +118,8 @@ class _FenceLaying:
         parts = tier.parts[rows]
         centres = places.centre + 1j * places.axis * tier.across[rows] * (tier.type == "PICKET")
         motions = Motions.taking(parts.boxes.centre, centres, places.axis / parts.boxes.axis)
-        ends = (self._surface.heights(as_xy(centres + way * places.axis * places.length / 2)) for way in (-1, 1))
-        first, last = ends
+        half = places.axis * places.length / 2
+        first, last = self._surface.heights(as_xy(centres - half)), self._surface.heights(as_xy(centres + half))
         laid = self._standing(parts.item, motions, (first + last) / 2 - self._before.heights(as_xy(parts.boxes.centre)))
         if not places.length.any():
             return laid
@@ -189,10 +189,8 @@ class _FenceLaying:
 def _posts_among(boxes: Boxes) -> Points:
     """The centres of those that stand on the ground, and are about as long as thick."""
     sides = 2 * as_xy(boxes.half)
-    is_post = (
-        (np.ptp(sides, axis=1) < THIN) & (sides.max(1) < WIDEST_GATEPOST) & (boxes.low < THIN) & (boxes.high > THIN)
-    )
-    return boxes.centre[is_post]
+    is_square = (np.ptp(sides, axis=1) < THIN) & (sides.max(1) < WIDEST_GATEPOST)
+    return boxes.centre[is_square & (boxes.low < THIN) & (boxes.high > THIN)]
 
 
 def _rounded(values: Floats, step: float) -> Floats:

@@ -13,7 +13,7 @@ from ...geometry.warp import Warp
 from ...mapping.alignment import as_ranked, rank_alignments
 from ...mapping.mapper import Mapper
 from ...mapping.pads import Pads
-from ...scene.items.fence_finding import WIDEST_GATEWAY
+from ...scene.items.fenced_boundary import WIDEST_GATEWAY
 from ..example.colliders import obstacle_colliders, paved_colliders
 from ..example.ground_limits import GroundLimits
 from ..example.situation import Situation

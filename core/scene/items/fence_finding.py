@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.boxes import Boxes, gaps, near_pairs
+from ...geometry.boxes import gaps, near_pairs
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of, totals
 from ...geometry.plane import as_xy, nearest
@@ -15,23 +15,19 @@ from ...geometry.segments import Segments
 from ..dimensions import EDGE_SLACK, LARGEST_OPEN_ROOM
 from ..floor import Floor
 from ..item import ItemShape
-from .fence import Fence, Gateway, Tier, TierType, Unfenced
-from .fence_parts import ALONG, PLAY, SHORT, THIN, FenceParts, boundary_of, fence_parts, find_like_parts
+from .fence import Fence, Tier, TierType
+from .fence_parts import ALONG, PLAY, THIN, FenceParts, fence_parts, find_like_parts
+from .fenced_boundary import AT_CORNER, NARROWEST_GATE, FencedBoundary
 from .standing import base_boxes, is_tree, item_boxes
 
 CLOSED = 0.3  # m between two pickets or bushes, at most
 RAIL = 0.07  # m; no thicker one lies between the posts and the pickets of one fence
-NARROWEST_GATE = 0.7  # m; a narrower gap holds a post
-WIDEST_GATEWAY = 10.0  # m; a wider gap is a stretch with no fence
 SHORTEST_FENCE = 6.0  # m
 WIDEST_BAY = 6.0  # m; a longer panel is there once for each side
 MOST = 0.6  # the share that counts as most
 LEAST_FENCED = 0.3  # of the boundary, by a fence without posts that does not run from corner to corner
 CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbery
-CORNER_TURN = np.radians(35)  # the least turn of the boundary at a corner
-AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
 GATE_LEAVES = 2  # at most; a fence may have one gate for the drive and one for the path
-WIDEST_GATEPOST = 0.9  # m
 
 
 def may_be_fenced(floor: Floor) -> bool:
@@ -56,13 +52,10 @@ class _FenceFinder:
     """Rows are those of `parts`. A fence is led by the like parts that close it: panels, pickets, rails or bushes."""
 
     def __init__(self, floor: Floor, shapes: Sequence[ItemShape]) -> None:
-        self.shapes, self.boundary, self._polygon = shapes, boundary_of(floor), floor.polygon
-        self.perimeter = float(self.boundary.last[0])
-        self.parts = parts = fence_parts(shapes, floor, self.boundary)
+        self.shapes, self.boundary, self._polygon = shapes, FencedBoundary(floor), floor.polygon
+        self.parts = parts = fence_parts(shapes, floor, self.boundary.track)
         self.free = np.array([not (shapes[item].role or shapes[item].group) for item in parts.item], dtype=bool)
         self.free &= (parts.length < WIDEST_BAY) | np.array([shapes[item].can_stretch for item in parts.item], bool)
-        edges = self.boundary.boxes
-        self.corners = self.boundary.starts[np.abs(np.angle(edges.axis / np.roll(edges.axis, 1))) > CORNER_TURN]
 
     def fences(self) -> list[Fence]:
         parts, found = self.parts, list[Fence]()
@@ -97,7 +90,7 @@ class _FenceFinder:
         is_beside &= (boxes.axis[i] / boxes.axis[j]).real > np.cos(np.radians(3))
         meets = ~is_beside & (gaps(boxes[i], boxes[j]) < np.where(is_board[i], NARROWEST_GATE, CLOSED))
         chains = connected(len(rows), i[meets], j[meets])
-        reach = parts.length + np.where(parts.is_short, self._gap(parts), 0)
+        reach = parts.length + parts.is_short * min(_usual_gap(parts), CLOSED)
         lengths = totals(chains, reach)[chains]
         is_long = lengths > SHORTEST_FENCE / 2
         if reach[is_long].sum() < max(SHORTEST_FENCE, MOST * reach.sum() * (not is_board.all())):
@@ -105,7 +98,7 @@ class _FenceFinder:
         # A single panel between the gate and the drive is as far from the boundary as the others.
         is_level = nearest(parts.offset[is_long] + 0j, parts.offset + 0j, 1)[0][:, 0] < THIN
         rows = rows[(is_long | is_level) & ~self._is_gate(parts)]
-        return rows if self.parts.length[rows].sum() < CROWDED * self._covered(self.parts[rows]) else rows[:0]
+        return rows if self.parts.length[rows].sum() < CROWDED * self.boundary.covered(self.parts[rows]) else rows[:0]
 
     def _is_gate(self, parts: FenceParts) -> Bools:
         """A gate may have about the size of a panel. Then it is the odd one among many that are just alike."""
@@ -115,7 +108,7 @@ class _FenceFinder:
         is_rare = counts <= GATE_LEAVES
         is_odd = is_rare[sorts.ravel()] & (counts[is_rare].sum() <= 2 * GATE_LEAVES < counts.max())
         is_panel = ~parts.is_round & ~parts.is_routed & (parts.length > NARROWEST_GATE) & (parts.length < WIDEST_BAY)
-        return is_odd & is_panel & (self._from_corners(parts) > parts.length / 2 + AT_CORNER)
+        return is_odd & is_panel & (self.boundary.from_corners(parts) > parts.length / 2 + AT_CORNER)
 
     def _fence(self, leading: Ints, likes: list[Ints]) -> Fence | None:
         parts = self.parts[leading]
@@ -134,22 +127,23 @@ class _FenceFinder:
                 tiers.append(found)
         if max(np.median(tier.parts.offset) for tier in tiers) < -EDGE_SLACK:
             return None  # it is the neighbour's
-        fence = self._with_gaps(Fence(tiers, offset, [], []))
+        fence = self.boundary.with_gaps(Fence(tiers, offset, [], []), self.parts[self.free])
         return fence if fence.posts or not self._is_mere_row(fence) else None
 
     def _accompanying(self, parts: FenceParts, across: Floats, tiers: list[Tier]) -> Tier | None:
         """The tier that some like parts on a fence's line make, if they are found all along it."""
-        covered = self._covered(tiers[0].parts)
-        if not parts.is_short.all() or self._gap(parts) < CLOSED:
-            return self._tier(_filling_type(parts), parts, across) if self._covered(parts) > MOST * covered else None
+        covered = self.boundary.covered(tiers[0].parts)
+        if not parts.is_short.all() or _usual_gap(parts) < CLOSED:
+            is_all_along = self.boundary.covered(parts) > MOST * covered
+            return self._tier(_filling_type(parts), parts, across) if is_all_along else None
         posts = self._tier("POST", parts, across)
         if len(parts) > 2 and posts.pitch < WIDEST_BAY and len(parts) * posts.pitch > MOST * covered:
             return posts
-        at_corners = self._from_corners(parts) < AT_CORNER
+        at_corners = self.boundary.from_corners(parts) < AT_CORNER
         return self._tier("CORNER", parts[at_corners], across[at_corners]) if at_corners.sum() > 1 else None
 
     def _tier(self, tier_type: TierType, parts: FenceParts, across: Floats) -> Tier:
-        gap, length = self._gap(parts), float(np.median(parts.length))
+        gap, length = _usual_gap(parts), float(np.median(parts.length))
         if tier_type == "PANEL" and (length > WIDEST_BAY or gap > NARROWEST_GATE):
             gap, length = 0.0, np.inf
         return Tier(tier_type, parts, across, self._slopes(parts), max(length + gap, PLAY), gap)
@@ -164,93 +158,23 @@ class _FenceFinder:
                 slopes[row] = -(complex(*up[:2]) / parts.boxes.axis[row]).real / up[2]
         return slopes
 
-    def _gap(self, parts: FenceParts) -> float:
-        """The usual space between like parts that follow each other on one side."""
-        boxes = parts.boxes
-        is_straight = (boxes.axis[1:] / boxes.axis[:-1]).real > ALONG
-        spaces = boxes[:-1].local(boxes.centre[1:]).real - boxes.half.real[:-1] - boxes.half.real[1:]
-        return float(np.median(spaces[is_straight])) if is_straight.any() else np.inf
-
-    def _breaks(self, parts: FenceParts) -> tuple[Ints, Ints, Floats]:
-        """The parts before and after each gap that is wider than a post, and its length along the boundary."""
-        starts, ends = parts.station - parts.length / 2, parts.station + parts.length / 2
-        after = np.argsort(starts, kind="stable")
-        furthest = np.maximum.accumulate(ends[after])
-        before = np.roll(after[np.searchsorted(furthest, furthest)], 1)
-        lengths = starts[after] - ends[before]
-        lengths[0] += self.perimeter
-        is_open = (lengths > NARROWEST_GATE) & (
-            (before == after) | (gaps(parts.boxes[before], parts.boxes[after]) > NARROWEST_GATE)
-        )
-        is_open |= lengths > WIDEST_GATEWAY
-        return before[is_open], after[is_open], lengths[is_open]
-
-    def _covered(self, parts: FenceParts) -> float:
-        """The length of boundary that some parts close."""
-        return self.perimeter - float(self._breaks(parts)[2].sum()) if len(parts) else 0.0
-
-    def _from_corners(self, parts: FenceParts) -> Floats:
-        """How far each part is from a corner of its own line."""
-        distances = np.abs(parts.boxes.centre[:, None] - self.corners).min(1, initial=np.inf)
-        return distances - np.sqrt(2) * np.abs(parts.offset)
-
-    def _with_gaps(self, fence: Fence) -> Fence:
-        parts, gateways, unfenced = fence.tiers[0].parts, [], []
-        free = self.free & ~np.isin(self.parts.item, fence.tier_items)
-        for before, after, length in zip(*self._breaks(parts), strict=True):
-            first = parts.station[before] + parts.length[before] / 2
-            points = self.boundary.at((first + np.linspace(0, length, 9)) % self.perimeter)
-            distances = np.abs(points[[0, -1], None] - self.corners)
-            at_corners = distances.min(1, initial=np.inf) < AT_CORNER + np.abs(parts.offset[[before, after]])
-            if length < WIDEST_GATEWAY and not at_corners.all():
-                ends = self._end(fence, before, 1), self._end(fence, after, -1)
-                rows = self._standing_between(*ends, free)
-                free[rows] = False
-                gateways.append(Gateway(complex(points[4]), *ends, self.parts[rows]))
-                continue
-            for end in np.flatnonzero(at_corners):
-                points[-end] = self.corners[distances[end].argmin()]
-            unfenced.append(Unfenced(points, (bool(at_corners[0]), bool(at_corners[1]))))
-        return replace(fence, gateways=gateways, unfenced=unfenced)
-
-    def _end(self, fence: Fence, row: int, way: int) -> complex:
-        """Where the bay of a leading part ends, at a gap: by the post there, if it has one."""
-        tier = fence.tiers[0]
-        box = tier.parts.boxes[row]
-        end = box.centre + way * box.axis * (box.half.real + tier.gap / 2)
-        if fence.posts is not None:
-            shifts = ((fence.posts.parts.boxes.centre - end) / box.axis)[
-                np.abs(fence.posts.parts.boxes.centre - end) < SHORT / 2
-            ]
-            end += box.axis * shifts.real[:1].sum()
-        return complex(end)
-
-    def _standing_between(self, start: complex, end: complex, free: Bools) -> Ints:
-        """The gate and the piers of a gap. An open gate reaches its line at the hinge only."""
-        boxes = self.parts.boxes
-        is_slim = np.minimum(self.parts.length, self.parts.thickness) < WIDEST_GATEPOST
-        is_there = gaps(Boxes.along(np.array([start]), np.array([end])), boxes) < THIN / 2
-        return np.flatnonzero(free & is_there & is_slim & ~self.parts.is_routed & ~self.parts.is_round)
-
     def _is_mere_row(self, fence: Fence) -> bool:
-        """Whether like items only stand along part of a side or in a corner, as planters or benches do."""
+        """Whether like items only stand here and there, or along part of a side, as planters or benches do."""
         parts = fence.tiers[0].parts
         turns_a_corner = (parts.boxes.axis / parts.boxes.axis[0]).real.min() < ALONG
-        is_long = turns_a_corner and self._covered(parts) > LEAST_FENCED * self.perimeter
+        is_long = turns_a_corner and self.boundary.covered(parts) > LEAST_FENCED * self.boundary.perimeter
         has_whole_sides = fence.offset < AT_CORNER and all(all(each.at_corners) for each in fence.unfenced)
-        return not (is_long or has_whole_sides)
+        is_sparse = sum(each.width for each in fence.gateways) > MOST * self.boundary.covered(parts)
+        return is_sparse or not (is_long or has_whole_sides)
 
     def _in_line_with(self, earlier: list[Fence], fence: Fence) -> Fence:
         """A fence of another make that carries on from an earlier one takes its line, so that they still meet."""
-        own = fence.tiers[0].parts
+        own, covered = fence.tiers[0].parts, self.boundary.covered
         for other in earlier:
-            both = FenceParts.joined([own, other.tiers[0].parts])
-            is_beside = self._covered(both) < self._covered(other.tiers[0].parts) + MOST * self._covered(own)
-            if (
-                not is_beside
-                and abs(other.offset - fence.offset) < AT_CORNER
-                and abs(other.thickness - fence.thickness) < THIN
-            ):
+            theirs = other.tiers[0].parts
+            carries_on = covered(FenceParts.joined([own, theirs])) > covered(theirs) + MOST * covered(own)
+            is_near = abs(other.offset - fence.offset) < AT_CORNER
+            if carries_on and is_near and abs(other.thickness - fence.thickness) < THIN:
                 return replace(fence, offset=other.offset)
         return fence
 
@@ -260,3 +184,11 @@ def _filling_type(parts: FenceParts) -> TierType:
         return "ROUTE"
     is_picket = parts.is_short & (parts.thickness < THIN)
     return "PICKET" if (is_picket | parts.is_round).all() else "PANEL"
+
+
+def _usual_gap(parts: FenceParts) -> float:
+    """The usual space between like parts that follow each other on one side."""
+    boxes = parts.boxes
+    is_straight = (boxes.axis[1:] / boxes.axis[:-1]).real > ALONG
+    spaces = boxes[:-1].local(boxes.centre[1:]).real - boxes.half.real[:-1] - boxes.half.real[1:]
+    return float(np.median(spaces[is_straight])) if is_straight.any() else np.inf

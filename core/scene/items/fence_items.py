@@ -8,11 +8,10 @@ import numpy as np
 import shapely
 
 from ...geometry.indexing import members_of
-from ...geometry.mesh import merged
-from ...geometry.plane import as_points
+from ...geometry.plane import Points, as_points
 from ...geometry.routes import Route
 from ...geometry.segments import Segments
-from ...geometry.transforms import rotation
+from ...geometry.transforms import rotation, transformed
 from ..floor import Floor
 from ..item import Item
 from ..objects import SceneObject
@@ -23,7 +22,7 @@ from .index import SceneIndex
 
 FEWEST_FENCE_PARTS, MOST_FENCE_PARTS = 10, 5000  # of a fence in one mesh; four walls are fewer, and leaves are more
 NEARLY_ALL = 0.8  # of its parts are posts, panels and the like, if a hierarchy or a mesh is a fence
-WIDTH_SAMPLES = 2000  # vertices from which the thickness of a fence along a curve is taken
+SAMPLED_MESHES, SAMPLED_VERTICES = 100, 2000  # of an item, which tell where it stands and how thick it is
 
 
 def with_fences_apart(items: Sequence[Item], floor: Floor, index: SceneIndex) -> tuple[list[Item], list[Item]]:
@@ -38,10 +37,8 @@ def with_fences_apart(items: Sequence[Item], floor: Floor, index: SceneIndex) ->
     # A bush may be a stem and a crown, and a gate a frame and its bars.
     tiers = [tier for fence in fences for tier in fence.tiers if fence.thickness < THIN or tier.type != "PICKET"]
     finished = {everything[row] for tier in tiers for row in tier.parts.item}
-    is_fence = {
-        item: np.mean([part in fenced for part in parts[item]]) > NEARLY_ALL for item in items if len(parts[item]) > 1
-    }
-    items = [part for item in items for part in (parts[item] if is_fence.get(item) else [item])]
+    apart = {item for item in items if sum(part in fenced for part in parts[item]) > NEARLY_ALL * len(parts[item])}
+    items = [part for item in items for part in (parts[item] if item in apart else [item])]
     return [item for item in items if item in finished], [item for item in items if item not in finished]
 
 
@@ -72,8 +69,7 @@ def _joined_by_routes(items: Sequence[Item], floor: Floor, index: SceneIndex) ->
 
 
 def _as_strip(item: Item, line: shapely.LineString) -> Item:
-    shape, vertices = item.shape, merged([each for obj in item.objects for each in obj.meshes]).vertices
-    samples = as_points(vertices[:: 1 + len(vertices) // WIDTH_SAMPLES, :2])
+    shape, samples = item.shape, _samples(item)
     width = max(2 * float(np.quantile(Segments([as_points(line.coords)]).nearest(samples)[0], NEARLY_ALL)), PLAY)
     strip = line.buffer(width / 2, cap_style="flat", join_style="bevel")
     own = shapely.transform(strip, lambda points: (points - shape.centre) @ rotation(shape.angle))
@@ -85,16 +81,26 @@ def _parts_of(item: Item, floor: Floor, index: SceneIndex) -> list[Item]:
     shape, root = item.shape, item.root
     if shape.size.max() < WIDEST_BAY or shape.route is not None or any(obj.mark for obj in item.objects):
         return [item]
-    if not floor.polygon.exterior.dwithin(shapely.box(*np.tile(shape.centre, 2)), shape.size.min() / 2 + FARTHEST):
+    samples = _samples(item)
+    if not len(samples) or np.mean(boundary_of(floor).nearest(samples)[0] < FARTHEST) < NEARLY_ALL:
         return [item]
     if len(item.objects) > 1:
         branches = [[obj for obj in child.family() if obj in item.objects] for child in root.children]
         shown = [branch for branch in ([root], *branches) if any(obj.meshes for obj in branch)]
         is_one_tree = sum(map(len, branches)) + 1 == len(item.objects)
-        return (
-            [part for each in index.items(shown) for part in _parts_of(each, floor, index)] if is_one_tree else [item]
-        )
+        if not is_one_tree:
+            return [item]
+        return [part for each in index.items(shown) for part in _parts_of(each, floor, index)]
     return index.items([clump] for clump in index.once(_components, root)) or [item]
+
+
+def _samples(item: Item) -> Points:
+    """Some of its vertices, from above."""
+    meshes = [each for obj in item.objects for each in obj.meshes]
+    meshes = meshes[:: 1 + len(meshes) // SAMPLED_MESHES]
+    step = 1 + sum(len(mesh.vertices) for mesh, _ in meshes) // SAMPLED_VERTICES
+    points = [transformed(matrix, mesh.vertices[::step])[:, :2] for mesh, matrix in meshes]
+    return as_points(np.concatenate([np.empty((0, 2)), *points]))
 
 
 def _components(obj: SceneObject) -> list[SceneObject]:

@@ -106,8 +106,9 @@ def find_like_parts(parts: FenceParts) -> Ints:
     for values, allowed in zip((thickness, height, middle), plays, strict=True):
         are_alike &= np.abs(values[:, None] - values) < np.maximum(allowed[:, None], allowed)
     likes = connected(len(distinct), *np.nonzero(are_alike))[rows.ravel()]
-    # A few short ones are panels that were cut, and many are posts.
-    likes = 2 * likes + (parts.is_short & (totals(likes, parts.is_short * 1.0) > FEW_CUT * np.bincount(likes))[likes])
+    is_rare = (totals(likes, parts.is_short * 1.0) < FEW_CUT * np.bincount(likes))[likes]
+    is_cut_panel = is_rare & (parts.length > OBLONG * parts.thickness)
+    likes = 2 * likes + (parts.is_short & ~is_cut_panel)
 
     i, j = near_pairs(boxes, boxes, THIN)
     local = boxes[i].local(boxes.centre[j])

@@ -155,3 +155,10 @@ def test_the_fence_of_the_lot_next_door_is_not_read_as_the_examples(offset):
     before = places()
     (again,) = likewise.transfer_layout(example, next_door)
     assert not displaced(before) and len(again.left_out) == len(result.left_out)
+
+
+def test_the_fence_of_a_garden_as_small_as_a_room_travels():
+    add_fence([7.9 + 0.1j, 7.9 + 11.9j, 0.1 + 11.9j, 0.1 + 0.1j])
+    example = add_floor("Yard", [(0, 0), (8, 0), (8, 12), (0, 12)])
+    (result,) = likewise.transfer_layout(example, add_floor("Wider", [(0, 0), (10, 0), (10, 14), (0, 14)], (20, 0, 0)))
+    assert len(copies(result, "Panel")) == 7 + 5 + 7 and len(copies(result, "Post")) == 20

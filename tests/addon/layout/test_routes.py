@@ -10,7 +10,7 @@ import likewise
 from likewise.addon.blender.curves import read_route, write_route
 from likewise.core.geometry.routes import Route
 from tools.fixtures.fences import DEPTH, WIDTH, add_fence_on_curve, add_lot, corners
-from tools.fixtures.scenes import add_box, add_curve, add_floor
+from tools.fixtures.scenes import add_box, add_curve, add_floor, select
 
 OUTLINE = np.array([(0, 0), (27, 0), (31, 20), (20, 33), (2, 27)])
 BOUNDARY = shapely.LinearRing(np.add(OUTLINE, (40, 0)))
@@ -98,6 +98,9 @@ def test_a_curve_that_was_edited_by_hand_stays_as_it_is(target):
     target.data.vertices[2].co.x += 4
     (result,) = likewise.transfer_layout(example, target)
     assert np.allclose(shown(copy_of(result, "Fence")), edited, atol=1e-3)
+    select(target)
+    bpy.ops.likewise.revise_layout(change="RESET")
+    assert shown(copy_of(result, "Fence"))[:, 0].max() == pytest.approx(edited[:, 0].max() + 4, abs=0.2)
 
 
 def test_a_fence_round_the_whole_lot_takes_no_room_within_it():

@@ -157,12 +157,15 @@ def test_a_gate_of_a_panels_size_is_told_by_its_mesh():
     assert len(outlines(planned(items, Floor("Large", shapely.box(0, 0, 60, 70))), items, "gate")) == 1
 
 
-def test_shrubs_benches_and_part_of_a_side_are_no_fence():
+def test_shrubs_benches_bollards_and_part_of_a_side_are_no_fence():
     spots = jittered(LOT.polygon, 500, np.random.default_rng(0))
     shrubs = [box_item("shrub", spot, (1, 1), 1, footprint=DISC) for spot in spots]
     benches = along("bench", bays(corners(0.8), 4), 0.5, 0.8, 2.4)
     trees = [tree("oak", (a.real, a.imag)) for a, _ in bays(corners(2), 3)]
-    assert not any(find_fences(LOT, items) for items in (shrubs, benches, trees)) and not find_fences(*garden())
+    bollards = [box_item("bollard", (a.real, a.imag), (0.2, 0.2), 1) for a, _ in bays(corners(0.5), 4)]
+    planters = along("planter", bays(corners(0.8), 7), 0.5, 0.8, 3.4)
+    assert not any(find_fences(LOT, items) for items in (shrubs, benches, trees, bollards, planters))
+    assert not find_fences(*garden())
 
 
 def test_a_fence_is_listed_as_a_rule_and_can_be_dropped():
