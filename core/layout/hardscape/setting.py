@@ -11,7 +11,7 @@ from ...geometry.warp import Warp
 from ...mapping.alignment import as_ranked, rank_alignments
 from ...mapping.mapper import Mapper
 from ...mapping.pads import Pads
-from ...scene.items.fence_finding import WIDEST_GATEWAY
+from ...scene.items.fenced_boundary import WIDEST_GATEWAY
 from ..example.colliders import obstacle_colliders
 from ..outline.clearances import door_clearances
 from ..outline.outline_track import OutlineTrack
