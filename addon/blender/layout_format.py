@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...core.geometry.stances import Stance
+from ...core.scene.floor_ref import FixedPair
 from .identity import ObjectIds
 from .layout_types import (
     UNMOVED,
@@ -93,6 +94,19 @@ def decode_chosen(stored: Any, ids: ObjectIds) -> ChosenItems:
     objects = [*ids.read(stored["objects"]), None]
     items = [objects[row] for row in stored["items"] if objects[row]]
     return ChosenItems(decode_floor(stored["example"], objects).ref, items)
+
+
+def encode_fixed_pair(fixed: FixedPair, ids: ObjectIds) -> dict[str, Any]:
+    objects = Distinct()
+    stored = {key: encode_floor(ref, objects.row) for key, ref in fixed._asdict().items() if ref}
+    return stored | {"objects": ids.to_store(objects.values)}
+
+
+def decode_fixed_pair(stored: Any, ids: ObjectIds) -> FixedPair:
+    objects = [*ids.read(stored["objects"]), None]
+    target, *others = (decode_floor(stored[key], objects).ref if key in stored else None for key in FixedPair._fields)
+    assert target, "every pair has one"
+    return FixedPair(target, *others)
 
 
 def _encode_facts(record: LayoutRecord) -> dict[str, Any]:

@@ -5,8 +5,17 @@ from typing import Any
 
 import bpy
 
+from ...core.scene.floor_ref import SUITE, FixedPair
 from .identity import ObjectIds, keep_ids_of
-from .layout_format import decode_chosen, decode_layout, decode_summary, encode_chosen, encode_layout
+from .layout_format import (
+    decode_chosen,
+    decode_fixed_pair,
+    decode_layout,
+    decode_summary,
+    encode_chosen,
+    encode_fixed_pair,
+    encode_layout,
+)
 from .layout_types import INSTANCES, ChosenItems, LayoutRecord, LayoutSummary
 from .layout_version1 import Version1
 from .stored import LAYOUTS, NewerFormatError
@@ -105,6 +114,34 @@ def write_chosen(scene: bpy.types.Scene, chosen: Sequence[ChosenItems]) -> None:
         _drop_what_is_needless(scene)
 
 
+def read_fixed_pairs(scene: bpy.types.Scene) -> list[FixedPair]:
+    """Those whose target, and example if they have one, are still in the scene."""
+    stored = list(_groups(scene, "pairs").values())
+    ids = ObjectIds(scene) if stored else None
+    found = [decode_fixed_pair(group, ids) for group in stored if ids]
+    return [each for each in found if each.target.owner and (each.example is None or each.example.owner)]
+
+
+def write_fixed_pairs(scene: bpy.types.Scene, pairs: Sequence[FixedPair]) -> None:
+    """In place of all that were stored."""
+    if pairs:
+        upgrade(scene)
+        ids = ObjectIds(scene)
+        _writable(scene)["pairs"] = {str(number): encode_fixed_pair(each, ids) for number, each in enumerate(pairs)}
+    elif _groups(scene, "pairs"):
+        del LAYOUTS.read(scene)["pairs"]
+        _drop_what_is_needless(scene)
+
+
+def has_suites(scene: bpy.types.Scene) -> bool:
+    """Whether an earlier release has stored all rooms of a storey as one example."""
+    if is_outdated(scene):
+        refs = [each.example for each in read_records(scene)] + [each.example for each in read_chosen(scene)]
+        return any(ref.extent == SUITE for ref in refs)
+    groups = [*_groups(scene, "layouts").values(), *_groups(scene, "chosen").values()]
+    return any(group["example"]["extent"] == SUITE for group in groups)
+
+
 def sibling_copies(obj: bpy.types.Object) -> list[bpy.types.Object]:
     """Given an object of an example's item or of a copy of it: the first object of each copy of that item."""
     entries = [entry for record in read_records(bpy.context.scene) for entry in record.entries]
@@ -141,7 +178,8 @@ def _named_in(scene: bpy.types.Scene) -> Collection[bpy.types.Object | None]:
     stored = LAYOUTS.read(scene)
     if not stored or is_outdated(scene):
         return ()
-    ids, groups = ObjectIds(scene), [*_groups(scene, "layouts").values(), *_groups(scene, "chosen").values()]
+    ids = ObjectIds(scene)
+    groups = [group for name in ("layouts", "chosen", "pairs") for group in _groups(scene, name).values()]
     return [*_shown(scene, ids), *(obj for group in groups for obj in ids.read(group["objects"]))]
 
 
@@ -158,6 +196,6 @@ def _writable(scene: bpy.types.Scene) -> Any:
 def _drop_what_is_needless(scene: bpy.types.Scene) -> None:
     if LAYOUTS.key in scene and not _groups(scene, "layouts"):
         LAYOUTS.read(scene).pop("shown", None)
-        if not _groups(scene, "chosen"):
+        if not _groups(scene, "chosen") and not _groups(scene, "pairs"):
             del scene[LAYOUTS.key]
     tidy_ids()

@@ -1,20 +1,21 @@
 """Reads examples with the objects that the artist has chosen to travel from them, now or earlier."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 import bpy
 
 from ...core.errors import LikewiseError
 from ...core.scene.floor_ref import FloorRef
-from ...core.scene.rooms.chosen import is_chosen_for
 from ...core.scene.rooms.room import Room
 from ..blender.layout_records import read_chosen, write_chosen
 from ..blender.layout_types import ChosenItems, LayoutRecord
-from ..scene.arguments import Floors, floor_list, name_of
+from ..scene.arguments import Floors, floor_list, name_of, owner_of_floor
 from ..scene.reader import SceneReader
 from .floor_under import are_mostly_in
+from .suites import split_suites
 
 # None stands for what was chosen before, if anything was.
 Items: TypeAlias = Iterable[bpy.types.Object] | bpy.types.Object | bpy.types.Collection | Literal["GUESS"] | None
@@ -43,14 +44,23 @@ class ExampleReading:
 
 
 def read_examples(
-    context: bpy.types.Context, floors: Floors, terrain: bpy.types.Object | None, items: Items = None
+    context: bpy.types.Context,
+    floors: Floors,
+    terrain: bpy.types.Object | None,
+    items: Items = None,
+    records: Sequence[LayoutRecord] | None = None,
 ) -> list[ExampleReading]:
-    """Every furnished room of some floors, the fullest first, from one reader. Changes nothing in the file."""
+    """Every furnished room of some floors, the fullest first, from one reader. Changes no object.
+
+    `records` stand for the stored ones.
+    """
+    split_suites(context)
     floors, stored = _as_list(floors), read_chosen(context.scene)
+    read = partial(SceneReader, context, terrain, records=records)
     if items is None:
-        return _as_remembered(context, floors, terrain, stored)
+        return _as_remembered(read, floors, stored)
     is_guess = isinstance(items, str) and items == "GUESS"
-    reader = SceneReader(context, terrain, chosen=[] if is_guess else [(None, _objects_of(context.scene, items))])
+    reader = read(chosen=[] if is_guess else [(None, _objects_of(context.scene, items))])
     examples = reader.examples(floors)
     _check_are_furniture(reader, examples)
     replaced = [*_stored_for(reader, floors, stored), *_unused_on(reader, examples, stored)]
@@ -83,15 +93,15 @@ def _readings(reader: SceneReader, examples: Sequence[Room], replaced: Sequence[
 
 
 def _as_remembered(
-    context: bpy.types.Context, floors: Floors, terrain: bpy.types.Object | None, stored: Sequence[ChosenItems]
+    read: Callable[..., SceneReader], floors: Floors, stored: Sequence[ChosenItems]
 ) -> list[ExampleReading]:
     """What is chosen bears on how a floor is read, so it is looked up by the floor's object, and then confirmed.
 
     The scene is read twice only if that object has another room, or the floor is named by another of its objects.
     """
-    owners = [floor.owner if isinstance(floor, FloorRef) else floor for floor in floor_list(floors)]
+    owners = list(map(owner_of_floor, floor_list(floors)))
     likely = [each for each in stored if each.example.owner in owners]
-    reader = SceneReader(context, terrain, chosen=likely)
+    reader = read(chosen=likely)
     examples = reader.examples(floors)
     found = _stored_for(reader, floors, stored)
     if found and not any(each.objects for each in found):
@@ -100,19 +110,19 @@ def _as_remembered(
             f"Choose other objects with Only These Travel, {BACK_TO_GUESS}."
         )
     if found != likely:
-        reader = SceneReader(context, terrain, chosen=found)
+        reader = read(chosen=found)
         examples = reader.examples(floors)
     unused = [] if found else _unused_on(reader, examples, stored)[-1:]
     if unused:
         furniture = [obj for obj in unused[0].objects if not any(room.is_made_of(obj) for room in examples)]
-        reader = SceneReader(context, terrain, chosen=[(None, furniture)])
+        reader = read(chosen=[(None, furniture)])
         examples = reader.examples(floors)
     return _readings(reader, examples, [*found, *unused])
 
 
 def _stored_for(reader: SceneReader, floors: Floors, stored: Sequence[ChosenItems]) -> list[ChosenItems]:
     rooms = [room for ref in reader.refs(floors) for room in reader.rooms(ref)] if stored else []
-    return [each for each in stored if any(is_chosen_for(room, each.example) for room in rooms)]
+    return [each for each in stored if any(room.is_at(each.example) for room in rooms)]
 
 
 def _unused_on(reader: SceneReader, examples: Sequence[Room], stored: Sequence[ChosenItems]) -> list[ChosenItems]:

@@ -1,17 +1,31 @@
 """Layouts from a script."""
 
+from typing import NamedTuple
+
 import bpy
 
 from ...core.errors import LikewiseError
+from ...core.scene.floor_ref import FloorRef
+from ...core.scene.pairing.pairs import Pair
 from ...core.steps import finish
 from ..blender.layout_records import read_records
 from ..blender.layout_types import LayoutOptions, LayoutRecord
-from ..scene.arguments import FloorLike, Floors, floor_list
+from ..scene.arguments import FloorLike, Floors, floor_list, name_of
 from ..scene.reader import SceneReader
+from ..scene.rooms import ListedRoom, listed_room
 from .applying import LayoutResult
 from .chosen import Items
+from .fixing import Wanted, set_example_steps
 from .job import clear_records, revise_steps, transfer_steps
+from .paired import paired_steps
+from .promoting import use_room_steps
 from .run import Change
+
+
+class ListedPair(NamedTuple):
+    target: ListedRoom
+    example: ListedRoom | None  # None if the target is left empty
+    reason: str  # why it is
 
 
 def transfer_layout(
@@ -47,6 +61,42 @@ def revise_layout(target: FloorLike, change: Change) -> list[LayoutResult]:
     if not found:
         raise LikewiseError(f"'{getattr(target, 'name', target)}' has no layout yet. Run Transfer Layout first.")
     return finish(revise_steps(bpy.context, found[-1:], change))
+
+
+def pair_rooms(example: Floors, targets: Floors) -> list[ListedPair]:
+    """Which example each target room would take after in `transfer_layout`. Changes nothing."""
+    readings, pairs = finish(paired_steps(bpy.context, example, targets))
+    metres = readings[0].reader.metres
+    examples = {each.example: listed_room(each.example, metres) for each in readings}
+    return [
+        ListedPair(listed_room(pair.target, metres), examples[pair.example] if pair.example else None, pair.reason)
+        for pair in pairs
+        if isinstance(pair, Pair)
+    ]
+
+
+def set_example(targets: Floors, example: Wanted) -> list[LayoutResult]:
+    """Let these rooms take after `example` for good. None leaves them empty, and "GUESS" takes your word back.
+
+    Those that have a layout get the new one at once, and their results are returned.
+    """
+    floors = floor_list(targets)
+    for each in (*floors, *([] if example is None or example == "GUESS" else [example])):
+        if not isinstance(each, bpy.types.Object | FloorRef):
+            raise LikewiseError(f"{name_of(each)!r} is no floor. Pass an object, or a room from find_rooms().")
+    return finish(set_example_steps(bpy.context, dict.fromkeys(floors, example)))
+
+
+def use_room(target: FloorLike, *, same_shape: bool = False) -> list[LayoutResult]:
+    """Make a target that you have improved the example of the others that took after the same room as it did.
+
+    With `same_shape`, only of those that have its shape and size. Returns their results.
+    """
+    found = _layouts_on(bpy.context, [target])
+    if len({record.target for record in found}) != 1:
+        state = "has several furnished rooms. Pass one, from find_rooms()" if found else "has no layout yet"
+        raise LikewiseError(f"'{name_of(target)}' {state}.")
+    return finish(use_room_steps(bpy.context, found[-1], same_shape=bool(same_shape)))
 
 
 def clear_layout(targets: Floors) -> int:

@@ -49,7 +49,7 @@ def correct_steps(
     if reading.chosen:
         chosen = [*reading.chosen, *objects] if travel else _chosen_without(reading, objects)
         return (yield from _update_steps(_read(context, example, chosen)))
-    with _marked(objects, "TRAVEL" if travel else "STAY"):
+    with marked(objects, "TRAVEL" if travel else "STAY"):
         reading = _read(context, example, None)
         if travel:
             _check_travels(reading, objects)
@@ -85,7 +85,7 @@ def _update_steps(reading: ExampleReading) -> Steps[Corrected]:
 
 
 @contextmanager
-def _marked(objects: Sequence[bpy.types.Object], mark: str) -> Iterator[None]:
+def marked(objects: Sequence[bpy.types.Object], mark: str) -> Iterator[None]:
     """The marks are taken back if the work fails or is cancelled."""
     linked = next((obj for obj in objects if obj.library), None)
     if linked:

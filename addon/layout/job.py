@@ -1,6 +1,6 @@
 """Transferring, revising and clearing layouts, as jobs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import bpy
 
@@ -10,7 +10,7 @@ from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Steps, part_of
 from ...core.threads import on_one_thread
-from ..blender.layout_records import forget
+from ..blender.layout_records import forget, read_records
 from ..blender.layout_types import Hold, LayoutOptions, LayoutRecord
 from ..blender.removal import remove_objects
 from ..scene.arguments import Floors
@@ -18,9 +18,11 @@ from ..scene.pairing import targets_by_example
 from ..scene.results import results_for_pairs
 from .applying import LayoutResult, apply_steps
 from .chosen import ExampleReading, Items, read_examples
+from .paired import paired_steps
 from .run import Change, LayoutRun, PlannedTarget
 from .staying import nothing_travels
-from .summary import list_layouts
+from .suites import split_suites
+from .summary import list_layouts, list_left_empty
 
 MOST_COPIES = 200_000  # objects in one run; Blender itself slows down sharply beyond
 
@@ -34,10 +36,10 @@ def transfer_steps(
     items: Items = None,
 ) -> Steps[list[LayoutResult]]:
     """The whole job."""
-    readings = read_examples(context, example_floors, terrain, items)
-    examples = [reading.example for reading in readings]
-    pairs = yield from part_of(readings[0].reader.pairs(examples, target_floors), 0.0, 0.1)
-    return (yield from layout_steps(readings, pairs, options))
+    readings, pairs = yield from part_of(paired_steps(context, example_floors, target_floors, terrain, items), 0.0, 0.1)
+    results = yield from layout_steps(readings, pairs, options)
+    list_left_empty(readings[0].reader.scene, pairs)
+    return results
 
 
 def layout_steps(
@@ -94,11 +96,13 @@ def plan_targets(runs: Mapping[LayoutRun, Sequence[Room]], change: Change | None
     return plans
 
 
-def clear_records(scene: bpy.types.Scene, layouts: Sequence[LayoutRecord]) -> int:
-    """Copies that the artist has kept after their items were gone are the artist's, and stay."""
+def clear_records(
+    scene: bpy.types.Scene, layouts: Sequence[LayoutRecord], kept: Iterable[bpy.types.Object] = ()
+) -> int:
+    """Copies that the artist has kept after their items were gone are the artist's, and stay, as do the `kept`."""
     entries = [entry for record in layouts for entry in record.entries]
-    made = {entry.copy for entry in entries if entry.copy and entry.hold != Hold.RELEASED}
-    homes = [record.collection for record in layouts if record.collection]
+    made = {entry.copy for entry in entries if entry.copy and entry.hold != Hold.RELEASED}.difference(kept)
+    homes = {record.collection for record in layouts if record.collection}
     forget(scene, layouts)
     remove_objects(scene, [*made, *(home for home in homes if not home.children and made.issuperset(home.objects))])
     list_layouts(scene)
@@ -109,12 +113,28 @@ def revise_steps(
     context: bpy.types.Context, layouts: Sequence[LayoutRecord], change: Change | None = None
 ) -> Steps[list[LayoutResult]]:
     """Run recorded layouts again, each from its own example and with the options that it was made with."""
-    present = set(context.scene.objects)
+    present, parts = set(context.scene.objects), split_suites(context)
+    layouts = [part for record in layouts for part in parts.get(record.number, [record])]
     layouts = [record for record in layouts if {record.example.owner, record.target.owner} <= present]
     if not layouts:
         raise LikewiseError("A floor of this layout was deleted. Clear the layout, or run Transfer Layout again.")
-    readings = read_examples(context, list(dict.fromkeys(record.example for record in layouts)), layouts[0].terrain)
-    return rerun_steps(readings, layouts, change)
+    return _passes(context, layouts, change)
+
+
+def _passes(
+    context: bpy.types.Context, layouts: Sequence[LayoutRecord], change: Change | None
+) -> Steps[list[LayoutResult]]:
+    """Nearly always one. Layouts over another terrain wait, and so do those made from the copies of others."""
+    made = {obj for record in layouts for obj in record.made()}
+    ready = [each for each in layouts if made.isdisjoint(entry.source for entry in each.entries)] or layouts
+    now = [record for record in ready if record.terrain == ready[0].terrain]
+    waiting = {record.number for record in layouts} - {record.number for record in now}
+    readings = read_examples(context, list(dict.fromkeys(record.example for record in now)), now[0].terrain)
+    results = yield from rerun_steps(readings, now, change)
+    if waiting:
+        later = [record for record in read_records(readings[0].reader.scene) if record.number in waiting]
+        results += yield from _passes(bpy.context, later, change)
+    return results
 
 
 def rerun_steps(

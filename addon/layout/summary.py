@@ -8,7 +8,9 @@ import numpy as np
 
 from ...core.layout.plan import Plan
 from ...core.scene.item import Item
+from ...core.scene.pairing.pairs import Pair
 from ...core.scene.rooms.room import Room
+from ...core.scene.rooms.targets import Refusal
 from ...core.wording import listed
 from ..blender.layout_records import read_summaries
 from ..blender.layout_types import LayoutSummary
@@ -50,3 +52,16 @@ def list_layouts(scene: bpy.types.Scene) -> None:
                 lines.add().name = text
     with bpy.context.temp_override(area=None):  # without moving the view
         settings.row = numbers.index(chosen) if chosen in summaries else 0
+
+
+def list_left_empty(scene: bpy.types.Scene, pairs: Sequence[Pair | Refusal]) -> None:
+    """Those targets of a transfer that have no example, by their reasons."""
+    if not hasattr(scene, "likewise_layout"):
+        return
+    names_by_reason = defaultdict(list)
+    for pair in pairs:
+        if isinstance(pair, Pair) and not pair.example:
+            names_by_reason[pair.reason].append(pair.target.name)
+    scene.likewise_layout.left_empty.clear()
+    for reason, names in names_by_reason.items():
+        scene.likewise_layout.left_empty.add().name = f"{listed(names)}. {reason}"

@@ -11,6 +11,7 @@ from ...core.steps import Progress, Steps
 from ...core.wording import counted, listed
 from ..blender.modes import object_mode
 from ..settings.layout import COUNT, FILL, INSTANCES, SEED
+from ..viewport.live import live
 from .job import Job
 from .transfer import OptionGroup, TransferJob
 
@@ -32,9 +33,12 @@ def report_results(operator: bpy.types.Operator, results: "Sequence[LayoutResult
     errors = [result.error for result in results if result.error]
     names = list(dict.fromkeys(item.name for result in results for item, _ in result.left_out))
     placed = sum(len(result.placed) for result in results)
-    text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}.{besides}"
+    floors = sum(bool(result.example) for result in results)
+    text = f"Placed {counted(placed, 'item')} on {counted(floors, 'floor')}.{besides}"
     if names:
         text += f" Left out: {listed(names)}."
+    if empty := [result.name for result in results if not result.example and not result.error]:
+        text += f" Left empty: {listed(empty)}."
     problems = [*errors, *dict.fromkeys(doubt for result in results for doubt in result.doubts)]
     for problem in problems[1:]:
         operator.report({"WARNING"}, problem)
@@ -83,7 +87,11 @@ class TransferLayout(LayoutProperties, TransferJob):
     option_groups, finished = (LayoutProperties.GROUP,), "furnished"
 
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
+        self,
+        context: bpy.types.Context,
+        example: "list[FloorLike]",
+        targets: "list[FloorLike]",
+        *options: dict[str, Any],
     ) -> Steps[None]:
         from ..blender.layout_types import LayoutOptions
         from ..layout.job import transfer_steps
@@ -116,7 +124,7 @@ class ReviseLayout(OnLayouts, Job):
 
 
 class UpdateLayouts(OnLayouts, Job):
-    """Bring every floor that was furnished from this example up to date, whatever is selected. Your edits are kept"""
+    """Bring every floor that has a layout up to date, whatever is selected. Your edits are kept"""
 
     bl_idname = "likewise.update_layouts"
     bl_label = "Update All Layouts"
@@ -125,12 +133,28 @@ class UpdateLayouts(OnLayouts, Job):
         from ..blender.layout_records import read_records
         from ..layout.job import revise_steps
 
-        settings = context.scene.likewise_layout
-        (chosen,) = chosen_layouts(context, settings.rows[min(settings.row, len(settings.rows) - 1)].number)
-        layouts = [record for record in read_records(context.scene) if record.example.owner == chosen.example.owner]
-        layouts.sort(key=lambda record: record.number != chosen.number)
+        layouts = read_records(context.scene)
         with object_mode(context):
             results = yield from revise_steps(context, layouts)
+        report_results(self, results)
+
+
+class UseRoom(OnLayouts, Job):
+    """Send your changes in the active object's room to the others of the same example. It becomes their example"""
+
+    bl_idname = "likewise.use_room"
+    bl_label = "Use This Room"
+
+    same_shape: BoolProperty(name="Same Shape Only", description="Leave the rooms of another shape or size as they are")
+    layout_number: layout_property()
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..layout.promoting import improved_layout, use_room_steps
+
+        with object_mode(context):
+            layout = chosen_layouts(context, self.layout_number)[0] if self.layout_number else improved_layout(context)
+            results = yield from use_room_steps(context, layout, same_shape=self.same_shape)
+        live.forget()  # the layouts have followed already
         report_results(self, results)
 
 
@@ -177,4 +201,4 @@ class FrameLayout(OnLayouts, bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, ClearLayout, FrameLayout)
+CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, UseRoom, ClearLayout, FrameLayout)

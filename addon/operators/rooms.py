@@ -1,4 +1,4 @@
-"""Pick rooms in the viewport, and say what makes one floor."""
+"""Pick and pair rooms in the viewport, and say what makes one floor."""
 
 from typing import Any
 
@@ -6,34 +6,44 @@ import bpy
 from bpy.props import BoolProperty
 
 from ...core.errors import LikewiseError
+from ...core.scene.floor_ref import FloorRef
+from ...core.wording import counted
 from ..blender.marks import FLOOR
 from ..blender.watch import SceneWatch
 from ..scene.picks import Pick, picks_of, set_picks
 from ..viewport import overlay
-from .job import NAVIGATION
+from ..viewport.guides import guides
+from .job import NAVIGATION, Action
+from .layout import report_results
 
 OVERLAY = "rooms"
-KEYS = "Ctrl-click: example.  A: all empty rooms.  Enter or right-click: done.  Esc: cancel"
 
 
-class PickRooms(bpy.types.Operator):
-    """Point at a room to see it. Click the furnished one, then those to furnish"""
+class PointAtRooms(bpy.types.Operator):
+    """Draws over the rooms, and takes clicks on them until Enter or Esc."""
 
-    bl_idname = "likewise.pick_rooms"
-    bl_label = "Pick Rooms"
     bl_options = {"UNDO"}
+    keys: str  # for the status bar
+
+    def read(self, context: bpy.types.Context) -> Any:
+        """What is under the pointer, what a click does and how that looks: a `Picker` or a `PairEditor`."""
+        raise NotImplementedError
+
+    def pressed(self, key: str) -> None:
+        """A key other than those that end it."""
+
+    def save(self, context: bpy.types.Context) -> None:
+        self._picker.save(context)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Pick rooms in the 3D viewport, in Object Mode")
+        cls.poll_message_set("This works in the 3D viewport, in Object Mode")
         return context.mode == "OBJECT" and context.area is not None and context.area.type == "VIEW_3D"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        from ..viewport.picking import Picker
-
         context.window.cursor_set("WAIT")
         try:
-            self._picker = Picker(context)
+            self._picker = self.read(context)
         except LikewiseError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -47,7 +57,7 @@ class PickRooms(bpy.types.Operator):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self._watch.has_changed(context):
             self.cancel(context)
-            self.report({"WARNING"}, "The scene was changed in another window. Pick the rooms again.")
+            self.report({"WARNING"}, f"The scene was changed in another window. Start {self.bl_label} again.")
             return {"CANCELLED"}
         is_press, region = event.value == "PRESS", _view_under(context, event)
         is_click = is_press and event.type == "LEFTMOUSE" and not event.alt
@@ -55,14 +65,12 @@ class PickRooms(bpy.types.Operator):
             self.cancel(context)
             return {"CANCELLED"}
         if (is_press and event.type in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE")) or (is_click and not region):
-            self._picker.save(context)
-            self.cancel(context)
-            return {"FINISHED"}
+            return self._finish(context)
         has_changed = bool(region) and self._picker.hover(*_ray(region, event))
         if is_click:
-            self._picker.click(as_example=event.ctrl)
-        elif is_press and event.type == "A":
-            self._picker.take_empty_rooms()
+            self._picker.click(with_ctrl=event.ctrl)
+        elif is_press:
+            self.pressed(event.type)
         if has_changed or is_press:
             self._show(context)
         # The view may move, but the scene must not change under the picker.
@@ -76,10 +84,75 @@ class PickRooms(bpy.types.Operator):
         context.window.cursor_modal_restore()
         context.workspace.status_text_set(None)
 
+    def _finish(self, context: bpy.types.Context) -> set[str]:
+        self.cancel(context)
+        try:
+            self.save(context)
+        except LikewiseError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
     def _show(self, context: bpy.types.Context) -> None:
         overlay.show(OVERLAY, self._picker.drawing())
-        advice = "Click the rooms to furnish" if self._picker.has_example else "Click the furnished room"
-        context.workspace.status_text_set(f"{advice}.  {KEYS}")
+        context.workspace.status_text_set(f"{self._picker.advice()}.  {self.keys}  Enter: done.  Esc: cancel")
+
+
+class PickRooms(PointAtRooms):
+    """Point at a room to see it. Click the furnished one, then those to furnish"""
+
+    bl_idname = "likewise.pick_rooms"
+    bl_label = "Pick Rooms"
+    keys = "Ctrl-click: another example.  A: all empty rooms."
+
+    def read(self, context: bpy.types.Context) -> Any:
+        from ..viewport.picking import Picker
+
+        return Picker(context)
+
+    def pressed(self, key: str) -> None:
+        if key == "A":
+            self._picker.take_empty_rooms()
+
+
+class PairRooms(PointAtRooms):
+    """Show in colours which example each selected room would take after. Click a room to change that, for good"""
+
+    bl_idname = "likewise.pair_rooms"
+    bl_label = "Pair Rooms"
+    keys = "Click an example: take it up.  Ctrl-click: guess again."
+
+    def read(self, context: bpy.types.Context) -> Any:
+        from ..viewport.pair_editing import PairEditor
+
+        return PairEditor(context)
+
+    def save(self, context: bpy.types.Context) -> None:
+        if results := self._picker.save(context):
+            report_results(self, results)
+        guides.changed()
+
+
+class PickExamples(Action):
+    """Make every furnished room of the selected floors an example. Then select the targets, and one of these last"""
+
+    bl_idname = "likewise.pick_examples"
+    bl_label = "Selected Floors Are Examples"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the furnished floors in Object Mode")
+        return context.mode == "OBJECT" and bool(context.selected_objects)
+
+    def run(self, context: bpy.types.Context) -> None:
+        from ..layout.chosen import read_examples
+
+        floors = [FloorRef(obj) for obj in context.selected_objects]
+        readings = read_examples(context, floors, context.scene.likewise_layout.terrain)
+        rooms = [each.example for each in readings if each.example.is_furnished]
+        furnished = [room for room in rooms if room.layout] or rooms
+        set_picks(context.scene, [Pick(room.name, room.ref, True) for room in furnished])
+        self.report({"INFO"}, f"{counted(len(furnished), 'example')}. Select the targets, then an example last.")
 
 
 def _view_under(context: bpy.types.Context, event: bpy.types.Event) -> Any:
@@ -122,9 +195,7 @@ class PickFaces(bpy.types.Operator):
             self.report({"ERROR"}, f"No face of '{obj.name}' that can be stood on is selected. Select its floor.")
             return {"CANCELLED"}
         bpy.ops.object.mode_set(mode="OBJECT")  # undo in Edit Mode would not cover the pick
-        kept = [
-            pick for pick in picks_of(context.scene) if pick.ref != ref and not (pick.is_example and self.is_example)
-        ]
+        kept = [pick for pick in picks_of(context.scene) if pick.ref != ref]
         set_picks(context.scene, [*kept, Pick(f"{obj.name}, faces", ref, self.is_example)])
         return {"FINISHED"}
 
@@ -187,4 +258,4 @@ class InferRealSize(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (PickRooms, PickFaces, ClearPicks, JoinFloors, InferRealSize)
+CLASSES = (PickRooms, PairRooms, PickExamples, PickFaces, ClearPicks, JoinFloors, InferRealSize)

@@ -18,6 +18,10 @@ def name_of(given: object) -> str:
         return "A deleted object"
 
 
+def owner_of_floor(floor: FloorLike) -> bpy.types.Object:
+    return floor.owner if isinstance(floor, FloorRef) else floor
+
+
 def floor_list(floors: Floors) -> list[FloorLike]:
     if isinstance(floors, bpy.types.Collection):
         return list(floors.all_objects)

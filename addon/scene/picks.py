@@ -17,9 +17,14 @@ class Pick(NamedTuple):
 class Selection(NamedTuple):
     """What counts now of the picks and of the selected objects other than the active one."""
 
-    example: Pick | None
+    examples: list[Pick]
     picked_targets: list[Pick]
     selected_targets: list[bpy.types.Object]
+
+    @property
+    def example(self) -> Pick | None:
+        """The first."""
+        return self.examples[0] if self.examples else None
 
 
 def picks_of(scene: bpy.types.Scene) -> list[Pick]:
@@ -44,11 +49,10 @@ def set_picks(scene: bpy.types.Scene, picks: Iterable[Pick]) -> None:
 def read_selection(context: bpy.types.Context) -> Selection:
     """A fresh selection of floors wins over old picks, but a selected floor still stands for the rooms picked on it."""
     picks, active, selected = picks_of(context.scene), context.active_object, context.selected_objects
-    example = next((pick for pick in picks if pick.is_example), None)
-    targets = [pick for pick in picks if not pick.is_example]
+    examples, targets = ([pick for pick in picks if pick.is_example == wanted] for wanted in (True, False))
     others = [obj for obj in selected if obj != active]
     if others:
-        example = example if example and example.ref.owner == active else None
-        targets = [pick for pick in targets if pick.ref.owner in (others if example is None else selected)]
+        examples = examples if any(pick.ref.owner == active for pick in examples) else []
+        targets = [pick for pick in targets if pick.ref.owner in (selected if examples else others)]
     owners = {pick.ref.owner for pick in targets}
-    return Selection(example, targets, [obj for obj in others if obj not in owners])
+    return Selection(examples, targets, [obj for obj in others if obj not in owners])

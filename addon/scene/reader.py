@@ -6,7 +6,7 @@ from functools import cached_property
 import bpy
 
 from ...core.errors import LikewiseError
-from ...core.scene.floor_ref import FloorRef
+from ...core.scene.floor_ref import FixedPair, FloorRef
 from ...core.scene.floors.joined import touching
 from ...core.scene.floors.walkable import not_a_floor
 from ...core.scene.items.index import SceneIndex
@@ -21,7 +21,7 @@ from ...core.scene.rooms.targets import Refusal, TargetChoice
 from ...core.scene.scale.estimate import infer_scale
 from ...core.steps import Progress, Steps, part_of
 from ..blender.geometry import Geometry
-from ..blender.layout_records import read_records, read_shown
+from ..blender.layout_records import read_fixed_pairs, read_records, read_shown
 from ..blender.layout_types import LayoutRecord
 from ..blender.stored import LAYOUTS, NewerFormatError
 from ..blender.units import RealSize, known_real_size, metres_per_unit
@@ -37,7 +37,7 @@ class SceneReader:
 
     `terrain` is the mesh that the artist says the floors lie over. `chosen` has the objects that alone travel from
     an example or, with None, from whichever are named. A job that neither follows nor rewrites earlier layouts says
-    `needs_records=False`, and is then not stopped by those of a newer Likewise.
+    `needs_records=False`, and is then not stopped by those of a newer Likewise. `records` stand for the stored ones.
 
     Unless the scene's real size is known, the first call of `examples`, `rooms` or `all_rooms` infers it. That may
     replace `metres`, `geometry`, `index`, `earlier` and `finder`, so keep nothing of those from before.
@@ -50,9 +50,10 @@ class SceneReader:
         *,
         chosen: Sequence[tuple[FloorRef | None, Sequence[bpy.types.Object]]] = (),
         needs_records: bool = True,
+        records: Sequence[LayoutRecord] | None = None,
     ) -> None:
         self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
-        self.chosen = chosen
+        self.chosen, self._records = chosen, records
         self.real_size = known_real_size(self.scene)  # None until it is inferred
         self.metres = metres_per_unit(self.scene)
         if needs_records:
@@ -74,7 +75,7 @@ class SceneReader:
     @cached_property
     def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang
         try:
-            return EarlierLayouts(read_records(self.scene), self.index)
+            return EarlierLayouts(read_records(self.scene) if self._records is None else self._records, self.index)
         except NewerFormatError:
             return EarlierLayouts([], self.index)
 
@@ -105,10 +106,16 @@ class SceneReader:
         """The fullest of the `examples`."""
         return self.examples(floors)[0]
 
-    def pairs(self, examples: Sequence[Room], floors: Floors) -> Steps[list[Pair | Refusal]]:
-        """Each target room of some floors with the example that it takes after, in the order given."""
+    def pairs(
+        self, examples: Sequence[Room], floors: Floors, fixed: Sequence[FixedPair] | None = None
+    ) -> Steps[list[Pair | Refusal]]:
+        """Each target room of some floors with the example that it takes after, in the order given.
+
+        `fixed` stands for the pairs that the artist has set, which by default are the stored ones.
+        """
+        fixed = read_fixed_pairs(self.scene) if fixed is None else fixed
         found = yield from part_of(self._rooms_for(examples, floors), 0.0, 0.8)
-        pairing = Pairing(self.finder, examples, [room for room in found if isinstance(room, Room)])
+        pairing = Pairing(self.finder, examples, [room for room in found if isinstance(room, Room)], fixed)
         pairs: list[Pair | Refusal | None] = []
         for done, target in enumerate(found):
             yield Progress(f"Pairing {target.name}", 0.8 + 0.2 * done / len(found))

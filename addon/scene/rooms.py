@@ -50,10 +50,10 @@ def find_rooms(floor: Floors | None = None) -> list[ListedRoom]:
     if isinstance(floor, bpy.types.Object) and floor in reader.index.by_original:
         floor = selected_faces(floor) or floor
     rooms = reader.all_rooms() if floor is None else reader.rooms(floor)
-    return [_listed(room, reader.metres) for room in rooms]
+    return [listed_room(room, reader.metres) for room in rooms]
 
 
-def _listed(room: Room, metres: float) -> ListedRoom:
+def listed_room(room: Room, metres: float) -> ListedRoom:
     floor = room.floor
     return ListedRoom(
         **vars(room.ref),

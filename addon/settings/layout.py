@@ -70,6 +70,7 @@ class LayoutSettings(bpy.types.PropertyGroup):
         set=lambda self, factor: set_real_size(self.id_data, factor),
         options=set(),
     )
+    left_empty: CollectionProperty(type=ReportLine)  # by the last transfer, a line for each reason
     rows: CollectionProperty(type=LayoutRow)
     row: IntProperty(name="Target", description="Click a target to frame it", update=_frame, options=set())
 

@@ -33,13 +33,16 @@ class LayoutPanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, active = self.layout, context.active_object
-        example, picked, others = read_selection(context)
+        examples, picked, others = read_selection(context)
         box = layout.box().column(align=True)
         is_floor = active and active.type in ("MESH", "CURVE") and active.select_get()
-        if not example and not (is_floor and (picked or others or _may_hold_rooms(active, context.scene))):
+        if not examples and not (is_floor and (picked or others or _may_hold_rooms(active, context.scene))):
             paragraph(box, context, "Select the floors to furnish, then Shift-click the furnished floor.", "INFO")
         else:
-            box.label(text=f"Example: {(example or active).name}", icon="PINNED")
+            name = (
+                f"Examples: {len(examples):,} rooms" if len(examples) > 1 else f"Example: {(*examples, active)[0].name}"
+            )
+            box.label(text=name, icon="PINNED")
             if targets := [*picked, *others]:
                 names = targets[0].name if len(targets) == 1 else counted(len(targets), "floor")
                 box.label(text=f"Targets: {names}", icon="MESH_GRID")
@@ -112,6 +115,7 @@ class TargetsPanel(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, settings = self.layout, context.scene.likewise_layout
         layout.operator("likewise.update_layouts", text="Update All", icon="FILE_REFRESH")
+        layout.operator("likewise.use_room", icon="BRUSH_DATA")
         layout.template_list(
             TargetList.bl_idname, "", settings, "rows", settings, "row", rows=min(5, len(settings.rows))
         )
@@ -132,6 +136,23 @@ class TargetsPanel(SidebarPanel):
                 report.label(text=f"and {len(lines) - SHOWN:,} more", icon="BLANK1")
         if len(settings.rows) > 1:
             layout.operator("likewise.clear_layout", text="Clear Selected Floors", icon="TRASH")
+
+
+class LeftEmptyPanel(SidebarPanel):
+    bl_idname = "LIKEWISE_PT_left_empty"
+    bl_label = "Rooms Left Empty"
+    bl_order = 1
+    bl_parent_id = LayoutPanel.bl_idname
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.scene.likewise_layout.left_empty)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for line in context.scene.likewise_layout.left_empty:
+            paragraph(self.layout.column(align=True), context, line.name, "X")
+        self.layout.operator("likewise.pair_rooms", icon="COLOR")
 
 
 class CorrectionsPanel(SidebarPanel):
@@ -174,4 +195,4 @@ class LayoutOptionsPanel(SidebarPanel):
             self.layout.prop(context.scene.likewise_layout, name)
 
 
-CLASSES = (LayoutPanel, RulesPanel, TargetList, TargetsPanel, CorrectionsPanel, LayoutOptionsPanel)
+CLASSES = (LayoutPanel, RulesPanel, TargetList, TargetsPanel, LeftEmptyPanel, CorrectionsPanel, LayoutOptionsPanel)

@@ -4,9 +4,26 @@ import bpy
 
 # The operators of each section, each with the property whose choices make a submenu, if any.
 SECTIONS = (
-    ("transfer", "transfer_layout", "transfer_maps", "update_layouts", "revise_layout.change", "clear_layout"),
+    (
+        "transfer",
+        "transfer_layout",
+        "transfer_maps",
+        "update_layouts",
+        "use_room",
+        "revise_layout.change",
+        "clear_layout",
+    ),
     ("check_items", "only_these_travel", "guess_items"),
-    ("pick_rooms", "clear_picks", "join_floors", "mark.choice", "group.choice", "set_role.choice"),
+    (
+        "pick_rooms",
+        "pick_examples",
+        "pair_rooms",
+        "clear_picks",
+        "join_floors",
+        "mark.choice",
+        "group.choice",
+        "set_role.choice",
+    ),
     ("rank_by_style", "swap_asset", "add_asset", "explain_match"),
     ("select_misfit", "suggest_matches", "apply_suggestions"),
     ("index_library", "organise_library", "tag_style", "propose_tags", "reset_teaching"),

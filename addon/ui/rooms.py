@@ -25,6 +25,8 @@ class RoomsPanel(SidebarPanel):
         row.operator("likewise.pick_rooms", icon="EYEDROPPER")
         if picks_of(context.scene):
             row.operator("likewise.clear_picks", text="", icon="X")
+        layout.operator("likewise.pick_examples", icon="PINNED")
+        layout.operator("likewise.pair_rooms", icon="COLOR")
         _draw_real_size(layout, context)
 
 

@@ -125,11 +125,7 @@ def layouts_numbered(context: bpy.types.Context, numbers: set[str]) -> list[Layo
 
 
 def follow_steps(context: bpy.types.Context, numbers: set[str]) -> Steps[list[str]]:
-    """Solve these layouts again, those of each example together. Returns why any target could not be used."""
-    by_example: dict[object, list[str]] = {}
-    for record in layouts_numbered(context, numbers):
-        by_example.setdefault(record.example, []).append(record.number)
-    results = []
-    for group in by_example.values():
-        results += yield from revise_steps(context, layouts_numbered(context, set(group)))
+    """Solve these layouts again. Returns why any target could not be used."""
+    layouts = layouts_numbered(context, numbers)
+    results = (yield from revise_steps(context, layouts)) if layouts else []
     return [result.error for result in results if result.error]

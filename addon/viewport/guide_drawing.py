@@ -9,13 +9,14 @@ from ...core.layout.designs.summary import RuleSummary, summarise
 from ...core.layout.planner import Planner
 from ...core.scene.floor_ref import FloorRef
 from ...core.scene.item import Item
+from ...core.scene.pairing.pairs import Pair
 from ...core.scene.rooms.plausibility import doubts_about, staying_over
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Progress, Steps
 from ...core.wording import counted
 from ..blender.layout_records import read_records
-from ..layout.chosen import read_example
+from ..layout.paired import paired_steps
 from ..scene.alignment import alignment_of, stored_alignment
 from ..scene.arguments import FloorLike
 from ..scene.picks import read_selection
@@ -23,6 +24,7 @@ from ..scene.reader import SceneReader
 from ..scene.selection import example_and_targets
 from . import diagram
 from .drawing import Drawing, on_ground
+from .pair_drawing import draw_pairs
 
 TITLE_GAP = 0.12  # of the example's depth
 MOST_RULES = 16  # that are drawn and listed
@@ -31,12 +33,13 @@ MOST_LABELLED = 6  # targets; with more, the labels would hide the floors
 
 @dataclass
 class ShownFloors:
-    """The floors last shown, the example first. They stay up while the artist clicks on what belongs to them.
+    """The floors last shown, the examples first. They stay up while the artist clicks on what belongs to them.
 
     Objects are held by their session numbers, which survive undo and renaming.
     """
 
     refs: list[tuple[int, FloorRef]] = field(default_factory=list)
+    example_count: int = 1
     members: set[int] = field(default_factory=set)
 
 
@@ -68,11 +71,14 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
     given = _floors_to_show(context, active, last)
     if not given:
         return None
-    reading = read_example(context, given[0], context.scene.likewise_layout.terrain)
-    reader, example = reading.reader, reading.example
-    found = yield from reader.targets(example, given[1:])
-    targets = [target for target in found if isinstance(target, Room)]
+    readings, found = yield from paired_steps(context, *given, context.scene.likewise_layout.terrain)
+    reader, examples = readings[0].reader, [each.example for each in readings]
+    reading = next((each for each in readings if _item_of(reader, each.example, active)), readings[0])
+    example, pairs = reading.example, [pair for pair in found if isinstance(pair, Pair)]
+    targets = [pair.target for pair in pairs if pair.example is example]
     drawing, chosen = Drawing(reader.metres), _item_of(reader, example, active)
+    if len(examples) > 1 or len(targets) < len(pairs):
+        draw_pairs(drawing, examples, pairs)
     for done, target in enumerate(targets):
         yield Progress(f"Drawing {target.name}", done / len(targets))
         if chosen and heat_map:
@@ -84,10 +90,10 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
     groups, rules = (planner.groups, summarise(planner.design)[:MOST_RULES]) if example.layout else ([], [])
     _draw_example(drawing, example, groups, rules)
 
-    rooms = [example, *targets]
+    rooms = [*examples, *(pair.target for pair in pairs)]
     verdicts = {obj.original: verdict for room in rooms for obj, verdict in room.contents.verdicts.items()}
     members = {*verdicts, *(obj.original for obj in staying_over(example))}
-    members.update(original for item in example.layout for original in item.originals)
+    members.update(original for room in examples for item in room.layout for original in item.originals)
     verdicts |= {obj.original: why for obj, why in example.contents.stayed.items() if why.kind != "FLOOR"}
     if chosen:
         drawing.label([*chosen.shape.centre, chosen.shape.top], f"{chosen.shape.name} travels")
@@ -96,6 +102,7 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
         drawing.label((obj.low + obj.high) / 2, f"{active.name} stays: {verdicts[active].reason}")
     floors = ShownFloors(
         [(room.owner.original.session_uid, replace(room.ref, owner=None, joined=())) for room in rooms],
+        len(examples),
         {original.session_uid for original in members},
     )
     summary = f"{counted(len(example.layout), 'item')}, {counted(len(groups), 'group')}"
@@ -111,17 +118,22 @@ def _shown(rule: RuleSummary, example: Room) -> ShownRule:
     return ShownRule(rule, numbers(rule.leading), numbers(rule.items))
 
 
-def _floors_to_show(context: bpy.types.Context, active: bpy.types.Object | None, last: ShownFloors) -> list[FloorLike]:
-    """The example, then its targets."""
+def _floors_to_show(
+    context: bpy.types.Context, active: bpy.types.Object | None, last: ShownFloors
+) -> tuple[list[FloorLike], list[FloorLike]] | None:
+    """The examples and their targets."""
     selection = read_selection(context)
     if selection.example or selection.picked_targets:
-        example, targets = example_and_targets(context)
-        return [example, *targets]
+        return example_and_targets(context)
     owners = {obj.session_uid: obj for obj in context.scene.objects}
     if last.refs and last.refs[0][0] in owners and (active is None or active.session_uid in last.members):
-        return [replace(ref, owner=owners[number]) for number, ref in last.refs if number in owners]
+        examples, targets = (
+            [replace(ref, owner=owners[number]) for number, ref in refs if number in owners]
+            for refs in (last.refs[: last.example_count], last.refs[last.example_count :])
+        )
+        return [*examples], [*targets]
     if active is None:
-        return []
+        return None
     present = set(owners.values())
     records = [
         record for record in read_records(context.scene) if {record.example.owner, record.target.owner} <= present
@@ -129,9 +141,9 @@ def _floors_to_show(context: bpy.types.Context, active: bpy.types.Object | None,
     for record in records:
         is_floor = context.selected_objects in ([record.example.owner], [record.target.owner])
         if is_floor or any(active in (entry.source, entry.copy) for entry in record.entries):
-            return [record.example, *(other.target for other in records if other.example == record.example)]
-    example, targets = example_and_targets(context)
-    return [example, *targets]
+            alike = [other for other in records if other.example.owner == record.example.owner]
+            return list(dict.fromkeys(each.example for each in (record, *alike))), [each.target for each in alike]
+    return example_and_targets(context)
 
 
 def _item_of(reader: SceneReader, example: Room, obj: bpy.types.Object | None) -> Item | None:

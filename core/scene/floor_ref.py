@@ -1,9 +1,9 @@
 """How a script, a pick or a record names a floor. It outlasts edits to the scene."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-SUITE = "SUITE"
+SUITE = "SUITE"  # the extent by which earlier releases stored all rooms of a storey as one
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class FloorRef:
 
     owner: Any
     anchor: tuple[float, float, float] | None = None  # in the owner's coordinates; None for all its rooms
-    extent: str = ""  # SUITE for the rooms around the anchor together, or picked faces as WKT in the same coordinates
+    extent: str = ""  # picked faces, as WKT in the same coordinates
     joined: tuple[Any, ...] = ()  # further objects that a script made part of the floor
 
     @property
@@ -22,3 +22,11 @@ class FloorRef:
     @property
     def is_faces(self) -> bool:
         return self.extent not in ("", SUITE)
+
+
+class FixedPair(NamedTuple):
+    """The artist's word on a target."""
+
+    target: FloorRef
+    example: FloorRef | None  # None leaves it empty
+    instead_of: FloorRef | None = None  # if given, it holds only where this or its own example is among the examples

@@ -31,7 +31,7 @@ def touching(objects: Sequence[SceneObject]) -> list[list[SceneObject]]:
     """The objects that a script names together, divided into those that may make one floor."""
     lows, highs = np.nan_to_num(object_bounds(objects))
     boxes = shapely.box(*lows[:, :2].T, *highs[:, :2].T)
-    a, b = shapely.STRtree(boxes).query(boxes, "dwithin", REACH)
+    a, b = shapely.STRtree(boxes).query(boxes, "dwithin", PLANK_GAP)
     is_level = (lows[a, 2] < highs[b, 2] + STEP) & (lows[b, 2] < highs[a, 2] + STEP)
     labels = connected(len(objects), a[is_level], b[is_level])
     return [[objects[row] for row in rows] for rows in members_of(labels)] if objects else []

@@ -53,6 +53,22 @@ class Building:
         return room.place in self._rows and bool((self._connections.doors[self._rows[room.place]] != BEYOND).any())
 
 
+def furnished_with(finder: RoomFinder, examples: Sequence[Room], targets: Sequence[Room]) -> list[Room]:
+    """Those targets that are really further examples: the furnished rooms of an example's flat, each on its own floor.
+
+    That takes targets in other flats too, since a room next door may well be a target with something in it.
+    """
+    furnished = [
+        room for room in targets if room.is_alone and not room.contents.is_empty and not finder.earlier.on(room)
+    ]
+    if not furnished or not any(room.is_alone and room.floor.doors for room in examples):
+        return []
+    building = Building(finder, [*targets, *examples])
+    own = {building.flat_of(room) for room in examples} - {None}
+    has_other_flats = any(building.flat_of(room) not in own for room in targets)
+    return [room for room in furnished if building.flat_of(room) in own] if has_other_flats else []
+
+
 def _with_neighbours(finder: RoomFinder, rooms: Sequence[Room]) -> list[Room]:
     """With the other rooms of their floors, and those of the floors next door, and so on. Each once."""
     found: dict[Hashable, Room] = {room.place: room for room in rooms}

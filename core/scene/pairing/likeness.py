@@ -24,6 +24,7 @@ LESSER = 4.0  # for each larger service room beside a tiny one, which is then a 
 TINY = (2.4, 3.0), (1.0, 0.0)  # by square metres
 # What is left of the other differences between two balconies, and between the main rooms of two flats.
 AMONG_BALCONIES, AMONG_MAIN_ROOMS = 0.2, 0.5
+SAME_SHAPE = 0.02  # the share by which two rooms of one design may differ
 
 AREA, IS_OUTSIDE, IS_THROUGH, IS_MAIN, IS_LESSER = 0, 2, 5, 6, 7  # columns of a profile
 
@@ -93,6 +94,12 @@ def unlikeness(targets: Floats, examples: Floats) -> Floats:
     shared = np.nan_to_num(np.minimum(targets[:, None], examples))
     differences *= 1 - (1 - AMONG_BALCONIES) * shared[..., IS_OUTSIDE] / OUTSIDE
     return differences * (1 - (1 - AMONG_MAIN_ROOMS) * shared[..., IS_MAIN] / MAIN)
+
+
+def is_same_shape(one: Floor, other: Floor) -> bool:
+    """Whether two rooms are as large, as long in outline and have as many openings, however they are turned."""
+    measures = [(each.polygon.area, each.polygon.length, len(each.doors), len(each.windows)) for each in (one, other)]
+    return bool(np.allclose(measures[0], measures[1], rtol=SAME_SHAPE))
 
 
 def _area_measure(areas: Floats | float) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..floor_ref import FloorRef
+from ..floor_ref import FixedPair, FloorRef
 from ..rooms.finder import RoomFinder
 from ..rooms.purpose import has_double_bed, is_corridor, is_meant_for, is_vacant
 from ..rooms.room import Room
@@ -22,16 +22,8 @@ class Pair(NamedTuple):
     is_fixed: bool = False  # by the artist
 
 
-class FixedPair(NamedTuple):
-    """The artist's word on a target."""
-
-    target: FloorRef
-    example: FloorRef | None  # None leaves it empty
-    instead_of: FloorRef | None = None  # if given, it holds only where this or its own example is among the examples
-
-
 class Pairing:
-    """Of some examples with any of `targets`. A target's pair depends on its flat, and on no other target."""
+    """Of some examples with any of `targets`. A target's pair depends on its flat, and on no target in another."""
 
     def __init__(
         self, finder: RoomFinder, examples: Sequence[Room], targets: Sequence[Room], fixed: Sequence[FixedPair] = ()
@@ -79,8 +71,10 @@ class Pairing:
 
     def _is_meant(self, target: Room) -> bool:
         """Of the examples' own floor, only those rooms are that wait for furniture, or that have a layout."""
-        if target.asked.is_one_room or target.place[0] not in self._example_floors or self._earlier_example(target):
+        if target.asked.is_one_room or self._earlier_example(target):
             return True
+        if target.place[0] not in self._example_floors:
+            return len(self._furnished) == 1 or self._building.flat_of(target) not in self._finished_flats
         if target.floor.is_outdoors:
             return target.contents.is_empty
         if self._building.flat_of(target) in self._finished_flats:
@@ -129,9 +123,9 @@ class Pairing:
 
     @cached_property
     def _finished_flats(self) -> list[Flat]:
-        """The examples' flats, if their floor has other flats to furnish: what is empty in them is meant to be."""
-        others = (flat for flat in self._building.flats if flat not in self._furnished_flats and len(flat.rooms) > 1)
-        return self._furnished_flats if any(flat.rooms[0].place[0] in self._example_floors for flat in others) else []
+        """The examples' flats, if there are others to furnish: what is empty in them is then meant to be."""
+        flats = set(map(self._building.flat_of, self._targets)).difference(self._furnished_flats)
+        return self._furnished_flats if any(flat and len(flat.rooms) > 1 for flat in flats) else []
 
     @cached_property
     def _example_flats(self) -> list[tuple[list[Room], ExampleFlat]]:

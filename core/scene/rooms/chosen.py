@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ..floor_ref import SUITE, FloorRef
+from ..floor_ref import FloorRef
 from ..objects import SceneObject, object_middles
 from .room import Room
 
@@ -23,22 +23,17 @@ def with_chosen(rooms: Sequence[Room], chosen: Sequence[ChosenObjects]) -> list[
     """Those of some rooms from which objects are chosen to travel, with exactly these as their items."""
     found: dict[Room, list[SceneObject]] = {}
     for example, objects in chosen:
-        among = [room for room in rooms if example is None or is_chosen_for(room, example)]
-        found |= _shared_out(objects, among) if among and objects else {}
+        among = [room for room in rooms if example is None or room.is_at(example)]
+        found |= shared_out(objects, among) if among and objects else {}
     return [room.with_only(found[room]) for room in rooms if room in found]
 
 
-def is_chosen_for(room: Room, example: FloorRef) -> bool:
-    """Whether what is stored as chosen for an example is about this room."""
-    return room.is_made_of(example.owner) if example.extent == SUITE else room.is_at(example)
-
-
-def _shared_out(objects: Sequence[SceneObject], rooms: Sequence[Room]) -> dict[Room, list[SceneObject]]:
+def shared_out(objects: Sequence[SceneObject], rooms: Sequence[Room]) -> dict[Room, list[SceneObject]]:
     """Each goes to the nearest room, but a few strays go with the rest."""
     shown = [member for obj in objects for member in obj.family() if member.is_shown]
     if len(rooms) == 1 or not shown:
         return {rooms[0]: list(objects)}
-    room_of = dict(zip(shown, _nearest_rooms(shown, rooms), strict=True))
+    room_of = dict(zip(shown, nearest_rooms(shown, rooms), strict=True))
     ((usual, count),) = Counter(room_of.values()).most_common(1)
     if count >= MOSTLY * len(room_of):
         return {usual: list(objects)}
@@ -53,7 +48,7 @@ def _shared_out(objects: Sequence[SceneObject], rooms: Sequence[Room]) -> dict[R
     return found
 
 
-def _nearest_rooms(objects: Sequence[SceneObject], rooms: Sequence[Room]) -> list[Room]:
+def nearest_rooms(objects: Sequence[SceneObject], rooms: Sequence[Room]) -> list[Room]:
     """Of rooms that lie over each other, the highest that an object is not under."""
     polygons = np.array([room.floor.polygon for room in rooms], dtype=object)
     distances = shapely.distance(shapely.points(object_middles(objects))[:, None], polygons)
