@@ -18,7 +18,7 @@ from .layout import report_results
 if TYPE_CHECKING:
     from ...core.scene.floor_ref import FloorRef
     from ..layout.corrections import Corrected
-    from ..scene.arguments import FloorLike
+    from ..scene.arguments import Floors
 
 
 def has_inventory(scene: bpy.types.Scene) -> bool:
@@ -31,7 +31,7 @@ def clicked_row(scene: bpy.types.Scene) -> Any:
     return shown.rows[shown.row] if has_inventory(scene) and 0 <= shown.row < len(shown.rows) else None
 
 
-def _example_meant(context: bpy.types.Context) -> "FloorLike":
+def _example_meant(context: bpy.types.Context) -> "Floors":
     """The one that Transfer Layout would take, unless nothing is selected or only what belongs to the listed one."""
     from ..blender.layout_records import read_chosen, read_records
     from ..layout.inventory import listed_example

@@ -84,7 +84,11 @@ class TransferMaps(MapsProperties, TransferJob):
         draw_options(self.layout, self)
 
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
+        self,
+        context: bpy.types.Context,
+        example: "list[FloorLike]",
+        targets: "list[FloorLike]",
+        *options: dict[str, Any],
     ) -> Steps[None]:
         from ..transfer.maps_job import maps_steps
 

@@ -25,7 +25,11 @@ class TransferJob(Job):
     finished: str  # what the example is: furnished, or painted
 
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
+        self,
+        context: bpy.types.Context,
+        example: "list[FloorLike]",
+        targets: "list[FloorLike]",
+        *options: dict[str, Any],
     ) -> Steps[None]:
         """With the options of each group."""
         raise NotImplementedError

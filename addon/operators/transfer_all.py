@@ -30,7 +30,11 @@ class TransferAll(LayoutProperties, MapsProperties, TransferJob):
         draw_options(self.layout, self)
 
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", *options: dict[str, Any]
+        self,
+        context: bpy.types.Context,
+        example: "list[FloorLike]",
+        targets: "list[FloorLike]",
+        *options: dict[str, Any],
     ) -> Steps[None]:
         from ..blender.layout_types import LayoutOptions
         from ..transfer.job import transfer_steps

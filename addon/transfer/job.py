@@ -15,10 +15,12 @@ from ...core.threads import on_one_thread
 from ..blender.layout_types import LayoutOptions
 from ..blender.modes import object_mode
 from ..layout.applying import LayoutResult
-from ..layout.chosen import ExampleReading, Items, read_examples
+from ..layout.chosen import ExampleReading, Items
 from ..layout.job import check_count, plan_targets
+from ..layout.paired import paired_steps
 from ..layout.run import LayoutRun
 from ..layout.staying import nothing_travels
+from ..layout.summary import list_left_empty
 from ..maps.objects import paintable
 from ..maps.options import MapsOptions
 from ..maps.run import MapsResult, NothingToCarryError
@@ -45,13 +47,13 @@ def transfer_steps(
 ) -> Steps[list[WholeResult]]:
     """The whole job. An example needs items or paint, not both. It ends in Object Mode."""
     with object_mode(context):
-        readings = read_examples(context, example_floors, terrain, items)
-        examples = [reading.example for reading in readings]
-        pairs = yield from part_of(readings[0].reader.pairs(examples, target_floors), 0.0, 0.1)
+        steps = paired_steps(context, example_floors, target_floors, terrain, items)
+        readings, pairs = yield from part_of(steps, 0.0, 0.1)
         whole = _WholeRun(readings, pairs, layout_options, maps_options)
         yield from part_of(on_one_thread(whole.plan_maps()), 0.1, 0.5)
         yield from part_of(whole.plan_layouts(), 0.5, 0.9)
         yield from part_of(whole.apply(), 0.9, 1.0)
+    list_left_empty(readings[0].reader.scene, pairs)
     return results_for_pairs(pairs, WholeResult, whole.result)
 
 

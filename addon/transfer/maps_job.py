@@ -16,7 +16,7 @@ from ..maps.objects import paintable
 from ..maps.options import MapsOptions
 from ..maps.run import MapsResult
 from ..maps.transfers import PaintCourse
-from ..scene.arguments import FloorLike, Floors
+from ..scene.arguments import Floors
 from ..scene.reader import SceneReader
 from ..scene.results import results_for
 from .applying import apply_both
@@ -25,7 +25,7 @@ from .painting import Painting
 
 def maps_steps(
     context: bpy.types.Context,
-    example_floor: FloorLike,
+    example_floor: Floors,
     target_floors: Floors,
     options: MapsOptions,
     terrain: bpy.types.Object | None = None,
@@ -56,7 +56,7 @@ def maps_steps(
     return results_for(found, MapsResult, result)
 
 
-def _read(context: bpy.types.Context, floor: FloorLike, terrain: bpy.types.Object | None) -> ExampleReading:
+def _read(context: bpy.types.Context, floor: Floors, terrain: bpy.types.Object | None) -> ExampleReading:
     """With the items that a layout would have, unless those are stored by a later release."""
     try:
         return read_example(context, floor, terrain)
