@@ -71,8 +71,8 @@ class Cutter:
         """The new vertices and edges are marked, so that a rerun can take them out again."""
         mesh = self._mesh
         vertex_layer, edge_layer = self._contour_layers()
-        old, vertices = mesh.verts[:], {}
-        previous = Spot(-1, -1, 0)
+        vertices: dict[Spot, Any] = {}
+        old, previous = mesh.verts[:], Spot(-1, -1, 0)
         for spot in sorted({spot for chord in chords for spot in chord}):
             start, done = (vertices[previous], previous.share) if previous[:2] == spot[:2] else (old[spot.start], 0)
             if spot.start != spot.end:
@@ -87,16 +87,20 @@ class Cutter:
                 bmesh.utils.face_split(face, a, b)[1].edge[edge_layer] = 1
         self._read_sheet()
 
-    def remove_contours(self) -> None:
-        """Those of an earlier run, but for the ones that the artist has made into a kerb or a step."""
+    def remove_contours(self, *, is_relief: bool) -> None:
+        """Those of an earlier run, but for the ones that the artist has made into a kerb or a step.
+
+        Where all of the shape `is_relief`, no crease is the artist's.
+        """
+        crease = np.pi if is_relief else CREASE
         if CONTOUR_EDGES not in self._mesh.edges.layers.int:
             return
         vertex_layer, edge_layer = self._contour_layers()
         for edge in [edge for edge in self._mesh.edges if edge[edge_layer]]:
-            if edge.is_valid and edge.calc_face_angle(np.pi) < CREASE:
+            if edge.is_valid and edge.calc_face_angle(np.pi) < crease:
                 bmesh.utils.face_join(edge.link_faces)
         for vertex in [vertex for vertex in self._mesh.verts if vertex[vertex_layer]]:
-            if vertex.calc_edge_angle(np.pi) < CREASE:
+            if vertex.calc_edge_angle(np.pi) < crease:
                 bmesh.utils.vert_collapse_edge(vertex, vertex.link_edges[0])
         self._read_sheet()
 

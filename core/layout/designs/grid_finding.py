@@ -154,8 +154,9 @@ class GridFinder:
             return False
         if len(several) == 1 and len(several[0].blocks) > 1 + (count > LEAST_UNITS) + count // (2 * MANY):
             return False
-        if count >= MANY:
-            return True
+        if count >= MANY:  # any few trees stand on some uneven lines, with some crossings empty
+            is_ragged = count < min(grid.cells.size, 2 * MANY) and any(len(lines.blocks) > 1 for lines in several)
+            return not (is_ragged and stacks.trees[anchors].any())
         others = np.sum(self.kinds == self.kinds[anchors[0]]) - count
         if len(several) == 2 and (count < grid.cells.size or others > 1):
             return False
