@@ -13,25 +13,20 @@ from ...core.arrays import Floats, Ints
 from ...core.geometry.surface import LEVEL
 from ...core.geometry.transforms import transformed
 from ...core.maps.floor_faces import FloorFaces
-from ...core.maps.relief import Fade, ReliefMap, relief_of
+from ...core.maps.relief import Fade
 from ...core.maps.sheet import Sheet
 from ...core.scene.dimensions import CLEAR_OF_GROUND, HANGING
 from ...core.scene.item import footprint
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.arrays import read, read_positions, write
-from ..blender.maps import RELIEF, RELIEF_ATTRIBUTE, unticked
+from ..blender.maps import RELIEF_ATTRIBUTE
 from .mesh_paint import read_sheet
-from .objects import is_paintable, painted_objects
+from .objects import is_paintable
 
 FLAT = "Flat"  # the shape key
 # These modifiers would repeat the relief, or forbid the cuts that it needs.
 RESHAPING = {"MIRROR", "ARRAY", "SUBSURF", "MULTIRES"}
-
-
-def example_relief(example: Room) -> ReliefMap | None:
-    """None if it has none, or that map is not ticked."""
-    return None if RELIEF.name in unticked(painted_objects(example)[0]) else relief_of(example.floor)
 
 
 def relief_fade(example: Room, target: Room) -> Fade | None:

@@ -73,6 +73,9 @@ class MapsRun:
         self.painted, self.numbers = PaintedExample(self._example_paint.paint), self._chosen(obj)
         painted = [number for number, each in enumerate(self._example_paint.maps) if each != RELIEF]
         self._under = paint_under_buildings(self._example_paint.paint, example.contents.obstacles, painted)
+        if example.floor.may_be_outdoors:  # outdoors, a vertex group says where something grows
+            groups = (number for number in painted if self._example_paint.maps[number].kind == "GROUP")
+            self._under = dict.fromkeys(groups, np.zeros(1)) | self._under
         self._repaints: dict[SceneObject, Repaint] = {}
         self._written: dict[Room, list[str]] = {}
         self.surfaces: dict[Room, Surface] = {}  # after `plan`: the new ground of each floor that takes relief

@@ -33,7 +33,7 @@ class Surface:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Relief(Surface):
+class UnevenSurface(Surface):
     """Uneven ground: the highest triangle under a point or, beside the mesh, the nearest. `level` is its mean."""
 
     mesh: Mesh
@@ -82,12 +82,14 @@ def surface_of(mesh: Mesh) -> Surface:
     used = np.zeros(len(mesh.vertices), bool)
     used[mesh.triangles] = True
     heights = mesh.vertices[used, 2]
-    return Surface(float(heights.max())) if np.ptp(heights) < LEVEL else Relief(float(heights.mean()), mesh=mesh)
+    return Surface(float(heights.max())) if np.ptp(heights) < LEVEL else UnevenSurface(float(heights.mean()), mesh=mesh)
 
 
 def is_same_surface(a: Surface, b: Surface) -> bool:
     """Whether their heights agree at the vertices of both."""
-    points = np.vstack([np.zeros((0, 2)), *(each.mesh.vertices[:, :2] for each in (a, b) if isinstance(each, Relief))])
+    points = np.vstack(
+        [np.zeros((0, 2)), *(each.mesh.vertices[:, :2] for each in (a, b) if isinstance(each, UnevenSurface))]
+    )
     return bool(
         np.allclose(a.heights(points), b.heights(points), 0, LEVEL) if len(points) else abs(a.level - b.level) < LEVEL
     )

@@ -41,11 +41,6 @@ class ReliefMap:
     low: Floats  # (2,) the grid's corner
     extent: Floats  # (2,)
 
-    def heights(self, points: Floats) -> Floats:
-        """(n,) at (n, 2) world points."""
-        elements, weights = self._sampler(np.empty((0, 3, 2))).taps_at(self._uvs(points).clip(0, 1))
-        return (self.cells.take(elements) * weights).sum(1)
-
     def as_map(self, vertices: Floats, triangles: Ints) -> MapValues:
         """For paint on (n, 2) vertices and (m, 3) triangles, however coarse these are."""
         sampler = self._sampler(self._uvs(vertices).astype(np.float32)[triangles])

@@ -45,6 +45,11 @@ class Floor:
     ceiling: float = np.inf  # its height over the floor, where there is one
     waters: tuple[Water, ...] = ()
 
+    @property
+    def may_be_outdoors(self) -> bool:
+        """Whether nothing says that it is indoors."""
+        return self.is_outdoors or not self.surface.is_level or not (self.windows or np.isfinite(self.ceiling))
+
     @cached_property
     def outline(self) -> Outline:
         """The polygon as a person sees it, with corners and edges."""

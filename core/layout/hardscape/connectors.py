@@ -26,7 +26,7 @@ DETOUR_STEP, WIDEST_DETOUR = 0.25, 12.0  # metres
 # Shares of its area.
 CREASED = 0.02  # may fold over at the inside of a bend
 CRUMPLED = 0.2  # if more folds over, it has no room
-MOST_ASTRAY = 0.08  # nor if more than in the example is off the floor or under a structure
+OUT_OF_BOUNDS = 0.08  # nor if more than in the example is off the floor or under a structure
 
 
 class ConnectorLaying:
@@ -112,7 +112,7 @@ def has_room(warp: Warp, setting: Setting, built: Sequence[Warp]) -> bool:
     before = setting.before.floor.polygon - shapely.union_all([each.shape for each in built])
     after = setting.floor.polygon - shapely.union_all([each.inverse.shape for each in built])
     old, new = (warp.shape - before).area / warp.shape.area, (warp.inverse.shape - after).area
-    return bool(warp.folded_share <= CRUMPLED and new <= (old + MOST_ASTRAY) * warp.inverse.shape.area)
+    return bool(warp.folded_share <= CRUMPLED and new <= (old + OUT_OF_BOUNDS) * warp.inverse.shape.area)
 
 
 def riding(boxes: Boxes, warp: Warp) -> Motions:

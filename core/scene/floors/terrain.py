@@ -7,7 +7,7 @@ import shapely
 
 from ...geometry.mesh import merged
 from ...geometry.polygons import points_over
-from ...geometry.surface import Relief, Surface
+from ...geometry.surface import Surface, UnevenSurface
 from ..dimensions import LOT_GAP, TERRAIN_GAP
 from ..floor import Floor
 from ..items.index import SceneIndex
@@ -46,7 +46,7 @@ def terrain_under(
 def share_over(terrain: Terrain, polygon: shapely.Polygon, index: SceneIndex) -> float:
     """How much of a polygon lies over a terrain."""
     points = points_over(polygon)
-    if isinstance(terrain.surface, Relief):
+    if isinstance(terrain.surface, UnevenSurface):
         return float((terrain.surface.highest(points)[0] >= 0).mean())
     walkable = index.once(_top_of, terrain.obj)
     return float(shapely.intersects_xy(walkable.shadow, *points.T).mean()) if walkable else 0.0

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from ...geometry.mesh import merged, plan_areas
-from ...geometry.surface import Relief
+from ...geometry.surface import UnevenSurface
 from ..floor import Floor, Water
 from ..item import ItemShape, footprint
 from ..items.index import SceneIndex
@@ -18,7 +18,7 @@ WAVES = 0.03  # of its width, by which its top may rise and fall
 
 def waters_over(floor: Floor, near: Iterable[SceneObject], index: SceneIndex) -> tuple[Water, ...]:
     """Each wide object with a level top that some of the ground is under, and some above."""
-    if not isinstance(floor.surface, Relief):
+    if not isinstance(floor.surface, UnevenSurface):
         return ()
     heights = floor.surface.mesh.vertices[:, 2]
     between = [obj for obj in near if obj.span > SMALLEST_WATER and heights.min() < obj.high[2] < heights.max()]

@@ -30,17 +30,12 @@ CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbe
 GATE_LEAVES = 2  # at most; a fence may have one gate for the drive and one for the path
 
 
-def may_be_fenced(floor: Floor) -> bool:
-    """Whether nothing says that a floor is indoors."""
-    return floor.is_outdoors or not floor.surface.is_level or not (floor.windows or np.isfinite(floor.ceiling))
-
-
 def find_fences(floor: Floor, shapes: Sequence[ItemShape]) -> list[Fence]:
     """The largest first. Items that the artist has given a role or a group are of none.
 
     A small floor with no tree may be a room. There, only what is thin and has posts is a fence.
     """
-    fences = _FenceFinder(floor, shapes).fences() if shapes and may_be_fenced(floor) else []
+    fences = _FenceFinder(floor, shapes).fences() if shapes and floor.may_be_outdoors else []
     is_garden = floor.is_outdoors or not floor.surface.is_level or floor.polygon.area >= LARGEST_OPEN_ROOM
     if fences and not is_garden:
         boxes = item_boxes(shapes, floor.surface)

@@ -16,7 +16,7 @@ from ..floor import Floor
 from ..item import Item
 from ..objects import SceneObject
 from .clumps import clump_object, components_with_bounds, rejoined_clumps
-from .fence_finding import SHORTEST_FENCE, WIDEST_BAY, find_fences, may_be_fenced
+from .fence_finding import SHORTEST_FENCE, WIDEST_BAY, find_fences
 from .fence_parts import FARTHEST, LOWEST_TOP, PLAY, THIN, boundary_of
 from .index import SceneIndex
 
@@ -27,7 +27,7 @@ SAMPLED_MESHES, SAMPLED_VERTICES = 100, 2000  # of an item, which tell where it 
 
 def with_fences_apart(items: Sequence[Item], floor: Floor, index: SceneIndex) -> tuple[list[Item], list[Item]]:
     """The finished items of the fences among some items, and the others, whose loose parts are yet to be joined."""
-    if not items or not may_be_fenced(floor):
+    if not items or not floor.may_be_outdoors:
         return [], list(items)
     items = _joined_by_routes(items, floor, index)
     parts = {item: _parts_of(item, floor, index) for item in items}

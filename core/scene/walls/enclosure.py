@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Floats
-from ...geometry.surface import Relief, Surface
+from ...geometry.surface import Surface, UnevenSurface
 from ..dimensions import COVERS, REACH, STEP, WALL_FOOT
 from ..floor import Floor
 from ..item import Item, ItemShape
@@ -168,6 +168,6 @@ def _plan_of(walls: tuple[SceneObject, ...], level: float, index: SceneIndex) ->
 
 def _is_built_on(surface: Surface) -> bool:
     """Whether a floor is level enough for rooms: one with a sill or a platform is, a hillside is not."""
-    if not isinstance(surface, Relief):
+    if not isinstance(surface, UnevenSurface):
         return True
     return bool(np.ptp(surface.mesh.vertices[surface.mesh.triangles[:, 0], 2]) <= STEP)

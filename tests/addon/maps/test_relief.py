@@ -14,6 +14,7 @@ from likewise.addon.maps import relief
 from likewise.addon.maps.reading import ExamplePaint
 from likewise.addon.scene.reader import SceneReader
 from likewise.core.mapping.alignment import rank_alignments
+from likewise.core.maps.relief import relief_of
 from likewise.core.maps.transfer import PaintedExample, Transfer
 from tools.fixtures.scenes import add_box, add_curve, add_floor, add_grid, select
 
@@ -55,7 +56,7 @@ def test_a_flat_lot_gets_mounds_and_basins_but_no_slope_and_meets_its_neighbours
 
 def test_a_mere_slope_and_a_platform_are_no_relief():
     for garden in (add_garden(lambda x, y: 0.2 * x), add_box("Slab", (0, 100, 0), (30, 24, 0.3))):
-        assert relief.example_relief(SceneReader(bpy.context).example(garden)) is None
+        assert relief_of(SceneReader(bpy.context).example(garden).floor) is None
 
 
 def test_the_relief_of_modifiers_counts():
@@ -204,7 +205,3 @@ def test_the_heights_are_known_before_they_are_written_and_the_same_after():
     likewise.transfer_maps(garden, lot)
     after, target = foreseen()
     assert np.allclose(before, after, atol=1e-3) and np.allclose(target.floor.surface.heights(points), after, atol=0.04)
-    on_example = points - (100, 0)
-    on_example = on_example[(on_example < (30, 24)).all(1)]
-    found = relief.example_relief(SceneReader(bpy.context).example(garden)).heights(on_example)
-    assert np.allclose(found, hollows(*on_example.T), atol=0.03)

@@ -1,7 +1,6 @@
 """The paint under what already stands on a target."""
 
 import numpy as np
-import pytest
 from helpers.painted_floors import paint, places, values
 
 import likewise
@@ -30,10 +29,11 @@ def test_a_targets_own_building_gets_what_is_under_the_examples():
     assert len(grass) and not grass.any() and gravel.all() and beside.all()
 
 
-@pytest.mark.parametrize("case", ["the example's house merely stands in a region", "the shed is a tree house"])
-def test_otherwise_the_paint_runs_on(case):
-    if "region" in case:
-        grass, _, _ = grass_under_a_shed(lambda at: 1.0 * (at[:, 1] > 17))
-    else:
-        grass, _, _ = grass_under_a_shed(bare_under_the_house, (112, 24, 2))
+def test_if_the_examples_house_merely_stands_in_a_region_only_vertex_groups_are_cleared():
+    grass, gravel, beside = grass_under_a_shed(lambda at: 1.0 * (at[:, 1] > 17))
+    assert not grass.any() and not gravel.any() and beside.all()
+
+
+def test_the_paint_runs_on_under_a_tree_house():
+    grass, _, _ = grass_under_a_shed(bare_under_the_house, (112, 24, 2))
     assert grass.all()
