@@ -80,7 +80,7 @@ class BlenderObjects:
 
     def route(self, obj: SceneObject) -> Route | None:
         curve = followed_curve(obj.original)
-        if curve in self.by_original and curve not in self._routes:
+        if curve and curve in self.by_original and curve not in self._routes:
             self._routes[curve] = read_route(curve.data.splines[0]).transformed(self.by_original[curve].matrix)
         return self._routes.get(curve)
 

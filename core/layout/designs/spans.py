@@ -41,7 +41,8 @@ def possible_spans(floor: Floor, items: Sequence[ItemShape], fences: Sequence[Fe
 
 def raised_items(fences: Sequence[Fence]) -> list[int]:
     """Those that do not reach the ground, such as rails. As one stack with their posts they could not be laid."""
-    every = [each.parts for fence in fences for each in (*fence.tiers, *fence.gateways)]
+    every = [tier.parts for fence in fences for tier in fence.tiers]
+    every += [gateway.parts for fence in fences for gateway in fence.gateways]
     return [item for parts in every for item in parts.item[parts.boxes.low > CLEAR_OF_GROUND].tolist()]
 
 

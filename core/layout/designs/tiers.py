@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Floats, Ints
+from ...geometry.boxes import Boxes
 from ...geometry.indexing import Table, expand, mask_of
 from ...geometry.plane import Points, as_points, as_xy, nearest
 from ...geometry.routes import Route
@@ -95,7 +96,8 @@ def route_points(tier: Tier, bays: Bays) -> tuple[Points, bool]:
 def runs_anticlockwise(route: Route, parts: FenceParts) -> bool:
     """Round the example, given the parts along it. A new route runs the same way, so the good side stays out."""
     line = as_points(route.line()[:, :2])
-    axes = parts.boxes.axis[nearest(parts.boxes.centre, (line[1:] + line[:-1]) / 2, 1)[1][:, 0]]
+    steps = Boxes.along(line[:-1], line[1:])
+    axes = parts.boxes.axis[nearest(parts.boxes.centre, steps.centre, 1)[1][:, 0]]
     return bool((np.diff(line) / axes).real.sum() > 0)
 
 

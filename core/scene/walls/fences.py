@@ -12,7 +12,7 @@ from ..items.index import SceneIndex
 from ..objects import SceneObject, object_middles
 from .rules import TALL
 
-TOWERING = 0.8  # m by which a tree or a house rises over a fence, at least; no furniture does so over its walls
+OVER_FENCE = 0.8  # m by which a tree or a house rises over a fence, at least; no furniture does so over its walls
 HIGHEST_FENCE = 3.05  # m; what is higher is a wall, whatever stands within it
 
 
@@ -22,7 +22,7 @@ def fences_among(objects: Sequence[SceneObject], floor: Floor, index: SceneIndex
     bulky = [obj for obj in objects if obj.size[:2].min() > CROWN and obj.span < area / 2 and obj.low[2] < level + STEP]
     is_within = shapely.contains_xy(floor.polygon, *object_middles(bulky).T)
     top = max((obj.high[2] - level for obj, within in zip(bulky, is_within, strict=True) if within), default=0)
-    if area < LARGEST_OPEN_ROOM and top < TALL + TOWERING:
+    if area < LARGEST_OPEN_ROOM and top < TALL + OVER_FENCE:
         return set()
-    highest = level + np.clip(top - TOWERING, TALL, HIGHEST_FENCE)
+    highest = level + np.clip(top - OVER_FENCE, TALL, HIGHEST_FENCE)
     return fence_objects([obj for obj in objects if obj.high[2] <= highest], floor, index)

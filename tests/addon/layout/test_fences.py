@@ -126,7 +126,7 @@ def test_a_stepped_fence_from_a_slope_stands_level_on_level_ground(target):
     add_fence(corners(), height=slope)
     (result,) = likewise.transfer_layout(add_lot(slope), target)
     heights = np.concatenate([shown(panel)[:, 2] for panel in copies(result, "Panel")])
-    assert set(heights.round(2) + 0) == {0, 1.1} and len(copies(result, "Gate")) == 1
+    assert np.unique(heights.round(2)) == pytest.approx([0, 1.1]) and len(copies(result, "Gate")) == 1
 
 
 def test_the_panels_of_a_side_share_a_mesh_and_edits_outlast_a_rerun(target):
