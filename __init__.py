@@ -21,6 +21,7 @@ _HOMES = {
     "transfer_maps": ".addon.transfer.console",
     "index_library": ".addon.style.console",
     "rank_by_style": ".addon.style.console",
+    "gather_alternatives": ".addon.style.alternatives",
     "swap_asset": ".addon.style.console",
     "add_asset": ".addon.style.console",
     "suggest_matches": ".addon.style.console",

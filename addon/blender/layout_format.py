@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -60,6 +61,8 @@ def encode_layout(record: LayoutRecord, ids: ObjectIds) -> dict[str, Any]:
     }
     if record.collection:
         stored["collection"] = record.collection
+    if record.options.alternatives:
+        stored["alternatives"] = record.options.alternatives
     if record.neighbours is not None:
         stored["neighbours"] = {
             "objects": [objects.row(obj) for obj in record.neighbours],
@@ -76,6 +79,7 @@ def decode_layout(number: str, stored: Any, ids: ObjectIds) -> LayoutRecord:
     record.axis_turns = stored["axis_turns"][0] + example.axis_turn, stored["axis_turns"][1] + target.axis_turn
     record.floor_motion = target.motion @ np.reshape(stored["floor_motion"], (4, 4))
     record.collection, record.terrain = stored.get("collection"), objects[stored["terrain"]]
+    record.options = replace(record.options, alternatives=stored.get("alternatives"))
     record.entries = _decode_entries(stored["entries"], objects)
     record.props = [objects[row] for row in stored["props"] if objects[row]]
     if found := stored.get("neighbours"):
@@ -117,6 +121,7 @@ def _encode_facts(record: LayoutRecord) -> dict[str, Any]:
         "seed": options.seed,
         "instances": options.instances,
         "count": options.count,
+        "variation": options.variation,
         "salt": record.salt,
         "alternative": record.alternative,
         "held": int(record.is_alignment_chosen),
@@ -138,7 +143,13 @@ def decode_facts(number: str, facts: Any, example: FoundFloor, target: FoundFloo
         target.ref,
         facts["salt"],
         number,
-        LayoutOptions(bool(facts["fill"]), facts["seed"], bool(facts["instances"]), facts.get("count", 0)),
+        LayoutOptions(
+            bool(facts["fill"]),
+            facts["seed"],
+            bool(facts["instances"]),
+            facts.get("count", 0),
+            facts.get("variation", 0.0),
+        ),
         StoredAlignment(facts["turn"], bool(facts["mirrored"])).between_turned_axes(
             example.axis_turn, target.axis_turn
         ),

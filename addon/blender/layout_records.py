@@ -1,6 +1,7 @@
 """Keeps the records of a scene's layouts in its custom properties."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -34,6 +35,8 @@ def read_records(scene: bpy.types.Scene) -> list[LayoutRecord]:
     collections = set(scene.collection.children_recursive)
     for record in records:
         record.collection = record.collection if record.collection in collections else None
+        if record.options.alternatives and record.options.alternatives not in collections:
+            record.options = replace(record.options, alternatives=None)
     return records
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from numbers import Integral
+from numbers import Integral, Real
 from typing import NamedTuple
 
 import bpy
@@ -24,6 +24,8 @@ class LayoutOptions:
     seed: int = 0
     instances: bool = False
     count: int = 0  # of the units in the example's main grid or row; 0 leaves that to Fill
+    variation: float = 0.0  # from 0 to 1
+    alternatives: bpy.types.Collection | None = None
 
     def __post_init__(self) -> None:
         for name in ("seed", "count"):
@@ -31,6 +33,11 @@ class LayoutOptions:
             if not isinstance(value, Integral) or not 0 <= int(value) < 2**31:
                 raise LikewiseError(f"{value!r} is no {name}. Use a whole number from 0 to {2**31 - 1:,}.")
             object.__setattr__(self, name, int(value))
+        if not isinstance(self.variation, Real) or not 0 <= float(self.variation) <= 1:
+            raise LikewiseError(f"{self.variation!r} is no amount of variation. Use a number from 0 to 1.")
+        object.__setattr__(self, "variation", float(self.variation))
+        if not isinstance(self.alternatives, bpy.types.Collection | None):
+            raise LikewiseError(f"{self.alternatives!r} is no collection. Put the alternatives in one, and pass that.")
 
 
 class StoredAlignment(NamedTuple):

@@ -61,7 +61,7 @@ class LayoutUpdate:
         for factory in self._factories.values():
             journal.on_failure(factory.take_back)
         for done, (target, update) in enumerate(zip(self._targets, self._updates, strict=True)):
-            for _ in update.prepare(target.plan):
+            for _ in update.prepare(target.plan, target.layout):
                 yield Progress(f"Copying to {target.room.name}", done / len(self._targets))
 
     def commit(self, journal: Journal) -> None:
@@ -115,7 +115,7 @@ class LayoutUpdate:
             example=target.example.name,
             collection=target.record.collection,
             placed=update.placed,
-            stayed=inventory.reasons_with(target.left_out),
+            stayed=inventory.reasons_with(target.left_out, target.absent),
             doubts=doubts,
             left_out=[(target.example.layout[item].root.original, reason) for item, reason in target.left_out],
         )

@@ -36,6 +36,8 @@ def transfer_layout(
     seed: int = 0,
     instances: bool = False,
     count: int = 0,
+    variation: float = 0.0,
+    alternatives: bpy.types.Collection | None = None,
     terrain: bpy.types.Object | None = None,
     items: Items = None,
 ) -> list[LayoutResult]:
@@ -45,11 +47,12 @@ def transfer_layout(
     one that it is most like.
     `fill` keeps the spacing of rows and the density of scatter. A `seed` other than 0 varies each target.
     A `count` other than 0 is how many units the example's main grid or row gets, such as 24 tables.
+    `variation`, from 0 to 1, shifts loose things, leaves out small ones and draws on the collection `alternatives`.
     `instances` makes geometry-nodes instances of numerous items. `terrain` names the mesh that lots lie over.
     `items` are exactly the objects that travel, with their children, in this run and in later ones; "GUESS" ends that.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
-    options = LayoutOptions(bool(fill), seed, bool(instances), count)
+    options = LayoutOptions(bool(fill), seed, bool(instances), count, variation, alternatives)
     return finish(transfer_steps(bpy.context, example, targets, options, terrain, items=items))
 
 

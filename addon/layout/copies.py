@@ -1,7 +1,7 @@
 """Brings a target's copies into line with a plan: first prepared out of sight, then committed at once."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -21,6 +21,7 @@ from ..blender.layout_types import INSTANCES, CopyEntry, CopyKey, Hold, LayoutRe
 from ..blender.stances import Stances
 from ..blender.trait_update import TraitUpdate
 from ..blender.traits import Traits
+from .alternatives import Alternative
 from .arranging import Arranging, PlannedCopy
 from .edits import EarlierCopy, Edits, key_of, start_matrix
 from .factory import CopyFactory
@@ -51,9 +52,11 @@ class CopyUpdate:
         self._used: set[EarlierCopy | None] = set()
         self.placed: list[tuple[bpy.types.Object, bpy.types.Object]] = []
 
-    def prepare(self, plan: Plan) -> Iterator[None]:
-        """Make the new objects, in no collection yet, and find what the earlier ones need. Yields now and then."""
-        layout = self._originals.layout
+    def prepare(self, plan: Plan, layout: Sequence[Item]) -> Iterator[None]:
+        """Make the new objects, in no collection yet, and find what the earlier ones need. Yields now and then.
+
+        `layout` has the example's items, with the alternatives that this target gets in place of theirs.
+        """
         self._stretches = {key_of(layout[number], ordinal): each for (number, ordinal), each in plan.stretches.items()}
         self._routes = {key_of(layout[number], ordinal): each for (number, ordinal), each in plan.routes.items()}
         self._bends = {key_of(layout[number], 0): bend for number, bend in plan.bends.items()}
@@ -69,7 +72,8 @@ class CopyUpdate:
             earlier = self._edits.copies.get(key)
             is_numerous = self._record.options.instances and counts[item.shape.key] >= FEWEST_INSTANCES
             has_own_mesh = item.clumps or any(key in each for each in (self._stretches, self._routes, self._bends))
-            if is_numerous and not has_own_mesh and not (earlier and self._edits.is_worked_on(earlier)):
+            is_plain = not has_own_mesh and not isinstance(item, Alternative)
+            if is_numerous and is_plain and not (earlier and self._edits.is_worked_on(earlier)):
                 instanced.append((item, motion))
             else:
                 self._prepare_copy(item, key, motion, earlier)
@@ -105,7 +109,7 @@ class CopyUpdate:
             reshaping = self._stretches.get(key, ()), self._routes.get(key), self._bends.get(key)
             planned.models[source], traits = self._factory.model(item, source, *reshaping)
             planned.entries[source] = self._entry(key, source, planned.models[source], traits, is_child, old)
-            planned.starts[source] = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
+            planned.starts[source] = start_matrix(item, source, self._originals.stances.of(source).matrix)
         self._arranging.add(planned)
         self._entries += planned.entries.values()
         copies = [entry.copy for entry in planned.entries.values()]
@@ -236,7 +240,8 @@ class CopyUpdate:
             copy, is_in_layer = entry.copy, self._is_in_the_view_layer
             if is_in_layer and copy.select_get(view_layer=layer):
                 copy.select_set(False, view_layer=layer)
-            if entry.source in hidden_since and entry.key.root in hidden_since:
+            alternative = self._originals.alternatives.get(entry.source)
+            if (alternative and not alternative.hidden) or {entry.source, entry.key.root} <= hidden_since:
                 copy.hide_viewport = False
             elif is_in_layer and (objects[entry.source].hidden or entry.source in hidden_since):
                 copy.hide_set(True, view_layer=layer)

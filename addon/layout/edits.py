@@ -1,7 +1,7 @@
 """What the artist has done to a layout's copies since Likewise last left them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from ...core.geometry.stances import origin_change, same
 from ...core.geometry.transforms import is_rigid, transformed, upright_motion
 from ...core.scene.dimensions import REACH
 from ...core.scene.item import Item, box_around
-from ...core.scene.objects import Clump, SceneObject
+from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.animation import spins
 from ..blender.hierarchy import rest_matrix
@@ -22,11 +22,18 @@ from ..blender.layout_types import INSTANCES, UNMOVED, CopyEntry, CopyKey, Hold,
 from ..blender.made import MADE
 from ..blender.stances import offset_now
 from ..blender.traits import DATA, TraitReader, differences
+from .alternatives import Alternative
 from .originals import Originals
 
 
-def start_matrix(clump: Clump | None, matrix: Floats) -> Floats:
-    """Given the (4, 4) matrix of a source, that from which its copies start: a clump has an origin of its own."""
+def start_matrix(item: Item, source: bpy.types.Object, matrix: Floats) -> Floats:
+    """Given the (4, 4) matrix of a source, that from which its copies start.
+
+    A clump has an origin of its own, and an alternative starts from the place of its item.
+    """
+    if isinstance(item, Alternative):
+        return item.motion @ matrix
+    clump = item.clumps.get(source)
     if clump is None:
         return matrix
     return np.column_stack([matrix[:, :3], matrix @ [*clump.origin, 1]])
@@ -56,10 +63,26 @@ class EarlierCopy:
 class Edits:
     """Sorts a record's copies into those that Likewise may move and those that are held. Changes nothing in the file.
 
-    With `forget`, the artist's edits count as none, so that the run takes them back.
+    With `forget`, the artist's edits count as none, so that the run takes them back. `layout` has the example's items,
+    with the alternatives that the record has in place of theirs.
     """
 
-    def __init__(self, originals: Originals, target: Room, record: LayoutRecord, *, forget: bool = False) -> None:
+    def __init__(
+        self,
+        originals: Originals,
+        target: Room,
+        record: LayoutRecord,
+        layout: Sequence[Item] = (),
+        *,
+        forget: bool = False,
+    ) -> None:
+        self.layout = layout or originals.layout
+        self._alternative_rows = {
+            (*key_of(item, 0)[:2], source): row
+            for row, item in enumerate(layout)
+            if isinstance(item, Alternative)
+            for source in item.originals
+        }
         self._originals, self._target, self._record, self.forgets = originals, target, record, forget
         self._stances, self._metres = originals.stances, originals.reader.metres
         self._made = {entry.copy: entry for entry in record.entries if entry.copy}
@@ -92,14 +115,13 @@ class Edits:
         entry = self._leading(copy)
         if entry is None or copy.number is None:
             return None
-        clump = self._originals.layout[copy.number].clumps.get(entry.source)
-        start = start_matrix(clump, np.array(rest_matrix(entry.source), float))
+        start = start_matrix(self.layout[copy.number], entry.source, np.array(rest_matrix(entry.source), float))
         return np.array(rest_matrix(entry.copy), float) @ entry.offset @ np.linalg.pinv(start)
 
     def _motion(self, copy: EarlierCopy) -> Floats:
         change = self.change(copy)
         assert change is not None and copy.number is not None
-        change, shape = self.carry(copy) @ change, self._originals.layout[copy.number].shape
+        change, shape = self.carry(copy) @ change, self.layout[copy.number].shape
         change[:3, 3] *= self._metres
         return upright_motion(change, np.array([*shape.centre, shape.bottom]))
 
@@ -185,15 +207,19 @@ class Edits:
         for entry in entries:
             by_key[entry.key].append(entry)
         for old_key, members in by_key.items():
-            numbers = [self._originals.number_of(entry) for entry in members]
+            numbers = [self._number_of(entry) for entry in members]
             usual = next((number for number in numbers if number is not None), None)
             if usual is None:
                 self.strays.append(EarlierCopy(members, None))
                 continue
             for entry, found in zip(members, numbers, strict=True):
                 number = usual if found is None else found
-                key = key_of(self._originals.layout[number], old_key.ordinal)
+                key = key_of(self.layout[number], old_key.ordinal)
                 self.copies.setdefault(key, EarlierCopy([], number)).entries.append(entry)
+
+    def _number_of(self, entry: CopyEntry) -> int | None:
+        row = self._alternative_rows.get((*entry.key[:2], entry.source))
+        return self._originals.number_of(entry) if row is None else row
 
     def _hold_what_was_placed_by_hand(self) -> None:
         """Also both of two copies that the artist has parented to each other, and one whose first object is gone."""
@@ -220,7 +246,7 @@ class Edits:
         """The object that says where a copy is: that of its item's first object, or else any that is left."""
         if copy.number is None:
             return None
-        originals = self._originals.layout[copy.number].originals
+        originals = self.layout[copy.number].originals
         alive = [entry for entry in copy.entries if entry.copy and entry.source in originals]
         return next((entry for entry in alive if entry.source == originals[0]), alive[0] if alive else None)
 
@@ -229,4 +255,6 @@ class Edits:
 
 
 def key_of(item: Item, ordinal: int) -> CopyKey:
-    return CopyKey(item.root.original, item.clump_key, ordinal)
+    """The copy of an alternative counts as one of its item."""
+    own = item.stands_for if isinstance(item, Alternative) else item
+    return CopyKey(own.root.original, own.clump_key, ordinal)

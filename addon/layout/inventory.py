@@ -41,14 +41,20 @@ class Inventory:
             self.reasons += [(obj, f"it is in '{other.name}', another example") for obj in elsewhere]
         self.doubts = doubts_about(reading.example, is_chosen=bool(reading.chosen))
 
-    def reasons_with(self, left_out: Iterable[tuple[int, str]]) -> list[tuple[bpy.types.Object, str]]:
-        """The `reasons`, and one for each further object of the layout's items in these rows, which a target lacks."""
+    def reasons_with(
+        self, left_out: Iterable[tuple[int, str]], absent: Iterable[int]
+    ) -> list[tuple[bpy.types.Object, str]]:
+        """The `reasons`, and one for each further object of the layout's items in these rows, which a target lacks.
+
+        Of the `absent` ones, that is for all objects.
+        """
         layout = self._reading.example.layout
         parts = {
             part: f"it is part of '{layout[row].root.name}', which was left out: {why}"
             for row, why in left_out
             for part in layout[row].originals[1:]
         }
+        parts |= {part: "variation leaves it out here" for row in absent for part in layout[row].originals}
         return [*self.reasons, *parts.items()] if parts else self.reasons
 
     def show(self) -> None:

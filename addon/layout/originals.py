@@ -1,6 +1,7 @@
 """The example's items as Blender objects: what all targets of one run ask about them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 import bpy
@@ -8,6 +9,8 @@ import numpy as np
 
 from ...core.geometry.stances import origin_change
 from ...core.geometry.transforms import transformed
+from ...core.scene.item import Item
+from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
 from ..blender.hierarchy import Families
 from ..blender.layout_types import INSTANCES, CopyEntry
@@ -24,6 +27,7 @@ class Originals:
     def __init__(self, reader: SceneReader, example: Room) -> None:
         self.reader, self.example, self.layout = reader, example, example.layout
         self.stances, self.trait_reader = Stances(), TraitReader()
+        self.alternatives: dict[bpy.types.Object, SceneObject] = {}  # each as if its collection were shown
 
     @cached_property
     def families(self) -> Families:
@@ -36,8 +40,17 @@ class Originals:
     @cached_property
     def traits(self) -> dict[bpy.types.Object, Traits]:
         """Those that each object gives its copies."""
+        return self._traits_of(self.layout)
+
+    def add_alternatives(self, alternatives: Sequence[Item]) -> None:
+        """Their objects may be sources too."""
+        self.alternatives |= {obj.original: obj for item in alternatives for obj in item.objects}
+        self.travelling.update(self.alternatives)
+        self.traits.update(self._traits_of(alternatives))
+
+    def _traits_of(self, items: Sequence[Item]) -> dict[bpy.types.Object, Traits]:
         found = {}
-        for item in self.layout:
+        for item in items:
             members = set(item.originals)
             for obj in item.objects:
                 source = obj.original

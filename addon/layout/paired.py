@@ -6,8 +6,8 @@ from typing import NamedTuple
 import bpy
 
 from ...core.scene.floor_ref import FloorRef
-from ...core.scene.pairing.building import furnished_with
 from ...core.scene.pairing.pairs import Pair
+from ...core.scene.pairing.premises import furnished_with
 from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Steps, part_of

@@ -12,6 +12,7 @@ from ...core.layout.hardscape.placed import PlacedHardscape
 from ...core.layout.plan import Plan
 from ...core.layout.planner import MOST_ITEMS, Planner
 from ...core.layout.target.target import Target
+from ...core.layout.variation.varying import Varied
 from ...core.mapping.alignment import Alignment, is_same_alignment
 from ...core.scene.floor import Floor
 from ...core.scene.item import Item, ItemShape
@@ -26,6 +27,7 @@ from .originals import Originals
 from .stretched_meshes import can_stretch
 from .summary import summary_of
 from .surroundings import Surroundings
+from .varying import Varying
 
 Change = Literal["TURN", "MIRROR", "NEXT", "RESET"]
 
@@ -39,6 +41,8 @@ class PlannedTarget:
     surroundings: Surroundings
     plan: Plan
     left_out: list[tuple[int, str]]  # rows of the layout, with the reasons: those of the plan, and houses
+    layout: Sequence[Item]  # the example's, with alternatives in place of some items
+    absent: Sequence[int]  # the rows that variation leaves out
 
     @property
     def example(self) -> Room:
@@ -54,6 +58,7 @@ class _Start:
     surroundings: Surroundings
     alignment: Alignment | None  # None lets the solver choose
     floor: Floor
+    varying: Varying | None
     hardscape: PlacedHardscape | None = None
     plan: Plan | None = None  # if the paint had to wait for its alignment
 
@@ -85,22 +90,25 @@ class LayoutRun:
         self._reader, self._example, self._options, self._rivals = reader, example, options, rivals
         self._planner = cache(lambda fill: Planner(example.floor, _shapes_to_plan(example), fill=fill))
         self._transfers, self._repaints = transfers or Transfers.for_zones(example), repaints
+        self._varying = cache(lambda fill, among: Varying(self._originals, self._planner(fill), among))
         self._starts: dict[Room, _Start] = {}
 
     def plan(self, room: Room, change: Change | None, *, quick: bool = False) -> Steps[PlannedTarget]:
         """Changes nothing in the file."""
         example, start = self._example, self._starts.pop(room, None) or self._start(room, change)
         record, edits, surroundings = start.record, start.edits, start.surroundings
-        plan = start.plan or (yield from self._solved(room, start, quick))
-        if _hold_what_would_be_lost(edits, plan, example.layout):
-            plan = yield from self._solved(room, start, quick)
+        varied = self._varied(room, start, start.plan or (yield from self._solved(room, start, quick)))
+        if _hold_what_would_be_lost(edits, varied.plan, example.layout):
+            varied = self._varied(room, start, (yield from self._solved(room, start, quick)))
+        plan, layout = varied.plan, start.varying.layout(varied.stand_ins) if start.varying else example.layout
         if self._transfers:
             self._transfers.forget(room)
         plan = replace(plan, notes=plan.notes + surroundings.notes()) if change else plan
         record.alignment = to_store(example, room, plan.alignment)
         record.summary = summary_of(room, example.layout, plan, self._reader.metres)
         houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(room)]
-        return PlannedTarget(self._originals, room, record, edits, surroundings, plan, [*plan.left_out, *houses])
+        left_out = [*plan.left_out, *houses]
+        return PlannedTarget(self._originals, room, record, edits, surroundings, plan, left_out, layout, varied.absent)
 
     def course_for_both(self, room: Room) -> Steps[PaintCourse]:
         """For paint that is carried together with the layout, which `plan` then goes on with."""
@@ -140,11 +148,18 @@ class LayoutRun:
 
     def _start(self, room: Room, change: Change | None, kept: StoredAlignment | None = None) -> _Start:
         record = self._record(room, change)
-        edits = Edits(self._originals, room, record, forget=change == "RESET")
+        options = record.options
+        is_varied = bool(self._example.layout) and (options.variation or options.alternatives)
+        varying = self._varying(options.fill, options.alternatives) if is_varied else None
+        edits = Edits(
+            self._originals, room, record, varying.earlier_layout(record) if varying else (), forget=change == "RESET"
+        )
         surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
         kept = kept or _alignment_to_keep(record, change, has_edits=bool(edits.pinned()))
         kept = kept or (None if self._repaints else painted_alignment(self._reader, self._example, room))
-        start = _Start(record, edits, surroundings, kept and alignment_of(self._example, room, kept), room.floor)
+        start = _Start(
+            record, edits, surroundings, kept and alignment_of(self._example, room, kept), room.floor, varying
+        )
         planner = self._planner(record.options.fill)
         if planner.has_hardscape:
             flat = replace(self._target(room, start), floor=without_relief(self._example, room))
@@ -183,6 +198,11 @@ class LayoutRun:
             if is_same_alignment(free.alignment, alignment):
                 return free
         return (yield from planner.steps(target, start.hardscape, quick=quick))
+
+    def _varied(self, room: Room, start: _Start, plan: Plan) -> Varied:
+        if start.varying is None:
+            return Varied(plan, [], {})
+        return start.varying.varied(plan, self._target(room, start), start.record, start.edits)
 
     def _buildings_not_for(self, room: Room) -> list[int]:
         """The rows of the layout that are houses, if the target has its own."""

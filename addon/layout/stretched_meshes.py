@@ -66,7 +66,7 @@ class StretchedModels:
 
     def to_metres(self, item: Item, source: bpy.types.Object) -> Floats:
         """The (4, 4) matrix from a model's own coordinates to the example's world, in metres."""
-        matrix = start_matrix(item.clumps.get(source), self._originals.stances.of(source).matrix)
+        matrix = start_matrix(item, source, self._originals.stances.of(source).matrix)
         return np.diag([*[self._originals.reader.metres] * 3, 1]) @ matrix
 
     def with_own_mesh(self, item: Item, source: bpy.types.Object) -> bpy.types.Object:

@@ -161,7 +161,7 @@ class Surroundings:
         if change is None or copy.number is None or not is_rigid(change):
             is_measurable = any(obj.meshes for obj in members)
             return [self._reader.index.items([members])[0].shape if is_measurable else box_around(members)]
-        return [self._moved(self._originals.layout[copy.number].shape, change)]
+        return [self._moved(self._edits.layout[copy.number].shape, change)]
 
     def _moved(self, shape: ItemShape, motion: Floats) -> ItemShape:
         """By a (4, 4) motion in Blender's units."""

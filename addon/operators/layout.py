@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Progress, Steps
 from ...core.wording import counted, listed
 from ..blender.modes import object_mode
-from ..settings.layout import COUNT, FILL, INSTANCES, SEED
+from ..settings.layout import COUNT, FILL, INSTANCES, SEED, VARIATION
 from ..viewport.live import live
-from .job import Job
+from .job import Job, refuse
 from .transfer import OptionGroup, TransferJob
 
 if TYPE_CHECKING:
-    from ..blender.layout_types import LayoutRecord
+    from ..blender.layout_types import LayoutOptions, LayoutRecord
     from ..layout.applying import LayoutResult
     from ..scene.arguments import FloorLike
 
@@ -71,12 +71,20 @@ class OnLayouts:
 
 
 class LayoutProperties:
-    GROUP = OptionGroup("likewise_layout", ("fill", "seed", "instances", "count"))
+    GROUP = OptionGroup("likewise_layout", ("fill", "seed", "instances", "count", "variation"))
 
     fill: BoolProperty(**FILL, options={"SKIP_SAVE"})
     seed: IntProperty(**SEED, options={"SKIP_SAVE"})
     instances: BoolProperty(**INSTANCES, options={"SKIP_SAVE"})
     count: IntProperty(**COUNT, options={"SKIP_SAVE"})
+    variation: FloatProperty(**VARIATION, options={"SKIP_SAVE"})
+
+
+def layout_options(context: bpy.types.Context, properties: dict[str, Any]) -> "LayoutOptions":
+    """With the sidebar's alternatives, since an operator can have no collection as a property."""
+    from ..blender.layout_types import LayoutOptions
+
+    return LayoutOptions(**properties, alternatives=context.scene.likewise_layout.alternatives)
 
 
 class TransferLayout(LayoutProperties, TransferJob):
@@ -93,12 +101,11 @@ class TransferLayout(LayoutProperties, TransferJob):
         targets: "list[FloorLike]",
         *options: dict[str, Any],
     ) -> Steps[None]:
-        from ..blender.layout_types import LayoutOptions
         from ..layout.job import transfer_steps
 
         terrain = context.scene.likewise_layout.terrain
         report_results(
-            self, (yield from transfer_steps(context, example, targets, LayoutOptions(**options[0]), terrain))
+            self, (yield from transfer_steps(context, example, targets, layout_options(context, options[0]), terrain))
         )
 
 
@@ -176,6 +183,30 @@ class ClearLayout(OnLayouts, Job):
         self.report({"INFO"}, f"Removed {counted(removed, 'object')} from {counted(len(layouts), 'floor')}.")
 
 
+class GatherAlternatives(Job):
+    """Add the best style matches of the selected items to the alternatives, from where the Style panel looks"""
+
+    bl_idname = "likewise.gather_alternatives"
+    bl_label = "Add Style Matches"
+
+    count: IntProperty(name="Matches", description="How many each item gets, at most", default=3, min=1, soft_max=10)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.selected_objects) or refuse(cls, "Select the items that are to have alternatives")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..style.alternatives import gather_steps
+        from ..style.panel import panel_scope
+
+        settings, scope = context.scene.likewise_layout, panel_scope(context.scene)
+        with object_mode(context):
+            steps = gather_steps(context, context.selected_objects, scope, self.count, settings.alternatives)
+            found = settings.alternatives = yield from steps
+        count = counted(sum(obj.parent is None for obj in found.all_objects), "alternative")
+        self.report({"INFO"}, f"'{found.name}' holds {count}. Raise Variation, and transfer.")
+
+
 class FrameLayout(OnLayouts, bpy.types.Operator):
     """Move the view to a target"""
 
@@ -201,4 +232,4 @@ class FrameLayout(OnLayouts, bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, UseRoom, ClearLayout, FrameLayout)
+CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, UseRoom, ClearLayout, GatherAlternatives, FrameLayout)

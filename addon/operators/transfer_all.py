@@ -7,7 +7,7 @@ import bpy
 from ...core.steps import Steps
 from ...core.wording import counted
 from ..maps.options import MapsOptions
-from .layout import LayoutProperties, report_results
+from .layout import LayoutProperties, layout_options, report_results
 from .maps import MapsProperties, draw_options, notes_to_report
 from .transfer import TransferJob
 
@@ -36,10 +36,9 @@ class TransferAll(LayoutProperties, MapsProperties, TransferJob):
         targets: "list[FloorLike]",
         *options: dict[str, Any],
     ) -> Steps[None]:
-        from ..blender.layout_types import LayoutOptions
         from ..transfer.job import transfer_steps
 
-        for_layout, for_maps = LayoutOptions(**options[0]), MapsOptions(**options[1])
+        for_layout, for_maps = layout_options(context, options[0]), MapsOptions(**options[1])
         terrain = context.scene.likewise_layout.terrain
         results = yield from transfer_steps(context, example, targets, for_layout, for_maps, terrain)
         for note in notes_to_report(results):

@@ -1,6 +1,6 @@
 """The scene as one click sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import bpy
@@ -69,8 +69,9 @@ class SceneReader:
     def index(self) -> SceneIndex:
         return self.index_by(self.geometry)
 
-    def index_by(self, geometry: Geometry) -> SceneIndex:
-        return SceneIndex(BlenderObjects(self.scene, self.view_layer, geometry, self.hidden_since).by_original.values())
+    def index_by(self, geometry: Geometry, also_shown: Collection[bpy.types.Object] = ()) -> SceneIndex:
+        shown = self.hidden_since.union(also_shown)
+        return SceneIndex(BlenderObjects(self.scene, self.view_layer, geometry, shown).by_original.values())
 
     @cached_property
     def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang

@@ -20,8 +20,15 @@ COUNT: dict[str, Any] = {
 }
 SEED: dict[str, Any] = {
     "name": "Seed",
-    "description": "Vary the turn of plants and the choice among like items, target by target. 0 varies nothing",
+    "description": "Vary the turn of plants and the choice among like items, and draw Variation afresh",
     "min": 0,
+}
+VARIATION: dict[str, Any] = {
+    "name": "Variation",
+    "description": "Shift loose things, leave out some small ones and use alternatives. Fitted things stay exact",
+    "min": 0,
+    "max": 1,
+    "subtype": "FACTOR",
 }
 INSTANCES: dict[str, Any] = {
     "name": "Instances",
@@ -53,6 +60,12 @@ class LayoutSettings(bpy.types.PropertyGroup):
     count: IntProperty(**COUNT, options=set())
     seed: IntProperty(**SEED, options=set())
     instances: BoolProperty(**INSTANCES, options=set())
+    variation: FloatProperty(**VARIATION, options=set())
+    alternatives: PointerProperty(
+        name="Alternatives",
+        description="Objects that Variation may put in the place of items of their size. They may be excluded",
+        type=bpy.types.Collection,
+    )
     terrain: PointerProperty(
         name="Terrain",
         description="The mesh that the lots lie over. Leave empty to have it found",

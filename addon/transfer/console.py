@@ -25,6 +25,8 @@ def transfer(
     seed: int = 0,
     instances: bool = False,
     count: int = 0,
+    variation: float = 0.0,
+    alternatives: bpy.types.Collection | None = None,
     items: Items = None,
     maps: Iterable[str] | None = None,
     images: Iterable[bpy.types.Image] = (),
@@ -40,7 +42,7 @@ def transfer(
     The options are those of `transfer_layout` and `transfer_maps`, and each result has the fields of both.
     Raises `LikewiseError`, having changed nothing, if the example or every target is unusable.
     """
-    for_layout = LayoutOptions(bool(fill), seed, bool(instances), count)
+    for_layout = LayoutOptions(bool(fill), seed, bool(instances), count, variation, alternatives)
     for_maps = MapsOptions(mode, output, resolution, bool(subdivide), _names(maps), _images(images), bool(look))
     return _in_same_mode(transfer_steps(bpy.context, example, targets, for_layout, for_maps, terrain, items))
 

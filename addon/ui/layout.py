@@ -56,6 +56,7 @@ class LayoutPanel(SidebarPanel):
         row = layout.row()
         row.prop(context.scene.likewise_layout, "fill")
         row.prop(context.scene.likewise_layout, "count")
+        layout.prop(context.scene.likewise_layout, "variation")
         draw_viewport_switches(layout, context)
 
 
@@ -191,8 +192,9 @@ class LayoutOptionsPanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("seed", "instances", "terrain"):
+        for name in ("seed", "instances", "terrain", "alternatives"):
             self.layout.prop(context.scene.likewise_layout, name)
+        self.layout.operator("likewise.gather_alternatives", icon="ADD")
 
 
 CLASSES = (LayoutPanel, RulesPanel, TargetList, TargetsPanel, LeftEmptyPanel, CorrectionsPanel, LayoutOptionsPanel)

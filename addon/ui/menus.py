@@ -10,6 +10,7 @@ SECTIONS = (
         "transfer_maps",
         "update_layouts",
         "use_room",
+        "gather_alternatives",
         "revise_layout.change",
         "clear_layout",
     ),

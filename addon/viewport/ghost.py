@@ -47,8 +47,11 @@ def _ghost(reading: ExampleReading, target: Room) -> Drawing:
     budget = MOST_GHOST_TRIANGLES
     for number, ordinal, motion in zip(plan.items, plan.ordinals, plan.motions, strict=True):
         item = example.layout[number]
+        if planned.layout[number] is not item:
+            drawing.loops(transformed(motion, base_of(planned.layout[number].shape)), GHOST)
+            continue
         earlier = planned.edits.copies.get(key_of(item, ordinal))
-        goal = motion @ start_matrix(item.clump, reader.geometry.matrix(item.root.original))
+        goal = motion @ start_matrix(item, item.root.original, reader.geometry.matrix(item.root.original))
         if earlier and np.allclose(
             goal, reader.geometry.scaled(earlier.entries[0].stance.matrix), rtol=0, atol=UNMOVED
         ):

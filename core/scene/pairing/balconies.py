@@ -16,7 +16,7 @@ NEEDS_NO_WINDOW = 3.5  # it is large enough to live in, and has none although ot
 LIGHTS_A_ROOM = 2.5  # it is behind a large room that has no window, whose light must come through its door
 GLAZED_DOOR = 2.0  # that door is wider than a leaf
 ON_THE_FACADE = 2.0  # that door is close to a window of the same room
-STICKS_OUT = 4.0  # for each share of its outline beyond a half that has no other room beside it
+EXPOSED = 4.0  # for each share of its outline beyond a half that has no other room beside it
 OWN_WINDOW = -3.0
 OFF_A_HALL = -3.0  # no room that it is reached from is large enough to live in
 LEADS_ON = -4.0
@@ -58,7 +58,7 @@ def _cues(connections: Connections, row: int, indoors: set[int], depths: dict[in
         + LIGHTS_A_ROOM * (has_windows and any(_is_dark(connections, other) for other in before))
         + GLAZED_DOOR * any(door.width > DOOR_LEAF for door in ways_in)
         + ON_THE_FACADE * any(lines.dwithin(window, NEAR_A_WINDOW) for window in facade)
-        + STICKS_OUT * (_exposed_share(connections, row) - 0.5)
+        + EXPOSED * (_exposed_share(connections, row) - 0.5)
         + OWN_WINDOW * (windows == {BEYOND})
         + OFF_A_HALL * (not lived_in)
         + LEADS_ON * any(floors[other].polygon.area > OUTDOOR_STORE for other in only_through_it if other not in before)

@@ -13,12 +13,15 @@ from .connections import BEYOND, Connections
 
 CUPBOARD, SERVICE_ROOM = 1.0, 7.5  # square metres at most; the second is a bathroom, a store or a small kitchen
 # Steep where use changes: from a cupboard to a service room, and from that to a room to live in.
-AREAS = (0.3, CUPBOARD, 1.8, 5.0, SERVICE_ROOM, 10, 18, 30, 60, 60_000), (-1, 0, 3, 4.1, 5.4, 7.4, 8.2, 9, 9.7, 20)
-WIDTHS = (0.5, 1.2, 2.0, 2.8, 5.0, 500.0), (0.0, 1.0, 1.5, 2.7, 3.2, 8.0)  # a bed and a way past it need 2.7 m
+AREA_MEASURES = (
+    (0.3, CUPBOARD, 1.8, 5.0, SERVICE_ROOM, 10, 18, 30, 60, 60_000),
+    (-1, 0, 3, 4.1, 5.4, 7.4, 8.2, 9, 9.7, 20),
+)
+WIDTH_MEASURES = (0.5, 1.2, 2.0, 2.8, 5.0, 500.0), (0.0, 1.0, 1.5, 2.7, 3.2, 8.0)  # a bed and a way past it need 2.7 m
 DAYLIGHT = 1.5
-OUTSIDE = 6.0
+BALCONY = 6.0
 THROUGH = (1, 2, 3, 5), (0.0, 1.0, 2.2, 2.6)  # by the number of ways out: a dead end, a passage, a hall
-HALL = 3.0  # for a way through that is too narrow for anything else
+HALLWAY = 3.0  # for a way through that is too narrow for anything else
 MAIN = 2.0
 LESSER = 4.0  # for each larger service room beside a tiny one, which is then a second toilet or a store
 TINY = (2.4, 3.0), (1.0, 0.0)  # by square metres
@@ -26,7 +29,7 @@ TINY = (2.4, 3.0), (1.0, 0.0)  # by square metres
 AMONG_BALCONIES, AMONG_MAIN_ROOMS = 0.2, 0.5
 SAME_SHAPE = 0.02  # the share by which two rooms of one design may differ
 
-AREA, IS_OUTSIDE, IS_THROUGH, IS_MAIN, IS_LESSER = 0, 2, 5, 6, 7  # columns of a profile
+AREA, IS_BALCONY, IS_THROUGH, IS_MAIN, IS_LESSER = 0, 2, 5, 6, 7  # columns of a profile
 
 
 def profiles_of(connections: Connections, flat: list[int]) -> Floats:
@@ -45,10 +48,10 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
     return np.column_stack(
         [
             _area_measure(areas),
-            np.interp(np.log(np.maximum(widths, 0.1)), np.log(WIDTHS[0]), WIDTHS[1]),
-            OUTSIDE * outside,
+            np.interp(np.log(np.maximum(widths, 0.1)), np.log(WIDTH_MEASURES[0]), WIDTH_MEASURES[1]),
+            BALCONY * outside,
             DAYLIGHT * np.maximum(is_lit, outside) if has_windows else np.full(len(flat), np.nan),
-            HALL * narrow * np.interp(ways, (1, 2, 3), (0, 0.4, 1)) * indoors,
+            HALLWAY * narrow * np.interp(ways, (1, 2, 3), (0, 0.4, 1)) * indoors,
             through if has_doors else np.full(len(flat), np.nan),
             MAIN * _mainness(areas * indoors * (1 - narrow / 2) * (1 + through / 5)),
             LESSER
@@ -78,7 +81,7 @@ def ways_to_understand(profiles: Floats, is_furnished: Bools, has_bed: Bools) ->
     """
     areas, main = profiles[:, AREA], np.nan_to_num(profiles[:, IS_MAIN]).argmax()
     may_be_lived_in = (
-        is_furnished & ~has_bed & (areas > _area_measure(LIVED_IN)) & (profiles[:, IS_OUTSIDE] < OUTSIDE / 2)
+        is_furnished & ~has_bed & (areas > _area_measure(LIVED_IN)) & (profiles[:, IS_BALCONY] < BALCONY / 2)
     )
     if not (has_bed[main] and may_be_lived_in.any()):
         return profiles[None]
@@ -92,7 +95,7 @@ def unlikeness(targets: Floats, examples: Floats) -> Floats:
     """(t, e) from their profiles; 0 for twins."""
     differences = np.nan_to_num(np.abs(targets[:, None] - examples)).sum(2)
     shared = np.nan_to_num(np.minimum(targets[:, None], examples))
-    differences *= 1 - (1 - AMONG_BALCONIES) * shared[..., IS_OUTSIDE] / OUTSIDE
+    differences *= 1 - (1 - AMONG_BALCONIES) * shared[..., IS_BALCONY] / BALCONY
     return differences * (1 - (1 - AMONG_MAIN_ROOMS) * shared[..., IS_MAIN] / MAIN)
 
 
@@ -103,7 +106,7 @@ def is_same_shape(one: Floor, other: Floor) -> bool:
 
 
 def _area_measure(areas: Floats | float) -> Floats:
-    return np.interp(np.log(areas), np.log(AREAS[0]), AREAS[1])
+    return np.interp(np.log(areas), np.log(AREA_MEASURES[0]), AREA_MEASURES[1])
 
 
 def _mainness(sizes: Floats) -> Floats:

@@ -14,7 +14,7 @@ FIRST_CLAIM = 1.5  # more is allowed to the one room of a flat that is most like
 UNUSED = 1.3  # a room takes after an example that none would, if it is only this much less like that one
 OTHER_FLAT = 1.0  # at most, for a room that is not of the example flat which fits best as a whole
 CLOSE = 0.2  # a lead that tells nothing
-TWIN = 0.3  # rooms that differ less are the same room again
+SAME_ROOM = 0.3  # rooms that differ less are the same room again
 
 
 class ExampleFlat(NamedTuple):
@@ -39,9 +39,11 @@ def counterparts(flat: Floats, examples: Sequence[ExampleFlat]) -> list[Counterp
     costs = np.hstack([each + more for each, more in zip(by_flat, surcharges, strict=True)])
     plain, gives = np.hstack(by_flat), np.concatenate([each.gives for each in examples])
     between = unlikeness(np.vstack(understood), np.vstack(understood))
-    costs[:, ~gives & (between[:, gives] < TWIN).any(1)] = np.inf  # the twin of a furnished room is waiting its turn
+    costs[:, ~gives & (between[:, gives] < SAME_ROOM).any(1)] = (
+        np.inf
+    )  # the twin of a furnished room is waiting its turn
     is_of_the_best = np.repeat(np.arange(len(examples)) == misfits.argmin(), [len(each.gives) for each in examples])
-    limits = UNLIKE + FIRST_CLAIM * (plain < plain.min(0) + TWIN)
+    limits = UNLIKE + FIRST_CLAIM * (plain < plain.min(0) + SAME_ROOM)
     found = []
     for row, best in enumerate(_spread(costs, is_of_the_best).tolist()):
         is_rival = (np.abs(costs[row] - costs[row, best]) < CLOSE) & (between[best] > UNLIKE) & gives[best]

@@ -10,9 +10,9 @@ from ..floor_ref import FixedPair, FloorRef
 from ..rooms.finder import RoomFinder
 from ..rooms.purpose import has_double_bed, is_corridor, is_meant_for, is_vacant
 from ..rooms.room import Room
-from .building import Building, Flat
 from .likeness import by_itself, profile_alone, unlikeness, ways_to_understand
 from .matching import Counterpart, ExampleFlat, counterparts
+from .premises import Flat, Premises
 
 
 class Pair(NamedTuple):
@@ -74,10 +74,10 @@ class Pairing:
         if target.asked.is_one_room or self._earlier_example(target):
             return True
         if target.place[0] not in self._example_floors:
-            return len(self._furnished) == 1 or self._building.flat_of(target) not in self._finished_flats
+            return len(self._furnished) == 1 or self._premises.flat_of(target) not in self._finished_flats
         if target.floor.is_outdoors:
             return target.contents.is_empty
-        if self._building.flat_of(target) in self._finished_flats:
+        if self._premises.flat_of(target) in self._finished_flats:
             return False
         if is_corridor(target.floor):
             has_its_like = bool(self._finished_flats) or any(is_corridor(room.floor) for room in self._furnished)
@@ -87,13 +87,13 @@ class Pairing:
     def _is_asked_for(self, target: Room) -> bool:
         """Whether the artist has named this very room, or a floor of which it is a separate part."""
         is_whole_storey = len(target.contents.enclosure.rooms) == 1
-        return target.is_named or (is_whole_storey and not self._building.has_door_to_a_room(target))
+        return target.is_named or (is_whole_storey and not self._premises.has_door_to_a_room(target))
 
     def _guessed(self, target: Room, suited: Sequence[Room]) -> Pair:
-        building, flat = self._building, self._building.flat_of(target)
-        if flat and self._example_flats and (len(flat.rooms) > 1 or building.has_door_to_a_room(target)):
+        premises, flat = self._premises, self._premises.flat_of(target)
+        if flat and self._example_flats and (len(flat.rooms) > 1 or premises.has_door_to_a_room(target)):
             return self._matched(target, flat)
-        if building.is_sealed(target) and not target.is_named:
+        if premises.is_sealed(target) and not target.is_named:
             return Pair(target, None, "No door leads to it.")
         return Pair(target, _most_like(target, suited))
 
@@ -114,17 +114,17 @@ class Pairing:
         return Pair(target, None, f"It is most like '{room.name}', which is {state}.")
 
     @cached_property
-    def _building(self) -> Building:
-        return Building(self._finder, [*self._targets, *self._examples])
+    def _premises(self) -> Premises:
+        return Premises(self._finder, [*self._targets, *self._examples])
 
     @cached_property
     def _furnished_flats(self) -> list[Flat]:
-        return list(dict.fromkeys(filter(None, map(self._building.flat_of, self._furnished))))
+        return list(dict.fromkeys(filter(None, map(self._premises.flat_of, self._furnished))))
 
     @cached_property
     def _finished_flats(self) -> list[Flat]:
         """The examples' flats, if there are others to furnish: what is empty in them is then meant to be."""
-        flats = set(map(self._building.flat_of, self._targets)).difference(self._furnished_flats)
+        flats = set(map(self._premises.flat_of, self._targets)).difference(self._furnished_flats)
         return self._furnished_flats if any(flat and len(flat.rooms) > 1 for flat in flats) else []
 
     @cached_property

@@ -31,7 +31,7 @@ class Flat:
         return profiles_of(self.connections, self.rows)
 
 
-class Building:
+class Premises:
     """Has all rooms indoors that are connected with some rooms, whether they are selected or not."""
 
     def __init__(self, finder: RoomFinder, rooms: Sequence[Room]) -> None:
@@ -63,10 +63,10 @@ def furnished_with(finder: RoomFinder, examples: Sequence[Room], targets: Sequen
     ]
     if not furnished or not any(room.is_alone and room.floor.doors for room in examples):
         return []
-    building = Building(finder, [*targets, *examples])
-    own = {building.flat_of(room) for room in examples} - {None}
-    has_other_flats = any(building.flat_of(room) not in own for room in targets)
-    return [room for room in furnished if building.flat_of(room) in own] if has_other_flats else []
+    premises = Premises(finder, [*targets, *examples])
+    own = {premises.flat_of(room) for room in examples} - {None}
+    has_other_flats = any(premises.flat_of(room) not in own for room in targets)
+    return [room for room in furnished if premises.flat_of(room) in own] if has_other_flats else []
 
 
 def _with_neighbours(finder: RoomFinder, rooms: Sequence[Room]) -> list[Room]:
