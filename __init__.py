@@ -11,7 +11,7 @@ _HOMES = {
     "map_points": ".core.mapping.mapper",
     "style_distances": ".core.style.distance",
     "transfer_layout": ".addon.layout.console",
-    "revise_layout": ".addon.layout.console",
+    "revise_layout": ".addon.transfer.console",
     "clear_layout": ".addon.layout.console",
     "pair_rooms": ".addon.layout.console",
     "set_example": ".addon.layout.console",

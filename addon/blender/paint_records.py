@@ -131,6 +131,15 @@ def write_alignments(obj: bpy.types.Object, alignments: list[PaintedAlignment]) 
     _write_on_floor(obj, alignments=[each._asdict() for each in alignments])
 
 
+def read_transfer_options(obj: bpy.types.Object) -> str:
+    """Those with which Transfer painted a floor together with its layout; empty if it never did."""
+    return _read_on_floor(obj).get("options", "")
+
+
+def write_transfer_options(obj: bpy.types.Object, options: str) -> None:
+    _write_on_floor(obj, options=options)
+
+
 def read_scatterers(obj: bpy.types.Object) -> dict[str, GivenScatterer]:
     """By their names on the example."""
     return {

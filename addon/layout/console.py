@@ -16,10 +16,9 @@ from ..scene.rooms import ListedRoom, listed_room
 from .applying import LayoutResult
 from .chosen import Items
 from .fixing import Wanted, set_example_steps
-from .job import clear_records, revise_steps, transfer_steps
+from .job import clear_records, transfer_steps
 from .paired import paired_steps
 from .promoting import use_room_steps
-from .run import Change
 
 
 class ListedPair(NamedTuple):
@@ -56,16 +55,6 @@ def transfer_layout(
     return finish(transfer_steps(bpy.context, example, targets, options, terrain, items=items))
 
 
-def revise_layout(target: FloorLike, change: Change) -> list[LayoutResult]:
-    """Lay out a target again: "TURN", "MIRROR", the "NEXT" alternative, or "RESET" to forget these and hand edits."""
-    if change not in ("TURN", "MIRROR", "NEXT", "RESET"):
-        raise LikewiseError(f"{change!r} is not a change. Use 'TURN', 'MIRROR', 'NEXT' or 'RESET'.")
-    found = _layouts_on(bpy.context, [target])
-    if not found:
-        raise LikewiseError(f"'{getattr(target, 'name', target)}' has no layout yet. Run Transfer Layout first.")
-    return finish(revise_steps(bpy.context, found[-1:], change))
-
-
 def pair_rooms(example: Floors, targets: Floors) -> list[ListedPair]:
     """Which example each target room would take after in `transfer_layout`. Changes nothing."""
     readings, pairs = finish(paired_steps(bpy.context, example, targets))
@@ -95,7 +84,7 @@ def use_room(target: FloorLike, *, same_shape: bool = False) -> list[LayoutResul
 
     With `same_shape`, only of those that have its shape and size. Returns their results.
     """
-    found = _layouts_on(bpy.context, [target])
+    found = layouts_on(bpy.context, [target])
     if len({record.target for record in found}) != 1:
         state = "has several furnished rooms. Pass one, from find_rooms()" if found else "has no layout yet"
         raise LikewiseError(f"'{name_of(target)}' {state}.")
@@ -104,10 +93,10 @@ def use_room(target: FloorLike, *, same_shape: bool = False) -> list[LayoutResul
 
 def clear_layout(targets: Floors) -> int:
     """Remove what Likewise made on these targets, and nothing else. Returns the number of objects removed."""
-    return clear_records(bpy.context.scene, _layouts_on(bpy.context, targets))
+    return clear_records(bpy.context.scene, layouts_on(bpy.context, targets))
 
 
-def _layouts_on(context: bpy.types.Context, targets: Floors) -> list[LayoutRecord]:
+def layouts_on(context: bpy.types.Context, targets: Floors) -> list[LayoutRecord]:
     """Oldest first."""
     floors = floor_list(targets)
     found = [record for record in read_records(context.scene) if record.target.owner in floors]

@@ -1,6 +1,6 @@
 """Transferring, revising and clearing layouts, as jobs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import bpy
 
@@ -25,6 +25,8 @@ from .suites import split_suites
 from .summary import list_layouts, list_left_empty
 
 MOST_COPIES = 200_000  # objects in one run; Blender itself slows down sharply beyond
+
+Rerun = Callable[[Sequence[ExampleReading], Sequence[LayoutRecord], Change | None], Steps[list[LayoutResult]]]
 
 
 def transfer_steps(
@@ -110,19 +112,25 @@ def clear_records(
 
 
 def revise_steps(
-    context: bpy.types.Context, layouts: Sequence[LayoutRecord], change: Change | None = None
+    context: bpy.types.Context,
+    layouts: Sequence[LayoutRecord],
+    change: Change | None = None,
+    rerun: Rerun | None = None,
 ) -> Steps[list[LayoutResult]]:
-    """Run recorded layouts again, each from its own example and with the options that it was made with."""
+    """Run recorded layouts again, each from its own example and with the options that it was made with.
+
+    `rerun` stands in for `rerun_steps`, if more is to be done than the layouts.
+    """
     present, parts = set(context.scene.objects), split_suites(context)
     layouts = [part for record in layouts for part in parts.get(record.number, [record])]
     layouts = [record for record in layouts if {record.example.owner, record.target.owner} <= present]
     if not layouts:
         raise LikewiseError("A floor of this layout was deleted. Clear the layout, or run Transfer Layout again.")
-    return _passes(context, layouts, change)
+    return _passes(context, layouts, change, rerun or rerun_steps)
 
 
 def _passes(
-    context: bpy.types.Context, layouts: Sequence[LayoutRecord], change: Change | None
+    context: bpy.types.Context, layouts: Sequence[LayoutRecord], change: Change | None, rerun: Rerun
 ) -> Steps[list[LayoutResult]]:
     """Nearly always one. Layouts over another terrain wait, and so do those made from the copies of others."""
     made = {obj for record in layouts for obj in record.made()}
@@ -130,10 +138,10 @@ def _passes(
     now = [record for record in ready if record.terrain == ready[0].terrain]
     waiting = {record.number for record in layouts} - {record.number for record in now}
     readings = read_examples(context, list(dict.fromkeys(record.example for record in now)), now[0].terrain)
-    results = yield from rerun_steps(readings, now, change)
+    results = yield from rerun(readings, now, change)
     if waiting:
         later = [record for record in read_records(readings[0].reader.scene) if record.number in waiting]
-        results += yield from _passes(bpy.context, later, change)
+        results += yield from _passes(bpy.context, later, change, rerun)
     return results
 
 

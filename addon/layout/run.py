@@ -110,11 +110,11 @@ class LayoutRun:
         left_out = [*plan.left_out, *houses]
         return PlannedTarget(self._originals, room, record, edits, surroundings, plan, left_out, layout, varied.absent)
 
-    def course_for_both(self, room: Room) -> Steps[PaintCourse]:
+    def course_for_both(self, room: Room, change: Change | None) -> Steps[PaintCourse]:
         """For paint that is carried together with the layout, which `plan` then goes on with."""
         if not self._example.layout:
             return self.course_for_maps(room)
-        start = self._starts[room] = self._start(room, None)
+        start = self._starts[room] = self._start(room, change)
         if start.alignment is None:
             start.plan = yield from self._solved(room, start, quick=False)
             start.alignment = start.plan.alignment

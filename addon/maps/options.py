@@ -1,5 +1,6 @@
 """The options of Transfer Maps."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -20,6 +21,16 @@ class MapsOptions:
     maps: Sequence[str] | None = None
     images: Sequence[bpy.types.Image] = ()
     look: bool = True
+
+    @classmethod
+    def from_text(cls, text: str) -> "MapsOptions":
+        """Without the images that are gone."""
+        stored = json.loads(text)
+        images = [bpy.data.images[name] for name in stored.pop("images") if name in bpy.data.images]
+        return cls(**stored, images=images)
+
+    def as_text(self) -> str:
+        return json.dumps(vars(self) | {"images": [image.name for image in self.images]})
 
     def __post_init__(self) -> None:
         for name, choices in (("mode", ("CRISP", "SOFT")), ("output", ("MESH", "IMAGE"))):

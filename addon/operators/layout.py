@@ -123,7 +123,7 @@ class ReviseLayout(OnLayouts, Job):
         return next(text for name, _, text in CHANGES if name == properties.change)
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout.job import revise_steps
+        from ..transfer.revising import revise_steps
 
         with object_mode(context):
             results = yield from revise_steps(context, chosen_layouts(context, self.layout_number), self.change)
@@ -138,7 +138,7 @@ class UpdateLayouts(OnLayouts, Job):
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
         from ..blender.layout_records import read_records
-        from ..layout.job import revise_steps
+        from ..transfer.revising import revise_steps
 
         layouts = read_records(context.scene)
         with object_mode(context):

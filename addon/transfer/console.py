@@ -5,14 +5,19 @@ from typing import Literal, TypeVar
 
 import bpy
 
+from ...core.errors import LikewiseError
 from ...core.steps import Steps, finish
 from ..blender.layout_types import LayoutOptions
+from ..layout.applying import LayoutResult
 from ..layout.chosen import Items
+from ..layout.console import layouts_on
+from ..layout.run import Change
 from ..maps.options import RESOLUTION, MapsOptions
 from ..maps.run import MapsResult
 from ..scene.arguments import FloorLike, Floors
 from .job import WholeResult, transfer_steps
 from .maps_job import maps_steps
+from .revising import revise_steps
 
 Results = TypeVar("Results")
 
@@ -70,6 +75,19 @@ def transfer_maps(
     """
     options = MapsOptions(mode, output, resolution, bool(subdivide), _names(maps), _images(images), bool(look))
     return _in_same_mode(maps_steps(bpy.context, example, targets, options, terrain))
+
+
+def revise_layout(target: FloorLike, change: Change) -> list[LayoutResult]:
+    """Lay out a target again: "TURN", "MIRROR", the "NEXT" alternative, or "RESET" to forget these and hand edits.
+
+    If `transfer` made the layout, its paint goes along.
+    """
+    if change not in ("TURN", "MIRROR", "NEXT", "RESET"):
+        raise LikewiseError(f"{change!r} is not a change. Use 'TURN', 'MIRROR', 'NEXT' or 'RESET'.")
+    found = layouts_on(bpy.context, [target])
+    if not found:
+        raise LikewiseError(f"'{getattr(target, 'name', target)}' has no layout yet. Run Transfer Layout first.")
+    return _in_same_mode(revise_steps(bpy.context, found[-1:], change))
 
 
 def _names(maps: Iterable[str] | None) -> list[str] | None:

@@ -1,7 +1,9 @@
 """Transfer as a job: layout, maps and the ground's look from one plan, as one change."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import bpy
 
@@ -18,14 +20,16 @@ from ..layout.applying import LayoutResult
 from ..layout.chosen import ExampleReading, Items
 from ..layout.job import check_count, plan_targets
 from ..layout.paired import paired_steps
-from ..layout.run import LayoutRun
+from ..layout.run import Change, LayoutRun
 from ..layout.staying import nothing_travels
 from ..layout.summary import list_left_empty
 from ..maps.objects import paintable
 from ..maps.options import MapsOptions
 from ..maps.run import MapsResult, NothingToCarryError
+from ..maps.transfers import PaintCourse
 from ..scene.arguments import Floors
 from ..scene.pairing import targets_by_example
+from ..scene.reader import SceneReader
 from ..scene.results import results_for_pairs
 from .applying import apply_both
 from .painting import Painting
@@ -49,83 +53,104 @@ def transfer_steps(
     with object_mode(context):
         steps = paired_steps(context, example_floors, target_floors, terrain, items)
         readings, pairs = yield from part_of(steps, 0.0, 0.1)
-        whole = _WholeRun(readings, pairs, layout_options, maps_options)
-        yield from part_of(on_one_thread(whole.plan_maps()), 0.1, 0.5)
-        yield from part_of(whole.plan_layouts(), 0.5, 0.9)
-        yield from part_of(whole.apply(), 0.9, 1.0)
+        painted = {pair.target: maps_options for pair in pairs if isinstance(pair, Pair)}
+        results = yield from WholeRun(readings, pairs, layout_options, painted).steps()
     list_left_empty(readings[0].reader.scene, pairs)
-    return results_for_pairs(pairs, WholeResult, whole.result)
+    return results
 
 
-class _WholeRun:
-    """The large things of each lot are placed first, then its paint and ground are planned, and then all else."""
+class WholeRun:
+    """The large things of each lot are placed first, then its paint and ground are planned, and then all else.
+
+    `painted` are the targets that get paint, with their options. Without `layout_options`, each keeps its own.
+    """
 
     def __init__(
         self,
         readings: Sequence[ExampleReading],
         pairs: Sequence[Pair | Refusal],
-        layout_options: LayoutOptions,
-        maps_options: MapsOptions,
+        layout_options: LayoutOptions | None,
+        painted: Mapping[Room, MapsOptions],
+        change: Change | None = None,
     ) -> None:
-        self._readings, reader, examples = readings, readings[0].reader, [each.example for each in readings]
-        self._targets_of = targets_by_example(examples, pairs)
-        self._example_of = {room: example for example, rooms in self._targets_of.items() for room in rooms}
-        check_count(self._targets_of, layout_options)
-        self._paintings: dict[Room, Painting] = {}
-        self._layouts: dict[Room, LayoutRun] = {}
-        for reading in (each for each in readings if each.example in self._targets_of):
-            example, transfers = reading.example, None
-            try:
-                self._paintings[example] = Painting(reader, example, maps_options)
-                transfers = self._paintings[example].transfers
-            except NothingToCarryError:
-                if not example.layout:
-                    raise nothing_travels(reading) from None
-            self._layouts[example] = LayoutRun(reader, example, layout_options, examples, transfers, repaints=True)
+        self._readings, self._pairs, self._change = readings, pairs, change
+        reader, examples = readings[0].reader, [each.example for each in readings]
+        targets_of = targets_by_example(examples, pairs)
+        check_count(targets_of, layout_options)
+        self._batches: list[_Batch] = []
+        for reading in (each for each in readings if each.example in targets_of):
+            example, alike = reading.example, defaultdict(list)
+            for room in targets_of[example]:
+                alike[painted[room].as_text() if room in painted else None].append(room)
+            for rooms in alike.values():
+                painting = _painting(reader, example, painted.get(rooms[0]))
+                if painting is None and not example.layout:
+                    raise nothing_travels(reading)
+                transfers = painting.transfers if painting else None
+                layouts = LayoutRun(reader, example, layout_options, examples, transfers, repaints=bool(painting))
+                self._batches.append(_Batch(example, rooms, layouts, painting))
         self._unpainted: dict[Room, str] = {}  # with the reason
-        self._results: dict[Room, LayoutResult] = {}
 
-    def plan_maps(self) -> Steps[None]:
-        """Paint for a mesh that another example paints too is planned only once that one's is written."""
+    def steps(self) -> Steps[list[WholeResult]]:
+        yield from part_of(on_one_thread(self._plan_maps()), 0.1, 0.5)
+        furnished = [batch for batch in self._batches if batch.example.layout]
+        for batch in furnished:
+            for room, surface in batch.painting.run.surfaces.items() if batch.painting else ():
+                batch.layouts.stand_on(room, surface)
+        runs = {batch.layouts: batch.rooms for batch in furnished}
+        planned = yield from part_of(plan_targets(runs, self._change), 0.5, 0.9)
+        paintings = [batch.painting for batch in self._batches if batch.painting]
+        laid = yield from part_of(apply_both(self._readings, paintings, planned), 0.9, 1.0)
+        results = {room: self._result(batch, room, laid.get(room)) for batch in self._batches for room in batch.rooms}
+        return results_for_pairs(self._pairs, WholeResult, results.__getitem__)
+
+    def _plan_maps(self) -> Steps[None]:
+        """Paint for a mesh that another batch paints too is planned only once that one's is written."""
         holders: set[SceneObject] = set()
-        for done, (example, painting) in enumerate(self._paintings.items()):
-            start, middle, end = ((done + share) / len(self._paintings) for share in (0, 0.3, 1))
-            yield from part_of(self._set_courses(example, painting), start, middle)
-            own = {holder for room in painting.courses for holder in room.paint_objects}
+        for done, batch in enumerate(self._batches):
+            if batch.painting is None:
+                continue
+            start, middle, end = ((done + share) / len(self._batches) for share in (0, 0.3, 1))
+            batch.painting.courses = yield from part_of(self._courses(batch), start, middle)
+            own = {holder for room in batch.painting.courses for holder in room.paint_objects}
             if own.isdisjoint(holders):
-                yield from part_of(painting.plan(), middle, end)
+                yield from part_of(batch.painting.plan(), middle, end)
             holders |= own
 
-    def _set_courses(self, example: Room, painting: Painting) -> Steps[None]:
-        courses, rooms = {}, self._targets_of[example]
-        for done, room in enumerate(rooms):
+    def _courses(self, batch: "_Batch") -> Steps[dict[Room, PaintCourse]]:
+        courses = {}
+        for done, room in enumerate(batch.rooms):
             if isinstance(refusal := paintable(room), Refusal):
-                if not example.layout:
+                if not batch.example.layout:
                     raise LikewiseError(refusal.reason)
                 self._unpainted[room] = refusal.reason
                 continue
-            steps = self._layouts[example].course_for_both(room)
-            courses[room] = yield from part_of(steps, done / len(rooms), (done + 1) / len(rooms))
-        painting.courses = courses
+            steps = batch.layouts.course_for_both(room, self._change)
+            courses[room] = yield from part_of(steps, done / len(batch.rooms), (done + 1) / len(batch.rooms))
+        return courses
 
-    def plan_layouts(self) -> Steps[None]:
-        for example, painting in self._paintings.items():
-            for room, surface in painting.run.surfaces.items() if example.layout else ():
-                self._layouts[example].stand_on(room, surface)
-        furnishing = {self._layouts[example]: rooms for example, rooms in self._targets_of.items() if example.layout}
-        self._planned = yield from plan_targets(furnishing)
-
-    def apply(self) -> Steps[None]:
-        self._results = yield from apply_both(self._readings, self._paintings.values(), self._planned)
-
-    def result(self, room: Room) -> WholeResult:
-        example = self._example_of[room]
-        laid = self._results.get(room) or LayoutResult(room.name, room.owner.original, example=example.name)
-        result, painting = WholeResult(**vars(laid)), self._paintings.get(example)
-        if painting and room in painting.courses:
-            painted = painting.run.result(room)
+    def _result(self, batch: "_Batch", room: Room, laid: LayoutResult | None) -> WholeResult:
+        result = WholeResult(**vars(laid or LayoutResult(room.name, room.owner.original, example=batch.example.name)))
+        if room in self._unpainted:
+            result.notes = [*result.notes, f"It was not painted. {self._unpainted[room]}"]
+        elif batch.painting:
+            painted = batch.painting.run.result(room)
             result.written, result.images = painted.written, painted.images
-            result.notes = list(dict.fromkeys([*laid.notes, *painted.notes]))
-        elif room in self._unpainted:
-            result.notes = [*laid.notes, f"It was not painted. {self._unpainted[room]}"]
+            result.notes = list(dict.fromkeys([*result.notes, *painted.notes]))
         return result
+
+
+class _Batch(NamedTuple):
+    """The targets that take after one example, with the same options."""
+
+    example: Room
+    rooms: list[Room]
+    layouts: LayoutRun
+    painting: Painting | None
+
+
+def _painting(reader: SceneReader, example: Room, options: MapsOptions | None) -> Painting | None:
+    try:
+        return Painting(reader, example, options, with_layout=True) if options else None
+    except NothingToCarryError:
+        return None

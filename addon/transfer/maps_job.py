@@ -34,7 +34,7 @@ def maps_steps(
     with object_mode(context):
         reading = _read(context, example_floor, terrain)
         reader, example = reading.reader, reading.example
-        painting = Painting(reader, example, options)
+        painting = Painting(reader, example, options, with_layout=False)
         found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
         found = [paintable(target) for target in found]
         layouts = LayoutRun(reader, example, None, transfers=painting.transfers)

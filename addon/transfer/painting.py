@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 
+from ...core.maps.soft import SoftTransfer
+from ...core.maps.transfer import Transfer
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps, finish
 from ..blender.journal import Journal
+from ..blender.paint_records import read_transfer_options, write_transfer_options
 from ..maps.options import MapsOptions
 from ..maps.run import MapsRun
 from ..maps.transfers import PaintCourse, Transfers
@@ -15,8 +18,8 @@ from ..scene.reader import SceneReader
 class Painting:
     """First `plan`, which changes nothing, and then `commit`. Raises `LikewiseError` if there is nothing to carry."""
 
-    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions) -> None:
-        self._reader, self._example, self._is_soft = reader, example, options.mode == "SOFT"
+    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions, *, with_layout: bool) -> None:
+        self._reader, self._example, self._options, self._with_layout = reader, example, options, with_layout
         self.run = MapsRun(reader, example, options)
         self.transfers = Transfers(self.run.painted, self.run.numbers)
         self.courses: Mapping[Room, PaintCourse] = {}
@@ -25,9 +28,10 @@ class Painting:
     def plan(self) -> Steps[None]:
         """The targets that have been given their `courses`."""
         self._is_planned = True
-        return self.run.plan(
-            list(self.courses), lambda room: self.transfers.to(room, self.courses[room], is_soft=self._is_soft)
-        )
+        return self.run.plan(list(self.courses), self._transfer_to)
+
+    def _transfer_to(self, room: Room) -> Transfer | SoftTransfer:
+        return self.transfers.to(room, self.courses[room], is_soft=self._options.mode == "SOFT")
 
     def commit(self, journal: Journal) -> None:
         """With no pause, even if it has yet to be planned."""
@@ -37,3 +41,6 @@ class Painting:
         for room, course in self.courses.items():
             painted = to_store_with_paint(self._example, room, course.alignment)
             journal.at_last(store_painted_alignment, self._reader, self._example, room, painted)
+            owner = room.owner.original
+            if not owner.library and (self._with_layout or read_transfer_options(owner)):
+                journal.at_last(write_transfer_options, owner, self._options.as_text())

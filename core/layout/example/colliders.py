@@ -75,8 +75,7 @@ def paved_colliders(triangles: Points) -> Boxes:
     local = as_xy(triangles / axes[:, None])
     low, high = as_points(local.min(1)), as_points(local.max(1))
     heights = np.repeat([[RUG_LAYER[0]], [HANGING]], len(axes), axis=1)
-    middles: Points = axes * (low + high) / 2
-    return Boxes(middles, axes, (high - low) / 2, *heights)
+    return Boxes(np.asarray(axes * (low + high) / 2, complex), axes, (high - low) / 2, *heights)
 
 
 def _item_colliders(items: Sequence[ItemShape], boxes: Boxes, bases: Boxes, by_base: Bools) -> tuple[Boxes, Ints]:
