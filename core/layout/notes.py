@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..geometry.indexing import mask_of
+from ..geometry.plane import as_xy
 from ..wording import listed
 from .drop import AT_CEILING
 from .example.example import Example
@@ -48,13 +49,14 @@ class LeftOutReasons:
         return f"it fits nowhere{where or ' on this floor'}"
 
 
-def layout_notes(space: TargetSpace, layout: Layout, unreached: Ints) -> tuple[str, ...]:
-    """`unreached` are the stacks that cannot be walked up to."""
+def layout_notes(space: TargetSpace, layout: Layout, laid: Copies, unreached: Ints) -> tuple[str, ...]:
+    """`laid` are the copies that rules have placed, and `unreached` the stacks that cannot be walked up to."""
     example, copies = space.example, layout.copies[layout.copies.ordinal == 0]
     findings = [
         ("Rearranged to fit: the group of {}", _rearranged_leaders(example, copies)),
         ("No wall is long and clear enough for {}, so it stands free", _off_their_walls(space, layout, copies)),
         ("The ceiling is too low for {}", _too_tall(space, copies)),
+        ("There is no basin for {}, so it lies on the ground", _without_basin(space, laid)),
         ("No 0.5 m path leads from the door to {}", unreached),
     ]
     return tuple(note.format(_names(example, stacks)) for note, stacks in findings if len(stacks))
@@ -81,6 +83,19 @@ def _off_their_walls(space: TargetSpace, layout: Layout, copies: Copies) -> Ints
     """The stacks that stand free because no wall could take them."""
     copies = copies[np.isin(copies.stack, list(layout.unplaceable))]
     return copies.stack[np.isinf(space.wall_costs(copies.stack, copies.motion, np.full(len(copies), MOST_SAG)))]
+
+
+def _without_basin(space: TargetSpace, laid: Copies) -> Ints:
+    """The ponds under which the ground is no lower than round them."""
+    example, found = space.example, []
+    for row in np.flatnonzero(np.isin(laid.stack, list(example.ponds))).tolist():
+        pond, motion = example.ponds[laid.stack[row]], laid.motion[[row]]
+        banks = space.floor.surface.heights(
+            as_xy(motion.points(example.stacks.full_boxes[laid.stack[[row]]].corners()[0]))
+        )
+        if not pond.has_basin(space.floor.surface, motion.points(pond.deeps), float(np.median(banks)) - pond.level):
+            found.append(laid.stack[row])
+    return np.array(found, dtype=int)
 
 
 def _too_tall(space: TargetSpace, copies: Copies) -> Ints:

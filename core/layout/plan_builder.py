@@ -40,7 +40,12 @@ def build_plan(
     left_out = tuple((item, reasons.of(item)) for item in _missing_items(example, target, items[made]))
     difficulty = _difficulty(example, layout)
     furniture = copies[np.isin(copies.stack, access.stacks if access else [])]
-    notes = layout_notes(space, layout, access.unreached(space, furniture) if access else furniture.stack)
+    notes = layout_notes(
+        space,
+        layout,
+        laid.copies[~np.isin(laid.copies.stack, list(laid.bends))],
+        access.unreached(space, furniture) if access else furniture.stack,
+    )
     items, ordinals, alignment = items[order], ordinals[order], layout.layout_map.alignment
     stretches = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.stretches.items()}
     routes = {(int(stacks.main_item[stack]), ordinal): each for (stack, ordinal), each in laid.routes.items()}

@@ -43,14 +43,15 @@ def find_ponds(stacks: Stacks, surface: Surface) -> dict[int, Pond]:
 
 def _pond(item: ItemShape, surface: Surface) -> Pond | None:
     shape = footprint(item)
-    if not surface.is_level and np.median(surface.heights(shapely.get_coordinates(shape))) < item.top - LEAST_WATER:
+    bank = float(np.median(surface.heights(shapely.get_coordinates(shape))))
+    if bank < item.top - LEAST_WATER:
         return None
     low, high = np.reshape(shape.bounds, (2, 2))
     cell = (high - low) / SOUNDINGS
     points = low + (np.indices((SOUNDINGS, SOUNDINGS)).reshape(2, -1).T + 0.5) * cell
     points = points[shapely.contains_xy(shape, *points.T)]
     depths = np.ones(len(points)) if surface.is_level else item.top - surface.heights(points)
-    if depths.max(initial=0) < LEAST_WATER:
+    if depths.max(initial=0) < LEAST_WATER + max(item.top - bank, 0):
         return None
     wet = points[depths > 0]
     shown = grown(shapely.union_all(shapely.box(*(wet - cell).T, *(wet + cell).T)), cell.max()) & shape

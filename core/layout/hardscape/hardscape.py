@@ -90,7 +90,9 @@ class Hardscape:
         return np.concatenate(owned)
 
 
-def avoided_on(floor: Floor, shapes: Mapping[Structure | Connector, shapely.Geometry]) -> list[shapely.Geometry]:
+def avoided_on(
+    floor: Floor, shapes: Mapping[Structure | Connector, shapely.Geometry], *obstacles: shapely.Geometry
+) -> list[shapely.Geometry]:
     """What plants keep clear of, given what each part covers: the buildings, all that is low, and the outline."""
     buildings, low = ([shape for each, shape in shapes.items() if each.is_low == is_low] for is_low in (False, True))
-    return [shapely.union_all(buildings), shapely.union_all(low), floor.polygon.boundary]
+    return [shapely.union_all([*buildings, *obstacles]), shapely.union_all(low), floor.polygon.boundary]

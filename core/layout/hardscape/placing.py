@@ -84,7 +84,9 @@ class _Placing:
             tuple(self._notes),
             paved=paved_colliders(np.vstack([np.empty((0, 3)), *(w.images[w.triangles] for w in shown.values())])),
             pavers=(*self._bends, *(each.stacks[0] for each in shown if each.is_low)),
-            avoided=avoided_on(setting.floor, {each: warp.inverse.shape for each, warp in shown.items()}),
+            avoided=avoided_on(
+                setting.floor, {each: warp.inverse.shape for each, warp in shown.items()}, setting.obstacles
+            ),
             pads=Pads(list(shown.values()), [each.shape for each in self._hardscape.parts if each not in shown]),
             is_unchanged=is_whole and all(map(setting.is_as_in_example, self._warps.values())),
             is_alternative=setting.has_alternatives,

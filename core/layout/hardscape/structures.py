@@ -28,6 +28,7 @@ AT_EDGE = 1.0  # a narrower gap to the outline is kept as it is
 GAP_WEIGHT = 6.0  # of a metre by which a gap is missed, against a metre from the preferred place
 SETBACK_WEIGHT = 3.0  # of a metre to or from the street
 SLOPE_WEIGHT = 4.0  # of a metre by which the ground under it rises
+LOW_SLOPE_WEIGHT = 25.0  # under a pond, which shows only on level ground
 VEER_WEIGHT = 2.0  # of a metre by which the end of a path is taken aside, or nearer than half its length
 QUARTER_TURNS = (1, 1j, -1j, -1)
 
@@ -98,6 +99,7 @@ class StructureSearch:
         self._corners = as_points(shapely.get_coordinates(shape.convex_hull.simplify(LEAST_GAP / 2)))[:-1]
         self._gaps = setting.before.edges.nearest(self._corners)[0]
         self._axis = _axis_of(structure.core)
+        self._slope_weight = LOW_SLOPE_WEIGHT if structure.is_low else SLOPE_WEIGHT
         gap = self._shape.distance(setting.before.floor.polygon.boundary)
         taken = [setting.blocked, *(grown(each, min(apart, LEAST_GAP) - LEEWAY) for each, apart in neighbours)]
         self._room = grown(setting.floor.polygon, LEEWAY - min(gap, LEAST_GAP + LEEWAY)) - shapely.union_all(taken)
@@ -140,7 +142,7 @@ class StructureSearch:
             costs += VEER_WEIGHT * abs(course) * (np.abs(np.angle(change)) + np.maximum(0.5 - np.abs(change), 0))
         surface = self._after.floor.surface
         if not surface.is_level:
-            costs += SLOPE_WEIGHT * np.ptp(surface.heights(as_xy(corners.ravel())).reshape(corners.shape), axis=1)
+            costs += self._slope_weight * np.ptp(surface.heights(as_xy(corners.ravel())).reshape(corners.shape), axis=1)
         return costs
 
     def _missed_gaps(self, centres: Points, corners: Points) -> Floats:

@@ -101,14 +101,14 @@ def test_the_drive_the_gate_and_the_bare_ground_follow_a_house_that_is_moved():
     assert grass_at(lot, was.buffer(-0.5) - house.buffer(1) - shapely.box(house.bounds[0], -17, 99, 0)).mean() > 0.95
 
 
-def test_the_next_alternative_takes_the_bare_ground_and_the_basin_along():
+def test_turning_takes_the_bare_ground_and_the_basin_along():
     example, lot = add_street()
     (result,) = likewise.transfer(example, lot)
     copies = {item.name: copy for item, copy in result.placed}
-    was = footprint(copies["Water"])
-    likewise.revise_layout(lot, "NEXT")
-    water, points = footprint(copies["Water"]), world_points(lot)
-    assert not water.intersects(was) and grass_at(lot, footprint(copies["House"]).buffer(-0.8)).max() == 0
+    was = footprint(copies["House"])
+    likewise.revise_layout(lot, "TURN")
+    house, water, points = footprint(copies["House"]), footprint(copies["Water"]), world_points(lot)
+    assert (house - was).area > 20 and grass_at(lot, house.buffer(-0.8)).max() == 0
     assert water.contains(shapely.Point(points[points[:, 2].argmin(), :2]))
 
 

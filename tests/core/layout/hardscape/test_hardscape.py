@@ -107,7 +107,7 @@ def test_a_stream_runs_from_side_to_side_and_its_bridge_carries_the_path_over_it
 def test_the_same_lot_gets_the_same_hardscape_with_no_new_mesh(make):
     floor, items, _ = studied(make)
     plan, _ = planned(make, floor)
-    assert len(plan.items) == len(items) and not plan.bends
+    assert len(plan.items) == len(items) and not plan.bends and not plan.notes
     assert np.allclose(plan.motions, np.eye(4), atol=1e-6)
 
 
@@ -121,7 +121,7 @@ def test_the_house_finds_a_place_where_nothing_stands_in_its_drive():
     rock = box_item("rock", (20, 3), (3, 3), 1)
     plan, shapes = planned(suburban, on_street(36, 36), obstacles=(rock,))
     assert not any(shapes[name].intersects(footprint(rock)) for name in ("house", "drive", "path"))
-    assert not plan.notes
+    assert not any("no way round" in note for note in plan.notes)
 
 
 def test_a_house_that_fits_nowhere_is_left_out_with_what_leads_to_it():
@@ -159,6 +159,7 @@ def test_a_drive_lies_on_uneven_ground_and_water_without_a_basin_shows():
     assert np.allclose(laid[:, 2] - floor.surface.heights(laid[:, :2]), 0.03)
     flat, _ = planned(suburban, on_street(30, 40))
     assert 0 < transformed(motion_of(suburban, flat, "water"), np.array([16, 27, -0.12]))[2] < 0.03
+    assert flat.notes == ("There is no basin for 'water', so it lies on the ground",)
 
 
 def test_the_pads_take_the_ground_along_and_a_room_has_none():
