@@ -21,9 +21,14 @@ WORDS: dict[Named, str] = {
 KINDS_OF_WORDS = {word: kind for kind, words in WORDS.items() for word in words.split()}
 
 
+def words_of(name: str) -> list[str]:
+    """In lower case, however the name parts them."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+
+
 @lru_cache(4096)
 def named_as(name: str) -> Named | None:
-    phrase = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+    phrase = " ".join(words_of(name))
     words = phrase.replace("curtain wall", "wall").split()
     kinds = {KINDS_OF_WORDS.get(word) or KINDS_OF_WORDS.get(word.removesuffix("s")) for word in words}
     return next((kind for kind in WORDS if kind in kinds), None)

@@ -27,6 +27,7 @@ TOURS = (
     "hotel",
     "windows",
     "rooms",
+    "flats",
     "gardens",
     "library",
     "reinstall",

@@ -6,6 +6,7 @@ import bpy
 from mathutils import Vector
 
 from ..fixtures.example_scenes import add_hotel_rooms, add_sloped_lots, write_showroom
+from ..fixtures.flats import add_building, flat_plan, furnish
 from ..fixtures.scenes import add_box, add_floor, select
 from .user import EXTENSION, Action, User, installed
 
@@ -274,6 +275,40 @@ def rooms(user: User) -> Action:
     yield from user.finish("2 picked rooms")
     yield from user.screenshot("furnished", 2)
     assert sum(obj.name.startswith("Nordic Bed") for obj in copies()) == 2
+
+
+def flats(user: User) -> Action:
+    """See the pairing of four flats, change it with a click, vary them, and send one room's change to the others."""
+    yield from user.open_sidebar()
+    bpy.data.batch_remove(list(bpy.data.objects))
+    plans = [flat_plan(number) for number in range(4)]
+    select(add_building(plans)[0][0])
+    furniture = furnish(plans[0])
+    view = user.area.spaces.active.region_3d
+    view.view_rotation, view.view_location, view.view_distance = (1, 0, 0, 0), (20, 3, 0), 40
+    bpy.context.scene.likewise_layout.variation = 0.6
+
+    def count(name: str) -> int:
+        return sum(obj.data == furniture[name].data for obj in copies())
+
+    yield from user.press("pair_rooms")
+    yield from user.wait_until(installed("addon.viewport.overlay").shown)
+    yield from user.click(user.pixel((*plans[0].rooms["bedroom"].centroid.coords[0], 0)))
+    yield from user.click(user.pixel((*plans[1].rooms["spare"].centroid.coords[0], 0)))
+    yield from user.screenshot("pairing", 1)
+    yield from user.key("RET")
+    yield from user.press("transfer_layout")
+    yield from user.finish("3 flats")
+    yield from user.screenshot("furnished", 1)
+    assert (count("Bed"), count("Sofa"), count("Toilet")) == (4, 3, 3)
+
+    wardrobe, bed = (next(obj for obj in copies() if obj.data == furniture[name].data) for name in ("Wardrobe", "Bed"))
+    bpy.data.objects.remove(wardrobe)
+    select(bed)
+    yield from user.press("use_room")
+    yield from user.finish("3 bedrooms")
+    yield from user.screenshot("used", 1)
+    assert (count("Bed"), count("Wardrobe")) == (3, 0)
 
 
 def gardens(user: User) -> Action:

@@ -1,6 +1,5 @@
 """What may vary in an example. Whatever is fitted, follows a rule or is marked as a feature has no leeway."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,8 @@ from ...arrays import Bools, Ints
 from ...geometry.boxes import gaps, near_pairs
 from ...geometry.indexing import mask_of
 from ...scene.dimensions import HOVER
+from ...scene.item import ItemShape
+from ...scene.names import words_of
 from ..example.example import Example
 from ..example.neighbours import TOUCHING
 from ..example.situation import FEATURE
@@ -18,8 +19,12 @@ PROP = 0.02, 0.55  # m, from the least to the most that a prop is long
 LOW_PROP = 0.7  # m high at most, on the floor or on another item
 PICTURE_DEPTH, PICTURE_SIDE, PICTURE_BOTTOM = 0.08, (0.2, 1.5), 0.8  # m; a switch is smaller and a radiator lower
 BY_THE_WALL = 0.15  # m from the middle of a tap to the wall, at most
-# What is shaped like a prop or a picture, but is installed.
-INSTALLED = re.compile(r"tap|faucet|switch|socket|outlet|radiator|thermostat|mirror|sconce|\btv|television|screen|sign")
+LITTER = 0.35  # m long at most, for a bin or a pair of shoes by a wall; a nightstand is larger
+# What is shaped like a prop or a picture, but is installed or wired.
+INSTALLED = {
+    *("tap", "faucet", "switch", "socket", "outlet", "radiator", "thermostat", "mirror", "sconce", "sign", "camera"),
+    *("cable", "tv", "television", "screen", "monitor", "keyboard", "mouse", "computer", "pc"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +44,7 @@ def find_leeway(example: Example, is_ruled: Bools) -> Leeway:
     lengths, widths = 2 * np.maximum(boxes.half.real, boxes.half.imag), 2 * np.minimum(boxes.half.real, boxes.half.imag)
     heights, carries = boxes.high - boxes.low, mask_of(len(boxes), support[support >= 0])
     is_against = example.contact.against[of_item]
-    is_fixed = np.array(
-        [
-            item.role == FEATURE or item.route is not None or bool(INSTALLED.search(item.name.lower()))
-            for item in stacks.items
-        ]
-    )
+    is_fixed = np.array([_is_fixed(item) for item in stacks.items])
     is_free = ~is_fixed & ~is_ruled & ~example.roles.planted[of_item]
 
     is_prop = (lengths > PROP[0]) & (lengths < PROP[1]) & (heights < LOW_PROP)
@@ -52,7 +52,7 @@ def find_leeway(example: Example, is_ruled: Bools) -> Leeway:
     from_wall = ((example.contact.foot[of_item] - boxes.centre) * example.contact.normal[of_item].conj()).real
     is_put_on = is_prop & is_on_top & ~(is_against & (from_wall < BY_THE_WALL))
     is_portable = (lengths < PORTABLE[0]) & (heights < PORTABLE[1]) & ~_is_fitted(example)[of_item]
-    stands_free = (support < 0) & stacks.standing[of_item] & ~is_against & is_portable
+    stands = (support < 0) & stacks.standing[of_item] & is_portable
     sides = np.sort([lengths, heights], axis=0)
     is_picture = (
         (support < 0)
@@ -66,11 +66,18 @@ def find_leeway(example: Example, is_ruled: Bools) -> Leeway:
     table = example.roles.table_of[of_item]
     is_whole = (support < 0) | is_on_top
     return Leeway(
-        is_free & (stands_free | is_put_on),
-        is_free & ~carries & (is_put_on | is_picture | (stands_free & is_prop & (table < 0))),
+        is_free & ((stands & ~is_against) | is_put_on),
+        is_free
+        & ~carries
+        & (is_put_on | is_picture | (stands & is_prop & (table < 0) & (~is_against | (lengths < LITTER)))),
         ~is_fixed & is_whole & ~(is_ruled & (is_against | ~stacks.standing[of_item])),
         np.where((table >= 0) & (support < 0), stacks.main_item[table], -1),
     )
+
+
+def _is_fixed(item: ItemShape) -> bool:
+    is_installed = any(word.removesuffix("s") in INSTALLED for word in words_of(item.name))
+    return item.role == FEATURE or item.route is not None or is_installed
 
 
 def _is_fitted(example: Example) -> Bools:

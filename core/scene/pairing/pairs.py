@@ -42,7 +42,7 @@ class Pairing:
         suited = [room for room in self._furnished if self._suits(room, target)]
         if not suited or not self._is_meant(target):
             return None
-        if len(self._furnished) == 1 and self._is_asked_for(target):
+        if len(self._furnished) == 1 and (target.is_named or self._stands_alone(target)):
             return Pair(target, suited[0])
         found = self._guessed(target, suited)
         earlier = self._earlier_example(target)
@@ -84,22 +84,22 @@ class Pairing:
             return has_its_like and target.contents.is_empty
         return is_vacant(target.contents)
 
-    def _is_asked_for(self, target: Room) -> bool:
-        """Whether the artist has named this very room, or a floor of which it is a separate part."""
-        is_whole_storey = len(target.contents.enclosure.rooms) == 1
-        return target.is_named or (is_whole_storey and not self._premises.has_door_to_a_room(target))
-
     def _guessed(self, target: Room, suited: Sequence[Room]) -> Pair:
         premises, flat = self._premises, self._premises.flat_of(target)
-        if flat and self._example_flats and (len(flat.rooms) > 1 or premises.has_door_to_a_room(target)):
-            return self._matched(target, flat)
         if premises.is_sealed(target) and not target.is_named:
             return Pair(target, None, "No door leads to it.")
+        if flat and self._example_flats and (len(flat.rooms) > 1 or not self._stands_alone(target)):
+            return self._matched(target, flat)
         return Pair(target, _most_like(target, suited))
+
+    def _stands_alone(self, target: Room) -> bool:
+        """Whether it is all of its storey, and has no door to another room."""
+        return len(target.contents.enclosure.rooms) == 1 and not self._premises.has_door_to_a_room(target)
 
     def _matched(self, target: Room, flat: Flat) -> Pair:
         if target.place not in self._counterparts:
-            found = counterparts(flat.profiles, [each for _, each in self._example_flats])
+            profiles = flat.profiles if len(flat.rooms) > 1 else by_itself(flat.profiles)
+            found = counterparts(profiles, [each for _, each in self._example_flats])
             self._counterparts |= zip((room.place for room in flat.rooms), found, strict=True)
         counterpart = self._counterparts[target.place]
         rooms = [room for members, _ in self._example_flats for room in members]
