@@ -12,6 +12,7 @@ from ...core.scene.rooms.room import Room
 from ...core.scene.rooms.targets import Refusal
 from ...core.steps import Steps, part_of
 from ..blender.layout_records import read_fixed_pairs
+from ..blender.stored import has_chosen
 from ..scene.arguments import FloorLike, Floors, floor_list, owner_of_floor
 from .chosen import ExampleReading, Items, read_examples
 
@@ -41,20 +42,19 @@ def paired_steps(
     examples: Floors = given or example_floors
     if given and items is None:
         examples = given = [*given, *_fixed_examples(context.scene, given, targets)]
-    paired = yield from part_of(_paired(context, examples, targets, terrain, items), 0.0, 0.9)
-    rooms = [pair.target for pair in paired.pairs if isinstance(pair, Pair)]
-    more = furnished_with(paired.readings[0].reader.finder, paired.examples, rooms) if items is None else []
-    if more:
-        paired = yield from part_of(
-            _paired(context, [*given, *(room.ref for room in more)], targets, terrain), 0.9, 1.0
-        )
-    return paired
+    paired = yield from part_of(_paired(read_examples(context, examples, terrain, items), targets), 0.0, 0.8)
+    reader, rooms = paired.readings[0].reader, [pair.target for pair in paired.pairs if isinstance(pair, Pair)]
+    more = [room.ref for room in furnished_with(reader.finder, paired.examples, rooms)] if items is None else []
+    if not more:
+        return paired
+    if has_chosen(reader.scene):  # which bears on how the scene is read
+        readings = read_examples(bpy.context, [*given, *more], terrain)
+    else:
+        readings = [ExampleReading(reader, room) for room in reader.examples([*given, *more])]
+    return (yield from part_of(_paired(readings, targets), 0.8, 1.0))
 
 
-def _paired(
-    context: bpy.types.Context, examples: Floors, targets: Floors, terrain: bpy.types.Object | None, items: Items = None
-) -> Steps[Paired]:
-    readings = read_examples(context, examples, terrain, items)
+def _paired(readings: list[ExampleReading], targets: Floors) -> Steps[Paired]:
     return Paired(readings, (yield from readings[0].reader.pairs([each.example for each in readings], targets)))
 
 

@@ -37,8 +37,8 @@ def report_results(operator: bpy.types.Operator, results: "Sequence[LayoutResult
     text = f"Placed {counted(placed, 'item')} on {counted(floors, 'floor')}.{besides}"
     if names:
         text += f" Left out: {listed(names)}."
-    if empty := [result.name for result in results if not result.example and not result.error]:
-        text += f" Left empty: {listed(empty)}."
+    if empty := sum(not result.example and not result.error for result in results):
+        text += f" {counted(empty, 'room')} left empty: see Rooms Left Empty."
     problems = [*errors, *dict.fromkeys(doubt for result in results for doubt in result.doubts)]
     for problem in problems[1:]:
         operator.report({"WARNING"}, problem)

@@ -1,12 +1,12 @@
 """What the simulated user does, and what must then be true. Each tour starts in a new Blender."""
 
+import sys
 import time
 
 import bpy
 from mathutils import Vector
 
 from ..fixtures.example_scenes import add_hotel_rooms, add_sloped_lots, write_showroom
-from ..fixtures.flats import add_building, flat_plan, furnish
 from ..fixtures.scenes import add_box, add_floor, select
 from .user import EXTENSION, Action, User, installed
 
@@ -279,6 +279,9 @@ def rooms(user: User) -> Action:
 
 def flats(user: User) -> Action:
     """See the pairing of four flats, change it with a click, vary them, and send one room's change to the others."""
+    sys.modules["likewise"] = sys.modules[EXTENSION]  # by which name these fixtures know it
+    from ..fixtures.flats import add_building, flat_plan, furnish
+
     yield from user.open_sidebar()
     bpy.data.batch_remove(list(bpy.data.objects))
     plans = [flat_plan(number) for number in range(4)]

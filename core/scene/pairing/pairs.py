@@ -1,7 +1,7 @@
 """Pairs each target with its example, or says why it has none."""
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ class Pairing:
         self._furnished = [room for room in examples if room.is_furnished] or [*examples]
         self._example_at = {room.place: room for room in examples}
         self._example_floors = {room.place[0] for room in examples}
+        self._profile_alone = cache(profile_alone)
         self._counterparts: dict[Hashable, Counterpart] = {}
 
     def pair(self, target: Room) -> Pair | None:
@@ -90,7 +91,16 @@ class Pairing:
             return Pair(target, None, "No door leads to it.")
         if flat and self._example_flats and (len(flat.rooms) > 1 or not self._stands_alone(target)):
             return self._matched(target, flat)
-        return Pair(target, _most_like(target, suited))
+        return Pair(target, self._most_like(target, suited))
+
+    def _most_like(self, target: Room, examples: Sequence[Room]) -> Room:
+        """For a target that is in no flat, and so is compared by its own measures alone."""
+        if len(examples) == 1:
+            return examples[0]
+        costs = unlikeness(
+            profile_alone(target.floor), np.vstack([self._profile_alone(each.floor) for each in examples])
+        )
+        return examples[int(costs.round(3).argmin())]
 
     def _stands_alone(self, target: Room) -> bool:
         """Whether it is all of its storey, and has no door to another room."""
@@ -149,9 +159,3 @@ class Pairing:
     @cached_property
     def _target_at(self) -> dict[Hashable, Room]:
         return {room.place: room for room in self._targets}
-
-
-def _most_like(target: Room, examples: Sequence[Room]) -> Room:
-    """For a target that is in no flat, and so is compared by its own measures alone."""
-    costs = unlikeness(profile_alone(target.floor), np.vstack([profile_alone(room.floor) for room in examples]))
-    return examples[int(costs.round(3).argmin())]
