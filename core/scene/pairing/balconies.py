@@ -8,7 +8,7 @@ from ...geometry.polygons import grown
 from ..dimensions import REACH
 from .connections import BEYOND, Connections
 
-# The cues, as log-odds. They are set by reasoning, so that one strong cue or several weak ones decide.
+# The cues, as log-odds. They are set by hand, so that one strong cue or several weak ones decide.
 MOST_ARE_ROOMS = -2.5
 UNWALLED_SIDES = 6.0  # for an outline of which half or more is known to have no wall
 LOOKED_INTO = 5.0  # a room that is nearer to the front door has a window onto it

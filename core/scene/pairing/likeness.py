@@ -1,7 +1,7 @@
 """How unlike two rooms are, by what a floor plan shows of them.
 
 Each measure is on a scale on which 1 is a difference that one notices, and about 3 makes another kind of room. The
-scales are set by reasoning from the sizes of ordinary rooms, and are not fitted.
+scales are set by hand, from the sizes of ordinary rooms.
 """
 
 import numpy as np
@@ -18,12 +18,13 @@ AREA_MEASURES = (
     (-1, 0, 3, 4.1, 5.4, 7.4, 8.2, 9, 9.7, 20),
 )
 WIDTH_MEASURES = (0.5, 1.2, 2.0, 2.8, 5.0, 500.0), (0.0, 1.0, 1.5, 2.7, 3.2, 8.0)  # a bed and a way past it need 2.7 m
-DAYLIGHT = 1.5
-BALCONY = 6.0
+DAYLIGHT = 1.5  # less than a kind apart, since a bathroom may have a window or none
+BALCONY = 6.0  # so that no likeness in size puts a bed outside
 THROUGH = (1, 2, 3, 5), (0.0, 1.0, 2.2, 2.6)  # by the number of ways out: a dead end, a passage, a hall
 HALLWAY = 3.0  # for a way through that is too narrow for anything else
-MAIN = 2.0
-LESSER = 4.0  # for each larger service room beside a tiny one, which is then a second toilet or a store
+MAIN = 2.0  # for the room that is clearly the largest of its flat
+# For a tiny room, by the number of larger service rooms in its flat: the second is mostly a toilet, the third a store.
+LESSER = np.array([0.0, 1.5, 5.5])
 TINY = (2.4, 3.0), (1.0, 0.0)  # by square metres
 # What is left of the other differences between two balconies, and between the main rooms of two flats.
 AMONG_BALCONIES, AMONG_MAIN_ROOMS = 0.2, 0.5
@@ -45,6 +46,7 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
     indoors = 1 - outside
     through = np.interp(ways, *THROUGH) * indoors
     is_service = (areas < SERVICE_ROOM) & (outside < 0.5) & (ways < 1.5)
+    larger = (is_service & (areas > 1.1 * areas[:, None])).sum(1)
     return np.column_stack(
         [
             _area_measure(areas),
@@ -54,10 +56,7 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
             HALLWAY * narrow * np.interp(ways, (1, 2, 3), (0, 0.4, 1)) * indoors,
             through if has_doors else np.full(len(flat), np.nan),
             MAIN * _mainness(areas * indoors * (1 - narrow / 2) * (1 + through / 5)),
-            LESSER
-            * np.interp(areas, *TINY)
-            * np.minimum((is_service & (areas > 1.1 * areas[:, None])).sum(1), 2)
-            * is_service,
+            LESSER[np.minimum(larger, 2)] * np.interp(areas, *TINY) * is_service,
         ]
     )
 
