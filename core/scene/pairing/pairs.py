@@ -1,7 +1,7 @@
 """Pairs each target with its example, or says why it has none."""
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ class Pairing:
         self._furnished = [room for room in examples if room.is_furnished] or [*examples]
         self._example_at = {room.place: room for room in examples}
         self._example_floors = {room.place[0] for room in examples}
+        self._profile_alone = cache(profile_alone)
         self._counterparts: dict[Hashable, Counterpart] = {}
 
     def pair(self, target: Room) -> Pair | None:
@@ -42,7 +43,7 @@ class Pairing:
         suited = [room for room in self._furnished if self._suits(room, target)]
         if not suited or not self._is_meant(target):
             return None
-        if len(self._furnished) == 1 and self._is_asked_for(target):
+        if len(self._furnished) == 1 and (target.is_named or self._stands_alone(target)):
             return Pair(target, suited[0])
         found = self._guessed(target, suited)
         earlier = self._earlier_example(target)
@@ -84,22 +85,31 @@ class Pairing:
             return has_its_like and target.contents.is_empty
         return is_vacant(target.contents)
 
-    def _is_asked_for(self, target: Room) -> bool:
-        """Whether the artist has named this very room, or a floor of which it is a separate part."""
-        is_whole_storey = len(target.contents.enclosure.rooms) == 1
-        return target.is_named or (is_whole_storey and not self._premises.has_door_to_a_room(target))
-
     def _guessed(self, target: Room, suited: Sequence[Room]) -> Pair:
         premises, flat = self._premises, self._premises.flat_of(target)
-        if flat and self._example_flats and (len(flat.rooms) > 1 or premises.has_door_to_a_room(target)):
-            return self._matched(target, flat)
         if premises.is_sealed(target) and not target.is_named:
             return Pair(target, None, "No door leads to it.")
-        return Pair(target, _most_like(target, suited))
+        if flat and self._example_flats and (len(flat.rooms) > 1 or not self._stands_alone(target)):
+            return self._matched(target, flat)
+        return Pair(target, self._most_like(target, suited))
+
+    def _most_like(self, target: Room, examples: Sequence[Room]) -> Room:
+        """For a target that is in no flat, and so is compared by its own measures alone."""
+        if len(examples) == 1:
+            return examples[0]
+        costs = unlikeness(
+            profile_alone(target.floor), np.vstack([self._profile_alone(each.floor) for each in examples])
+        )
+        return examples[int(costs.round(3).argmin())]
+
+    def _stands_alone(self, target: Room) -> bool:
+        """Whether it is all of its storey, and has no door to another room."""
+        return len(target.contents.enclosure.rooms) == 1 and not self._premises.has_door_to_a_room(target)
 
     def _matched(self, target: Room, flat: Flat) -> Pair:
         if target.place not in self._counterparts:
-            found = counterparts(flat.profiles, [each for _, each in self._example_flats])
+            profiles = flat.profiles if len(flat.rooms) > 1 else by_itself(flat.profiles)
+            found = counterparts(profiles, [each for _, each in self._example_flats])
             self._counterparts |= zip((room.place for room in flat.rooms), found, strict=True)
         counterpart = self._counterparts[target.place]
         rooms = [room for members, _ in self._example_flats for room in members]
@@ -149,9 +159,3 @@ class Pairing:
     @cached_property
     def _target_at(self) -> dict[Hashable, Room]:
         return {room.place: room for room in self._targets}
-
-
-def _most_like(target: Room, examples: Sequence[Room]) -> Room:
-    """For a target that is in no flat, and so is compared by its own measures alone."""
-    costs = unlikeness(profile_alone(target.floor), np.vstack([profile_alone(room.floor) for room in examples]))
-    return examples[int(costs.round(3).argmin())]
