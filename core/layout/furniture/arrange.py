@@ -83,16 +83,19 @@ class Arranger:
         """Search; while something is left out, search more widely with its group first; then open up paths."""
         found = yield from self._search(task, layout_maps[:FINALISTS], USUAL)
         latest, best_task = found[0], task
+        thorough, tried = None, {}
         for attempt in range(RETRIES):
             missing = set(latest.left_out.tolist()) - (latest.unplaceable if attempt else set())
             if not missing or not len(found[0].left_out):
                 break
             if attempt or not self._is_overfull(task):
                 task = replace(task, order=sorted(task.order, key=lambda group: missing.isdisjoint(group.members)))
-            again = yield from self._search(task, layout_maps[: 2 * FINALISTS], THOROUGH)
-            latest = again[0]
+            if (order := tuple(task.order)) not in tried:
+                thorough = thorough or self._prepared(task, layout_maps[: 2 * FINALISTS], THOROUGH)
+                tried[order] = yield from self._passed(thorough, task, layout_maps[: 2 * FINALISTS])
+            latest = tried[order][0]
             if latest.cost < found[0].cost:
-                found, best_task = again, task
+                found, best_task = tried[order], task
             elif self._is_overfull(task):
                 break
         best = self._best_walked(task.space, found)
@@ -116,12 +119,19 @@ class Arranger:
         return replace(found, copies=copies, left_out=left_out, unplaceable=unplaceable)
 
     def _search(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Steps[list[Arrangement]]:
-        """One pass of the beam, best layout first."""
+        return self._passed(self._prepared(task, layout_maps, effort), task, layout_maps)
+
+    def _prepared(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Search:
+        """A search that serves any order of the task's groups, and finds the places of each group once."""
         relations = self.relations
         preferred = [layout_map.preferred_motions(relations.stacks) for layout_map in layout_maps]
         for motions in preferred:
             motions[relations.slot[task.overrides.stack]] = task.overrides.motion
-        search = Search(task.space, relations, self.access, preferred, effort)
+        return Search(task.space, relations, self.access, preferred, effort)
+
+    def _passed(self, search: Search, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[list[Arrangement]]:
+        """One pass of the beam, best layout first."""
+        relations = self.relations
         weight = ALIGNMENT_WEIGHT * (2 + relations.weights.sum())
         costs = np.array(
             [weight * layout_map.alignment.cost + RANK_COST * rank for rank, layout_map in enumerate(layout_maps)]

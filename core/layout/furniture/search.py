@@ -59,7 +59,7 @@ class Beam(Table):
 
 
 class Search:
-    """One pass of the beam over one target. `pool` holds every copy that any partial layout has used."""
+    """Passes of the beam over one target. `pool` holds every copy that any partial layout has used."""
 
     def __init__(
         self, space: TargetSpace, relations: Relations, access: Access, preferred: Sequence[Motions], effort: Effort
