@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.boxes import SLACK, Boxes, clearances, gaps, near_pairs
-from ...geometry.indexing import rows_of
+from ...geometry.boxes import SLACK, Boxes, clearances, collisions, gaps, near_pairs
+from ...geometry.indexing import rows_of, totals
 from ...geometry.plane import Points, least_twist
 from ...geometry.transforms import QUARTER
 from ..example.example import Example
@@ -49,6 +49,7 @@ class Relations:
         self.square = example.outline.twists(boxes).real > PARALLEL  # to the nearest wall
         self.distances = np.abs(boxes.centre[:, None] - boxes.centre)
         self.gaps = gaps(boxes[:, None], boxes[None, :])
+        self.twists = np.abs(np.angle(least_twist(boxes.axis[:, None] * boxes.axis.conj())))
         self.bearings = _bearings(boxes.centre[:, None], -example.backs[stacks, None], boxes.centre)
 
         # Which pairs have to do with each other.
@@ -56,6 +57,8 @@ class Relations:
         links = links[(self.slot[links.a] >= 0) & (self.slot[links.b] >= 0)]
         self.facing = _facing_slots(example, stacks)
         self.strengths = _link_strengths(links, self.slot, len(stacks))
+        against = example.contact.against[stacks]
+        self.is_loose = (self.strengths > 0) & ~(against[:, None] & against)  # linked, and not both turned by walls
         self.bearing_weights = _bearing_weights(example, links, self.facing, self.slot, len(stacks))
         self.line_weights = _line_weights(example, self.facing, self.slot, stacks)
         self.middles = Middles(example)
@@ -67,16 +70,22 @@ class Relations:
         rows, which = rows_of(self.example.colliders.stack, copies.stack)
         return self.buffers[rows].moved(copies.motion[which]), which
 
-    def pair_costs(self, new: Copies, old: Copies, width: float, scale: float) -> tuple[Floats, Bools]:
-        """(n, m): the cost of each new copy standing with each old one, and whether they collide."""
-        costs = self._distance_costs(new, old, width, scale)
-        a, b = np.nonzero((self.related | self.rug_pairs)[:, self.slot[old.stack]][self.slot[new.stack]])
-        costs[a, b] += self._link_costs(new[a], old[b])
-        near, other, cramped, colliding = self._close_pairs(new, old)
-        costs += np.bincount(near * len(old) + other, cramped, costs.size).reshape(costs.shape)
-        overlaps = np.zeros(costs.shape, dtype=bool)
-        overlaps[near[colliding], other[colliding]] = True
-        return costs, overlaps
+    def overlaps(self, new: Copies, old: Copies) -> Bools:
+        """(n, m): whether each new copy collides with each old one, other than as in the example."""
+        new_colliders, new_owners = self.example.colliders.at(new.stack, new.motion)
+        old_colliders, old_owners = self.example.colliders.at(old.stack, old.motion)
+        i, j = collisions(new_colliders, old_colliders)
+        overlaps = np.zeros((len(new), len(old)), dtype=bool)
+        overlaps[new_owners[i], old_owners[j]] = True
+        return overlaps & ~self._as_one(new, old)
+
+    def pair_costs(self, new: Copies, old: Copies, wanted: Bools, width: float, scale: float) -> Floats:
+        """(n, m): the cost of each new copy standing with each old one. It is complete only where it is `wanted`."""
+        wanted = wanted & ~self._as_one(new, old)
+        costs = self._distance_costs(new, old, width, scale) + self._cramped_costs(new, old, wanted)
+        a, b = np.nonzero(wanted & (self.related | self.rug_pairs)[:, self.slot[old.stack]][self.slot[new.stack]])
+        costs[a, b] += self._link_costs(new, old, a, b)
+        return costs
 
     def _distance_costs(self, new: Copies, old: Copies, width: float, scale: float) -> Floats:
         """(n, m): for distances that differ from the example's, on a floor of some width and scale."""
@@ -86,16 +95,21 @@ class Relations:
         weights = LIKENESS_WEIGHT / self.weights.sum() / width**2 * self.weights[:, None] * self.weights
         return weights[:, j][i] * (np.abs(here[:, None] - there) - wanted[:, j][i]) ** 2
 
-    def _link_costs(self, a: Copies, b: Copies) -> Floats:
-        """For each of `a` and its related `b`: the cost of not standing to each other as in the example."""
-        boxes = self.example.layout_boxes
-        here, there = boxes[a.stack].moved(a.motion), boxes[b.stack].moved(b.motion)
-        costs = self._gap_costs(self.slot[a.stack], self.slot[b.stack], gaps(here, there))
-        costs += self._twist_costs(a.stack, b.stack, here.axis * there.axis.conj())
-        costs += self._bearing_costs(a, b, here.centre, there.centre)
-        costs += self._bearing_costs(b, a, there.centre, here.centre)
-        costs += self.line_weights[self.slot[a.stack], self.slot[b.stack]] * ~are_in_line(here, there)
-        return np.where(self._as_one(a, b), 0, costs)
+    def _link_costs(self, new: Copies, old: Copies, a: Ints, b: Ints) -> Floats:
+        """For pairs of rows of related copies: the cost of not standing to each other as in the example."""
+        boxes, i, j = self.example.layout_boxes, self.slot[new.stack][a], self.slot[old.stack][b]
+        here, there = boxes[new.stack].moved(new.motion)[a], boxes[old.stack].moved(old.motion)[b]
+        costs = self._gap_costs(i, j, gaps(here, there))
+        rows = np.flatnonzero(self.is_loose[i, j])
+        twists = np.abs(np.angle(least_twist(here.axis[rows] * there.axis[rows].conj())))
+        costs[rows] += TWISTED_WEIGHT * np.abs(twists - self.twists[i[rows], j[rows]])
+        rows = np.flatnonzero(self.bearing_weights[i, j])
+        costs[rows] += self._bearing_costs(new[a[rows]], j[rows], here.centre[rows], there.centre[rows])
+        rows = np.flatnonzero(self.bearing_weights[j, i])
+        costs[rows] += self._bearing_costs(old[b[rows]], i[rows], there.centre[rows], here.centre[rows])
+        rows = np.flatnonzero(self.line_weights[i, j])
+        costs[rows] += self.line_weights[i[rows], j[rows]] * ~are_in_line(here[rows], there[rows])
+        return costs
 
     def _gap_costs(self, i: Ints, j: Ints, gap: Floats) -> Floats:
         """For pairs of slots with a new gap: a link that is stretched or broken, and a rug that slides under."""
@@ -107,40 +121,33 @@ class Relations:
         link_costs = self.strengths[i, j] * (REARRANGED_SHARE + parted + drift)
         return link_costs + RUG_WEIGHT * self.rug_pairs[i, j] * slid_under
 
-    def _twist_costs(self, a: Ints, b: Ints, turns: Points) -> Floats:
-        """For linked stacks with a new turn between them, unless walls decide the turns of both."""
-        against, axes = self.example.contact.against, self.example.layout_boxes.axis
-        loose = (self.strengths[self.slot[a], self.slot[b]] > 0) & ~(against[a] & against[b])
-        before = np.abs(np.angle(least_twist(axes[a] * axes[b].conj())))
-        after = np.abs(np.angle(least_twist(turns)))
-        return TWISTED_WEIGHT * loose * np.abs(after - before)
-
-    def _bearing_costs(self, viewers: Copies, viewed: Copies, here: Points, there: Points) -> Floats:
-        """For copies that no longer look at others as they did. The points are the centres of both."""
-        pair = self.slot[viewers.stack], self.slot[viewed.stack]
+    def _bearing_costs(self, viewers: Copies, viewed: Ints, here: Points, there: Points) -> Floats:
+        """For copies that no longer look at the `viewed` slots as they did. The points are the centres of both."""
+        pair = self.slot[viewers.stack], viewed
         bearings = _bearings(here, viewers.motion.directions(-self.example.backs[viewers.stack]), there)
         return self.bearing_weights[pair] * np.minimum(np.abs(bearings - self.bearings[pair]) / STILL_FACING / 1.5, 1)
 
-    def _close_pairs(self, new: Copies, old: Copies) -> tuple[Ints, Ints, Floats, Bools]:
-        """Pairs of copies that come near each other, the cost of their lost buffers, and whether they collide."""
+    def _cramped_costs(self, new: Copies, old: Copies, wanted: Bools) -> Floats:
+        """(n, m): for the buffers that the wanted pairs of copies take from each other."""
         new_buffers, new_owners = self.buffers_at(new)
         old_buffers, old_owners = self.buffers_at(old)
         i, j = near_pairs(new_buffers, old_buffers)
-        a, b = new_owners[i], old_owners[j]
+        pairs = new_owners[i] * len(old) + old_owners[j]
+        rows = np.flatnonzero(wanted.ravel()[pairs])
+        i, j = i[rows], j[rows]
         new_colliders = self.example.colliders.at(new.stack, new.motion)[0][i]
         old_colliders = self.example.colliders.at(old.stack, old.motion)[0][j]
-        colliding = gaps(new_colliders, old_colliders) < -SLACK
         spare = np.minimum(clearances(new_buffers[i], old_colliders), clearances(old_buffers[j], new_colliders))
-        lost = np.maximum(-spare, 0)
-        rows = np.flatnonzero(colliding | (lost > 0))
-        rows = rows[~self._as_one(new[a[rows]], old[b[rows]])]
-        return a[rows], b[rows], CRAMPED_WEIGHT * lost[rows], colliding[rows]
+        return CRAMPED_WEIGHT * totals(pairs[rows], np.maximum(-spare, 0), wanted.size).reshape(wanted.shape)
 
-    def _as_one(self, a: Copies, b: Copies) -> Bools:
-        """Whether two copies stand to each other just as in the example, so that their overlap is the example's."""
-        centres = self.example.centres[a.stack]
-        alike = (a.motion.mirrored == b.motion.mirrored) & (np.abs(a.motion.turn - b.motion.turn) < SLACK)
-        return alike & (np.abs(a.motion.points(centres) - b.motion.points(centres)) < SLACK)
+    def _as_one(self, new: Copies, old: Copies) -> Bools:
+        """(n, m): whether two copies stand to each other just as in the example, which makes any overlap its own."""
+        as_one = np.abs(new.motion.turn[:, None] - old.motion.turn) < SLACK
+        a, b = np.nonzero(as_one & (new.motion.mirrored[:, None] == old.motion.mirrored))
+        centres = self.example.centres[new.stack]
+        as_one[:] = False
+        as_one[a, b] = np.abs(new.motion.points(centres)[a] - old.motion[b].points(centres[a])) < SLACK
+        return as_one
 
 
 def _facing_slots(example: Example, stacks: Ints) -> tuple[Ints, Ints]:

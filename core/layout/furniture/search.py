@@ -34,6 +34,7 @@ ASKEW_COST = 0.8  # for a stack that stood square to the nearest wall and is now
 UNREACHED_COST = 4.0  # for a stack that can no longer be walked up to, or a part of the floor that is closed off
 LEFT_OUT_COST, LEADER_COST = 40.0, 400.0  # for any stack, and more for the most important, by the square of its share
 ABSENT = -1
+STACKS_AT_ONCE = 4  # of a group, tested for room; most places fail for the first few, which spares the others
 CELL = 0.4  # metres; of the places within one cell, a layout continues with only the best
 
 
@@ -114,18 +115,28 @@ class Search:
         found, own_costs = self._candidates(group, old)
         totals = beam.cost[:, None] + own_costs[beam.alignment]
         if len(old) and len(found):
-            costs, collides = self.relations.pair_costs(
-                _each(group, found.motion), old, self.space.width, self.space.scale
-            )
-            by_candidate = (len(found), len(group.members), len(old))
-            totals += present @ costs.reshape(by_candidate).sum(1).T
-            totals[present @ collides.reshape(by_candidate).any(1).T > 0] = np.inf
+            totals += self._pair_costs(_each(group.stacks, found.motion), len(found), old, present)
         parents, chosen = self._choose(beam, totals, found.motion, group)
         distinct, chosen_rows = np.unique(chosen, return_inverse=True)
-        rows = self._pooled(_each(group, found.motion[distinct])).reshape(len(distinct), len(group.members))
+        rows = self._pooled(_each(group.stacks, found.motion[distinct])).reshape(len(distinct), len(group.members))
         poses = beam.poses[parents]
         poses[:, self.relations.slot[group.stacks]] = rows[chosen_rows]
         return self._best(Beam(totals[parents, chosen], beam.alignment[parents], beam.unreached[parents], poses))
+
+    def _pair_costs(self, new: Copies, places: int, old: Copies, present: Floats) -> Floats:
+        """(layouts, places): the cost of a group's `new` copies among the `old` that are `present` in each layout.
+
+        Most places in a full room collide, so pairs are weighed only where a layout leaves the place free.
+        """
+        relations, by_place = self.relations, (places, len(new) // places, len(old))
+        is_free = present @ relations.overlaps(new, old).reshape(by_place).any(1).T == 0
+        free = np.flatnonzero(is_free.any(0))
+        rows = np.arange(len(new)).reshape(places, -1)[free].ravel()
+        meets = np.repeat(is_free[:, free].T @ present > 0, by_place[1], axis=0)
+        pairs = relations.pair_costs(new[rows], old, meets, self.space.width, self.space.scale)
+        costs = np.zeros(is_free.shape)
+        costs[:, free] = present @ pairs.reshape(len(free), *by_place[1:]).sum(1).T
+        return np.where(is_free, costs, np.inf)
 
     def _choose(self, beam: Beam, totals: Floats, motions: Motions, group: Group) -> tuple[Ints, Ints]:
         """For each layout its best few candidates, no two of them in one cell."""
@@ -177,10 +188,14 @@ class Search:
 
     def _assess(self, group: Group, found: Candidates) -> tuple[Candidates, Floats]:
         """Those candidates that fit the empty floor, and their costs."""
-        count, copies = len(group.members), _each(group, found.motion)
-        costs = self.space.costs(copies.stack, copies.motion, np.repeat(found.sag, count)).reshape(-1, count).sum(1)
-        found, costs = found[np.isfinite(costs)], costs[np.isfinite(costs)]
-        costs += self._comfort_costs(_each(group, found.motion)).reshape(-1, count).sum(1)
+        costs = np.zeros(len(found))
+        for stacks in np.split(group.stacks, range(STACKS_AT_ONCE, len(group.stacks), STACKS_AT_ONCE)):
+            copies, sags = _each(stacks, found.motion), np.repeat(found.sag, len(stacks))
+            costs += self.space.costs(copies.stack, copies.motion, sags).reshape(-1, len(stacks)).sum(1)
+            found, costs = found[np.isfinite(costs)], costs[np.isfinite(costs)]
+            if not len(found):
+                return found, np.empty((len(self.preferred), 0))
+        costs += self._comfort_costs(_each(group.stacks, found.motion)).reshape(len(found), -1).sum(1)
         return found, costs + self._preference_costs(group, found.motion)
 
     def _preference_costs(self, group: Group, motions: Motions) -> Floats:
@@ -220,10 +235,10 @@ class Search:
         return np.arange(len(self.pool) - len(copies), len(self.pool))
 
 
-def _each(group: Group, motions: Motions) -> Copies:
-    """Every stack of a group under the first motion, then under the next, and so on."""
-    rows = np.repeat(np.arange(len(motions)), len(group.members))
-    return Copies.first(np.tile(group.stacks, len(motions)), motions[rows])
+def _each(stacks: Ints, motions: Motions) -> Copies:
+    """Every stack under the first motion, then under the next, and so on."""
+    rows = np.repeat(np.arange(len(motions)), len(stacks))
+    return Copies.first(np.tile(stacks, len(motions)), motions[rows])
 
 
 def _cheapest(costs: Floats, count: int) -> Ints:
