@@ -1,9 +1,11 @@
 """Which stacks a person can walk up to from the door."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from ...arrays import Bools, Ints
 from ...geometry.boxes import Boxes
@@ -27,21 +29,19 @@ class Paths:
         self._open = floor.polygon.buffer(-PATH_WIDTH / 2, quad_segs=3).difference(_kept_off(obstacles))
         self._entries = door_clearances(floor, PATH_WIDTH).polygons()
 
-    def reach(self, boxes: Boxes, colliders: Boxes) -> Bools:
-        """Which boxes lie by a path between the colliders, from the one door, if any, that leads to most of them."""
-        paths = shapely.get_parts(self._open.difference(_kept_off(colliders)))
-        entered = (
-            shapely.intersects(self._entries[:, None], paths) if len(self._entries) else np.eye(len(paths), dtype=bool)
-        )
-        paths, entered = paths[entered.any(0)], entered[:, entered.any(0)]
-        shapely.prepare(paths)
-        reached = entered @ shapely.dwithin(paths[:, None], boxes.polygons(), PATH_WIDTH / 2 + WITHIN_REACH)
-        return reached[reached.sum(1).argmax()] if len(reached) else np.zeros(len(boxes), dtype=bool)
+    def between(self, colliders: Boxes) -> NDArray[Any]:
+        """The separate parts of the floor where the middle of a path can run between some colliders."""
+        return shapely.get_parts(self._open.difference(_kept_off(colliders)))
 
-    def closed_off(self, colliders: Boxes) -> int:
-        """How many parts of the floor the colliders cut off from the largest."""
-        areas = shapely.area(shapely.get_parts(self._open.difference(_kept_off(colliders))))
-        return max(int((areas > NOOK).sum()) - 1, 0)
+    def reach(self, boxes: Boxes, parts: NDArray[Any]) -> Bools:
+        """Which boxes lie by some such parts, from the one door, if any, that leads to most of them."""
+        entered = (
+            shapely.intersects(self._entries[:, None], parts) if len(self._entries) else np.eye(len(parts), dtype=bool)
+        )
+        parts, entered = parts[entered.any(0)], entered[:, entered.any(0)]
+        shapely.prepare(parts)
+        reached = entered @ shapely.dwithin(parts[:, None], boxes.polygons(), PATH_WIDTH / 2 + WITHIN_REACH)
+        return reached[reached.sum(1).argmax()] if len(reached) else np.zeros(len(boxes), dtype=bool)
 
 
 class Access:
@@ -50,36 +50,46 @@ class Access:
     def __init__(self, example: Example, stacks: Ints) -> None:
         self.example, self.stacks = example, stacks
 
-    def unreached(self, space: TargetSpace, copies: Copies, paths: Paths | None = None) -> Ints:
+    def unreached(self, space: TargetSpace, copies: Copies) -> Ints:
         """The stacks that could be walked up to in the example, and here cannot."""
-        if not space.floor.doors or not len(copies):
-            return np.empty(0, dtype=int)
-        colliders = self.example.colliders.at(copies.stack, copies.motion)[0]
-        copies = copies[self._reached[copies.stack]]
-        boxes = self.example.layout_boxes[copies.stack].moved(copies.motion)
-        return copies.stack[~(paths or Paths(space.floor, space.obstacles)).reach(boxes, colliders)]
+        paths = Paths(space.floor, space.obstacles)
+        return self._unreached(space, copies, paths, self._between(paths, copies))
 
     def hindrances(self, space: TargetSpace, copies: Copies, paths: Paths) -> int:
         """How many stacks cannot be walked up to, and how many more parts of the floor are closed off than before."""
-        closed_off = paths.closed_off(self.example.colliders.at(copies.stack, copies.motion)[0])
-        return len(self.unreached(space, copies, paths)) + (closed_off and max(closed_off - self._closed_off, 0))
+        parts = self._between(paths, copies)
+        closed_off = count_closed_off(parts)
+        return len(self._unreached(space, copies, paths, parts)) + (closed_off and max(closed_off - self._closed_off, 0))
+
+    def _between(self, paths: Paths, copies: Copies) -> NDArray[Any]:
+        return paths.between(self.example.colliders.at(copies.stack, copies.motion)[0])
+
+    def _unreached(self, space: TargetSpace, copies: Copies, paths: Paths, parts: NDArray[Any]) -> Ints:
+        if not space.floor.doors or not len(copies):
+            return np.empty(0, dtype=int)
+        copies = copies[self._reached[copies.stack]]
+        return copies.stack[~paths.reach(self.example.layout_boxes[copies.stack].moved(copies.motion), parts)]
 
     @cached_property
-    def _colliders(self) -> Boxes:
-        return self.example.colliders.boxes[np.isin(self.example.colliders.stack, self.stacks)]
+    def _in_example(self) -> tuple[Paths, NDArray[Any]]:
+        colliders = self.example.colliders.boxes[np.isin(self.example.colliders.stack, self.stacks)]
+        paths = Paths(self.example.floor, colliders[:0])
+        return paths, paths.between(colliders)
 
     @cached_property
     def _closed_off(self) -> int:
-        return Paths(self.example.floor, self._colliders[:0]).closed_off(self._colliders)
+        return count_closed_off(self._in_example[1])
 
     @cached_property
     def _reached(self) -> Bools:
-        example = self.example
+        example, (paths, parts) = self.example, self._in_example
         standing = self.stacks[example.stacks.standing[self.stacks]]
-        colliders = self._colliders
-        return mask_of(
-            len(example), standing[Paths(example.floor, colliders[:0]).reach(example.layout_boxes[standing], colliders)]
-        )
+        return mask_of(len(example), standing[paths.reach(example.layout_boxes[standing], parts)])
+
+
+def count_closed_off(parts: NDArray[Any]) -> int:
+    """How many parts of a floor are cut off from the largest."""
+    return max(int((shapely.area(parts) > NOOK).sum()) - 1, 0)
 
 
 def _kept_off(colliders: Boxes) -> shapely.Geometry:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from likewise.core.layout.furniture.access import Paths
+from likewise.core.layout.furniture.access import Paths, count_closed_off
 from likewise.core.layout.planner import Planner
 from likewise.core.layout.target.target import Target
 from likewise.core.scene.floor import Floor
@@ -54,4 +54,4 @@ def test_a_bed_does_not_close_off_a_wing():
 def test_parts_of_a_floor_that_are_closed_off_are_counted():
     paths = Paths(room(8, 2.3), boxes_of([]))
     across, at_end = (boxes_of([box_item("bed", (x, 1.3), (1.6, 2.0))]) for x in (4, 7.2))
-    assert (paths.closed_off(across), paths.closed_off(at_end)) == (1, 0)
+    assert [count_closed_off(paths.between(boxes)) for boxes in (across, at_end)] == [1, 0]
