@@ -90,10 +90,15 @@ def gaps(a: Boxes, b: Boxes) -> Floats:
 def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = False) -> tuple[Ints, Ints]:
     """Indices into `a` and `b` of pairs that share a height and may lie within `reach` of each other."""
     if len(a) * len(b) <= FEW_PAIRS or min(len(a), len(b)) < 32:
-        back = b.axis.conj()
-        local, radii = a.centre[:, None] * back - b.centre * back, np.abs(a.half)[:, None] + reach
-        near = (np.abs(local.real) - b.half.real <= radii) & (np.abs(local.imag) - b.half.imag <= radii)
-        i, j = np.nonzero(near)
+        # A product of matrices, with a column for each of `a`, is several times quicker than complex arithmetic.
+        centres, radii = np.array([a.centre.real, a.centre.imag, np.ones(len(a))]), np.abs(a.half) + reach
+        near = np.ones((len(b), len(a)), dtype=bool)
+        for axis, half in ((b.axis, b.half.real), (1j * b.axis, b.half.imag)):
+            beyond = np.array([axis.real, axis.imag, -(b.centre * axis.conj()).real]).T @ centres
+            np.abs(beyond, out=beyond)
+            beyond -= half[:, None]
+            near &= beyond <= radii
+        i, j = np.divmod(np.flatnonzero(near.T), len(b))
     else:
         i, j = shapely.STRtree(b.envelopes(0.0)).query(a.envelopes(reach))
     if any_height:

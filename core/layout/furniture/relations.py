@@ -142,11 +142,14 @@ class Relations:
 
     def _as_one(self, new: Copies, old: Copies) -> Bools:
         """(n, m): whether two copies stand to each other just as in the example, which makes any overlap its own."""
-        as_one = np.abs(new.motion.turn[:, None] - old.motion.turn) < SLACK
-        a, b = np.nonzero(as_one & (new.motion.mirrored[:, None] == old.motion.mirrored))
-        centres = self.example.centres[new.stack]
-        as_one[:] = False
-        as_one[a, b] = np.abs(new.motion.points(centres)[a] - old.motion[b].points(centres[a])) < SLACK
+        stacks, of_new = np.unique(new.stack, return_inverse=True)
+        here = new.motion.points(self.example.centres[new.stack])
+        there = old.motion.points(self.example.centres[stacks, None])  # where each old motion would take each stack
+        as_one = np.abs(here.real[:, None] - there.real[of_new]) < SLACK
+        a, b = np.divmod(np.flatnonzero(as_one), len(old))
+        own, other = new.motion[a], old.motion[b]
+        alike = (own.mirrored == other.mirrored) & (np.abs(own.turn - other.turn) < SLACK)
+        as_one[a, b] = alike & (np.abs(here[a] - there[of_new[a], b]) < SLACK)
         return as_one
 
 

@@ -242,8 +242,11 @@ def _each(stacks: Ints, motions: Motions) -> Copies:
 
 
 def _cheapest(costs: Floats, count: int) -> Ints:
-    """The columns that are among the cheapest of any row."""
-    return np.unique(stable_order(costs)[:, :count])
+    """The columns that are among the cheapest of any row, or tie with them."""
+    if costs.shape[1] <= count:
+        return np.arange(costs.shape[1])
+    costs = np.round(costs, 6)
+    return np.flatnonzero((costs <= np.partition(costs, count - 1)[:, count - 1 : count]).any(0))
 
 
 def _intrusions(boxes: Boxes, others: Boxes) -> Floats:
