@@ -1,7 +1,7 @@
 """Runs the joint search as often and as widely as a room needs, and picks the best that it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -50,6 +50,7 @@ class SearchTask:
     order: Sequence[Group]
     fixed: Copies  # furniture that stays where it is
     overrides: Copies  # preferred places that replace the map's
+    placeless: set[Group] = field(default_factory=set)  # those that a search could not place whole on the empty floor
 
 
 class Arranger:
@@ -127,7 +128,7 @@ class Arranger:
         preferred = [layout_map.preferred_motions(relations.stacks) for layout_map in layout_maps]
         for motions in preferred:
             motions[relations.slot[task.overrides.stack]] = task.overrides.motion
-        return Search(task.space, relations, self.access, preferred, effort)
+        return Search(task.space, relations, self.access, preferred, effort, task.placeless)
 
     def _passed(self, search: Search, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[list[Arrangement]]:
         """One pass of the beam, best layout first."""

@@ -63,9 +63,20 @@ class Search:
     """Passes of the beam over one target. `pool` holds every copy that any partial layout has used."""
 
     def __init__(
-        self, space: TargetSpace, relations: Relations, access: Access, preferred: Sequence[Motions], effort: Effort
+        self,
+        space: TargetSpace,
+        relations: Relations,
+        access: Access,
+        preferred: Sequence[Motions],
+        effort: Effort,
+        placeless: set[Group],
     ) -> None:
-        """`preferred` has, for each alignment, a motion for each arranged stack."""
+        """`preferred` has, for each alignment, a motion for each arranged stack.
+
+        `placeless` gathers the groups that found no place whole. Later searches go straight to their halves, which
+        can still meet as they were.
+        """
+        self._placeless = placeless
         self.space, self.relations, self.effort, self.example = space, relations, effort, space.example
         self.preferred = Motions.joined(preferred)[
             np.arange(len(preferred) * len(relations.stacks)).reshape(len(preferred), -1)
@@ -95,7 +106,7 @@ class Search:
 
     def _extend(self, beam: Beam, group: Group) -> Beam:
         """Add a group: whole, or else in halves, or else not at all."""
-        whole = self._add(beam, group)
+        whole = beam[:0] if group in self._placeless else self._add(beam, group)
         added_cost = whole.cost.min(initial=np.inf) - beam.cost.min()
         if group.halves and added_cost > self.effort.split_above * (1 + len(group.members)):
             split = self._extend(self._extend(beam, group.halves[0]), group.halves[1])
@@ -183,6 +194,8 @@ class Search:
             self.unplaceable.update(group.members)
             if finder.wall_bound and not example.stacks.hanging[group.stacks].any():
                 found, costs = self._assess(group, finder.free_standing(preferred, self.effort.step))
+        if not len(found) and group.halves:
+            self._placeless.add(group)
         kept = _cheapest(costs, self.effort.places)
         return finder, found[kept], costs[:, kept]
 
