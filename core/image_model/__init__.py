@@ -1,0 +1,1 @@
+"""The optional image model, SigLIP (Zhai et al. 2023), run in NumPy."""
