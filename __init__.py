@@ -28,6 +28,8 @@ _HOMES = {
     "propose_tags": ".addon.style.console",
     "teach_style": ".addon.style.console",
     "reset_teaching": ".addon.style.console",
+    "install_image_model": ".addon.library.image_model",
+    "remove_image_model": ".addon.library.image_model",
 }
 __all__ = ["register", "unregister"]
 __all__ += _HOMES

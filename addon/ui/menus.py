@@ -10,6 +10,7 @@ SECTIONS = (
     ("rank_by_style", "swap_asset", "add_asset", "explain_match"),
     ("select_misfit", "suggest_matches", "apply_suggestions"),
     ("index_library", "organise_library", "tag_style", "propose_tags", "reset_teaching"),
+    ("install_image_model", "install_image_model_from_folder", "remove_image_model"),
     ("add_example_scene.kind",),
 )
 

@@ -1,6 +1,6 @@
 """The published files of the image model, and where they are installed. This module loads no library."""
 
-import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ WEIGHTS = ModelFile(
     "model.safetensors", 812_672_320, "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"
 )
 MODEL_FILES = (VOCABULARY, WEIGHTS)  # the small one first, so that what will fail does so early
+MODEL_SIZE = f"{sum(file.size for file in MODEL_FILES) / 1e6:.0f} MB"
 
 
 def model_folder(data_folder: Path) -> Path:
@@ -29,4 +30,7 @@ def model_folder(data_folder: Path) -> Path:
 def installed_folder(data_folder: Path) -> Path | None:
     """Cheap enough for a panel: checksums are compared when the files are installed, and not here."""
     folder = model_folder(data_folder)
-    return folder if all(os.path.isfile(folder / file.name) for file in MODEL_FILES) else None  # noqa: PTH113
+    with suppress(OSError):
+        if all((folder / file.name).is_file() for file in MODEL_FILES):
+            return folder
+    return None

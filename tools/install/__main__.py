@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..build import this_platform, zip_path
 from ..dev import BLENDERS, ROOT, environment, python_in, run
+from ..fixtures.image_models import write_small_model
 
 TRIALS = Path(__file__).resolve().parent
 
@@ -25,7 +26,8 @@ def check_zip(blender: str) -> None:
     print(f"{archive.name} in Blender {blender}", flush=True)
     with tempfile.TemporaryDirectory() as home:
         variables = os.environ | {"BLENDER_USER_RESOURCES": home}
-        subprocess.run([python, "-I", TRIALS / "extension.py", archive], check=True, cwd=home, env=variables)
+        model = write_small_model(Path(home, "model"))
+        subprocess.run([python, "-I", TRIALS / "extension.py", archive, model], check=True, cwd=home, env=variables)
 
 
 def check_pip() -> None:

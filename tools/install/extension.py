@@ -1,4 +1,4 @@
-"""Install the zip named by the argument, and run each feature from it, with only Blender's own packages."""
+"""Install the zip named by the first argument, and run each feature from it, with only Blender's own packages."""
 
 import sys
 import time
@@ -10,7 +10,7 @@ from types import ModuleType
 import bpy
 
 EXTENSION = "bl_ext.user_default.likewise"
-HEAVY = {"scipy", "shapely", "sklearn"}
+HEAVY = {"scipy", "shapely", "sklearn", "safetensors", "sentencepiece"}
 
 
 def furnish(likewise: ModuleType) -> None:
@@ -51,13 +51,20 @@ def paint(_likewise: ModuleType) -> None:
         assert max(value.color[0] for value in lot.data.color_attributes["Pond"].data) > 0.9
 
 
+def embed(_likewise: ModuleType) -> None:
+    """With the bundled readers of weights and tokens, on the small model that the second argument names."""
+    model = import_module(f"{EXTENSION}.core.image_model.model").ImageModel(sys.argv[2])
+    bed, sofa = model.embed_texts(["bed", "sofa"])
+    assert bed @ sofa < 0.999 < bed @ bed
+
+
 def main() -> None:
     assert not any(map(find_spec, (*HEAVY, "likewise")))
     bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
     try:
         assert EXTENSION in bpy.context.preferences.addons
         assert not HEAVY & sys.modules.keys(), "enabling the add-on must not import these"
-        for trial in (furnish, index_and_rank, organise, paint):
+        for trial in (furnish, index_and_rank, organise, paint, embed):
             start = time.monotonic()
             trial(import_module(EXTENSION))
             print(f"  {trial.__name__}: {time.monotonic() - start:.1f} s", flush=True)
