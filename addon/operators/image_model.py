@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ...core.errors import LikewiseError
 from ...core.image_model.files import MODEL_LICENCE, MODEL_NAME, MODEL_SIZE
 from ...core.steps import Steps, finish
 from ..blender.preferences import offline_reason
@@ -11,6 +12,8 @@ from ..style import background as background
 from .job import Action, refuse
 
 INSTALLING = "installing"  # the name of the background job
+
+problems: list[str] = []  # why the last installation failed, for its panel
 
 
 def is_installed() -> bool:
@@ -22,7 +25,12 @@ def is_installed() -> bool:
 def _installing(folder: str | None) -> Steps[None]:
     from ..library.image_model import installing
 
-    yield from installing(folder)
+    problems.clear()
+    try:
+        yield from installing(folder)
+    except LikewiseError as error:
+        problems.append(str(error))
+        raise
     background.rank_again()
 
 

@@ -4,7 +4,7 @@ import bpy
 
 from ...core.image_model.files import MODEL_LICENCE, MODEL_SIZE
 from ..blender.preferences import offline_reason
-from ..operators.image_model import INSTALLING, is_installed
+from ..operators.image_model import INSTALLING, is_installed, problems
 from ..style import background as background
 from .sidebar import paragraph
 from .style import StyleSubpanel
@@ -20,7 +20,7 @@ class ImageModelPanel(StyleSubpanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         paragraph(layout.column(align=True), context, PURPOSE)
-        paragraph(layout.column(align=True), context, f"Google's SigLIP: {MODEL_SIZE}, {MODEL_LICENCE} licence.")
+        layout.label(text=f"{MODEL_SIZE}, {MODEL_LICENCE} licence")
         if progress := background.progress.get(INSTALLING):
             row = layout.row(align=True)
             row.progress(factor=progress.share, text=f"{progress.text}: {progress.share:.0%}")
@@ -35,6 +35,8 @@ class ImageModelPanel(StyleSubpanel):
             row.operator("likewise.install_image_model_from_folder", text="", icon="FILE_FOLDER")
             if reason := offline_reason():
                 paragraph(layout.column(align=True), context, f"{reason}, or install from a folder.", "INFO")
+            for problem in problems:
+                paragraph(layout.column(align=True), context, problem, "ERROR")
 
 
 CLASSES = (ImageModelPanel,)
