@@ -47,11 +47,12 @@ class SceneReader:
         *,
         chosen: Sequence[bpy.types.Object] = (),
         needs_records: bool = True,
+        real_size: RealSize | None = None,  # as an earlier click inferred it
     ) -> None:
         self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
         self.chosen = chosen
-        self.real_size = known_real_size(self.scene)  # None until it is inferred
-        self.metres = metres_per_unit(self.scene)
+        self.real_size = known_real_size(self.scene) or real_size  # None until it is inferred
+        self.metres = self.real_size.metres(self.scene) if self.real_size else metres_per_unit(self.scene)
         if needs_records:
             LAYOUTS.read(self.scene)
         shown = [] if LAYOUTS.is_newer(self.scene) else read_shown(self.scene)
