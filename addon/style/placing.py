@@ -14,7 +14,6 @@ from ...core.scene.items.item_mesh import ItemMesh, StandingMesh
 from ...core.scene.items.scale import likely_unit
 from ..blender.duplicates import Duplicator, relink
 from ..blender.hierarchy import parent_like, roots_of
-from ..blender.units import metres_per_unit
 
 SMALLEST_EMPTY = 0.1  # metres
 
@@ -44,13 +43,13 @@ class LoadedAsset:
 
 
 def place_asset(
-    context: bpy.types.Context, asset: LoadedAsset, where: Floats, homes: Sequence[bpy.types.Collection]
+    asset: LoadedAsset, where: Floats, metres: float, homes: Sequence[bpy.types.Collection]
 ) -> list[bpy.types.Object]:
     """Linked duplicates of an asset under one root, which comes first.
 
-    `where` is the (4, 4) pose of its standing mesh, in metres.
+    `where` is the (4, 4) pose of its standing mesh, in metres, and `metres` the length of the scene's unit.
     """
-    metres, origin = metres_per_unit(context.scene), np.zeros(3)
+    origin = np.zeros(3)
     to_scene = pose(origin, scale=1 / metres) @ where
     unplaced = np.linalg.inv(asset.standing.pose_of(asset.mesh))
     motion = Matrix((to_scene @ unplaced @ pose(origin, scale=asset.unit)).tolist())

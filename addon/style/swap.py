@@ -9,7 +9,7 @@ from ...core.geometry.transforms import pose
 from ...core.library.assets import Asset
 from ..blender.modes import object_mode
 from ..blender.removal import remove_objects
-from ..blender.units import metres_per_unit
+from ..blender.units import RealSize
 from ..scene.reader import SceneReader
 from .items import Objects, copies_of, items_to_replace
 from .loading import load_assets, loading
@@ -20,11 +20,19 @@ from .takeover import Swapped, Takeover
 
 
 def swap_items(
-    context: bpy.types.Context, pairs: Sequence[tuple[bpy.types.Object, Asset]], *, all_copies: bool, keep_height: bool
+    context: bpy.types.Context,
+    pairs: Sequence[tuple[bpy.types.Object, Asset]],
+    *,
+    all_copies: bool,
+    keep_height: bool,
+    real_size: RealSize | None = None,
 ) -> Swapped:
-    """Replace the item that each object belongs to by its asset. Its data stays in the file, as after Delete."""
+    """Replace the item that each object belongs to by its asset. Its data stays in the file, as after Delete.
+
+    `real_size` is the one by which the assets were chosen. It holds unless the scene has its own.
+    """
     with object_mode(context):
-        reader = SceneReader(context)
+        reader = SceneReader(context, real_size=real_size)
         items, assets = _chosen(reader, dict(pairs))
         if all_copies:
             copies = {obj: asset for item, asset in zip(items, assets, strict=True) for obj in copies_of(reader, item)}
@@ -52,10 +60,10 @@ def add_item(context: bpy.types.Context, asset: Asset, location: Sequence[float]
     if home.library or home.override_library or not context.view_layer.active_layer_collection.is_visible:
         home = context.scene.collection
     with object_mode(context), loading() as stage:
-        loaded = load_assets(reader_for_style(context), [asset], stage)[asset]
-        position = np.multiply(location, metres_per_unit(context.scene))
-        where = pose(position, scale=loaded.scale_for(expected, result.notes))
-        result.placed.append(place_asset(context, loaded, where, [home])[0])
+        reader = reader_for_style(context)
+        loaded = load_assets(reader, [asset], stage)[asset]
+        where = pose(np.multiply(location, reader.metres), scale=loaded.scale_for(expected, result.notes))
+        result.placed.append(place_asset(loaded, where, reader.metres, [home])[0])
     _name(result.placed, [asset])
     for obj in context.selected_objects:
         obj.select_set(False)

@@ -73,7 +73,7 @@ class Takeover:
     def _place(self, replacement: Replacement, lift: Floats) -> None:
         """The new root takes the old one's collections, marks, selection and visibility."""
         old, *parts = replacement.old
-        made = place_asset(self._context, replacement.asset, pose(lift) @ replacement.pose, self._homes[old])
+        made = place_asset(replacement.asset, pose(lift) @ replacement.pose, self._reader.metres, self._homes[old])
         new, spared = made[0], EQUIPMENT - {obj.type for obj in made}
         self._successors |= dict.fromkeys([old, *(obj for obj in parts if obj.type not in spared)], new)
         self.result.placed.append(new)
