@@ -1,160 +1,186 @@
-"""One example's layout on its way to its targets: planned for each, then applied to all."""
+"""One example's layout on its way to its targets: planned for each by itself."""
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Literal
 
-import bpy
-
+from ...core.geometry.surface import Surface
 from ...core.geometry.transforms import QUARTER
+from ...core.layout.hardscape.placed import PlacedHardscape
 from ...core.layout.plan import Plan
-from ...core.layout.planner import Planner
+from ...core.layout.planner import MOST_ITEMS, Planner
 from ...core.layout.target.target import Target
-from ...core.mapping.alignment import is_same_alignment
-from ...core.scene.dimensions import REACH
+from ...core.mapping.alignment import Alignment, is_same_alignment
+from ...core.scene.floor import Floor
 from ...core.scene.item import Item, ItemShape
 from ...core.scene.rooms.room import Room
-from ...core.steps import Progress, Steps
-from ..blender.journal import journalled
-from ..blender.layout_records import tidy_ids, write_records
+from ...core.steps import Steps
 from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
-from ..blender.removal import remove_objects
-from ..blender.stances import Stances
-from ..maps.zones import painted_zones
-from ..scene.alignment import alignment_of, painted_alignment, to_store
-from ..scene.results import TransferResult
-from ..scene.scale import keep_real_size
-from .chosen import ExampleReading
-from .copies import CopyUpdate
+from ..maps.transfers import PaintCourse, Transfers, without_relief
+from ..scene.alignment import alignment_of, painted_alignment, stored_alignment, to_store
+from ..scene.reader import SceneReader
 from .edits import Edits, key_of
-from .factory import CopyFactory
-from .inventory import Inventory
 from .originals import Originals
 from .stretched_meshes import can_stretch
-from .summary import list_layouts, summary_of
+from .summary import summary_of
 from .surroundings import Surroundings
 
 Change = Literal["TURN", "MIRROR", "NEXT", "RESET"]
 
 
-@dataclass
-class LayoutResult(TransferResult):
-    collection: bpy.types.Collection | None = None
-    placed: list[tuple[bpy.types.Object, bpy.types.Object]] = field(default_factory=list)
-    left_out: list[tuple[bpy.types.Object, str]] = field(default_factory=list)
-    stayed: list[tuple[bpy.types.Object, str]] = field(default_factory=list)  # also the parts of what is left out
-    doubts: list[str] = field(default_factory=list)  # signs that the example was misread, which are also notes
-
-
 @dataclass(eq=False)
 class PlannedTarget:
+    originals: Originals
     room: Room
     record: LayoutRecord
     edits: Edits
     surroundings: Surroundings
     plan: Plan
+    left_out: list[tuple[int, str]]  # rows of the layout, with the reasons: those of the plan, and houses
+
+    @property
+    def example(self) -> Room:
+        return self.originals.example
+
+
+@dataclass(eq=False)
+class _Start:
+    """What is known of a target before its layout is solved."""
+
+    record: LayoutRecord
+    edits: Edits
+    surroundings: Surroundings
+    alignment: Alignment | None  # None lets the solver choose
+    floor: Floor
+    hardscape: PlacedHardscape | None = None
+    plan: Plan | None = None  # if the paint had to wait for its alignment
+
+    def course(self, alignment: Alignment) -> PaintCourse:
+        pads = (self.hardscape.pads, self.hardscape.planned_pads) if self.hardscape else ()
+        return PaintCourse(alignment, *pads)
 
 
 class LayoutRun:
-    """Without `options`, each target keeps those of its last run."""
+    """Without `options`, each target keeps those of its last run.
 
-    def __init__(self, reading: ExampleReading, options: LayoutOptions | None) -> None:
-        reader, example = reading.reader, reading.example
-        self._reading, self._reader, self._example, self._options = reading, reader, example, options
+    The layout replaces one that a target has from any of `rivals`, which are the examples that it was paired among.
+    `transfers` are those of the example's paint, if that has been read. If the same run `repaints` the targets, the
+    layout need not hold to the paint that they have.
+    """
+
+    def __init__(
+        self,
+        reader: SceneReader,
+        example: Room,
+        options: LayoutOptions | None,
+        rivals: Sequence[Room] = (),
+        transfers: Transfers | None = None,
+        *,
+        repaints: bool = False,
+    ) -> None:
+        self._reader, self._example, self._options, self._rivals = reader, example, options, rivals
         self._planner = cache(lambda fill: Planner(example.floor, _shapes_to_plan(example), fill=fill))
-        self._originals = Originals(reader, example)
-        self._zones = painted_zones(reader, example)
+        self._transfers, self._repaints = transfers or Transfers.for_zones(example), repaints
+        self._starts: dict[Room, _Start] = {}
 
     def plan(self, room: Room, change: Change | None, *, quick: bool = False) -> Steps[PlannedTarget]:
         """Changes nothing in the file."""
-        example, record = self._example, self._record(room, change)
-        edits = Edits(self._originals, room, record, forget=change == "RESET")
-        surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
-        plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+        example, start = self._example, self._starts.pop(room, None) or self._start(room, change)
+        record, edits, surroundings = start.record, start.edits, start.surroundings
+        plan = start.plan or (yield from self._solved(room, start, quick))
         if _hold_what_would_be_lost(edits, plan, example.layout):
-            plan = yield from self._solved(room, record, edits, surroundings, change, quick)
+            plan = yield from self._solved(room, start, quick)
+        if self._transfers:
+            self._transfers.forget(room)
         plan = replace(plan, notes=plan.notes + surroundings.notes()) if change else plan
         record.alignment = to_store(example, room, plan.alignment)
         record.summary = summary_of(room, example.layout, plan, self._reader.metres)
-        return PlannedTarget(room, record, edits, surroundings, plan)
+        houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(room)]
+        return PlannedTarget(self._originals, room, record, edits, surroundings, plan, [*plan.left_out, *houses])
 
-    def _solved(
-        self,
-        room: Room,
-        record: LayoutRecord,
-        edits: Edits,
-        surroundings: Surroundings,
-        change: Change | None,
-        quick: bool,
-    ) -> Steps[Plan]:
-        pinned, (obstacles, late_obstacles) = edits.pinned(), surroundings.obstacles()
-        kept = _alignment_to_keep(record, change, has_edits=bool(pinned))
-        kept = kept or painted_alignment(self._reader, self._example, room)
-        # Paint is carried under one alignment, so a layout that follows it cannot try several.
-        alignment = alignment_of(self._example, room, kept) if kept or self._zones else None
-        target = Target(
-            room.floor,
+    def course_for_both(self, room: Room) -> Steps[PaintCourse]:
+        """For paint that is carried together with the layout, which `plan` then goes on with."""
+        if not self._example.layout:
+            return self.course_for_maps(room)
+        start = self._starts[room] = self._start(room, None)
+        if start.alignment is None:
+            start.plan = yield from self._solved(room, start, quick=False)
+            start.alignment = start.plan.alignment
+        return start.course(start.alignment)
+
+    def course_for_maps(self, room: Room) -> PaintCourse:
+        """For paint alone. It goes as a layout has gone here, or would."""
+        stored = stored_alignment(self._reader, self._example, room)
+        if not self._has_hardscape:
+            return PaintCourse(alignment_of(self._example, room, stored))
+        start = self._starts[room] = self._start(room, None, stored)
+        return start.course(start.alignment or alignment_of(self._example, room, stored))
+
+    def stand_on(self, room: Room, surface: Surface) -> None:
+        """Plan a target for the ground that the same run is about to give it."""
+        start = self._starts[room] = self._starts.get(room) or self._start(room, None)
+        start.floor, start.plan = replace(room.floor, surface=surface), None
+
+    @cached_property
+    def _originals(self) -> Originals:
+        return Originals(self._reader, self._example)
+
+    @cached_property
+    def _has_hardscape(self) -> bool:
+        items = self._example.layout
+        return 0 < len(items) <= MOST_ITEMS and self._planner(False).has_hardscape
+
+    @property
+    def _has_zones(self) -> bool:
+        return self._transfers is not None and self._transfers.has_zones
+
+    def _start(self, room: Room, change: Change | None, kept: StoredAlignment | None = None) -> _Start:
+        record = self._record(room, change)
+        edits = Edits(self._originals, room, record, forget=change == "RESET")
+        surroundings = Surroundings(self._originals, room, record, edits, afresh=change is not None)
+        kept = kept or _alignment_to_keep(record, change, has_edits=bool(edits.pinned()))
+        kept = kept or (None if self._repaints else painted_alignment(self._reader, self._example, room))
+        start = _Start(record, edits, surroundings, kept and alignment_of(self._example, room, kept), room.floor)
+        planner = self._planner(record.options.fill)
+        if planner.has_hardscape:
+            flat = replace(self._target(room, start), floor=without_relief(self._example, room))
+            start.hardscape = planner.hardscape(flat)
+        if start.hardscape:
+            start.alignment = start.hardscape.alignment
+        elif self._has_zones:  # paint is carried under one alignment, so a layout that follows it cannot try several
+            start.alignment = alignment_of(self._example, room, kept)
+        return start
+
+    def _target(self, room: Room, start: _Start) -> Target:
+        record, (obstacles, late_obstacles) = start.record, start.surroundings.obstacles()
+        return Target(
+            start.floor,
             obstacles,
-            pinned,
-            frozenset({*edits.deleted(), *((row, 0) for row in self._buildings_not_for(room))}),
-            alignment,
+            start.edits.pinned(),
+            frozenset({*start.edits.deleted(), *((row, 0) for row in self._buildings_not_for(room))}),
+            start.alignment,
             record.alternative,
             record.options.seed and 1 + zlib.crc32(f"{record.options.seed} {record.salt}".encode()),
-            self._zones(room, alignment) if self._zones and alignment else None,
-            late_obstacles,
-            record.options.count or None,
+            late_obstacles=late_obstacles,
+            count=record.options.count or None,
         )
-        planner = self._planner(record.options.fill)
-        if alignment and not (self._zones or record.is_alignment_chosen):
+
+    def _solved(self, room: Room, start: _Start, quick: bool) -> Steps[Plan]:
+        planner, target, alignment = (
+            self._planner(start.record.options.fill),
+            self._target(room, start),
+            start.alignment,
+        )
+        if self._transfers and self._has_zones and alignment:
+            target = replace(target, zones=self._transfers.zones(room, start.course(alignment)))
+        elif alignment and not (start.hardscape or start.record.is_alignment_chosen):
             # A search among all alignments finds other places than one under its winner alone, and made this layout.
             free = yield from planner.steps(replace(target, alignment=None), quick=quick)
             if is_same_alignment(free.alignment, alignment):
                 return free
-        return (yield from planner.steps(target, quick=quick))
-
-    def apply(self, targets: list[PlannedTarget]) -> Steps[dict[Room, LayoutResult]]:
-        inventory = Inventory(self._reading)
-        scene, factory = self._reader.scene, CopyFactory(self._originals)
-        updates = [CopyUpdate(factory, each.room, each.record, each.edits, each.surroundings) for each in targets]
-        with journalled() as journal:
-            journal.on_failure(factory.take_back)
-            for done, (target, update) in enumerate(zip(targets, updates, strict=True)):
-                for _ in update.prepare(target.plan):
-                    yield Progress(f"Copying to {target.room.name}", done / len(targets))
-            shown = self._shown(targets)
-            unwanted = [obj for update in updates for obj in update.commit(journal)]
-            stances = Stances()
-            for update in updates:
-                update.note_stances(stances)
-            journal.on_failure(tidy_ids)
-            write_records(scene, [target.record for target in targets], shown)
-        self._reading.remember()
-        remove_objects(scene, [*unwanted, *factory.models.objects])
-        tidy_ids()
-        self._reader.view_layer.update()
-        inventory.show()
-        for update in updates:
-            update.reveal()
-        list_layouts(scene)
-        notice = keep_real_size(self._reader)
-        return {
-            target.room: self._result(target, update, inventory, notice)
-            for target, update in zip(targets, updates, strict=True)
-        }
-
-    def _shown(self, targets: list[PlannedTarget]) -> list[bpy.types.Object]:
-        """The visible objects that have a part in these layouts. Of the example's own copies, only the held do."""
-        reader, example = self._reader, self._example
-        enclosures = dict.fromkeys(room.contents.enclosure for room in (example, *(each.room for each in targets)))
-        copies = {obj for record in reader.earlier.records if example.is_at(record.example) for obj in record.made()}
-        near = [obj for enclosure in enclosures for obj in reader.index.near(enclosure.floor.polygon, REACH)]
-        found = [obj for obj in near if obj.original not in copies]
-        found += [obj for item in example.layout for obj in item.objects]
-        for edits in (target.edits for target in targets):
-            found += [obj for copy in edits.everything if copy.is_held for obj in edits.scene_objects(copy)]
-        return [obj.original for obj in found if not obj.hidden]
+        return (yield from planner.steps(target, start.hardscape, quick=quick))
 
     def _buildings_not_for(self, room: Room) -> list[int]:
         """The rows of the layout that are houses, if the target has its own."""
@@ -164,7 +190,11 @@ class LayoutRun:
     def _record(self, room: Room, change: Change | None) -> LayoutRecord:
         """The target's earlier record or a new one, with this run's options and the artist's choice."""
         example, salt = self._example, zlib.crc32(room.name.encode()) >> 1
-        record = self._reader.earlier.between(example, room) or LayoutRecord(example.ref, room.ref, salt)
+        record = (
+            self._reader.earlier.between(example, room)
+            or self._replaced(room)
+            or LayoutRecord(example.ref, room.ref, salt)
+        )
         record.example, record.target, record.terrain = example.ref, room.ref, self._reader.terrain
         record.axis_turns = example.owner.axis_turn, room.owner.axis_turn
         record.options = self._options or record.options
@@ -173,22 +203,12 @@ class LayoutRun:
             record.is_alignment_chosen = change in ("TURN", "MIRROR")
         return record
 
-    def _result(
-        self, target: PlannedTarget, update: CopyUpdate, inventory: Inventory, notice: list[str]
-    ) -> LayoutResult:
-        doubts = [doubt.text for doubt in inventory.doubts]
-        houses = [(row, "the target has a house of its own") for row in self._buildings_not_for(target.room)]
-        left_out = [*target.plan.left_out, *houses]
-        return LayoutResult(
-            target.room.name,
-            target.room.owner.original,
-            notes=[*doubts, *notice, *target.plan.notes],
-            collection=target.record.collection,
-            placed=update.placed,
-            stayed=inventory.reasons_with(left_out),
-            doubts=doubts,
-            left_out=[(self._example.layout[item].root.original, reason) for item, reason in left_out],
-        )
+    def _replaced(self, room: Room) -> LayoutRecord | None:
+        """The target's layout from a rival, whose copies go as those of removed items do. Its choices do not hold."""
+        record = next(filter(None, (self._reader.earlier.between(rival, room) for rival in self._rivals)), None)
+        if record:
+            record.alignment, record.is_alignment_chosen, record.alternative = None, False, 0
+        return record
 
 
 def _shapes_to_plan(example: Room) -> list[ItemShape]:

@@ -6,10 +6,13 @@ import numpy as np
 
 from ...geometry.plane import Motions, least_twist
 from ..example.wall_contact import PARALLEL
+from ..hardscape.placed import PlacedHardscape
 from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .design import Design
+from .fence_gaps import BoundaryMap
+from .fences import lay_fences
 from .grid import Grid
 from .grids import lay_grid
 from .ground import Ground
@@ -27,9 +30,12 @@ SHORT_WALL_COST = 0.5  # for a row that moves from the longest wall of the examp
 class DesignLayer:
     """Lays one design on one target, under any alignment."""
 
-    def __init__(self, design: Design, space: TargetSpace, count: int | None) -> None:
-        """`count` is how many units the artist wants of the most important grid."""
+    def __init__(
+        self, design: Design, space: TargetSpace, count: int | None, hardscape: PlacedHardscape | None
+    ) -> None:
+        """`count` is how many units the artist wants of the most important grid. The `hardscape` has its place."""
         self.design, self.example, self._count = design, space.example, count
+        self.hardscape = hardscape
         self._walls = StraightWalls(space.outline)
         self._free = [grid for grid in design.grids if grid.wall is None]
 
@@ -43,6 +49,10 @@ class DesignLayer:
         runs, grids = self.design.runs, self.design.grids
         facing = runs[0].legs[0].wall.inward if runs else grids[0].facing * grids[0].direction
         return complex(layout_map.rigid.directions(facing)[0] / layout_map.space.heading)
+
+    def along_boundary(self, space: TargetSpace, boundary_map: BoundaryMap) -> Laid:
+        """The fences. Their gateways are centred where the map takes them, and it tells which sides are fenced."""
+        return lay_fences(space, self.design.fences, boundary_map)
 
     def at_walls(self, space: TargetSpace, layout_map: LayoutMap) -> Laid:
         """Runs, then what belongs to openings, then the rows against walls."""
