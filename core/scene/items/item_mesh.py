@@ -39,7 +39,8 @@ class ItemMesh:
             raise LikewiseError(f"'{name}' has a transform that is zero or not a number. Clear its transform.")
         frame = pose(root[:3, 3], facing(root), scale)
         inverse = np.linalg.inv(frame)
-        return cls(name, tuple(_rounded(mesh, inverse @ at) for mesh, at in meshes if len(mesh.triangles)), frame)
+        placed = [MeshInstance(mesh, rounded_matrix(mesh, inverse @ at)) for mesh, at in meshes if len(mesh.triangles)]
+        return cls(name, tuple(placed), frame)
 
     @property
     def scale(self) -> float:
@@ -62,13 +63,13 @@ class ItemMesh:
         return Mesh(vertices, triangles)
 
 
-def _rounded(mesh: Mesh, matrix: Floats) -> MeshInstance:
+def rounded_matrix(mesh: Mesh, matrix: Floats) -> Floats:
     stretch = np.abs(matrix[:3, :3]).max()
     rounded = np.eye(4)
     for columns, magnitude in ((slice(3), stretch), (3, stretch * np.ptp(mesh.box, axis=0).max())):
         digits = DIGITS - int(np.floor(np.log10(2 * magnitude))) if 0 < magnitude < np.inf else DIGITS
         rounded[:3, columns] = matrix[:3, columns].round(digits) + 0.0  # adding zero makes -0 into 0
-    return MeshInstance(mesh, rounded)
+    return rounded
 
 
 @dataclass(frozen=True, eq=False)
