@@ -36,6 +36,7 @@ JOBS = {
     "window": "tools.window",
     "train-points": "tools.train.points",
     "train-style": "tools.train.style",
+    "train-appearance": "tools.train.style.appearance",
     "measure-layouts": "tools.measure.layouts",
     "measure-maps": "tools.measure.maps",
     "measure-rooms": "tools.measure.rooms",
