@@ -18,6 +18,7 @@ _HOMES = {
     "transfer_maps": ".addon.transfer.console",
     "index_library": ".addon.style.console",
     "rank_by_style": ".addon.style.console",
+    "find_assets": ".addon.style.console",
     "swap_asset": ".addon.style.console",
     "add_asset": ".addon.style.console",
     "suggest_matches": ".addon.style.console",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ...core.errors import LikewiseError
 from ...core.library.database import StoreError
-from ...core.library.index import adopt, prune, record_folder, recorded_files
+from ...core.library.index import adopt, files_without_appearances, prune, record_folder, recorded_files
 from ...core.library.library import FolderChanges, Library
 from ...core.steps import Progress, Steps, part_of
 from ..blender.preferences import worker_count
@@ -69,11 +69,15 @@ def update(
 
 
 def _adopt_shared(library: Library, stale: dict[str, str]) -> Steps[None]:
-    """Take out of `stale` the files that the library's shared index has read already."""
+    """Take out of `stale` the files that the library's shared index has read already.
+
+    From one of an earlier release only descriptions can be had, so its files are still read for their materials.
+    """
     shared = recorded_files(library.shared_index)
     known = [shared[path] for path in stale if path in shared and not shared[path].problem]
+    outdated = files_without_appearances(library.shared_index)
     for done, row in enumerate(known):
         yield Progress("Copying the shared index", done / len(known))
         adoption = adopt(library.index, library.shared_index, library.root, row, stale[row.path])
-        if (yield from part_of(adoption, done / len(known), (done + 1) / len(known))):
+        if (yield from part_of(adoption, done / len(known), (done + 1) / len(known))) and row.path not in outdated:
             del stale[row.path]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import bpy
 
+from ...core.appearance.shaded_mesh import ShadedItem
 from ...core.errors import LikewiseError
 from ...core.library.assets import COLLECTION, OBJECT, WHOLE_FILE
 from ...core.library.paths import is_same_file
@@ -16,6 +17,8 @@ from ..blender.item_meshes import read_item_mesh
 from ..blender.stage import Stage, instance_of
 from ..blender.units import metres_per_unit
 from .importing import import_file, with_geometry
+from .shaded_items import ShadedReader
+from .textures import Textures
 
 NO_MESH = "It holds no mesh"
 
@@ -23,7 +26,7 @@ NO_MESH = "It holds no mesh"
 class FileAsset(NamedTuple):
     name: str
     storage: str
-    read: Callable[[], ItemMesh]
+    read: Callable[[Textures], tuple[ItemMesh, ShadedItem]]
     members: dict[str, bool]  # whether each object is hidden, by name, root first
     marking: bpy.types.AssetMetaData | None = None
     unit: float = 1.0  # metres
@@ -47,8 +50,9 @@ def links_of(path: Path) -> list[str]:
     return [library.filepath for library in bpy.data.libraries] if is_same_file(bpy.data.filepath, str(path)) else []
 
 
-def _read(stage: Stage, name: str, objects: list[bpy.types.Object]) -> ItemMesh:
-    return read_item_mesh(stage.show(objects), name, objects, rooted=len(roots_of(objects)) == 1)
+def _read(stage: Stage, name: str, objects: list[bpy.types.Object], textures: Textures) -> tuple[ItemMesh, ShadedItem]:
+    mesh = read_item_mesh(stage.show(objects), name, objects, rooted=len(roots_of(objects)) == 1)
+    return mesh, ShadedReader(stage.view_layer.depsgraph, textures).items([(mesh, objects)])[0]
 
 
 def _blend_assets(path: Path) -> list[FileAsset]:

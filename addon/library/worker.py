@@ -1,4 +1,4 @@
-"""The process that indexes files: it takes them from its input, one a line, and ends when that closes.
+"""The process that indexes files or embeds pictures: it takes them from its input, one a line, until that closes.
 
 It writes straight to the index, and tells of its progress in a file, since no pipe can be polled on every system.
 """
@@ -7,21 +7,25 @@ import json
 import os
 import random
 import sys
+from functools import cache
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
 from ...core.errors import LikewiseError
+from ...core.image_model.model import ImageModel
+from ...core.library.appearances import embed, record_once
 from ...core.library.database import StoreError, is_locked
 from ...core.library.descriptions import describe_once
 from ...core.library.files import MISSING, checksum, companions, stamp, strict_stamp
 from ...core.library.index import AssetRow, FileRow, record
 from ...core.library.library import Library
-from ...core.library.paths import linked_by, named_by
+from ...core.library.paths import linked_by, named_by, within
 from ...core.steps import finish
 from .importing import reason
 from .reading import FileAsset, links_of, open_file
+from .textures import Textures
 
 
 class FileStates:
@@ -32,7 +36,7 @@ class FileStates:
         self._stamps, self._strict = {path: found}, {path: strict_stamp(root / path)}
 
     def add(self, needs: list[str]) -> None:
-        for other in set(needs) - {self._path}:
+        for other in set(needs) - self._stamps.keys():
             self._stamps[other], self._strict[other] = stamp(self._root / other), strict_stamp(self._root / other)
 
     def row(self, problem: str) -> FileRow:
@@ -65,31 +69,55 @@ class Indexer:
             states.add([linked_by(path, link) for link in links_of(file)])
             # Workers that share a large file skip what the others have described, so they must not keep in step.
             random.shuffle(assets)
+            textures = Textures()
             for done, asset in enumerate(assets):
                 self.tell("left", len(assets) - done)
                 if not is_locked(self._lock):
                     return
                 try:
-                    rows.append(self._row(path, asset))
+                    rows.append(self._row(path, asset, textures))
                 except StoreError:
                     raise
                 except LikewiseError as error:
                     problems.append(str(error))
                 except Exception as error:  # one asset must not cost the file all its others
                     problems.append(f"'{asset.name}' could not be read: {reason(error)}")
+            states.add([within(self._library.root, image) for image in textures.files])
             if record(self._library.index, states.row(" ".join(sorted(problems))), rows):
                 return
 
-    def _row(self, path: str, asset: FileAsset) -> AssetRow:
-        mesh = asset.read()
+    def embed(self, key: str, folder: str) -> None:
+        """`folder` holds the image model."""
+        try:
+            embed(self._library.index, key, _image_model(folder))
+        except LikewiseError as error:
+            raise StoreError(str(error)) from error
+
+    def _row(self, path: str, asset: FileAsset, textures: Textures) -> AssetRow:
+        mesh, shaded = asset.read(textures)
         digest, extent = describe_once(self._library.index, mesh)
         width, depth, height = np.multiply(extent, mesh.scale * asset.unit).tolist()
         catalog = asset.marking.catalog_id if asset.marking else ""
         tags = "\n".join(tag.name for tag in asset.marking.tags) if asset.marking else ""
         members = json.dumps(asset.members)
+        appearance = record_once(self._library.index, shaded)
         return AssetRow(
-            path, asset.name, asset.storage, digest, width, depth, height, asset.unit, catalog, tags, members
+            path,
+            asset.name,
+            asset.storage,
+            digest,
+            width,
+            depth,
+            height,
+            asset.unit,
+            catalog,
+            tags,
+            members,
+            appearance,
         )
+
+
+_image_model = cache(ImageModel)
 
 
 def main() -> None:
@@ -99,7 +127,8 @@ def main() -> None:
         indexer.tell("ready")
         try:
             for line in sys.stdin.buffer:
-                indexer.index(*json.loads(line))
+                task, *arguments = json.loads(line)
+                {"index": indexer.index, "embed": indexer.embed}[task](*arguments)
                 indexer.tell("done")
         except StoreError as error:
             indexer.tell("stop", str(error))

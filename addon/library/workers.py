@@ -1,4 +1,4 @@
-"""Runs and watches the processes that index a library."""
+"""Runs and watches the processes that index a library, and those that run the image model."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter, deque
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -55,10 +56,10 @@ class Worker:
         self._news, self._unread, self._heard = news.open(encoding="ascii"), "", time.monotonic()
         self._send(library.root, library.index, news, scratch / LOCK)
 
-    def give(self, path: str, stamp: str) -> None:
+    def give(self, task: str, path: str, stamp: str) -> None:
         self.files.append(path)
         self._heard = time.monotonic()
-        self._send(path, stamp)
+        self._send(task, path, stamp)
 
     def _send(self, *texts: str | Path) -> None:
         """As ASCII, so that no system's encoding plays a part."""
@@ -96,6 +97,8 @@ class Worker:
 class WorkerPool:
     """Hands files to at most `size` workers. At the end, idle ones join in on files that hold many assets."""
 
+    TASK = "index"
+
     def __init__(self, library: Library, stamps: dict[str, str], size: int, scratch: Path) -> None:
         self._library, self._stamps, self._size, self._scratch = library, stamps, size, scratch
         self._waiting = deque(sorted(stamps))
@@ -107,8 +110,8 @@ class WorkerPool:
         try:
             while self.unfinished:
                 self.advance()
-                done = f"{len(self._stamps) - len(self.unfinished)} of {len(self._stamps)} files"
-                yield Progress(f"Indexing {self._library.root.name}, {done}", self.share_done(), is_waiting=True)
+                done = f"{len(self._stamps) - len(self.unfinished)} of {len(self._stamps)}"
+                yield Progress(self._text(done), self.share_done(), is_waiting=True)
                 time.sleep(POLL_SECONDS)
         finally:
             for worker in self.workers:
@@ -126,9 +129,9 @@ class WorkerPool:
             self.workers.append(Worker(self._library, self._scratch))
         for worker in self.workers:
             while self._waiting and len(worker.files) < FILES_IN_HAND:
-                worker.give(path := self._waiting.popleft(), self._stamps[path])
+                worker.give(self.TASK, path := self._waiting.popleft(), self._stamps[path])
             if large and not worker.files:
-                worker.give(large[0], self._stamps[large[0]])
+                worker.give(self.TASK, large[0], self._stamps[large[0]])
 
     def share_done(self) -> float:
         begun = {w.files[0]: 1 - w.assets_left / w.assets_in_file for w in self.workers[::-1] if w.assets_in_file}
@@ -144,19 +147,44 @@ class WorkerPool:
             if self._crashes[path] < ATTEMPTS:
                 self._waiting.append(path)
             else:
-                problem = "Blender crashed or hung while reading it"
-                row = FileRow(path, strict_stamp(self._library.root / path), "", "{}", problem)
-                record(self._library.index, row, [])
-                self.unfinished.discard(path)
+                self._give_up(path)
+
+    def _text(self, done: str) -> str:
+        return f"Indexing {self._library.root.name}, {done} files"
+
+    def _give_up(self, path: str) -> None:
+        problem = "Blender crashed or hung while reading it"
+        record(self._library.index, FileRow(path, strict_stamp(self._library.root / path), "", "{}", problem), [])
+        self.unfinished.discard(path)
+
+
+class EmbeddingPool(WorkerPool):
+    """In place of files it hands out the keys of pictures, and in place of their stamps the image model's folder."""
+
+    TASK = "embed"
+
+    def _text(self, done: str) -> str:
+        return f"Image model, {done} assets"
+
+    def _give_up(self, path: str) -> None:
+        raise LikewiseError("The image model crashed or hung. Free some memory, or use fewer workers in Preferences.")
 
 
 def index_files(library: Library, stamps: dict[str, str], workers: int | None) -> Steps[None]:
-    """Index these files. However the job ends, no process is left, and what was done is kept."""
+    return _run(WorkerPool, library, stamps, workers)
+
+
+def embed_pictures(index: Path, keys: Iterable[str], model_folder: Path, workers: int | None) -> Steps[None]:
+    return _run(EmbeddingPool, Library(index.parent, index), dict.fromkeys(keys, str(model_folder)), workers)
+
+
+def _run(pool: type[WorkerPool], library: Library, stamps: dict[str, str], workers: int | None) -> Steps[None]:
+    """However the job ends, no process is left, and what was done is kept."""
     size = min(workers or min(os.cpu_count() or 1, USUAL_WORKERS), MOST_WORKERS)
     try:
         folder = tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True)
         with folder as scratch, locked(Path(scratch, LOCK)):
-            yield from WorkerPool(library, stamps, size, Path(scratch)).run()
+            yield from pool(library, stamps, size, Path(scratch)).run()
     except (OSError, sqlite3.Error) as error:
         remedy = "Check that there is memory to spare, and room in the folder for temporary files."
         raise LikewiseError(f"A second Blender could not be run to read {library.root} ({error}). {remedy}") from error

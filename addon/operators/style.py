@@ -1,20 +1,45 @@
 """Rank, and the library's index."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import BoolProperty, IntProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Steps
 from ...core.wording import counted
 from ..style import background as background
 from ..style.shown import shown
+from .image_model import is_installed
 from .job import READS_ONLY, Action, Job, refuse
+
+if TYPE_CHECKING:
+    from ..style.scope import AssetsLike
+
+STOPPABLE = background.INDEXING, background.EMBEDDING, background.EMBEDDING_QUERIES
 
 
 def _in_window(operator: bpy.types.Operator) -> bool:
     return operator.options.is_invoke and not bpy.app.background
+
+
+def _ranking(operator: bpy.types.Operator, context: bpy.types.Context, query: "AssetsLike | str") -> Steps[None]:
+    from ..style.panel import panel_scope
+
+    libraries = panel_scope(context.scene).libraries
+    background.stop(background.RANKING)
+    shown.is_embedding_stopped = False
+    # In a window, the answer comes from the index as it is, and again if the library turns out to have changed.
+    yield from background.panel_ranking(context, query, refresh=not _in_window(operator))
+    if _in_window(operator) and libraries:
+        background.index_in_background(libraries)
+    if shown.matches:
+        best = shown.matches[0]
+        verdict = "Best match" if best.close else "Nearest, though not very close"
+        operator.report({"INFO"}, f"{verdict}: {best.name}")
+    elif not background.is_running(background.INDEXING):
+        operator.report({"WARNING"}, "There is nothing to rank. Loosen the filters, or look somewhere else")
 
 
 class RankByStyle(Job):
@@ -37,22 +62,31 @@ class RankByStyle(Job):
         return bool(context.active_object or context.selected_objects) or refuse(cls, "Select an object to match")
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..style.panel import panel_scope
-
         query = context.selected_objects if self.use_selection or not context.active_object else context.active_object
-        libraries = panel_scope(context.scene).libraries
-        background.stop(background.RANKING)
-        # In a window, the answer comes from the index as it is, and again if the library turns out to have changed.
-        yield from background.panel_ranking(context, query, refresh=not _in_window(self))
-        if _in_window(self) and libraries:
-            background.index_in_background(libraries)
-        if shown.matches:
-            best = shown.matches[0]
-            self.report(
-                {"INFO"}, f"Best match: {best.name}" if best.close else f"Nearest, though not very close: {best.name}"
-            )
-        elif not background.is_running(background.INDEXING):
-            self.report({"WARNING"}, "There is nothing to rank. Loosen the filters, or look somewhere else")
+        yield from _ranking(self, context, query)
+
+
+class FindAssets(Job):
+    """Find the assets that look like a description, with the image model. The filters apply"""
+
+    bl_idname = "likewise.find_assets"
+    bl_label = "Find Assets by Description"
+    bl_options = READS_ONLY
+    bl_property = "text"
+
+    text: StringProperty(name="Description", description="In English, such as gothic bed", options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return is_installed() or refuse(cls, "Install the image model first, under Style > Image Model")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not self.text.strip() and not bpy.app.background:
+            return context.window_manager.invoke_props_dialog(self, confirm_text="Find")
+        return super().invoke(context, event)
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        yield from _ranking(self, context, self.text)
 
 
 class IndexLibrary(Job):
@@ -78,6 +112,8 @@ class IndexLibrary(Job):
         from ..style.panel import panel_scope
 
         libraries = panel_scope(context.scene).libraries
+        background.stop(background.EMBEDDING)
+        shown.is_embedding_stopped = False
         for library in libraries if self.rebuild else ():
             library.discard_index()
         options = {"retry_failed": True, "adopt_shared": not self.rebuild}
@@ -91,17 +127,19 @@ class IndexLibrary(Job):
 
 
 class StopIndexing(bpy.types.Operator):
-    """Stop indexing. What has been read is kept, and the next run goes on from there"""
+    """Stop indexing, and the image model. What has been read is kept, and the next run goes on from there"""
 
     bl_idname = "likewise.stop_indexing"
     bl_label = "Stop Indexing"
 
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
-        return background.is_running(background.INDEXING) or refuse(cls, "Nothing is being indexed")
+        return any(map(background.is_running, STOPPABLE)) or refuse(cls, "Nothing is being indexed")
 
     def execute(self, _context: bpy.types.Context) -> set[str]:
-        background.stop(background.INDEXING)
+        for name in STOPPABLE:
+            background.stop(name)
+        shown.is_embedding_stopped = True
         background.rank_again()
         return {"FINISHED"}
 
@@ -148,4 +186,4 @@ class PickMatch(Action):
         shown.pick(assets[0][self.duplicate])
 
 
-CLASSES = (RankByStyle, IndexLibrary, StopIndexing, OpenDataFolder, PickMatch)
+CLASSES = (RankByStyle, FindAssets, IndexLibrary, StopIndexing, OpenDataFolder, PickMatch)

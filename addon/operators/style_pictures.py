@@ -16,7 +16,7 @@ WHY_PIXELS = 320
 
 
 class ExplainMatch(Action):
-    """Show which elements of the query and of the picked match resemble each other"""
+    """Show which elements of the query and of the picked match resemble each other, and their palettes"""
 
     bl_idname = "likewise.explain_match"
     bl_label = "Why This Match?"
@@ -33,12 +33,14 @@ class ExplainMatch(Action):
         return state
 
     def run(self, context: bpy.types.Context) -> None:
+        from ...core.appearance.palette import in_words
         from ..style.matching import why_thumbnails
 
         assert shown.picked
         why = why_thumbnails(shown.queries, shown.picked, WHY_PIXELS)
         self._sides = [
-            (name, thumbnails.store(f"why {side}", pixels)) for side, (name, pixels) in enumerate(why.thumbnails)
+            (name, thumbnails.store(f"why {side}", pixels), in_words(why.swatches[side]))
+            for side, (name, pixels) in enumerate(why.thumbnails)
         ]
         self._verdict = (
             "Elements of the same colour resemble each other; orange counts most."
@@ -48,10 +50,11 @@ class ExplainMatch(Action):
 
     def draw(self, _context: bpy.types.Context) -> None:
         row = self.layout.row()
-        for name, icon in self._sides:
+        for name, icon, palette in self._sides:
             column = row.box().column()
             column.label(text=name, translate=False)
             column.template_icon(icon, scale=POPUP_PICTURE)
+            column.label(text=palette, icon="COLOR")
         self.layout.label(text=self._verdict, icon="INFO")
 
 

@@ -1,11 +1,14 @@
 """The Style panel's settings, kept with the scene."""
 
+import zlib
 from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from ...core.appearance.colour_weight import COLOUR_WEIGHT
+from ...core.appearance.kind_names import KINDS
 from ..style import background, thumbnails
 from ..style.shown import shown
 
@@ -15,6 +18,11 @@ SOURCES = [
     ("LIBRARY", "Asset Libraries", "One or all of the asset libraries in Preferences", "ASSET_MANAGER", 2),
     ("FOLDER", "Folder", "Any folder of .blend, glTF, OBJ, FBX, STL and PLY files", "FILE_FOLDER", 3),
     ("ALL", "Everywhere", "This file and all asset libraries", "WORLD", 4),
+]
+# Files store these numbers, so each is made from its kind's name and not from its place in the list.
+KIND_ITEMS = [
+    ("ANY", "Any Kind", "", 0),
+    *((kind.upper(), kind.title(), "", zlib.crc32(kind.encode()) % 2**24) for kind in sorted(KINDS)),
 ]
 RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
@@ -60,6 +68,22 @@ class StyleSettings(bpy.types.PropertyGroup):
         options=RELATIVE,
         update=_look_elsewhere,
     )
+    kind: EnumProperty(
+        name="Kind",
+        description="Only assets of this kind, by name, catalog or look",
+        items=KIND_ITEMS,
+        update=_rank_again,
+    )
+    colour: FloatProperty(
+        name="Colour",
+        description="How much colour, metal and roughness count against form. Lower it to find a set in other colours",
+        default=COLOUR_WEIGHT,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        update=_rank_again,
+    )
+    text: StringProperty(name="Description", description="What to look for, in English, such as gothic bed")
     words: StringProperty(name="Name", description="Only assets whose name has all of these words", update=_rank_again)
     catalog: StringProperty(
         name="Catalog", description="Only assets in this catalog or subfolder", search=_catalogs, update=_rank_again

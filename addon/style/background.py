@@ -1,4 +1,4 @@
-"""Work that goes on while the artist does: indexing, and ranking again when a filter or the library changes."""
+"""Work that goes on while the artist does: indexing, the image model, and ranking again after a change."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,10 +13,13 @@ from ..blender.windows import viewports
 from .shown import shown
 
 if TYPE_CHECKING:
+    from ...core.library.assets import Asset
     from ...core.library.library import Library
+    from .matching import Ranking
     from .scope import AssetsLike
 
 INDEXING, RANKING, WARMING = "indexing", "ranking", "warming"
+EMBEDDING, EMBEDDING_QUERIES = "embedding", "embedding queries"
 SLICE_SECONDS = 0.05
 WAITING_SECONDS = 0.1  # between looks at the workers
 
@@ -89,6 +92,34 @@ def indexing(libraries: list["Library"], *, retry_failed: bool = False, adopt_sh
         if changes.are_any:
             rank_again()
     shown.indexed = results
+    if bpy.app.background:
+        yield from _embedding(libraries, adopt_shared=adopt_shared)
+    elif not (is_running(EMBEDDING) or shown.is_embedding_stopped):
+        start(EMBEDDING, _embedding(list(libraries), adopt_shared=adopt_shared))
+
+
+def _embedding(libraries: list["Library"], *, adopt_shared: bool) -> Steps[None]:
+    from ..library.embedding import embed_library
+
+    added = []
+    for library in libraries:
+        added.append((yield from embed_library(library, adopt_shared=adopt_shared)))
+    if any(added):
+        rank_again()
+
+
+def _embed_in_background(ranking: "Ranking") -> None:
+    """Rank again once the image model has seen the queries, and once more when it has seen the rest."""
+    from ..library.embedding import embed_assets
+
+    def job(assets: list["Asset"]) -> Steps[None]:
+        yield from embed_assets(assets, may_block=False)
+        rank_again()
+
+    queries = [asset for asset in ranking.unseen[: len(ranking.queries)] if asset in ranking.queries]
+    name, assets = (EMBEDDING_QUERIES, queries) if queries else (EMBEDDING, ranking.unseen)
+    if assets and not (is_running(name) or shown.is_embedding_stopped):
+        start(name, job(assets))
 
 
 def index_in_background(libraries: Sequence["Library"], **options: bool) -> None:
@@ -99,8 +130,8 @@ def index_in_background(libraries: Sequence["Library"], **options: bool) -> None
     _queue.extend(library for library in libraries if library not in _queue)
 
 
-def panel_ranking(context: bpy.types.Context, query: "AssetsLike", *, refresh: bool) -> Steps[None]:
-    """Rank as the panel says, and show first the shortlist, then the final order."""
+def panel_ranking(context: bpy.types.Context, query: "AssetsLike | str", *, refresh: bool) -> Steps[None]:
+    """Rank as the panel says, by items or by a text, and show first the shortlist, then the final order."""
     from . import matching
     from .panel import panel_filter, panel_scope
 
@@ -112,18 +143,24 @@ def panel_ranking(context: bpy.types.Context, query: "AssetsLike", *, refresh: b
 
     scope, wanted = replace(panel_scope(context.scene), refresh=refresh), panel_filter(context.scene)
     try:
-        shown.show((yield from matching.ranking(context, query, scope, wanted, settings.limit, preview=preview)))
+        if isinstance(query, str):
+            ranking = yield from matching.text_ranking(context, query, scope, wanted, settings.limit)
+        else:
+            ranking = yield from matching.ranking(context, query, scope, wanted, settings.limit, preview=preview)
     except BaseException:
         if not shown.is_final:
             shown.queries, shown.matches, shown.is_final = before
         raise
+    shown.show(ranking)
+    if not scope.waits:
+        _embed_in_background(ranking)
 
 
 def rank_again() -> None:
     """With the same query, which need not be selected or even exist any more. Without a window, no timer runs."""
-    if shown.queries and not bpy.app.background:
+    if (shown.queries or shown.text) and not bpy.app.background:
         stop(RANKING)
-        start(RANKING, panel_ranking(bpy.context, shown.queries, refresh=False))
+        start(RANKING, panel_ranking(bpy.context, shown.queries or shown.text, refresh=False))
 
 
 def warm_up() -> None:

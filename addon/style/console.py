@@ -10,11 +10,14 @@ from collections.abc import Iterable, Sequence
 
 import bpy
 
+from ...core.appearance.colour_weight import COLOUR_WEIGHT, checked_colour
+from ...core.appearance.kind_names import checked_kind
 from ...core.errors import LikewiseError
 from ...core.library.assets import LOCAL, Asset, Filter
 from ...core.library.organise import StyleMap
 from ...core.library.search import Match
 from ...core.steps import finish
+from ..library.embedding import embed_library
 from ..library.folders import library_at, user_data
 from ..library.indexing import Indexed, update
 from . import matching, tagging
@@ -43,6 +46,8 @@ def index_library(
         library.discard_index()
     changes = finish(library.changes(retry_failed=retry_failed))
     result = finish(update(library, changes, workers, adopt_shared=not rebuild))
+    if finish(embed_library(library, workers, adopt_shared=not rebuild)):
+        library.pool(user_data().model())  # caches its vectors now, while nobody waits for a match
     if share:
         library.share()
     return result
@@ -53,6 +58,8 @@ def rank_by_style(
     among: Among = None,
     *,
     limit: int = 12,
+    kind: str | None = None,
+    colour: float = COLOUR_WEIGHT,
     name: str = "",
     catalog: str = "",
     tag: str = "",
@@ -61,10 +68,17 @@ def rank_by_style(
 ) -> list[Match]:
     """The assets nearest in style to an object, or on average to several, best first.
 
-    `name`, `catalog`, `tag` and `height` (metres) narrow the search. `fold` puts near-duplicates under one match.
+    `kind` (such as "lamp"), `name`, `catalog`, `tag` and `height` (metres) narrow the search. `colour` is its weight
+    against form, from 0 to 1. `fold` puts near-duplicates under one match.
     """
-    wanted = Filter(name, catalog, tag, height)
-    return finish(matching.ranking(bpy.context, query, Scope.of(among), wanted, limit, fold=fold)).matches
+    wanted = Filter(name, catalog, tag, height, checked_kind(kind) if kind else "")
+    return finish(matching.ranking(bpy.context, query, Scope.of(among, colour), wanted, limit, fold=fold)).matches
+
+
+def find_assets(text: str, among: Among = None, *, limit: int = 12, kind: str | None = None) -> list[Match]:
+    """The assets that look most like a description in English, such as "gothic bed". It needs the image model."""
+    wanted = Filter(kind=checked_kind(kind) if kind else "")
+    return finish(matching.text_ranking(bpy.context, text, Scope.of(among), wanted, limit)).matches
 
 
 def swap_asset(
@@ -89,9 +103,11 @@ def add_asset(match: AssetLike, location: Sequence[float] | None = None) -> bpy.
     return add_item(bpy.context, _asset(match), location, None).placed[0]
 
 
-def suggest_matches(reference: AssetsLike, objects: AssetsLike, among: Among = None) -> list[Suggestion]:
+def suggest_matches(
+    reference: AssetsLike, objects: AssetsLike, among: Among = None, *, colour: float = COLOUR_WEIGHT
+) -> list[Suggestion]:
     """For each of `objects`, the asset of its kind that goes best with `reference`. Nothing is changed yet."""
-    return finish(matching.suggestions(bpy.context, reference, objects, Scope.of(among)))
+    return finish(matching.suggestions(bpy.context, reference, objects, Scope.of(among, colour)))
 
 
 def apply_suggestions(suggestions: Iterable[Suggestion], *, all_copies: bool = False) -> Swapped:
@@ -106,9 +122,9 @@ def object_of(match: Match | Asset) -> bpy.types.Object | bpy.types.Collection |
     return owner_of(asset) if asset.storage == LOCAL else None
 
 
-def find_misfits(objects: AssetsLike) -> list[Match]:
+def find_misfits(objects: AssetsLike, *, colour: float = COLOUR_WEIGHT) -> list[Match]:
     """The items that fit the others least, worst first, each with its mean distance from them."""
-    return finish(matching.misfits(bpy.context, objects))
+    return finish(matching.misfits(bpy.context, objects, checked_colour(colour)))
 
 
 def organise_library(among: Among = None, *, clusters: int | None = None) -> StyleMap:

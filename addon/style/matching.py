@@ -5,35 +5,46 @@ from dataclasses import dataclass, replace
 
 import bpy
 
+from ...core.appearance.colour_weight import COLOUR_WEIGHT
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
+from ...core.image_model.model import ImageModel
 from ...core.library import search
+from ...core.library.appearances import swatches_of
 from ...core.library.assets import Asset, Filter, Pool
+from ...core.library.blend import KindEffects
 from ...core.library.descriptions import description_of, proxy_of
 from ...core.library.kinds import Kinds
 from ...core.library.organise import StyleMap, organise
+from ...core.library.pools import stored_pool
 from ...core.library.search import Match
-from ...core.library.thumbnails import thumbnail_of
+from ...core.library.text_search import matches_for
+from ...core.library.thumbnails import thumbnail_of, with_palette
 from ...core.steps import Steps, part_of
 from ...core.style.distance import Element, explain
 from ..library.folders import user_data
-from .scope import AssetsLike, Scope, narrowed, pool_of, reader_for_style, stored_pool
+from ..library.image_model import image_model_folder
+from .scope import AssetLike, AssetsLike, Scope, embedded, narrowed, pool_of, reader_for_style
 
 BUILDING_METRES = 3  # a query this wide and deep may well be looking for assets with floors and walls
+PALETTE_HEIGHT = 0.08  # of a thumbnail in Why
 
 
 @dataclass(frozen=True)
 class Ranking:
-    queries: list[Asset]
+    queries: list[Asset]  # none for a search by text
     matches: list[Match]
     catalogs: list[str]  # what the filters could be set to
     tag_names: list[str]
+    unseen: list[Asset]  # the queries and then the candidates that the image model has yet to see
+    text: str = ""
 
 
 @dataclass(frozen=True)
 class WhyThumbnails:
     thumbnails: list[tuple[str, Floats]]  # name and RGBA pixels of the query, then of the match
     elements: list[Element]
+    swatches: list[Floats]  # of each, as `Palette.swatches`
 
 
 @dataclass(frozen=True)
@@ -52,31 +63,65 @@ def ranking(
     fold: bool = True,
     preview: Callable[[Ranking], None] | None = None,
 ) -> Steps[Ranking]:
-    if limit < 1:
-        raise LikewiseError(f"The limit must be at least 1, not {limit}.")
+    _check_limit(limit)
     reader, model = reader_for_style(context), user_data().model()
     queries = yield from pool_of(reader, query, model, room=True)
     is_building = any(min(asset.size[:2]) > BUILDING_METRES for asset in queries.assets)
     whole = yield from scope.pool(reader, model, with_architecture=is_building)
-    tags = {tag for asset in whole.assets for tag in asset.tags + asset.own_tags}.union(user_data().tag_names())
-    found = Ranking(list(queries.assets), [], sorted({asset.catalog for asset in whole.assets} - {""}), sorted(tags))
+    if scope.waits:
+        queries, whole = (yield from embedded(queries, model)), (yield from embedded(whole, model))
+    found, effects = _no_matches(queries, whole), KindEffects(whole, queries)
     expected = max(max(asset.size) for asset in queries.assets)
-    pool = _others(narrowed(whole, wanted, expected), queries, scope)
+    queries, pool = map(effects.removed, (queries, _others(narrowed(whole, wanted, expected), queries, scope)))
     early = (lambda matches: preview(replace(found, matches=matches))) if preview else None
-    return replace(found, matches=(yield from search.rank(queries, pool, model, limit, fold=fold, preview=early)))
+    matches = yield from search.rank(queries, pool, model, limit, colour=scope.colour, fold=fold, preview=early)
+    return replace(found, matches=matches)
+
+
+def text_ranking(context: bpy.types.Context, text: str, scope: Scope, wanted: Filter, limit: int) -> Steps[Ranking]:
+    _check_limit(limit)
+    if not (isinstance(text, str) and text.strip()):
+        raise LikewiseError(f'Describe what to look for, such as "gothic bed", not {text!r:.80}.')
+    if not (folder := image_model_folder()):
+        raise LikewiseError("Searching by description needs the image model. Install it, or filter by name instead.")
+    model = user_data().model()
+    whole = yield from scope.pool(reader_for_style(context), model)
+    if scope.waits:
+        whole = yield from embedded(whole, model)
+    matches = matches_for(text, narrowed(whole, wanted), ImageModel(folder), limit)
+    return replace(_no_matches(Pool.joined([]), whole), matches=matches, text=text)
+
+
+def kind_of(context: bpy.types.Context, item: AssetLike) -> Steps[str]:
+    """Of an item in the open file, given by any of its objects. Empty if it has none. `Filter(kind=...)` takes it."""
+    model = user_data().model()
+    pool = yield from pool_of(reader_for_style(context), item, model)
+    return (yield from embedded(pool, model)).assets[0].kind
+
+
+def _check_limit(limit: int) -> None:
+    if limit < 1:
+        raise LikewiseError(f"The limit must be at least 1, not {limit}.")
+
+
+def _no_matches(queries: Pool, whole: Pool) -> Ranking:
+    tags = {tag for asset in whole.assets for tag in asset.tags + asset.own_tags}.union(user_data().tag_names())
+    catalogs = {asset.catalog for asset in whole.assets} - {""}
+    unseen = queries.without_embedding() + whole.without_embedding() if image_model_folder() else []
+    return Ranking(list(queries.assets), [], sorted(catalogs), sorted(tags), unseen)
 
 
 def why_thumbnails(queries: Sequence[Asset], match: Asset, side: int) -> WhyThumbnails:
-    """Of a match and of the query nearest to it, with their matching elements in the same colours."""
-    model = user_data().model()
-    query = _nearest(queries, match)
-    elements = explain(description_of(query), description_of(match), model).elements
+    """Of a match and of the query nearest to it: their matching elements in the same colours, over their palettes."""
+    model, strip = user_data().model(), round(PALETTE_HEIGHT * side)
+    assets = _nearest(queries, match), match
+    elements = explain(*map(description_of, assets), model).elements
     regions = [element.points_a for element in elements], [element.points_b for element in elements]
-    thumbnails = [
-        (asset.name, thumbnail_of(proxy_of(asset), side, points, description_of(asset).points))
-        for asset, points in zip((query, match), regions, strict=True)
-    ]
-    return WhyThumbnails(thumbnails, elements)
+    swatches, thumbnails = list(map(swatches_of, assets)), []
+    for asset, points, own in zip(assets, regions, swatches, strict=True):
+        clay = thumbnail_of(proxy_of(asset), side - 2 * strip, points, description_of(asset).points)
+        thumbnails.append((asset.name, with_palette(clay, own, strip)))
+    return WhyThumbnails(thumbnails, elements, swatches)
 
 
 def teach(queries: Sequence[Asset], preferred: Asset, other: Asset) -> None:
@@ -87,7 +132,7 @@ def teach(queries: Sequence[Asset], preferred: Asset, other: Asset) -> None:
 def _nearest(queries: Sequence[Asset], asset: Asset) -> Asset:
     model = user_data().model()
     one, many = stored_pool([asset], model), stored_pool(queries, model)
-    return search.shortlist(one, many, 1, fold=False)[0].asset
+    return many.assets[search.rough_distances(many, one, model).argmin()]
 
 
 def suggestions(
@@ -98,22 +143,28 @@ def suggestions(
         (yield from pool_of(reader, reference, model)),
         (yield from pool_of(reader, objects, model, room=True)),
     )
-    pool = _others((yield from scope.pool(reader, model)), queries, scope)
+    whole = yield from scope.pool(reader, model)
+    if scope.waits:
+        whole = yield from embedded(whole, model)
+    queries, items = (yield from embedded(queries, model)), (yield from embedded(items, model))
+    queries, items, pool = map(KindEffects(whole, queries).removed, (queries, items, _others(whole, queries, scope)))
     kinds, different = Kinds(pool.assets), search.distinct(items)
     best: dict[str, Match | None] = {}
     for row, item in enumerate(different.assets):
-        job = search.better_than(different.take([row]), queries, pool.take(kinds.like(item, queries.assets)), model)
+        job = search.better_than(
+            different.take([row]), queries, pool.take(kinds.like(item, queries.assets)), model, scope.colour
+        )
         best[item.digest] = yield from part_of(job, row / len(different.assets), (row + 1) / len(different.assets))
     asked = {asset.uid for asset in queries.assets}
     return [Suggestion(item, best[item.digest]) for item in items.assets if item.uid not in asked]
 
 
-def misfits(context: bpy.types.Context, objects: AssetsLike) -> Steps[list[Match]]:
+def misfits(context: bpy.types.Context, objects: AssetsLike, colour: float = COLOUR_WEIGHT) -> Steps[list[Match]]:
     reader, model = reader_for_style(context), user_data().model()
     room = yield from pool_of(reader, objects, model, room=True)
     if len(search.distinct(room).assets) < 3:
         raise LikewiseError("It takes three different items to tell which one fits least. Select more of the room.")
-    return (yield from search.misfits(room, model))
+    return (yield from search.misfits((yield from embedded(room, model)), model, colour))
 
 
 def style_map(context: bpy.types.Context, scope: Scope, wanted: Filter, clusters: int | None) -> Steps[StyleMap]:

@@ -1,34 +1,46 @@
 """The open file as a library. Descriptions are cached by geometry, so a mesh is described once in any file."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, TypeAlias
 
 import bpy
 
+from ...core.appearance.shaded_mesh import ShadedItem
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
+from ...core.library.appearances import record_once
 from ...core.library.assets import LOCAL, Asset, Pool
 from ...core.library.database import StoreError
-from ...core.library.descriptions import describe_once, keep_newest, vectors_of
-from ...core.library.index import opened
+from ...core.library.descriptions import describe_once
+from ...core.library.index import keep_newest
+from ...core.library.pools import stored_pool
 from ...core.scene.items.item_mesh import ItemMesh
 from ...core.steps import Progress, Steps
 from ...core.style.model import StyleModel
+from ..blender.geometry import Geometry
 from ..blender.item_meshes import read_item_mesh
 from ..blender.stage import instance_of, staged
 from ..blender.stored import TAGS
 from ..library.folders import data_folder
+from ..library.shaded_items import ShadedReader
+from ..library.textures import Textures
 from ..scene.reader import SceneReader
 from .items import items_of
 
-CACHED_SHAPES = 3000  # about 150 MB
+CACHED_SHAPES = 3000  # about 200 MB
 
 Owner: TypeAlias = bpy.types.Object | bpy.types.Collection
 
 
 class LocalAsset(NamedTuple):
     owner: Owner  # its root object, or a collection that is marked as an asset
+    objects: list[bpy.types.Object]
+
+
+class EvaluatedAsset(NamedTuple):
+    geometry: Geometry
+    depsgraph: bpy.types.Depsgraph
     objects: list[bpy.types.Object]
 
 
@@ -63,9 +75,46 @@ def owner_of(asset: Asset) -> Owner:
 
 
 def read_meshes(reader: SceneReader, found: Sequence[LocalAsset], *, strict: bool) -> list[tuple[Owner, ItemMesh]]:
-    """In metres. What the view layer does not evaluate, such as an excluded collection, is evaluated on a stage."""
+    """In metres."""
+    with _evaluated(reader, found) as shown:
+        return _meshes(shown, strict=strict)
+
+
+def local_pool(reader: SceneReader, found: Sequence[LocalAsset], model: StyleModel, *, strict: bool) -> Steps[Pool]:
+    """Assets with no usable surface are left out or, if `strict`, refused. The scene is read before any pause."""
+    cache = data_folder() / "indexes" / "open-files.sqlite"
+    with _evaluated(reader, found) as shown:
+        meshes = _meshes(shown, strict=strict)
+        shaded = _shaded_items(shown, meshes, reader.metres)
+    read = [(_blank_asset(owner), mesh, shaded[owner]) for owner, mesh in meshes]
+    stored: dict[Hashable, tuple[str, Floats, str]] = {}
+    assets = []
+    for done, (blank, mesh, item) in enumerate(read):
+        if (key := (mesh.key, item.key)) not in stored:
+            yield Progress(f"Describing {mesh.name}", done / len(read))
+            try:
+                stored[key] = *describe_once(cache, mesh), record_once(cache, item)
+            except LikewiseError as error:
+                if strict or isinstance(error, StoreError):
+                    raise
+                continue
+        digest, extent, appearance = stored[key]
+        size = tuple((extent * mesh.scale).tolist())
+        assets.append(blank._replace(digest=digest, size=size, store=str(cache), appearance=appearance))
+    if not strict:
+        keep_newest(cache, CACHED_SHAPES + len(stored), {key for a in assets for key in (a.digest, a.appearance)})
+    return stored_pool(assets, model)
+
+
+@contextmanager
+def _evaluated(reader: SceneReader, found: Sequence[LocalAsset]) -> Iterator[dict[Owner, EvaluatedAsset]]:
+    """What the view layer does not evaluate, such as an excluded collection, is evaluated on a stage."""
     evaluated = {obj.original for obj in reader.depsgraph.ids}
-    shown = {owner: (reader.geometry, objects) for owner, objects in found if owner in evaluated and owner in objects}
+    shown = {
+        owner: EvaluatedAsset(reader.geometry, reader.depsgraph, objects)
+        for owner, objects in found
+        if owner in evaluated and owner in objects
+    }
     with ExitStack() as cleanup:
         absent = {owner: objects for owner, objects in found if owner not in shown}
         if absent:
@@ -73,42 +122,31 @@ def read_meshes(reader: SceneReader, found: Sequence[LocalAsset], *, strict: boo
                 if isinstance(owner, bpy.types.Collection):
                     absent[owner] = [instance_of(owner)]
                     cleanup.callback(bpy.data.objects.remove, absent[owner][0])
-            apart = cleanup.enter_context(staged()).show(
-                {obj for each in absent.values() for obj in each}, reader.metres
-            )
-            shown |= {owner: (apart, objects) for owner, objects in absent.items()}
-        meshes = []
-        for owner, _ in found:
-            try:
-                meshes.append((owner, read_item_mesh(shown[owner][0], owner.name, shown[owner][1])))
-            except LikewiseError:
-                if strict:
-                    raise
-        return meshes
+            stage = cleanup.enter_context(staged())
+            apart = stage.show({obj for each in absent.values() for obj in each}, reader.metres)
+            shown |= {owner: EvaluatedAsset(apart, stage.view_layer.depsgraph, each) for owner, each in absent.items()}
+        yield {owner: shown[owner] for owner, _ in found}
 
 
-def local_pool(reader: SceneReader, found: Sequence[LocalAsset], model: StyleModel, *, strict: bool) -> Steps[Pool]:
-    """Assets with no usable surface are left out or, if `strict`, refused. The file is read before any pause."""
-    cache = data_folder() / "indexes" / "open-files.sqlite"
-    meshes = [(_blank_asset(owner), mesh) for owner, mesh in read_meshes(reader, found, strict=strict)]
-    stored: dict[Hashable, tuple[str, Floats]] = {}
-    assets = []
-    for done, (blank, mesh) in enumerate(meshes):
-        if (key := mesh.key) not in stored:
-            yield Progress(f"Describing {mesh.name}", done / len(meshes))
-            try:
-                stored[key] = describe_once(cache, mesh)
-            except LikewiseError as error:
-                if strict or isinstance(error, StoreError):
-                    raise
-                continue
-        digest, (width, depth, height) = stored[key][0], (stored[key][1] * mesh.scale).tolist()
-        assets.append(blank._replace(digest=digest, size=(width, depth, height), store=str(cache)))
-    digests = [asset.digest for asset in assets]
-    if not strict:
-        keep_newest(cache, CACHED_SHAPES + len(stored), digests)
-    with opened(cache) as database:
-        return Pool(assets, vectors_of(database, digests, model))
+def _meshes(shown: dict[Owner, EvaluatedAsset], *, strict: bool) -> list[tuple[Owner, ItemMesh]]:
+    meshes = []
+    for owner, (geometry, _, objects) in shown.items():
+        try:
+            meshes.append((owner, read_item_mesh(geometry, owner.name, objects)))
+        except LikewiseError:
+            if strict:
+                raise
+    return meshes
+
+
+def _shaded_items(
+    shown: dict[Owner, EvaluatedAsset], meshes: Sequence[tuple[Owner, ItemMesh]], metres: float
+) -> dict[Owner, ShadedItem]:
+    textures, items = Textures(), {}
+    for depsgraph in {each.depsgraph for each in shown.values()}:
+        own = {owner: (mesh, shown[owner].objects) for owner, mesh in meshes if shown[owner].depsgraph == depsgraph}
+        items.update(zip(own, ShadedReader(depsgraph, textures, metres).items(list(own.values())), strict=True))
+    return items
 
 
 def tags_on(owner: Owner) -> tuple[str, ...]:

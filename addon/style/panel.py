@@ -1,5 +1,7 @@
 """What the Style panel's settings ask for."""
 
+from dataclasses import replace
+
 import bpy
 
 from ...core.errors import LikewiseError
@@ -10,6 +12,11 @@ from .scope import Scope
 
 
 def panel_scope(scene: bpy.types.Scene) -> Scope:
+    """In a window, nothing waits for the image model to see a whole library."""
+    return replace(_locations(scene), colour=scene.likewise_style.colour, waits=bpy.app.background)
+
+
+def _locations(scene: bpy.types.Scene) -> Scope:
     settings = scene.likewise_style
     if settings.source == "COLLECTION":
         if settings.collection is None:
@@ -28,4 +35,6 @@ def panel_scope(scene: bpy.types.Scene) -> Scope:
 def panel_filter(scene: bpy.types.Scene) -> Filter:
     settings, metres = scene.likewise_style, metres_per_unit(scene)
     heights = settings.min_height * metres, settings.max_height * metres or float("inf")
-    return Filter(settings.words, settings.catalog, settings.tag, heights)
+    return Filter(
+        settings.words, settings.catalog, settings.tag, heights, "" if settings.kind == "ANY" else settings.kind.lower()
+    )

@@ -3,26 +3,25 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import bpy
 
+from ...core.appearance.colour_weight import COLOUR_WEIGHT, checked_colour
 from ...core.errors import LikewiseError
-from ...core.library.assets import Asset, Filter, Pool
-from ...core.library.descriptions import vectors_of
-from ...core.library.index import opened
+from ...core.library.assets import FURNITURE_METRES, Asset, Filter, Pool
 from ...core.library.library import Library
 from ...core.library.paths import is_same_file
+from ...core.library.pools import stored_pool
 from ...core.library.search import Match
 from ...core.steps import Steps
 from ...core.style.model import StyleModel
+from ..library.embedding import embed_assets
 from ..library.folders import library_at, user_data
+from ..library.image_model import image_model_folder
 from ..library.indexing import update
 from ..scene.reader import SceneReader
 from .open_file import assets_at, assets_in, local_pool
-
-FURNITURE_METRES = 1.0
 
 AssetLike: TypeAlias = bpy.types.Object | Match | Asset
 AssetsLike: TypeAlias = AssetLike | bpy.types.Collection | Iterable[AssetLike]
@@ -32,18 +31,21 @@ Among: TypeAlias = Location | Iterable[Location] | None
 
 @dataclass(frozen=True)
 class Scope:
-    """Where to look. A scene stands for the open file."""
+    """Where to look, and how. A scene stands for the open file."""
 
     libraries: Sequence[Library] = ()
     objects: Sequence[bpy.types.Object] = ()
     collections: Sequence[bpy.types.Collection] = ()
     open_file: bool = False
     refresh: bool = True  # whether to index what has changed before looking
+    waits: bool = True  # for the image model to see what is there, or else goes by what it has seen so far
+    colour: float = COLOUR_WEIGHT  # against form
 
     @classmethod
-    def of(cls, among: Among) -> "Scope":
+    def of(cls, among: Among, colour: float = COLOUR_WEIGHT) -> "Scope":
+        colour = checked_colour(colour)
         if among is None:
-            return cls(open_file=True)
+            return cls(open_file=True, colour=colour)
         kinds = (bpy.types.Object, bpy.types.Collection, bpy.types.Scene, str, os.PathLike)
         locations = as_list(among, kinds, "objects, a collection or a folder")
         return cls(
@@ -51,6 +53,7 @@ class Scope:
             [each for each in locations if isinstance(each, bpy.types.Object)],
             [each for each in locations if isinstance(each, bpy.types.Collection)],
             any(isinstance(each, bpy.types.Scene) for each in locations),
+            colour=colour,
         )
 
     def pool(self, reader: SceneReader, model: StyleModel, *, with_architecture: bool = False) -> Steps[Pool]:
@@ -69,7 +72,7 @@ class Scope:
             pools.append(library.pool(model))
         pool = Pool.joined(pools)
         if len(pools) > 1:  # libraries may nest, and may hold the open file
-            rows = {(asset.path, asset.name, asset.storage, asset.uid): row for row, asset in enumerate(pool.assets)}
+            rows = {asset.place: row for row, asset in enumerate(pool.assets)}
             here = bpy.data.filepath if self.open_file else ""
             pool = pool.take(row for key, row in rows.items() if not is_same_file(here, key[0]))
         return pool
@@ -111,13 +114,12 @@ def pool_of(reader: SceneReader, given: AssetsLike, model: StyleModel, *, room: 
     return pool
 
 
-def stored_pool(assets: Iterable[Asset], model: StyleModel) -> Pool:
-    """Of assets that have been described before. The scene is not read."""
-    pools = []
-    for asset in assets:
-        with opened(Path(asset.store)) as database:
-            pools.append(Pool([asset], vectors_of(database, [asset.digest], model)))
-    return Pool.joined(pools)
+def embedded(pool: Pool, model: StyleModel) -> Steps[Pool]:
+    """The pool once the image model, if it is installed, has seen all its pictures."""
+    if not image_model_folder() or not (missing := pool.without_embedding()):
+        return pool
+    yield from embed_assets(missing, may_block=True)
+    return stored_pool(pool.assets, model)
 
 
 def narrowed(pool: Pool, wanted: Filter, expected: float = 0.0) -> Pool:

@@ -17,6 +17,7 @@ MAP_COLUMNS, MAP_LINES = 3, 5
 @dataclass
 class Shown:
     queries: list["Asset"] = field(default_factory=list)
+    text: str = ""  # what was looked for, if there are no queries
     matches: list["Match"] = field(default_factory=list)
     is_final: bool = True  # false while only the shortlist is known
     catalogs: list[str] = field(default_factory=list)
@@ -30,6 +31,7 @@ class Shown:
     tiles: list[list[tuple["Asset", "Ints"]]] = field(default_factory=list)  # by line: a typical asset, and all
     cluster_sizes: list[int] = field(default_factory=list)
     indexed: list["Indexed"] = field(default_factory=list)
+    is_embedding_stopped: bool = False  # by the artist, until the next click that ranks or indexes
     problem: str = ""  # of work in the background
 
     def clear(self) -> None:
@@ -39,10 +41,12 @@ class Shown:
         from ..library.folders import user_data
 
         self.queries, self.matches, self.is_final = ranking.queries, ranking.matches, is_final
+        self.text = ranking.text
         self.catalogs, self.tag_names, self.lessons = ranking.catalogs, ranking.tag_names, user_data().lesson_count()
         assets = [match.asset for match in self.matches]
         if is_final:
-            self.pick(self.picked if self.picked in assets else next(iter(assets), None))
+            again = [asset for asset in assets if self.picked and asset.place == self.picked.place]
+            self.pick(next(iter(again + assets), None))
 
     def pick(self, asset: "Asset | None") -> None:
         from .tagging import tags_of

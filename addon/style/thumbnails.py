@@ -13,9 +13,8 @@ if TYPE_CHECKING:
     from ...core.arrays import Floats
     from ...core.library.assets import Asset
 
-PIXELS = 128
 SLICE_SECONDS = 0.06
-MOST_KEPT = 600  # about 40 MB
+MOST_KEPT = 300  # about 60 MB
 
 _previews: Any = None
 _wanted: dict[str, "Asset"] = {}
@@ -23,9 +22,10 @@ _wanted: dict[str, "Asset"] = {}
 
 def icon(asset: "Asset") -> int:
     """For `template_icon`; 0 until the thumbnail is ready."""
-    if _previews is not None and asset.digest in _previews:
-        return _previews[asset.digest].icon_id
-    _wanted[asset.digest] = asset
+    key = asset.appearance or asset.digest
+    if _previews is not None and key in _previews:
+        return _previews[key].icon_id
+    _wanted[key] = asset
     if not (bpy.app.background or bpy.app.timers.is_registered(draw_wanted)):  # a timer hangs the bpy wheel at exit
         bpy.app.timers.register(draw_wanted)
     return 0
@@ -40,15 +40,14 @@ def draw_wanted() -> float | None:
 def _drawing() -> Steps[None]:
     import numpy as np
 
-    from ...core.library.descriptions import proxy_of
-    from ...core.library.thumbnails import thumbnail_of
+    from ...core.library.thumbnails import asset_thumbnail
 
     while _wanted:
-        asset = _wanted.pop(next(iter(_wanted)))
+        asset = _wanted.pop(key := next(iter(_wanted)))
         try:
-            store(asset.digest, thumbnail_of(proxy_of(asset), PIXELS))
+            store(key, asset_thumbnail(asset))
         except LikewiseError:  # its index has changed; using the asset will say so
-            store(asset.digest, np.zeros((1, 1, 4), np.float32))
+            store(key, np.zeros((1, 1, 4), np.float32))
         if _wanted:
             yield Progress(f"Drawing {asset.name}", 0.0)
 

@@ -7,6 +7,8 @@ import bpy
 
 from ...core.wording import counted
 from ..blender.stored import LAYOUTS
+from ..operators.image_model import is_installed
+from ..operators.style import STOPPABLE
 from ..style import background as background
 from ..style import thumbnails as thumbnails
 from ..style.shown import shown
@@ -42,7 +44,8 @@ def draw_picked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     details = box.column(align=True)
     details.label(text=asset.name, icon="ASSET_MANAGER" if asset.path else "OBJECT_DATA", translate=False)
     size = " x ".join(f"{side:.2f}" for side in asset.size)
-    details.label(text=f"{size} m, in {PurePath(asset.path).name or 'this file'}", translate=False)
+    kind = f"{asset.kind.title()}, " if asset.kind else ""
+    details.label(text=f"{kind}{size} m, in {PurePath(asset.path).name or 'this file'}", translate=False)
     if match and match.duplicates:
         details.menu(DuplicatesMenu.bl_idname, text=counted(len(match.duplicates), "Near-Duplicate"))
     buttons = box.column(align=True)
@@ -58,7 +61,7 @@ def draw_picked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     row = box.row(align=True)
     row.operator("likewise.explain_match", text="Why?")
     row.operator("likewise.tag_style", text="Tag").target = "PICKED"
-    if match and len(shown.matches) > 1:
+    if match and shown.queries and len(shown.matches) > 1:
         box.menu(TeachMenu.bl_idname)
     for own, tags in zip((True, False), shown.picked_tags, strict=True):
         for tag in tags:
@@ -110,10 +113,18 @@ class StylePanel(SidebarPanel):
         if len(context.selected_objects) > 1:
             text = f"Rank for All {len(context.selected_objects)} Selected"
             layout.operator("likewise.rank_by_style", text=text, icon="HOME").use_selection = True
-        layout.prop(settings, "words", text="", icon="FILTER", placeholder="Name, such as lamp")
+        column = layout.column(align=True)
+        row = column.row(align=True)
+        row.prop(settings, "kind", text="")
+        row.prop(settings, "words", text="", icon="FILTER", placeholder="Name")
+        column.prop(settings, "colour", text="Form or Colour")
+        if is_installed():
+            row = layout.row(align=True)
+            row.prop(settings, "text", text="", placeholder="Describe it, such as gothic bed")
+            row.operator("likewise.find_assets", text="", icon="VIEWZOOM").text = settings.text
         if shown.problem:
             paragraph(layout.column(align=True), context, shown.problem, "ERROR")
-        if shown.queries:
+        if shown.queries or shown.text:
             self._draw_matches(context)
         else:
             paragraph(layout.column(align=True), context, "Select an item to find others in its style.", "INFO")
@@ -130,7 +141,7 @@ class StylePanel(SidebarPanel):
                 column.prop(settings, "library", text="", placeholder="All libraries")
             elif settings.source == "FOLDER":
                 column.prop(settings, "folder", text="", placeholder="Library folder")
-        if progress := background.progress.get(background.INDEXING):
+        if progress := next(filter(None, map(background.progress.get, STOPPABLE)), None):
             row = self.layout.row(align=True)
             row.progress(factor=progress.share, text=progress.text)
             row.operator("likewise.stop_indexing", text="", icon="X")
@@ -147,7 +158,8 @@ class StylePanel(SidebarPanel):
         layout, queries = self.layout, shown.queries
         heading = layout.column(align=True)
         name = queries[0].name if len(queries) == 1 else counted(len(queries), "item")
-        heading.label(text=f"Goes with {name}", icon="NONE" if shown.is_final else "SORTTIME", translate=False)
+        title = f"Goes with {name}" if queries else f"Looks like {shown.text}"
+        heading.label(text=title, icon="NONE" if shown.is_final else "SORTTIME", translate=False)
         if not shown.matches:
             waiting = background.is_running(background.INDEXING)
             advice = (

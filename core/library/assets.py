@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from .files import UNITLESS
 
 # What an asset is in its file. An open file's is LOCAL.
 OBJECT, COLLECTION, WHOLE_FILE, LOCAL = "OBJECT", "COLLECTION", "FILE", "LOCAL"
+FURNITURE_METRES = 1.0  # the size that is expected of an asset, for want of a better guess
 
 
 class Asset(NamedTuple):
@@ -26,30 +27,60 @@ class Asset(NamedTuple):
     tags: tuple[str, ...] = ()  # Blender's own asset tags
     uid: int = 0  # in the open file, the `session_uid` of its root, which outlasts undo and renaming
     own_tags: tuple[str, ...] = ()  # in the open file, the style tags kept on its root
+    appearance: str = ""  # the key of its palette and picture; empty if an earlier release has indexed it
+    kind: str = ""  # such as "lamp"; empty if it has none that Likewise knows
 
-    def likely_height(self, expected: float) -> float:
-        """In metres. If its file states no unit, that is guessed from an `expected` size, as a swap does."""
-        is_unitless = self.path.lower().endswith(UNITLESS)
-        return self.size[2] * (likely_unit(max(self.size), expected) if is_unitless else 1)
+    @property
+    def place(self) -> tuple[str, str, str, int]:
+        """Which asset it is, whatever has been learned about it since."""
+        return self.path, self.name, self.storage, self.uid
+
+    def likely_scale(self, expected: float) -> float:
+        """From its size to metres. A unit that its file does not state is guessed from an `expected` size."""
+        return likely_unit(max(self.size), expected) if self.path.lower().endswith(UNITLESS) else 1.0
+
+
+def _no_columns() -> Floats:
+    return np.empty((0, 0), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """Assets to choose from."""
+    """Assets to choose from. An unknown row is zero, and an array with no known row may have no columns."""
 
     assets: Sequence[Asset]
     vectors: Floats  # (n, k) from `StyleModel.vectors`
+    shapes: Floats = field(default_factory=_no_columns)  # from `AppearanceModel.shape_chances`
+    colours: Floats = field(default_factory=_no_columns)  # each a `Palette.histogram`
+    subjects: Floats = field(default_factory=_no_columns)  # from `AppearanceModel.subject_chances`
+    images: Floats = field(default_factory=_no_columns)  # from `AppearanceModel.vectors`
+
+    def __post_init__(self) -> None:
+        for each in fields(self)[1:]:
+            if not getattr(self, each.name).size:
+                object.__setattr__(self, each.name, np.empty((len(self.assets), 0), np.float32))
 
     def take(self, rows: Iterable[int]) -> "Pool":
-        rows = list(rows)
-        return Pool([self.assets[row] for row in rows], self.vectors[rows])
+        chosen = np.fromiter(rows, int)
+        return Pool([self.assets[row] for row in chosen.tolist()], *(array[chosen] for array in self._arrays()))
+
+    def without_embedding(self) -> list[Asset]:
+        """The assets whose pictures the image model has yet to see."""
+        return [self.assets[row] for row in np.flatnonzero(~self.subjects.any(1)) if self.assets[row].appearance]
 
     @staticmethod
     def joined(pools: Iterable["Pool"]) -> "Pool":
         filled = [pool for pool in pools if pool.assets]
         if len(filled) < 2:
-            return filled[0] if filled else Pool([], np.empty((0, 0), np.float32))
-        return Pool([a for pool in filled for a in pool.assets], np.concatenate([pool.vectors for pool in filled]))
+            return filled[0] if filled else Pool([], _no_columns())
+        arrays = []
+        for parts in zip(*(pool._arrays() for pool in filled), strict=True):
+            width = max(part.shape[1] for part in parts)
+            arrays.append(np.concatenate([part if part.size else np.zeros((len(part), width), "f4") for part in parts]))
+        return Pool([asset for pool in filled for asset in pool.assets], *arrays)
+
+    def _arrays(self) -> list[Floats]:
+        return [getattr(self, each.name) for each in fields(self)[1:]]
 
 
 @dataclass(frozen=True)
@@ -60,6 +91,7 @@ class Filter:
     catalog: str = ""  # a catalog or folder, with those under it
     tag: str = ""
     height: tuple[float, float] = (0.0, math.inf)  # metres
+    kind: str = ""
 
     def rows(self, assets: Sequence[Asset], tags: Sequence[Iterable[str]], expected: float) -> list[int]:
         """The assets that pass. `tags` gives each asset's tags, and is needed only to filter by one.
@@ -67,7 +99,9 @@ class Filter:
         `expected` is the size of what is looked for, in metres.
         """
         low, high = self.height
-        rows = [row for row, asset in enumerate(assets) if low <= asset.likely_height(expected) <= high]
+        rows = [row for row, asset in enumerate(assets) if self.kind in ("", asset.kind)]
+        if (low, high) != Filter.height:
+            rows = [row for row in rows if low <= assets[row].size[2] * assets[row].likely_scale(expected) <= high]
         for word in self.name.casefold().split():
             rows = [row for row in rows if word in assets[row].name.casefold()]
         if catalog := self.catalog.strip().strip("/").casefold():

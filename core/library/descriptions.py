@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -73,17 +73,6 @@ def vectors_of(database: sqlite3.Connection, digests: Sequence[str], model: Styl
             raise sqlite3.DatabaseError("a summary is missing")
         blocks.append(model.vectors(np.frombuffer(data, "<f4").reshape(len(batch), -1)))
     return np.concatenate(blocks)
-
-
-def keep_newest(index: Path, count: int, needed: Iterable[str]) -> None:
-    """Bound an index that serves as a cache."""
-    with opened(index) as database:
-        rows = database.execute("SELECT digest FROM summaries ORDER BY rowid DESC LIMIT -1 OFFSET ?", [count])
-        old = set(rows) - {(key,) for key in needed}
-    if old:
-        with opened(index, write=True) as database:
-            database.executemany("DELETE FROM shapes WHERE digest = ?", old)
-            database.executemany("DELETE FROM summaries WHERE digest = ?", old)
 
 
 @lru_cache(KEPT_IN_MEMORY)

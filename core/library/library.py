@@ -3,24 +3,23 @@
 import hashlib
 import os
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
-import numpy as np
-
-from ..arrays import Floats
 from ..errors import LikewiseError
 from ..steps import Progress, Steps
 from ..style.model import StyleModel
 from .assets import Asset, Pool
 from .descriptions import vectors_of
 from .files import once_free
-from .index import PRESENT, AssetRow, files_away, opened, recorded_catalogs, recorded_files
+from .index import PRESENT, AssetRow, files_away, files_without_appearances, opened, recorded_catalogs, recorded_files
 from .paths import canonical, is_folder, real_path
+from .pools import appearance_arrays, appearance_basis, cached, stored_pool
 from .walk import Catalogs, catalog_of, walk
 
 SHARED_INDEX = "likewise-index.sqlite"
@@ -76,11 +75,12 @@ class Library:
         """What is in a barred folder counts as it was last seen."""
         listing = yield from walk(self.root)
         known, away = recorded_files(self.index), files_away(self.index)
+        outdated = files_without_appearances(self.index)
         stale, unchanged, barred = {}, [], list(listing.barred.items())
         progress = Progress(f"Looking through {self.root.name}", 0.0)
         for path, found in listing.stamps.items():
             yield progress
-            row = known.get(path)
+            row = None if path in outdated else known.get(path)
             if row and row.is_current(self.root, found) and not (retry_failed and row.problem):
                 unchanged.append(path)
             elif path.isascii() or path.encode(errors="replace").decode() == path:
@@ -97,12 +97,29 @@ class Library:
     def pool(self, model: StyleModel) -> Pool:
         """The assets as last indexed. The library's drive is not touched."""
         with opened(self.index) as database:
-            columns = "path, name, kind, digest, width, depth, height, catalog, tags"
+            columns = "path, name, kind, digest, width, depth, height, catalog, tags, appearance"
             rows = database.execute(f"SELECT {columns} FROM assets WHERE {PRESENT} ORDER BY 1, 2, 3").fetchall()
             catalogs = recorded_catalogs(database)
-            vectors = _cached_vectors(self.index.with_suffix(".vectors"), database, [row[3] for row in rows], model)
+            if len(rows) < WORTH_CACHING:
+                return stored_pool(self._assets(rows, catalogs, [""] * len(rows)), model)
+            digests = [row[3] for row in rows]
+            (vectors,) = cached(
+                self.index.with_suffix(".vectors"),
+                ["".join(digests).encode(), model.mean.tobytes(), model.projection.tobytes()],
+                lambda: [vectors_of(database, digests, model)],
+            )
+            labels = "".join(f"{row[0]}{row[1]}{row[7]}{row[8]}{row[9]}" for row in rows)
+            embedded = database.execute("SELECT count(*) FROM embeddings").fetchone()
+            kinds, *arrays = cached(
+                self.index.with_suffix(".appearances"),
+                [f"{labels}{catalogs}{embedded}".encode(), *appearance_basis()],
+                lambda: appearance_arrays(database, self._assets(rows, catalogs, [""] * len(rows))),
+            )
+        return Pool(self._assets(rows, catalogs, kinds.tolist()), vectors, *arrays)
+
+    def _assets(self, rows: list[Any], catalogs: Catalogs, kinds: Iterable[str]) -> list[Asset]:
         full_path, store = self.full_path, str(self.index)
-        assets = [
+        return [
             Asset(
                 name,
                 storage,
@@ -112,10 +129,11 @@ class Library:
                 store,
                 catalog_of(path, uuid, catalogs),
                 tuple(tags.splitlines()),
+                appearance=appearance,
+                kind=kind,
             )
-            for path, name, storage, digest, x, y, z, uuid, tags in rows
+            for (path, name, storage, digest, x, y, z, uuid, tags, appearance), kind in zip(rows, kinds, strict=True)
         ]
-        return Pool(assets, vectors)
 
     def problems(self) -> dict[str, str]:
         with opened(self.index) as database:
@@ -154,22 +172,3 @@ def row_of(asset: Asset) -> AssetRow:
             if Path(asset.path).as_posix().endswith(f"/{row.path}"):
                 return row
     raise LikewiseError(f"'{asset.name}' is no longer in {asset.path}. Rank again.")
-
-
-def _cached_vectors(file: Path, database: sqlite3.Connection, digests: list[str], model: StyleModel) -> Floats:
-    """Projecting 30,000 summaries takes a second; reading the result takes a fiftieth of that."""
-    if len(digests) < WORTH_CACHING:
-        return vectors_of(database, digests, model)
-    key = hashlib.sha256("".join(digests).encode() + model.mean.tobytes() + model.projection.tobytes()).hexdigest()
-    with suppress(OSError, ValueError, EOFError), file.open("rb") as stored:
-        if np.load(stored).item() == key:
-            return np.load(stored)
-    vectors, draft = vectors_of(database, digests, model), file.with_suffix(f".{os.getpid()}")
-    with suppress(OSError):
-        with draft.open("wb") as stored:
-            np.save(stored, key)
-            np.save(stored, vectors)
-        draft.replace(file)
-    with suppress(OSError):
-        draft.unlink()  # if the drive is full, or Windows has the cache open elsewhere
-    return vectors

@@ -46,3 +46,9 @@ def named_by(file: str, address: str) -> str:
 def linked_by(file: str, link: str) -> str:
     """As `named_by`, for a link of a .blend file: "//" is its folder, and two backslashes start a server's name."""
     return named_by(file, link.lstrip("/\\") if link.startswith("//") else link)
+
+
+def within(root: Path, file: Path) -> str:
+    """The path from the library, with "/", of a file inside it. Any other stays absolute."""
+    file = Path(os.path.normpath(file))
+    return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()

@@ -1,16 +1,21 @@
-"""Ranks a pool by style: vectors make a shortlist, and the full measure orders it."""
+"""Ranks a pool by style: vectors make a shortlist, and the full measure orders it.
+
+`colour` is its weight against form, as for `blended`.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..appearance.colour_weight import COLOUR_WEIGHT
 from ..arrays import Bools, Floats
 from ..geometry.vectors import squared_distances
 from ..steps import Progress, Steps
-from ..style.distance import distance
+from ..style.distance import elements_distance
 from ..style.model import StyleModel
 from .assets import LOCAL, Asset, Pool
+from .blend import blended
 from .descriptions import description_of
 
 SHORTLIST = 48  # candidates that get the full measure, for one query
@@ -20,6 +25,7 @@ MOST_PAIRS = 120  # several queries share this budget, so that the wait stays th
 TWIN_DISTANCE = 0.3  # between unit vectors; assets of one set are about 0.9 apart
 TWIN_PROPORTIONS = 0.02
 TWIN_SCALE = 1.25
+USUAL_ELEMENTS = 0.7  # about what the elements add to the distance of any two meshes
 SUGGESTION_PAIRS = 12  # only the best is wanted
 CLEARLY_NEARER = 0.1  # in log-odds
 MOST_SUSPECTS = 5
@@ -44,6 +50,10 @@ class Match:
         """The asset's file; empty in the open file."""
         return self.asset.path
 
+    @property
+    def kind(self) -> str:
+        return self.asset.kind
+
     def __repr__(self) -> str:
         return f"Match({self.name!r}, {self.path!r}, distance={self.distance:.3f})"
 
@@ -54,8 +64,12 @@ def vector_distances(a: Floats, b: Floats) -> Floats:
 
 
 def distinct(pool: Pool) -> Pool:
-    """One asset of each mesh."""
-    return pool.take(sorted({asset.digest: row for row, asset in reversed(list(enumerate(pool.assets)))}.values()))
+    """One asset of each mesh in each of its colours."""
+    return pool.take(sorted({_design(asset): row for row, asset in reversed(list(enumerate(pool.assets)))}.values()))
+
+
+def _design(asset: Asset) -> tuple[str, str]:
+    return asset.digest, asset.appearance
 
 
 def representatives(pool: Pool, count: int) -> Pool:
@@ -83,29 +97,40 @@ def _same_build(others: list[Asset], asset: Asset) -> Bools:
     return alike & (any_scale | (np.abs(np.log(longest / size.max())) <= np.log(TWIN_SCALE)))
 
 
-def shortlist(queries: Pool, pool: Pool, count: int, *, fold: bool = True) -> list[Match]:
-    """The `count` assets whose vectors are nearest to the queries' on average, with their near-duplicates."""
-    if not pool.assets:
-        return []
-    rough = vector_distances(pool.vectors, queries.vectors).mean(1)
-    order = np.argsort(rough, kind="stable")
-    if not fold:
-        return [Match(pool.assets[row], float(rough[row]), False) for row in order[:count]]
-    ordered = rough[order]
-    matches: list[Match] = []
+def rough_distances(pool: Pool, queries: Pool, model: StyleModel, colour: float = COLOUR_WEIGHT) -> Floats:
+    """(n, m) by the vectors alone."""
+    form = USUAL_ELEMENTS + model.whole * squared_distances(pool.vectors, queries.vectors)
+    return blended(form, pool, queries, colour)
+
+
+def full_distance(one: Pool, queries: Pool, model: StyleModel, colour: float) -> float:
+    """The mean distance of a pool's one asset from the queries."""
+    described = description_of(one.assets[0])
+    elements = [elements_distance(description_of(query), described, model) for query in queries.assets]
+    form = elements + model.whole * squared_distances(one.vectors, queries.vectors)
+    return float(blended(form, one, queries, colour).mean())
+
+
+def nearest_first(
+    pool: Pool, distances: Floats, count: int, *, fold: bool = True, close: float = -np.inf
+) -> list[tuple[int, Match]]:
+    """The `count` nearest assets with their rows. If they `fold`, each takes its near-duplicates along."""
+    order = np.argsort(distances, kind="stable")
+    found: list[tuple[int, Match]] = []
     free = np.ones(len(order), bool)
-    for place, row in enumerate(order):
-        if len(matches) == count:
-            break
-        if free[row]:
-            # By the triangle inequality, a twin cannot be much further from the queries.
-            near = order[place + 1 : np.searchsorted(ordered, ordered[place] + TWIN_DISTANCE, "right")]
-            near = near[free[near]]
-            near = near[np.linalg.norm(pool.vectors[near] - pool.vectors[row], axis=1) <= TWIN_DISTANCE]
-            near = near[_same_build([pool.assets[other] for other in near], pool.assets[row])]
-            free[near] = False
-            matches.append(Match(pool.assets[row], float(rough[row]), False, tuple(pool.assets[i] for i in near)))
-    return matches
+    while len(found) < count and free.any():
+        batch = order[free[order]][: min(count - len(found), SHORTLIST)]
+        twins = pool.vectors[batch] @ pool.vectors.T >= 1 - TWIN_DISTANCE**2 / 2
+        for row, is_twin in zip(batch.tolist(), twins & fold, strict=True):
+            if free[row]:
+                free[row] = False
+                near = np.flatnonzero(is_twin & free)
+                near = near[_same_build([pool.assets[other] for other in near], pool.assets[row])]
+                free[near] = False
+                duplicates = tuple(pool.assets[other] for other in near[np.argsort(distances[near], kind="stable")])
+                apart = float(distances[row])
+                found.append((row, Match(pool.assets[row], apart, apart <= close, duplicates)))
+    return found
 
 
 def rank(
@@ -114,47 +139,53 @@ def rank(
     model: StyleModel,
     limit: int,
     *,
+    colour: float = COLOUR_WEIGHT,
     fold: bool = True,
     pairs: int = MOST_PAIRS,
     preview: Callable[[list[Match]], None] | None = None,
 ) -> Steps[list[Match]]:
     """The best matches by mean distance from the queries. `preview` gets the shortlist's order first."""
     queries = distinct(queries)
-    judges = [description_of(asset) for asset in representatives(queries, MOST_QUERIES).assets]
-    candidates = shortlist(queries, pool, max(min(SHORTLIST, pairs // len(judges)), 2 * limit), fold=fold)
+    judges = representatives(queries, MOST_QUERIES)
+    rough = rough_distances(pool, queries, model, colour).mean(1) if pool.assets else np.empty(0)
+    shortlist = nearest_first(pool, rough, max(min(SHORTLIST, pairs // len(judges.assets)), 2 * limit), fold=fold)
     if preview:
-        preview(candidates[:limit])
+        preview([match for _, match in shortlist[:limit]])
     matches = []
-    for done, candidate in enumerate(candidates):
-        yield Progress("Comparing styles", done / len(candidates))
-        apart = float(np.mean([distance(judge, description_of(candidate.asset), model) for judge in judges]))
-        matches.append(Match(candidate.asset, apart, apart <= model.close, candidate.duplicates))
+    for done, (row, candidate) in enumerate(shortlist):
+        yield Progress("Comparing styles", done / len(shortlist))
+        apart = full_distance(pool.take([row]), judges, model, colour)
+        matches.append(replace(candidate, distance=apart, close=apart <= model.close))
     return sorted(matches, key=lambda match: match.distance)[:limit]
 
 
-def better_than(current: Pool, queries: Pool, pool: Pool, model: StyleModel) -> Steps[Match | None]:
-    """The best match, if it is another design than the one asset given, and clearly nearer to the queries."""
+def better_than(
+    current: Pool, queries: Pool, pool: Pool, model: StyleModel, colour: float = COLOUR_WEIGHT
+) -> Steps[Match | None]:
+    """The best match, if it is clearly nearer to the queries than the one asset given, and no mere copy of that."""
     if not pool.assets:
         return None
-    others = pool.take(np.flatnonzero(vector_distances(pool.vectors, current.vectors)[:, 0] > TWIN_DISTANCE))
-    (itself,) = yield from rank(queries, current, model, 1)
-    rivals = yield from rank(queries, others, model, 1, pairs=SUGGESTION_PAIRS)
+    is_other = vector_distances(pool.vectors, current.vectors)[:, 0] > TWIN_DISTANCE
+    is_recolour = blended(np.zeros((len(pool.assets), 1)), pool, current, 1)[:, 0] * colour > CLEARLY_NEARER
+    (itself,) = yield from rank(queries, current, model, 1, colour=colour)
+    others = pool.take(np.flatnonzero(is_other | is_recolour))
+    rivals = yield from rank(queries, others, model, 1, colour=colour, pairs=SUGGESTION_PAIRS)
     return rivals[0] if rivals and rivals[0].distance < itself.distance - CLEARLY_NEARER else None
 
 
-def misfits(room: Pool, model: StyleModel) -> Steps[list[Match]]:
+def misfits(room: Pool, model: StyleModel, colour: float = COLOUR_WEIGHT) -> Steps[list[Match]]:
     """The assets that are furthest from the rest of a room, worst first. Copies of an asset count once."""
     different = distinct(room)
     count = len(different.assets)
     typical = representatives(different, MOST_PAIRS // MOST_SUSPECTS)
-    rough = vector_distances(different.vectors, typical.vectors).mean(1)
+    rough = rough_distances(different, typical, model, colour).mean(1)
     suspects = np.argsort(-rough, kind="stable")[: max(MOST_SUSPECTS, MOST_PAIRS // count)]
     found = []
     for done, row in enumerate(suspects):
         yield Progress("Comparing styles", done / len(suspects))
         asset = different.assets[row]
-        others = [description_of(other) for other in typical.assets if other.digest != asset.digest]
-        apart = float(np.mean([distance(description_of(asset), other, model) for other in others]))
-        copies = tuple(other for other in room.assets if other.digest == asset.digest and other != asset)
+        others = typical.take(place for place, other in enumerate(typical.assets) if other != asset)
+        apart = full_distance(different.take([row]), others, model, colour)
+        copies = tuple(other for other in room.assets if _design(other) == _design(asset) and other != asset)
         found.append(Match(asset, apart, apart <= model.close, copies))
     return sorted(found, key=lambda match: -match.distance)

@@ -41,11 +41,16 @@ class Explanation:
 def distance(a: Description, b: Description, model: StyleModel | None = None) -> float:
     """Element distances weighted by saliency, plus the prevalence term, plus the whole-mesh term."""
     model = model or StyleModel.bundled()
+    gap = model.vectors(a.summary) - model.vectors(b.summary)
+    return elements_distance(a, b, model) + float(model.whole * (gap @ gap))
+
+
+def elements_distance(a: Description, b: Description, model: StyleModel) -> float:
+    """The distance without its whole-mesh term."""
     if _precedes(b, a):  # so that rounding cannot break the symmetry
         a, b = b, a
     matches = match(a.patches, b.patches)
-    gap = model.vectors(a.summary) - model.vectors(b.summary)
-    return float(element_distances(matches, group(matches, model), model)[0] + model.whole * (gap @ gap))
+    return float(element_distances(matches, group(matches, model), model)[0])
 
 
 def distance_matrix(descriptions: Sequence[Description], model: StyleModel | None = None) -> Floats:

@@ -100,7 +100,9 @@ def test_a_file_that_stays_away_is_forgotten(folder, monkeypatch):
     monkeypatch.setattr(index, "KEPT_SECONDS", -1)
     likewise.index_library(folder)
     with index.opened(library_at(folder).index) as database:
-        assert not any(database.execute(f"SELECT * FROM {table}").fetchall() for table in (*index.TABLES, "away"))
+        assert not any(
+            database.execute(f"SELECT * FROM {table}").fetchall() for table in (*index.TABLES, "away", "pictures")
+        )
 
 
 def test_files_that_arrive_late_or_in_halves_are_ranked_once_whole(folder, tmp_path):
@@ -172,10 +174,9 @@ def test_the_index_and_the_tags_of_version_1_serve_on(folder, tmp_path):
         assert database.execute("PRAGMA user_version").fetchone() == (index.FORMAT.version,)
 
 
-def test_a_shared_index_of_version_1_is_used_and_not_changed(tmp_path, monkeypatch):
+def test_a_shared_index_of_version_1_is_used_and_not_changed(tmp_path):
     folder = shutil.copytree(VERSION_1, tmp_path / "shared")
-    monkeypatch.delattr(workers, "Worker")
-    assert likewise.index_library(folder).assets == 1
+    assert likewise.index_library(folder).assets == 1 and ranked(folder)[0].asset.appearance
     assert (folder / "likewise-index.sqlite").read_bytes() == (VERSION_1 / "likewise-index.sqlite").read_bytes()
 
 

@@ -167,7 +167,7 @@ def test_thumbnails_are_made_only_once_asked_for(library):
     asset = likewise.rank_by_style(add_chair("Chair"), library)[0].asset
     assert thumbnails._previews is None and thumbnails.icon(asset) == 0
     assert thumbnails.draw_wanted() is None
-    alpha = np.array(thumbnails._previews[asset.digest].image_pixels_float)[3::4]
+    alpha = np.array(thumbnails._previews[asset.appearance].image_pixels_float)[3::4]
     assert 0.1 < alpha.mean() < 0.6 and len(thumbnails._previews) == 1
 
 

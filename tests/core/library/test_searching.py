@@ -7,7 +7,7 @@ from likewise.core.library.index import AssetRow, FileRow, opened, record, recor
 from likewise.core.library.kinds import Kinds, words
 from likewise.core.library.organise import organise
 from likewise.core.library.proxy_mesh import MOST_TRIANGLES, ProxyMesh, proxy_mesh
-from likewise.core.library.search import representatives, shortlist
+from likewise.core.library.search import nearest_first, representatives, vector_distances
 from likewise.core.library.thumbnails import thumbnail_of
 from likewise.core.library.walk import catalog_of, walk
 from likewise.core.steps import finish
@@ -33,7 +33,8 @@ def test_the_shortlist_folds_twins_but_not_other_sizes():
     twins = Pool(
         [asset("twin", (1.1, 1.1, 1.1)), asset("giant", (3, 3, 3)), asset("tall", (1, 1, 1.2))], pool.vectors[[5] * 3]
     )
-    matches = shortlist(pool.take([0]), Pool.joined([pool, twins]), 6)
+    both = Pool.joined([pool, twins])
+    matches = [match for _, match in nearest_first(both, vector_distances(both.vectors, pool.vectors[:1])[:, 0], 6)]
     assert {match.name for match in matches} == {"0", "5", "10", "15", "giant", "tall"}
     assert [twin.name for match in matches for twin in match.duplicates] == ["twin"]
 

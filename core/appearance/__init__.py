@@ -1,0 +1,1 @@
+"""What an asset looks like: its materials worked out at points, its colours, and its picture."""

@@ -1,0 +1,33 @@
+"""Shading: what a material is at a point. It is a row of seven numbers from 0 to 1."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..geometry.vectors import TINY
+from .formulas import Formula, constant
+from .operations import clamped, combined, otherwise
+
+COLOUR, METAL, ROUGHNESS, KNOWN, OPACITY = slice(3), 3, 4, 5, 6  # KNOWN is 0 where the file does not tell the colour
+SHADING_LENGTH = 7
+UNKNOWN_COLOUR = np.float32([0.55, 0.53, 0.5])  # how that is drawn
+USUAL_ROUGHNESS = 0.5  # Blender's default
+
+
+def shading(colour: Floats, metal: Floats, roughness: Floats, opacity: Floats) -> Floats:
+    is_known = np.isfinite(colour).all(1, keepdims=True)
+    rest = otherwise(combined(metal, roughness, is_known, opacity), np.float32([0, USUAL_ROUGHNESS, 0, 1]))
+    return clamped(combined(np.where(is_known, colour, UNKNOWN_COLOUR), rest))
+
+
+def mixed_shading(factor: Floats, a: Floats, b: Floats) -> Floats:
+    """Each counts as far as it is opaque, so that a cut-out leaf stays green."""
+    factor = clamped(otherwise(factor, np.float32([0.5])))
+    of_a, of_b = (1 - factor) * a[:, OPACITY:], factor * b[:, OPACITY:]
+    return combined((of_a * a[:, :OPACITY] + of_b * b[:, :OPACITY]) / (of_a + of_b + TINY), of_a + of_b)
+
+
+def plain(colour: Formula, metal: float = 0.0, roughness: float = USUAL_ROUGHNESS, opacity: float = 1.0) -> Formula:
+    return Formula(shading, colour, constant(metal), constant(roughness), constant(opacity))
+
+
+NO_COLOUR = constant(np.nan, np.nan, np.nan)
