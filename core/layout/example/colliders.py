@@ -9,10 +9,11 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, collides, cover
 from ...geometry.indexing import mask_of, rows_of
-from ...geometry.plane import Motions, nearest
+from ...geometry.plane import Motions, Points, as_points, as_xy, nearest, turns_along
 from ...geometry.surface import Surface
-from ...scene.dimensions import CLEAR_OF_GROUND
+from ...scene.dimensions import CLEAR_OF_GROUND, HANGING
 from ...scene.item import ItemShape
+from ...scene.items.fence_parts import route_boxes
 from ...scene.items.standing import base_boxes, is_flat, is_tree, item_boxes
 from .roles import StackRoles
 from .stacks import Stacks
@@ -67,6 +68,16 @@ def obstacle_colliders(items: Sequence[ItemShape], surface: Surface) -> Boxes:
     return replace(colliders, high=np.maximum(colliders.high, PAVING_TOP))
 
 
+def paved_colliders(triangles: Points) -> Boxes:
+    """A box round each of (n, 3) triangles of paving or water, along its longest side, that stops all that stands."""
+    sides = np.roll(triangles, -1, axis=1) - triangles
+    axes = turns_along(np.take_along_axis(sides, np.abs(sides).argmax(1)[:, None], 1)[:, 0])
+    local = as_xy(triangles / axes[:, None])
+    low, high = as_points(local.min(1)), as_points(local.max(1))
+    heights = np.repeat([[RUG_LAYER[0]], [HANGING]], len(axes), axis=1)
+    return Boxes(axes * (low + high) / 2, axes, (high - low) / 2, *heights)
+
+
 def _item_colliders(items: Sequence[ItemShape], boxes: Boxes, bases: Boxes, by_base: Bools) -> tuple[Boxes, Ints]:
     """The boxes by which items collide, and the sorted index of the item of each."""
     flat = is_flat(boxes)
@@ -82,16 +93,20 @@ def _item_colliders(items: Sequence[ItemShape], boxes: Boxes, bases: Boxes, by_b
         footprint = items[i].footprint
         if footprint is None or not footprint.area > 0:
             continue
+        if items[i].strip_width:  # no few boxes cover a fence that goes round the lot in one piece
+            pieces = route_boxes(items[i])
+            covers[i] = pieces.centre, pieces.axis, pieces.half
+            continue
         centres, halves = _cover(footprint)
         if len(centres) > 1:
-            covers[i] = centres, halves
+            covers[i] = boxes.centre[i] + boxes.axis[i] * centres, boxes.axis[i : i + 1], halves
     counts = np.ones(len(items), dtype=int)
-    counts[list(covers)] = [len(centres) for centres, _ in covers.values()]
+    counts[list(covers)] = [len(centres) for centres, *_ in covers.values()]
     owners = np.repeat(np.arange(len(items)), counts)
     colliders, starts = colliders[owners], np.cumsum(counts) - counts
-    for i, (centres, halves) in covers.items():
+    for i, cover_boxes in covers.items():
         rows = slice(starts[i], starts[i] + counts[i])
-        colliders.centre[rows], colliders.half[rows] = boxes.centre[i] + boxes.axis[i] * centres, halves
+        colliders.centre[rows], colliders.axis[rows], colliders.half[rows] = cover_boxes
     return colliders, owners
 
 

@@ -1,14 +1,17 @@
 """A target as the solver sees it: what blocks it, and whether a stack can stand at a place."""
 
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, collides
 from ...geometry.indexing import mask_of, rows_of, totals
 from ...geometry.plane import Motions, Points, as_xy
+from ...mapping.pads import Pads
 from ..example.colliders import obstacle_colliders
 from ..example.example import Example
 from ..example.wall_contact import AGAINST, BESIDE, GAP_PLAY
@@ -28,6 +31,8 @@ class TargetSpace:
 
     def __init__(self, example: Example, target: Target) -> None:
         self.example, self.floor, self.zones = example, target.floor, target.zones
+        self.pads: Pads | None = None
+        self.avoided: Sequence[shapely.Geometry] = ()
         self.outline = OutlineTrack(target.floor)
         self.doors, self.windows, self.panes = (
             door_clearances(self.floor),
@@ -40,6 +45,12 @@ class TargetSpace:
         self.heading = np.exp(1j * self.floor.outline.heading)  # search patterns turn with the floor
         self._excluded = Copies.none()
         self._lattices: dict[float, Points] = {}
+
+    def round_hardscape(self, pads: Pads, avoided: Sequence[shapely.Geometry]) -> "TargetSpace":
+        """The same space with the `pads` that the rest of the layout follows, and what plants keep clear of."""
+        space = copy(self)
+        space.pads, space.avoided = pads, avoided
+        return space
 
     def with_copies(self, copies: Copies) -> "TargetSpace":
         """The same space with some copies standing on it as obstacles."""
@@ -75,11 +86,14 @@ class TargetSpace:
         return costs
 
     def has_room(self, stacks: Ints, motions: Motions) -> Bools:
-        """Whether each moved stack is on the floor, in its zone and in nothing's way, be it at a wall or not."""
+        """Whether each moved stack is on the floor, on ground that suits it, in its zone and in nothing's way."""
         fits = np.ones(len(stacks), dtype=bool)
-        for test in (self._is_inside, self._is_unblocked, self._is_in_zone):
+        for test in (self._is_inside, self._is_unblocked, self.suits_ground, self._is_in_zone):
             fits[fits] = test(stacks[fits], motions[fits])
         return fits
+
+    def suits_ground(self, stacks: Ints, motions: Motions) -> Bools:
+        return self.example.ground_limits.allow(self.floor, stacks, motions.points(self.example.centres[stacks]))
 
     def is_disturbed(self, copies: Copies) -> Bools:
         """Which copies of the example's very own layout meet something here that the example does not have."""
@@ -87,6 +101,7 @@ class TargetSpace:
         colliders, which = self.example.colliders.at(stacks, motions)
         covering = collides(colliders, self.windows) & ~self.example.covers_window[stacks[which]]
         disturbed = mask_of(len(stacks), which[covering | collides(colliders, self.obstacles)])
+        disturbed |= ~self.suits_ground(stacks, motions)
         if self.outline.wall_edges is not self.outline.edges:
             disturbed |= np.isinf(self.wall_costs(stacks, motions, np.zeros(len(stacks))))
         return disturbed
@@ -132,12 +147,15 @@ class TargetSpace:
         return ~mask_of(len(stacks), which[blocked])
 
     def _is_in_zone(self, stacks: Ints, motions: Motions) -> Bools:
-        if self.zones is None or not len(stacks):
-            return np.ones(len(stacks), dtype=bool)
-        points, zones = self._zone_samples
-        found = self.zones.on_target(as_xy(motions[:, None].points(points[stacks]).ravel())).reshape(len(stacks), -1)
-        own = zones[stacks, :1]
-        return ((found == own) | (zones[stacks] != own)).all(1)
+        """Only a group's leader is held to its zone, so that paint never parts a group."""
+        fits = np.ones(len(stacks), dtype=bool)
+        rows = np.flatnonzero(self.example.groups.leader_of[stacks] == stacks)
+        if self.zones is None or not len(rows):
+            return fits
+        points, zones = (each[stacks[rows]] for each in self._zone_samples)
+        found = self.zones.on_target(as_xy(motions[rows, None].points(points).ravel())).reshape(len(rows), -1)
+        fits[rows] = ((found == zones[:, :1]) | (zones != zones[:, :1])).all(1)
+        return fits
 
     @cached_property
     def _zone_samples(self) -> tuple[Points, Ints]:

@@ -11,10 +11,21 @@ from ...arrays import Bools, Floats
 from ...geometry.mesh import merged, plan_areas
 from ...geometry.polygons import is_wider, points_over
 from ...geometry.surface import Surface
-from ..dimensions import COVERS, FINISH_HEIGHT, HANGING, HEADROOM, REACH, RUG_HEIGHT, SAME_LEVEL, WIDEST_FURNITURE
+from ..dimensions import (
+    COVERS,
+    FINISH_HEIGHT,
+    HANGING,
+    HEADROOM,
+    LARGEST_OPEN_ROOM,
+    REACH,
+    RUG_HEIGHT,
+    SAME_LEVEL,
+    WIDEST_FURNITURE,
+)
 from ..floor import Floor
 from ..item import ItemShape, footprint
 from ..items.clumps import clumps_among, clumps_of, components_with_bounds
+from ..items.fence_items import fence_objects
 from ..objects import SceneObject
 from ..verdict import CERTAIN, DOUBTFUL, EVEN, Verdict
 from ..walls.ceilings import Ceilings
@@ -28,7 +39,6 @@ from ..walls.plan import NARROWEST_ROOM
 from ..walls.split_off import split_from
 from ..walls.stairs import find_stairs
 
-LARGEST_OPEN_ROOM = 120.0  # square metres; a larger floor with no wall or ceiling is taken for a garden
 SMALLEST_RING = 2.0  # square metres within a skirting board
 AIR = 0.15  # of its box from above, for the area of a frame's faces, both upper and lower
 SAME_FINISH = 0.002  # m between the tops of its planks
@@ -218,10 +228,12 @@ class Architecture:
             self.blocks.append(shapes[obj])
 
     def _find_surrounds(self, objects: list[SceneObject]) -> None:
-        """Walls, a fence, a terrain or trim in one mesh: too wide to stand on the floor, or mostly the room's air."""
+        """Walls, a terrain or trim in one mesh: too wide to stand on the floor, or mostly the room's air."""
         polygon, is_walled = self._floor.polygon, self._enclosure.has_walls and not self._floor.is_outdoors
         least = min(COVERS * polygon.area, WIDEST_FURNITURE**2 if is_walled else np.inf)
-        for obj, shape in self._index.shapes(obj for obj in objects if obj.span > least and obj.meshes).items():
+        wide = [obj for obj in objects if obj.span > least and obj.meshes]
+        fences = set() if self._is_indoors() else fence_objects(wide, self._floor, self._index)
+        for obj, shape in self._index.shapes(obj for obj in wide if obj not in fences).items():
             base = footprint(shape, base=True)
             is_rug = shape.height < RUG_HEIGHT and (base & polygon).area > 0.99 * base.area
             if self._share_within(shape) > COVERS and not is_rug and not self._is_scatter(obj, shape):

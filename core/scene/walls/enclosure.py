@@ -16,6 +16,7 @@ from ..items.index import SceneIndex
 from ..items.joined_furniture import HIGHEST, ROOMY
 from ..objects import SceneObject, object_middles
 from .ceilings import Ceilings
+from .fences import fences_among
 from .openings import WallOpening, openings_in_walls
 from .partition import Partition
 from .plan import WallPlan
@@ -58,10 +59,6 @@ class Enclosure:
     def barrier(self) -> shapely.Geometry:
         """What the walls cover from above, with their doorways."""
         return self._partition.barrier if self._partition else shapely.Polygon()
-
-    def suite(self) -> Floor:
-        """All rooms indoors as one floor, joined through their doorways."""
-        return self._partition.suite() if self._partition and len(self.rooms) > 1 else self.rooms[0]
 
     def has_room_at(self, point: Floats) -> bool:
         return bool(len(self._room_tree.query(shapely.Point(point), "within")))
@@ -116,6 +113,11 @@ class Enclosure:
             return known
         ceiling = Ceilings(self.floor, self.index).lowest_hanging(near)
         walls = find_walls(self.floor, shapes, known, self.index, ceiling)
+        if walls.keys() - known and np.isinf(ceiling):
+            fences = fences_among([obj for obj in near if obj.meshes and obj not in known], self.floor, self.index)
+            if not fences.isdisjoint(walls):
+                shapes = {obj: shape for obj, shape in shapes.items() if obj not in fences}
+                walls = find_walls(self.floor, shapes, known, self.index, ceiling) if shapes else known
         others = [Item((obj,), shape) for obj, shape in shapes.items() if obj not in walls] if walls else []
         split = clumps_among(others, self.index, self.floor.surface)
         if split:  # pillars may be joined in one mesh
