@@ -1,4 +1,4 @@
-"""The hardscape on one target."""
+"""The hardscape on one target, as if the artist had edited nothing, so that moving a shed rearranges no garden."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,12 +16,14 @@ from ..target.copies import Copies
 class PlacedHardscape:
     alignment: Alignment
     copies: Copies
+    loose: Copies  # those of a structure that found no room as a whole, where they would stand if they could
     bends: Mapping[int, Warp]  # by stack, for those of connectors
     reasons: Mapping[int, str]  # why a stack is left out
     notes: tuple[str, ...]
     paved: Boxes  # what the connectors, ponds and patios cover
+    pavers: tuple[int, ...]  # the stacks for which those boxes stand
     avoided: list[shapely.Geometry]  # what plants keep clear of
     pads: Pads
-    planned_pads: Pads  # without the artist's edits, so that moving a shed does not rearrange the garden
     is_unchanged: bool  # it is the example's own, carried over as one
     is_alternative: bool  # it has taken another alignment for the alternative that was asked for
+    edited: "PlacedHardscape | None" = None  # with their edits, if there are any

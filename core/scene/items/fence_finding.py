@@ -4,25 +4,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import Boxes, gaps, near_pairs
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of, totals
-from ...geometry.plane import nearest
+from ...geometry.plane import as_xy, nearest
 from ...geometry.segments import Segments
 from ..dimensions import EDGE_SLACK, LARGEST_OPEN_ROOM
 from ..floor import Floor
 from ..item import ItemShape
 from .fence import Fence, Gateway, Tier, TierType, Unfenced
 from .fence_parts import ALONG, PLAY, SHORT, THIN, FenceParts, boundary_of, fence_parts, find_like_parts
+from .standing import base_boxes, is_tree, item_boxes
 
 CLOSED = 0.3  # m between two pickets or bushes, at most
+RAIL = 0.07  # m; no thicker one lies between the posts and the pickets of one fence
 NARROWEST_GATE = 0.7  # m; a narrower gap holds a post
 WIDEST_GATEWAY = 10.0  # m; a wider gap is a stretch with no fence
 SHORTEST_FENCE = 6.0  # m
 WIDEST_BAY = 6.0  # m; a longer panel is there once for each side
 MOST = 0.6  # the share that counts as most
+LEAST_FENCED = 0.3  # of the boundary, by a fence without posts that does not run from corner to corner
 CROWDED = 2.5  # plants that are this many deep along the boundary are a shrubbery
 CORNER_TURN = np.radians(35)  # the least turn of the boundary at a corner
 AT_CORNER = 1.0  # m from a corner of its line, within which a fence ends there
@@ -36,9 +40,15 @@ def may_be_fenced(floor: Floor) -> bool:
 
 
 def find_fences(floor: Floor, shapes: Sequence[ItemShape]) -> list[Fence]:
-    """The largest first. Items that the artist has given a role or a group are of none."""
+    """The largest first. Items that the artist has given a role or a group are of none.
+
+    A small floor with no tree may be a room. There, only what is thin and has posts is a fence.
+    """
     fences = _FenceFinder(floor, shapes).fences() if shapes and may_be_fenced(floor) else []
     is_garden = floor.is_outdoors or not floor.surface.is_level or floor.polygon.area >= LARGEST_OPEN_ROOM
+    if fences and not is_garden:
+        boxes = item_boxes(shapes, floor.surface)
+        is_garden = bool(is_tree(boxes, base_boxes(shapes, boxes)).any())
     return [fence for fence in fences if is_garden or (fence.posts and fence.thickness < THIN)]
 
 
@@ -46,7 +56,7 @@ class _FenceFinder:
     """Rows are those of `parts`. A fence is led by the like parts that close it: panels, pickets, rails or bushes."""
 
     def __init__(self, floor: Floor, shapes: Sequence[ItemShape]) -> None:
-        self.shapes, self.boundary = shapes, boundary_of(floor)
+        self.shapes, self.boundary, self._polygon = shapes, boundary_of(floor), floor.polygon
         self.perimeter = float(self.boundary.last[0])
         self.parts = parts = fence_parts(shapes, floor, self.boundary)
         self.free = np.array([not (shapes[item].role or shapes[item].group) for item in parts.item], dtype=bool)
@@ -58,7 +68,7 @@ class _FenceFinder:
         parts, found = self.parts, list[Fence]()
         if not len(parts):
             return found
-        likes = [rows for rows in members_of(find_like_parts(parts)) if len(rows)]
+        likes = [self._without_neighbours(rows) for rows in members_of(find_like_parts(parts)) if len(rows)]
         likes.sort(key=lambda rows: -round(float((parts.length * parts.height)[rows].sum()), 3))
         for like in likes:
             leading = self._in_line(like[self.free[like]])
@@ -66,6 +76,15 @@ class _FenceFinder:
                 self.free &= ~np.isin(parts.item, fence.items)
                 found.append(self._in_line_with(found, fence))
         return found
+
+    def _without_neighbours(self, rows: Ints) -> Ints:
+        """Some like parts, less those that stand further beyond the outline than the floor's own do."""
+        centres = self.parts.boxes.centre[rows]
+        beyond = self._polygon.distance(shapely.points(as_xy(centres)))
+        is_own = beyond <= EDGE_SLACK
+        if not is_own.any():
+            return rows
+        return rows[is_own | (beyond + np.median(self.parts.offset[rows[is_own]]) < 2 * EDGE_SLACK)]
 
     def _in_line(self, rows: Ints) -> Ints:
         """Those of some like parts that close a stretch of the boundary, less any gate; none if they are no fence."""
@@ -105,9 +124,10 @@ class _FenceFinder:
         line = Segments(list(parts.boxes.centre[:, None] + np.outer(parts.boxes.axis * parts.boxes.half.real, [-1, 1])))
         apart, beside = line.nearest(self.parts.boxes.centre)
         across = parts.boxes[beside].local(self.parts.boxes.centre).imag
-        half = np.maximum(np.median(parts.thickness) / 2, THIN)
-        is_on_line = self.free & (np.abs(across) < half) & (apart < half + self.parts.length / 2)
-        is_on_line &= self.parts.is_short | (apart < half)
+        half = np.median(parts.thickness) / 2
+        reach = np.maximum(half, np.minimum(half + self.parts.thickness / 2 + RAIL, THIN))
+        past_the_end = np.where(self.parts.is_short, self.parts.length / 2 + THIN, 0)  # as the last post stands
+        is_on_line = self.free & (np.abs(across) < reach) & (apart < reach + past_the_end)
         for like in likes:
             rows = like[is_on_line[like]]
             if len(rows) and (found := self._accompanying(self.parts[rows], across[rows], tiers)):
@@ -115,7 +135,7 @@ class _FenceFinder:
         if max(np.median(tier.parts.offset) for tier in tiers) < -EDGE_SLACK:
             return None  # it is the neighbour's
         fence = self._with_gaps(Fence(tiers, offset, [], []))
-        return fence if len(tiers) > 1 or not self._is_mere_row(fence) else None
+        return fence if fence.posts or not self._is_mere_row(fence) else None
 
     def _accompanying(self, parts: FenceParts, across: Floats, tiers: list[Tier]) -> Tier | None:
         """The tier that some like parts on a fence's line make, if they are found all along it."""
@@ -213,10 +233,12 @@ class _FenceFinder:
         return np.flatnonzero(free & is_there & is_slim & ~self.parts.is_routed & ~self.parts.is_round)
 
     def _is_mere_row(self, fence: Fence) -> bool:
-        """Whether like items only stand along part of one side, as planters or benches do."""
+        """Whether like items only stand along part of a side or in a corner, as planters or benches do."""
         parts = fence.tiers[0].parts
         turns_a_corner = (parts.boxes.axis / parts.boxes.axis[0]).real.min() < ALONG
-        return not turns_a_corner and not all(all(each.at_corners) for each in fence.unfenced)
+        is_long = turns_a_corner and self._covered(parts) > LEAST_FENCED * self.perimeter
+        has_whole_sides = fence.offset < AT_CORNER and all(all(each.at_corners) for each in fence.unfenced)
+        return not (is_long or has_whole_sides)
 
     def _in_line_with(self, earlier: list[Fence], fence: Fence) -> Fence:
         """A fence of another make that carries on from an earlier one takes its line, so that they still meet."""

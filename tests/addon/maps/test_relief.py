@@ -86,6 +86,34 @@ def test_the_switch_flattens_it_and_stays_as_the_artist_left_it():
     assert np.isclose(heights(lot).max(), 3, atol=0.1)
 
 
+def test_a_cliff_becomes_a_slope_so_that_the_lot_stays_one_floor():
+    garden = add_garden(lambda x, y: 12 * (1 - ((x - 24) / 5) ** 2 - ((y - 12) / 5) ** 2).clip(0))
+    lot = add_floor("Lot", [(0, 0), (20, 0), (20, 14), (0, 14)], (100, 0, 0))
+    likewise.transfer_maps(garden, lot)
+    (room,) = SceneReader(bpy.context).rooms(lot)
+    assert heights(lot).max() > 4 and min(face.normal.z for face in lot.data.polygons) > 0.3
+    assert np.isclose(room.floor.polygon.area, 280)
+
+
+@pytest.mark.parametrize("applies_modifiers", [False, True])
+def test_it_is_exported(tmp_path, applies_modifiers):
+    lot, path = add_lot(), str(tmp_path / "lot.glb")
+    likewise.transfer_maps(add_garden(), lot)
+    select(lot, [])
+    bpy.ops.export_scene.gltf(filepath=path, use_selection=True, export_apply=applies_modifiers)
+    bpy.ops.import_scene.gltf(filepath=path)
+    assert bpy.context.object != lot and np.isclose(heights(bpy.context.object).max(), heights(lot).max(), atol=1e-3)
+
+
+def test_one_undo_takes_it_back():
+    select(add_garden(), [add_lot()])
+    bpy.ops.ed.undo_push()
+    bpy.ops.likewise.transfer_maps("EXEC_DEFAULT", True)
+    assert len(bpy.data.shape_keys) == 1
+    bpy.ops.ed.undo()
+    assert len(bpy.data.objects["Lot"].data.vertices) == 4 and not bpy.data.shape_keys
+
+
 def test_it_can_be_unticked():
     garden, lot = add_garden(), add_lot()
     paint(garden, "Grass", lambda at: at[:, 0] / 30)
