@@ -29,10 +29,10 @@ def embed_library(library: Library, workers: int | None = None, *, adopt_shared:
     return len(missing) < len(keys)
 
 
-def embed_assets(assets: Iterable[Asset], *, may_block: bool) -> Steps[None]:
-    """A few are done sooner in this process, but each then blocks it for about half a second."""
+def embed_assets(assets: Iterable[Asset], *, may_block: bool) -> Steps[bool]:
+    """A few are done sooner in this process, but each then blocks it. Returns whether anything was added."""
     if not (folder := image_model_folder()):
-        return
+        return False
     by_index: dict[Path, set[str]] = defaultdict(set)
     for asset in assets:
         by_index[Path(asset.store)].add(asset.appearance)
@@ -44,3 +44,4 @@ def embed_assets(assets: Iterable[Asset], *, may_block: bool) -> Steps[None]:
                 embed(index, key, model)
         else:
             yield from embed_pictures(index, keys, folder, worker_count())
+    return bool(by_index)

@@ -94,32 +94,34 @@ def indexing(libraries: list["Library"], *, retry_failed: bool = False, adopt_sh
     shown.indexed = results
     if bpy.app.background:
         yield from _embedding(libraries, adopt_shared=adopt_shared)
-    elif not (is_running(EMBEDDING) or shown.is_embedding_stopped):
-        start(EMBEDDING, _embedding(list(libraries), adopt_shared=adopt_shared))
+    else:
+        _start_embedding(EMBEDDING, _embedding(list(libraries), adopt_shared=adopt_shared))
 
 
-def _embedding(libraries: list["Library"], *, adopt_shared: bool) -> Steps[None]:
-    from ..library.embedding import embed_library
+def _embedding(
+    libraries: Sequence["Library"], local: Sequence["Asset"] = (), *, adopt_shared: bool = True
+) -> Steps[None]:
+    """Have the image model see some assets and whole libraries, and then rank again."""
+    from ..library.embedding import embed_assets, embed_library
 
-    added = []
+    added = [(yield from embed_assets(local, may_block=False))]
     for library in libraries:
         added.append((yield from embed_library(library, adopt_shared=adopt_shared)))
     if any(added):
         rank_again()
 
 
-def _embed_in_background(ranking: "Ranking") -> None:
-    """Rank again once the image model has seen the queries, and once more when it has seen the rest."""
-    from ..library.embedding import embed_assets
+def _embed_unseen(ranking: "Ranking", libraries: Sequence["Library"]) -> None:
+    """The queries are a job of their own, so that they never wait for a large library."""
+    if queries := [asset for asset in ranking.unseen[: len(ranking.queries)] if asset in ranking.queries]:
+        _start_embedding(EMBEDDING_QUERIES, _embedding([], queries))
+    elif ranking.unseen:
+        _start_embedding(EMBEDDING, _embedding(libraries, [asset for asset in ranking.unseen if not asset.path]))
 
-    def job(assets: list["Asset"]) -> Steps[None]:
-        yield from embed_assets(assets, may_block=False)
-        rank_again()
 
-    queries = [asset for asset in ranking.unseen[: len(ranking.queries)] if asset in ranking.queries]
-    name, assets = (EMBEDDING_QUERIES, queries) if queries else (EMBEDDING, ranking.unseen)
-    if assets and not (is_running(name) or shown.is_embedding_stopped):
-        start(name, job(assets))
+def _start_embedding(name: str, steps: Steps[None]) -> None:
+    if not (is_running(name) or shown.is_embedding_stopped):
+        start(name, steps)
 
 
 def index_in_background(libraries: Sequence["Library"], **options: bool) -> None:
@@ -153,7 +155,7 @@ def panel_ranking(context: bpy.types.Context, query: "AssetsLike | str", *, refr
         raise
     shown.show(ranking)
     if not scope.waits:
-        _embed_in_background(ranking)
+        _embed_unseen(ranking, scope.libraries)
 
 
 def rank_again() -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import LikewiseError
-from ..geometry.vectors import unit
+from ..geometry.vectors import TINY, unit
 from .kind_names import NO_KIND, WORDS
 
 BUNDLED = Path(__file__).parents[2] / "pretrained" / "appearance.npz"
@@ -24,6 +24,20 @@ KIND_SHARPNESS, SUBJECT_SHARPNESS = 117, 70
 SHAPE_TRUST = 0.6  # the power of the shape's chances, beside those of the picture
 SHAPE_DOUBT = 0.01  # added to them, so that no shape overrules a clear picture
 LEAST_CHANCE = 0.35  # a shape that is less surely of one kind has none
+# For each of SHAPE_KINDS, the usual range of its longer side from above, and of its height, in metres.
+USUAL_SIZES = np.log(
+    [
+        [(0.3, 2.2), (0.3, 1.5)],
+        [(1.2, 4), (0.55, 1.2)],
+        [(1.2, 2.8), (0.3, 2.4)],
+        [(0.35, 4), (0.25, 1.2)],
+        [(0.3, 4), (0.35, 2.6)],
+        [(0.1, 1.2), (0.2, 6)],
+        [(0.01, 25), (0.001, 25)],
+    ]
+)
+SIZE_SLACK = 0.35  # the logarithm of how far beyond its range a size still is likely
+ODD_SIZE = 0.1  # what is left of a kind's chance at any size, since many files are not to scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +80,12 @@ class AppearanceModel:
         rest = embeddings - self.subject_chances(embeddings) @ self.usual
         return unit(rest - (rest @ self.directions.T * self.shrinks) @ self.directions)
 
-    def kinds(self, shape_chances: Floats, embeddings: Floats) -> list[str]:
-        """By picture and shape together or, for an embedding that is zero, by shape alone."""
+    def kinds(self, shape_chances: Floats, sizes: Floats, embeddings: Floats) -> list[str]:
+        """By shape, by (n, 3) sizes in metres and, where an embedding is not zero, by picture."""
+        sides = np.log(np.c_[sizes[:, :2].max(1), sizes[:, 2]] + TINY)[:, None]
+        excess = sides - np.clip(sides, USUAL_SIZES[..., 0], USUAL_SIZES[..., 1])
+        shape_chances = shape_chances * (ODD_SIZE + np.exp(-((excess / SIZE_SLACK) ** 2).sum(2)))
+        shape_chances /= shape_chances.sum(1, keepdims=True) + TINY
         by_subject = self.subject_chances(embeddings, KIND_SHARPNESS)
         by_picture = by_subject @ (self.subject_kinds[:, None] == np.arange(len(ALL_KINDS)))
         by_shape = shape_chances[:, [SHAPE_KINDS.index(k if k in SHAPE_KINDS else NO_KIND) for k in ALL_KINDS]]

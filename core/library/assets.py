@@ -66,7 +66,7 @@ class Pool:
 
     def without_embedding(self) -> list[Asset]:
         """The assets whose pictures the image model has yet to see."""
-        return [self.assets[row] for row in np.flatnonzero(~self.subjects.any(1)) if self.assets[row].appearance]
+        return [self.assets[row] for row in np.flatnonzero(self.shapes.any(1) & ~self.subjects.any(1))]
 
     @staticmethod
     def joined(pools: Iterable["Pool"]) -> "Pool":

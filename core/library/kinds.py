@@ -48,9 +48,10 @@ class Kinds:
     def _bearers(self, asked: Asset, unlike: Iterable[Asset], gaps: Floats) -> Ints:
         """Of the word for the asset's job ("harp", not "oak"): the one whose bearers are nearest to it in size.
 
-        Words that it shares with the assets in `unlike` come last.
+        Words that it shares with the assets in `unlike` come last, and those that only its own mesh bears are no use.
         """
-        shared = words(asked.name) & self._rows.keys()
+        known = words(asked.name) & self._rows.keys()
+        shared = {word for word in known if any(self._assets[row].digest != asked.digest for row in self._rows[word])}
         telling = shared.difference(*(words(other.name) for other in unlike)) or shared
         choices = (np.array(self._rows[word]) for word in sorted(telling))
         return min(choices, key=lambda rows: _usual_gap(gaps[rows]), default=np.empty(0, int))

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+import numpy as np
+
 from ..errors import LikewiseError
 from ..steps import Progress, Steps
 from ..style.model import StyleModel
@@ -108,11 +110,12 @@ class Library:
                 ["".join(digests).encode(), model.mean.tobytes(), model.projection.tobytes()],
                 lambda: [vectors_of(database, digests, model)],
             )
-            labels = "".join(f"{row[0]}{row[1]}{row[7]}{row[8]}{row[9]}" for row in rows)
+            labels = "".join("".join(row[:2] + row[7:]) for row in rows)
+            sizes = np.array([row[4:7] for row in rows])
             embedded = database.execute("SELECT count(*) FROM embeddings").fetchone()
             kinds, *arrays = cached(
                 self.index.with_suffix(".appearances"),
-                [f"{labels}{catalogs}{embedded}".encode(), *appearance_basis()],
+                [f"{labels}{catalogs}{embedded}".encode(), sizes.tobytes(), *appearance_basis()],
                 lambda: appearance_arrays(database, self._assets(rows, catalogs, [""] * len(rows))),
             )
         return Pool(self._assets(rows, catalogs, kinds.tolist()), vectors, *arrays)

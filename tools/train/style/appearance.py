@@ -18,12 +18,13 @@ from likewise.core.geometry.vectors import unit
 from likewise.core.image_model.model import ImageModel
 
 from ...fitting.appearance import fit_pictures, fit_shapes, varied_proportions
-from ...fixtures.furniture_sets import FUNCTIONS, FurnitureStyle, make_furniture
+from ...fixtures.furniture_sets import FUNCTIONS, FurnitureStyle, make_furniture, make_shaded_lamp
 from . import appearance_checks as checks
 from .appearance_data import SeenSets, read_seen_sets, shape_kind
 from .subjects import PROMPTS, SUBJECTS
 
 GENERATED_STYLES = 10
+GENERATED_LAMPS = 30  # the artists' sets have few
 FOLDS = 5
 LEFT_OUT = "chess"  # its pieces have the shapes of lamps, and are in few libraries
 
@@ -41,12 +42,13 @@ def with_shapes(model: AppearanceModel, folders: list[SeenSets]) -> tuple[Appear
     rng = np.random.default_rng(0)
     styles = [FurnitureStyle.random(rng) for _ in range(GENERATED_STYLES)]
     made = [varied_proportions(Mesh(*make_furniture(style, job, rng)), rng) for style in styles for job in FUNCTIONS]
+    made += [varied_proportions(Mesh(*make_shaded_lamp(rng)), rng) for _ in range(GENERATED_LAMPS)]
     proportions, kinds = np.concatenate([s.proportions for s in folders]), np.concatenate([s.kinds for s in folders])
     groups, domains = (np.concatenate([sets.column(name) for sets in folders]) for name in ("group", "domain"))
 
     def fitted(rows: np.ndarray) -> AppearanceModel:
         rows = rows[domains[rows] != LEFT_OUT]
-        labels = [*kinds[rows], *map(shape_kind, FUNCTIONS * GENERATED_STYLES)]
+        labels = [*kinds[rows], *map(shape_kind, FUNCTIONS * GENERATED_STYLES), *["lamp"] * GENERATED_LAMPS]
         return replace(model, shape_weights=fit_shapes(np.concatenate([proportions[rows], made]), labels))
 
     whole = fitted(np.arange(len(kinds)))

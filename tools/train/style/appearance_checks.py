@@ -28,7 +28,10 @@ def kind_line(name: str, sets: SeenSets, shapes: Floats, model: AppearanceModel)
     """The mean F1 over the kinds of furniture, by shape alone and with the image model."""
     scores = [
         f1_score(
-            sets.kinds, model.kinds(shapes, embeddings), labels=sorted({*SHAPE_KINDS} - {NO_KIND}), average="macro"
+            sets.kinds,
+            model.kinds(shapes, sets.sizes, embeddings),
+            labels=sorted({*SHAPE_KINDS} - {NO_KIND}),
+            average="macro",
         )
         for embeddings in (0 * sets.embeddings, sets.embeddings)
     ]

@@ -24,6 +24,7 @@ class SeenSets:
     members: list[Member]
     descriptions: list[Description]
     proportions: Floats  # (n, VARIANTS, PROPORTIONS_LENGTH)
+    sizes: Floats  # (n, 3) in metres, if the file is to scale
     histograms: Floats
     embeddings: Floats
 
@@ -43,9 +44,10 @@ def shape_kind(function: str) -> str:
 def read_seen_sets(folder: Path, model: ImageModel, index: Path) -> SeenSets:
     """Pictures and embeddings are kept in `index`, so that a second run is quick."""
     members, rng = read_sets(folder), np.random.default_rng(0)
-    keys, descriptions, proportions = [], [], []
+    keys, descriptions, proportions, sizes = [], [], [], []
     for member in members:
         mesh, item = _read(member.path)
+        sizes.append(np.ptp(mesh.vertices, axis=0))
         keys.append(record_once(index, item))
         descriptions.append(describe(mesh.vertices, mesh.triangles))
         proportions.append(varied_proportions(mesh, rng))
@@ -55,7 +57,7 @@ def read_seen_sets(folder: Path, model: ImageModel, index: Path) -> SeenSets:
         embed(index, key, model)
     with opened(index) as database:
         arrays = histograms_in(database, keys), embeddings_in(database, keys)
-    return SeenSets(members, descriptions, np.array(proportions), *arrays)
+    return SeenSets(members, descriptions, np.array(proportions), np.array(sizes), *arrays)
 
 
 def _read(path: Path) -> tuple[Mesh, ShadedItem]:
@@ -67,4 +69,5 @@ def _read(path: Path) -> tuple[Mesh, ShadedItem]:
     from likewise.addon.library.textures import Textures
 
     item_mesh, item = open_file(path)[0].read(Textures())
-    return item_mesh.mesh(), item
+    mesh = item_mesh.mesh()
+    return Mesh(mesh.vertices * item_mesh.scale, mesh.triangles), item
