@@ -142,6 +142,12 @@ class NodeReader:
         roughness = constant(1) if node.type == "BSDF_DIFFUSE" else number("Roughness", 1)
         glass = number("Transmission Weight", node.type in ("BSDF_GLASS", "BSDF_REFRACTION"))
         alpha = number("Alpha", 1)
+        if (
+            "Alpha" in node.inputs
+            and node.inputs["Alpha"] not in self._links
+            and not node.inputs["Alpha"].default_value
+        ):
+            alpha = constant(1)  # many FBX files arrive so, and older Blenders showed them opaque
         opacity = Formula(op.mixed, glass, alpha, constant(GLASS_OPACITY), settings=("MULTIPLY",))
         return Formula(shading, colour, metal, roughness, opacity)
 

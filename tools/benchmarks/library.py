@@ -2,7 +2,8 @@
 
 The library has 300 assets for each step of scale. They are furniture made by code or, if $LIKEWISE_MESHES names a
 folder of artists' sets as for `train-style`, those meshes and stretched copies of them. The search is timed again on
-an index ten times as large, filled with perturbed descriptions beside empty files.
+an index ten times as large, filled with perturbed descriptions beside empty files. If $LIKEWISE_TEST_MODEL
+names a folder with the image model, that is installed first.
 """
 
 import os
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ import bpy
 import numpy as np
 
 import likewise
+from likewise.core.library.assets import Filter
 
 from ..fixtures.scenes import add_floor, add_mesh, add_object, select
 from .report import Report, peak_megabytes
@@ -25,28 +28,37 @@ from .report import Report, peak_megabytes
 ASSETS = 300
 ROOM = 12
 COPIES = 40
+MODEL_VARIABLE = "LIKEWISE_TEST_MODEL"
 
 
 def time_clicks(folder: str, label: str) -> None:
     """In a new process: what the artist waits for in a window, where the library is checked in the background."""
-    from likewise.addon.style.background import panel_ranking
-    from likewise.addon.style.shown import shown
+    from likewise.addon.style import matching, panel
 
     report, settings = Report(), bpy.context.scene.likewise_style
     settings.source, settings.folder = "FOLDER", folder
     with np.load(Path(folder).parent / "queries.npz") as stored:
         queries = [add_mesh("Query", stored[f"v{n}"], stored[f"t{n}"], (5 * n, 0, 0)) for n in range(3)]
     for query in queries:  # so that no earlier run has cached its description
+        query.data.materials.append(bpy.data.materials.new("Paint"))
+        query.active_material.diffuse_color = (0.4, 0.2, 0.1, 1)
         query.data.vertices[0].co.z += 1e-4 * np.random.default_rng().random()
     for query, click in zip(queries, ("first click", "later click"), strict=False):
         with report.timed(f"{label}, {click}: final order"):
-            job = panel_ranking(bpy.context, query, refresh=False)
+            early: list[matching.Ranking] = []
+            scope = replace(panel.panel_scope(bpy.context.scene), refresh=False, waits=False)
+            job = matching.ranking(bpy.context, query, scope, Filter(), settings.limit, preview=early.append)
             with report.timed(f"{label}, {click}: shortlist"):
-                next(step for step in job if not shown.is_final)
+                next(step for step in job if early)
             for _ in job:
                 pass
     with report.timed(f"{label}: rank_by_style(), with the check for changes"):
         likewise.rank_by_style(queries[2], folder)
+    with report.timed(f"{label}: rank_by_style() again"):
+        likewise.rank_by_style(queries[2], folder)
+    if os.environ.get(MODEL_VARIABLE):
+        with report.timed(f"{label}: find_assets()"):
+            likewise.find_assets("gothic bed", folder)
     report.figure(f"{label}: peak MB, Blender included", peak_megabytes())
 
 
@@ -88,6 +100,8 @@ def run(report: Report, scale: int) -> None:
     from ..fixtures.libraries import endless_meshes, fill_index, write_large_library
 
     size = ASSETS * scale
+    if os.environ.get(MODEL_VARIABLE):
+        likewise.install_image_model(os.environ[MODEL_VARIABLE])
     with tempfile.TemporaryDirectory() as scratch:
         folder, filled = Path(scratch, "library"), Path(scratch, "filled")
         write_large_library(folder, size)

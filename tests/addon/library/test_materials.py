@@ -162,6 +162,10 @@ def test_an_old_style_mix_of_shaders_is_mostly_its_diffuse_part():
     np.testing.assert_allclose(swatches(nodes.on(add_cube()))[0, :4], (*RED, 0.1), atol=0.01)
 
 
+def test_an_alpha_of_zero_is_taken_for_a_fault_of_an_import():
+    np.testing.assert_allclose(mean_colour(painted(add_cube(), RED, Alpha=0)), RED, atol=0.002)
+
+
 def test_no_material_and_an_untouched_one_have_no_colour():
     assert not len(swatches(add_box("Bare", (5, 0, 0), (1, 1, 1)))) and not len(swatches(painted(add_cube(), None)))
 

@@ -87,9 +87,9 @@ def test_the_kind_comes_from_the_name_the_catalog_or_the_shape(library):
 
 
 def test_suggestions_need_no_names():
-    styled = nameless(add_styled(["desk", "chair", "table_lamp"]))
-    found = likewise.suggest_matches(styled["Classic Desk"], [styled["Block Chair"], styled["Nordic Table Lamp"]])
-    assert [each.match.name for each in found] == [styled[f"Classic {job}"].name for job in ("Chair", "Table Lamp")]
+    styled = nameless(add_styled(["desk", "chair", "floor_lamp"]))
+    found = likewise.suggest_matches(styled["Classic Desk"], [styled["Block Chair"], styled["Nordic Floor Lamp"]])
+    assert [each.match.name for each in found] == [styled[f"Classic {job}"].name for job in ("Chair", "Floor Lamp")]
 
 
 def test_a_file_is_read_again_when_its_missing_texture_arrives(tmp_path):

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
+from likewise.core.appearance.kind_names import NO_KIND
 from likewise.core.appearance.model import ALL_KINDS, BUNDLED, AppearanceModel
 from likewise.core.arrays import Floats
 from likewise.core.geometry.mesh import Mesh
@@ -18,13 +19,13 @@ from likewise.core.geometry.vectors import unit
 from likewise.core.image_model.model import ImageModel
 
 from ...fitting.appearance import fit_pictures, fit_shapes, varied_proportions
-from ...fixtures.furniture_sets import FUNCTIONS, FurnitureStyle, make_furniture, make_shaded_lamp
+from ...fixtures.furniture_sets import FUNCTIONS, FurnitureStyle, make_furniture, make_shaded_lamp, make_sheet
 from . import appearance_checks as checks
 from .appearance_data import SeenSets, read_seen_sets, shape_kind
 from .subjects import PROMPTS, SUBJECTS
 
 GENERATED_STYLES = 10
-GENERATED_LAMPS = 30  # the artists' sets have few
+GENERATED_EXTRAS = 30  # lamps and sheets, of which the artists' sets have few
 FOLDS = 5
 LEFT_OUT = "chess"  # its pieces have the shapes of lamps, and are in few libraries
 
@@ -41,14 +42,16 @@ def with_shapes(model: AppearanceModel, folders: list[SeenSets]) -> tuple[Appear
     """Also the chances of every member, each by weights that have not seen its style group."""
     rng = np.random.default_rng(0)
     styles = [FurnitureStyle.random(rng) for _ in range(GENERATED_STYLES)]
-    made = [varied_proportions(Mesh(*make_furniture(style, job, rng)), rng) for style in styles for job in FUNCTIONS]
-    made += [varied_proportions(Mesh(*make_shaded_lamp(rng)), rng) for _ in range(GENERATED_LAMPS)]
+    generated = [(make_furniture(style, job, rng), shape_kind(job)) for style in styles for job in FUNCTIONS]
+    for make, kind in ((make_shaded_lamp, "lamp"), (make_sheet, NO_KIND)):
+        generated += [(make(rng), kind) for _ in range(GENERATED_EXTRAS)]
+    made = [varied_proportions(Mesh(*arrays), rng) for arrays, _ in generated]
     proportions, kinds = np.concatenate([s.proportions for s in folders]), np.concatenate([s.kinds for s in folders])
     groups, domains = (np.concatenate([sets.column(name) for sets in folders]) for name in ("group", "domain"))
 
     def fitted(rows: np.ndarray) -> AppearanceModel:
         rows = rows[domains[rows] != LEFT_OUT]
-        labels = [*kinds[rows], *map(shape_kind, FUNCTIONS * GENERATED_STYLES), *["lamp"] * GENERATED_LAMPS]
+        labels = [*kinds[rows], *(kind for _, kind in generated)]
         return replace(model, shape_weights=fit_shapes(np.concatenate([proportions[rows], made]), labels))
 
     whole = fitted(np.arange(len(kinds)))
