@@ -35,7 +35,7 @@ class KindEffects:
         for name, explaining in TERMS.items():
             vectors, chances = getattr(sample, name), getattr(sample, explaining)
             known = vectors.any(1) & chances.any(1)
-            if known.any():
+            if known.any() and getattr(queries, name).any():  # a term that no query has is never used
                 mean = chances[known].mean(0)
                 offsets = chances[known] - mean
                 spread = offsets.T @ offsets + RIDGE * np.eye(len(mean), dtype=np.float32)

@@ -82,7 +82,7 @@ def _pool(sets: SeenSets, shapes: Floats, form: StyleModel, model: AppearanceMod
 
 def _distances(pool: Pool, elements: Floats, whole: float, colour: float) -> Floats:
     """(n, n). The kinds' effects are fitted on library and query, which here are always the whole pool."""
-    pool = KindEffects(pool, Pool.joined([])).removed(pool)
+    pool = KindEffects(Pool.joined([]), pool).removed(pool)
     return blended(elements + whole * squared_distances(pool.vectors, pool.vectors), pool, pool, colour)
 
 
