@@ -14,6 +14,7 @@ from ..example.wall_contact import AGAINST, SIDES
 BACK, RIGHT, FRONT, LEFT = range(4)  # as in `SIDES`
 SLANT = 0.05  # by which the gap behind a side may change along it, for each metre
 OBLONG = 1.2  # a box whose sides differ less than this shows no direction
+LONG = 1.6  # no chair is this much deeper than wide
 END = 0.5  # a side shorter than this share of the next is no back, although it touches a wall
 SIGHT = 20.0  # m; no item grows as far as a wall beyond this
 
@@ -55,18 +56,22 @@ class Place(NamedTuple):
 def stand_in(old: MeshProfile, new: MeshProfile, place: Place) -> tuple[complex, complex]:
     """The origin and the turn for the new mesh. Both meshes are in metres, with their own fronts towards -Y."""
     wanted = Footing.of(new, new.backrest or 1j)
-    footing = _old_footing(old, wanted, place)
+    footing = _old_footing(old, wanted, place, has_backrest=bool(new.backrest))
     centre = footing.centre + _shift(footing, wanted, place)
     turn = footing.back / wanted.back
     return centre - turn * wanted.centre, turn
 
 
-def _old_footing(old: MeshProfile, wanted: Footing, place: Place) -> Footing:
+def _old_footing(old: MeshProfile, wanted: Footing, place: Place, *, has_backrest: bool) -> Footing:
     """Its back is told by a backrest, or else by a wall. Its axes are a hint, which Apply Transforms takes away."""
     own = Footing.of(old, old.backrest or 1j).moved(place.origin, place.turn)
-    if old.backrest or place.outline is None:
+    # What rises at one end of a long counter passes for a backrest, and would set another counter across it.
+    is_across = _is_oblong(own, LONG) and _is_oblong(wanted, LONG) and not _lie_alike(own, wanted)
+    if old.backrest and (has_backrest or not is_across):
         return own
     tight = Footing.of(old, 1j * np.exp(1j * old.skew)).moved(place.origin, place.turn)
+    if place.outline is None:
+        return _lengthwise(tight, wanted) or own
     gaps = _gaps(tight, place.outline)
     spans = np.array([tight.width, tight.depth] * 2) / 2  # between the two points of each side
     against = (gaps.max(1) <= _reach(place)) & (np.ptp(gaps, axis=1) <= SLANT * spans)
@@ -77,11 +82,18 @@ def _old_footing(old: MeshProfile, wanted: Footing, place: Place) -> Footing:
         is_hint_void = side == FRONT or np.isclose(place.turn, 1)
         if against[side] and (_lie_alike(turned, wanted) if _is_oblong(turned) else is_hint_void):
             return turned
-    return tight if against.any() else own
+    return _lengthwise(tight, wanted) or (tight if against.any() else own)
 
 
-def _is_oblong(footing: Footing) -> bool:
-    return max(footing.width, footing.depth) > OBLONG * min(footing.width, footing.depth)
+def _lengthwise(old: Footing, wanted: Footing) -> Footing | None:
+    """Where both are oblong, the long sides lie alike, along whichever axis each was modelled."""
+    if not (_is_oblong(old) and _is_oblong(wanted)):
+        return None
+    return old if _lie_alike(old, wanted) else old.with_back(LEFT)
+
+
+def _is_oblong(footing: Footing, ratio: float = OBLONG) -> bool:
+    return max(footing.width, footing.depth) > ratio * min(footing.width, footing.depth)
 
 
 def _lie_alike(a: Footing, b: Footing) -> bool:
