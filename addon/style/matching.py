@@ -20,11 +20,13 @@ from ...core.library.pools import stored_pool
 from ...core.library.search import Match
 from ...core.library.text_search import matches_for
 from ...core.library.thumbnails import thumbnail_of, with_palette
-from ...core.steps import Steps, part_of
+from ...core.steps import Steps
 from ...core.style.distance import Element, explain
 from ..library.folders import user_data
 from ..library.image_model import image_model_folder
+from ..scene.reader import SceneReader
 from .scope import AssetLike, AssetsLike, Scope, embedded, narrowed, pool_of, reader_for_style
+from .suggesting import Suggestion, suggestions_for
 
 BUILDING_METRES = 3  # a query this wide and deep may well be looking for assets with floors and walls
 PALETTE_HEIGHT = 0.08  # of a thumbnail in Why
@@ -45,12 +47,6 @@ class WhyThumbnails:
     thumbnails: list[tuple[str, Floats]]  # name and RGBA pixels of the query, then of the match
     elements: list[Element]
     swatches: list[Floats]  # of each, as `Palette.swatches`
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    piece: Asset  # the item that the match would replace
-    match: Match | None  # None if the library has nothing of its kind, or nothing that fits better
 
 
 def ranking(
@@ -138,25 +134,28 @@ def _nearest(queries: Sequence[Asset], asset: Asset) -> Asset:
 def suggestions(
     context: bpy.types.Context, reference: AssetsLike, objects: AssetsLike, scope: Scope
 ) -> Steps[list[Suggestion]]:
-    reader, model = reader_for_style(context), user_data().model()
-    queries, items = (
-        (yield from pool_of(reader, reference, model)),
-        (yield from pool_of(reader, objects, model, room=True)),
+    reader = reader_for_style(context)
+    items = yield from pool_of(reader, objects, user_data().model(), room=True)
+    queries, items, pool = yield from comparable_pools(reader, reference, items, scope)
+    asked, kinds = {asset.uid for asset in queries.assets}, Kinds(pool.assets)
+    found = yield from suggestions_for(
+        items, queries, pool, lambda one: kinds.like(one.assets[0], queries.assets), scope.colour
     )
+    return [each for each in found if each.piece.uid not in asked]
+
+
+def comparable_pools(
+    reader: SceneReader, reference: AssetsLike, items: Pool, scope: Scope
+) -> Steps[tuple[Pool, Pool, Pool]]:
+    """The reference, some items and the other assets of the scope, ready to be ranked against each other."""
+    model = user_data().model()
+    queries = yield from pool_of(reader, reference, model)
     whole = yield from scope.pool(reader, model)
     if scope.waits:
         whole = yield from embedded(whole, model)
     queries, items = (yield from embedded(queries, model)), (yield from embedded(items, model))
     queries, items, pool = map(KindEffects(whole, queries).removed, (queries, items, _others(whole, queries, scope)))
-    kinds, different = Kinds(pool.assets), search.distinct(items)
-    best: dict[str, Match | None] = {}
-    for row, item in enumerate(different.assets):
-        job = search.better_than(
-            different.take([row]), queries, pool.take(kinds.like(item, queries.assets)), model, scope.colour
-        )
-        best[item.digest] = yield from part_of(job, row / len(different.assets), (row + 1) / len(different.assets))
-    asked = {asset.uid for asset in queries.assets}
-    return [Suggestion(item, best[item.digest]) for item in items.assets if item.uid not in asked]
+    return queries, items, pool
 
 
 def misfits(context: bpy.types.Context, objects: AssetsLike, colour: float = COLOUR_WEIGHT) -> Steps[list[Match]]:

@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from ...core.library.organise import StyleMap
     from ...core.library.search import Match
     from ..library.indexing import Indexed
-    from .matching import Ranking, Suggestion
+    from .matching import Ranking
+    from .suggesting import Suggestion
 
 MAP_COLUMNS, MAP_LINES = 3, 5
 

@@ -26,7 +26,7 @@ TWIN_DISTANCE = 0.3  # between unit vectors; assets of one set are about 0.9 apa
 TWIN_PROPORTIONS = 0.02
 TWIN_SCALE = 1.25
 USUAL_ELEMENTS = 0.7  # about what the elements add to the distance of any two meshes
-SUGGESTION_PAIRS = 12  # only the best is wanted
+SUGGESTION_PAIRS = 12  # only the best few are wanted
 CLEARLY_NEARER = 0.1  # in log-odds
 MOST_SUSPECTS = 5
 TYPICAL_SAMPLE = 256
@@ -161,16 +161,16 @@ def rank(
 
 def better_than(
     current: Pool, queries: Pool, pool: Pool, model: StyleModel, colour: float = COLOUR_WEIGHT
-) -> Steps[Match | None]:
-    """The best match, if it is clearly nearer to the queries than the one asset given, and no mere copy of that."""
+) -> Steps[list[Match]]:
+    """The best matches that are clearly nearer to the queries than the one asset given, and no mere copy of that."""
     if not pool.assets:
-        return None
+        return []
     is_other = vector_distances(pool.vectors, current.vectors)[:, 0] > TWIN_DISTANCE
     is_recolour = blended(np.zeros((len(pool.assets), 1)), pool, current, 1)[:, 0] * colour > CLEARLY_NEARER
     (itself,) = yield from rank(queries, current, model, 1, colour=colour)
     others = pool.take(np.flatnonzero(is_other | is_recolour))
-    rivals = yield from rank(queries, others, model, 1, colour=colour, pairs=SUGGESTION_PAIRS)
-    return rivals[0] if rivals and rivals[0].distance < itself.distance - CLEARLY_NEARER else None
+    rivals = yield from rank(queries, others, model, SUGGESTION_PAIRS // 2, colour=colour, pairs=SUGGESTION_PAIRS)
+    return [rival for rival in rivals if rival.distance < itself.distance - CLEARLY_NEARER]
 
 
 def misfits(room: Pool, model: StyleModel, colour: float = COLOUR_WEIGHT) -> Steps[list[Match]]:
