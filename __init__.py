@@ -22,6 +22,7 @@ _HOMES = {
     "swap_asset": ".addon.style.console",
     "add_asset": ".addon.style.console",
     "suggest_matches": ".addon.style.console",
+    "restyle_room": ".addon.style.console",
     "apply_suggestions": ".addon.style.console",
     "object_of": ".addon.style.console",
     "find_misfits": ".addon.style.console",

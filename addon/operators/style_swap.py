@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, StringProperty
 
+from ...core.errors import LikewiseError
 from ...core.steps import Steps
 from ...core.wording import counted
 from ..style.shown import shown
@@ -17,6 +18,7 @@ NO_MATCH = "Rank by Style first, then pick a match"
 ALL_COPIES = BoolProperty(
     name="All Copies", description="Also swap every copy that Transfer Layout made of it", options={"SKIP_SAVE"}
 )
+ROW = StringProperty(name="Row", description="Which of the suggestions")
 
 
 def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Swapped") -> None:
@@ -24,6 +26,13 @@ def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Sw
     operator.report({"INFO"}, f"{verb} {counted(len(result.placed), 'item')}{moved}")
     for note in result.notes:
         operator.report({"WARNING"}, note)
+
+
+def report_suggestions(operator: bpy.types.Operator) -> None:
+    found = sum(each.match is not None for each in shown.suggestions)
+    operator.report(
+        {"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}. See Style > Whole Room"
+    )
 
 
 class SwapAsset(Action):
@@ -94,8 +103,40 @@ class SuggestMatches(Job):
         reference, scope = context.active_object, panel_scope(context.scene)
         others = [obj for obj in context.selected_objects if obj != reference]
         shown.suggestions = yield from suggestions(context, reference, others, scope)
-        found = sum(each.match is not None for each in shown.suggestions)
-        self.report({"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}")
+        report_suggestions(self)
+
+
+class RestyleRoom(Job):
+    bl_idname = "likewise.restyle_room"
+    bl_label = "Restyle This Room"
+    bl_description = (
+        "For each item of the room, find one of its kind and size in the active object's style. To restyle another "
+        "room, select its floor first. Nothing changes until you swap"
+    )
+    bl_options = READS_ONLY
+
+    use_match: BoolProperty(
+        name="After Match", description="The picked match is the reference", options={"SKIP_SAVE", "HIDDEN"}
+    )
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return "Restyle the selected object's room after the picked match" if properties.use_match else ""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.active_object) or refuse(cls, "Select the item whose style you like")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..style.panel import panel_scope
+        from ..style.restyling import restyling
+
+        reference = shown.picked if self.use_match else context.active_object
+        if reference is None:
+            raise LikewiseError(f"{NO_MATCH}.")
+        room = [obj for obj in context.selected_objects if obj != reference] or context.active_object
+        shown.suggestions = yield from restyling(context, reference, room, panel_scope(context.scene))
+        report_suggestions(self)
 
 
 class ApplySuggestions(Action):
@@ -108,7 +149,7 @@ class ApplySuggestions(Action):
 
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
-        return any(each.match for each in shown.suggestions) or refuse(cls, "Suggest Matching Pieces first")
+        return any(each.match for each in shown.suggestions) or refuse(cls, "Click Restyle This Room first")
 
     def run(self, _context: bpy.types.Context) -> None:
         from ..style.console import apply_suggestions
@@ -124,10 +165,24 @@ class DropSuggestion(bpy.types.Operator):
     bl_label = "Drop Suggestion"
     bl_options = {"INTERNAL"}
 
-    digest: bpy.props.StringProperty(name="Item", description="The digest of its shape")
+    row: ROW
 
     def execute(self, _context: bpy.types.Context) -> set[str]:
-        shown.suggestions = [each for each in shown.suggestions if each.piece.digest != self.digest]
+        shown.suggestions = [each for each in shown.suggestions if each.row != self.row]
+        return {"FINISHED"}
+
+
+class NextSuggestion(bpy.types.Operator):
+    """Show the next best replacement for this item"""
+
+    bl_idname = "likewise.next_suggestion"
+    bl_label = "Next Suggestion"
+    bl_options = {"INTERNAL"}
+
+    row: ROW
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        shown.suggestions = [each.with_next() if each.row == self.row else each for each in shown.suggestions]
         return {"FINISHED"}
 
 
@@ -154,4 +209,13 @@ class SelectMisfit(Job):
         self.report({"INFO"}, f"{worst.name} fits least{', though it is close to the rest' if worst.close else ''}")
 
 
-CLASSES = (SwapAsset, AddAsset, SuggestMatches, ApplySuggestions, DropSuggestion, SelectMisfit)
+CLASSES = (
+    SwapAsset,
+    AddAsset,
+    SuggestMatches,
+    RestyleRoom,
+    ApplySuggestions,
+    DropSuggestion,
+    NextSuggestion,
+    SelectMisfit,
+)

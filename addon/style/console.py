@@ -21,9 +21,10 @@ from ..library.embedding import embed_library
 from ..library.folders import library_at, user_data
 from ..library.indexing import Indexed, update
 from . import matching, tagging
-from .matching import Suggestion
 from .open_file import owner_of
+from .restyling import RoomLike, restyling
 from .scope import Among, AssetLike, AssetsLike, Scope, as_list, pool_of, reader_for_style
+from .suggesting import Suggestion
 from .swap import add_item, swap_items
 from .takeover import Swapped
 
@@ -110,10 +111,26 @@ def suggest_matches(
     return finish(matching.suggestions(bpy.context, reference, objects, Scope.of(among, colour)))
 
 
+def restyle_room(
+    reference: AssetsLike,
+    among: Among = None,
+    *,
+    room: RoomLike | Iterable[RoomLike] | None = None,
+    colour: float = COLOUR_WEIGHT,
+) -> list[Suggestion]:
+    """For each item of a room, the asset of its kind and size that goes best with `reference`. Nothing is changed yet.
+
+    `room` is one of `find_rooms`, a floor or any object in the room. By default it is the room of the reference.
+    """
+    return finish(restyling(bpy.context, reference, room, Scope.of(among, colour)))
+
+
 def apply_suggestions(suggestions: Iterable[Suggestion], *, all_copies: bool = False) -> Swapped:
     """Swap each item for its suggested match."""
+    suggestions = as_list(suggestions, (Suggestion,), "suggestions")
     pairs = [(owner_of(each.piece), each.match.asset) for each in suggestions if each.match]
-    return swap_items(bpy.context, pairs, all_copies=all_copies, keep_height=False)
+    real_size = next((each.real_size for each in suggestions if each.real_size), None)
+    return swap_items(bpy.context, pairs, all_copies=all_copies, keep_height=False, real_size=real_size)
 
 
 def object_of(match: Match | Asset) -> bpy.types.Object | bpy.types.Collection | None:

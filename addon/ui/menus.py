@@ -8,7 +8,7 @@ SECTIONS = (
     ("check_items", "only_these_travel", "guess_items"),
     ("pick_rooms", "clear_picks", "join_floors", "mark.choice", "group.choice", "set_role.choice"),
     ("rank_by_style", "swap_asset", "add_asset", "explain_match"),
-    ("select_misfit", "suggest_matches", "apply_suggestions"),
+    ("select_misfit", "suggest_matches", "restyle_room", "apply_suggestions"),
     ("index_library", "organise_library", "tag_style", "propose_tags", "reset_teaching"),
     ("install_image_model", "install_image_model_from_folder", "remove_image_model"),
     ("add_example_scene.kind",),

@@ -1,40 +1,11 @@
-"""The Style panel's folded parts: a whole room, the style map, and tags and teaching."""
+"""The Style panel's folded parts: the style map, and tags and teaching."""
 
 import bpy
 
 from ...core.wording import counted
-from ..blender.stored import LAYOUTS
 from ..style.shown import MAP_COLUMNS, shown
 from .sidebar import paragraph
 from .style import StyleSubpanel, draw_picked, panel_width, thumbnail
-
-MOST_SUGGESTIONS = 24
-
-
-class RoomPanel(StyleSubpanel):
-    bl_idname = "LIKEWISE_PT_style_room"
-    bl_label = "Whole Room"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        column = layout.column(align=True)
-        column.operator("likewise.select_misfit", icon="RESTRICT_SELECT_OFF")
-        column.operator("likewise.suggest_matches", icon="LIGHT")
-        different = {each.piece.digest: each for each in shown.suggestions}
-        for each in list(different.values())[:MOST_SUGGESTIONS]:
-            if each.match is None:
-                layout.label(text=f"{each.piece.name}: nothing fits better", icon="CHECKMARK", translate=False)
-                continue
-            row = layout.row(align=True)
-            pair = row.grid_flow(columns=2, even_columns=True)
-            for asset, icon in ((each.piece, "NONE"), (each.match.asset, "FORWARD")):
-                thumbnail(pair, asset, panel_width(context) / 3).label(text=asset.name, icon=icon, translate=False)
-            row.operator("likewise.drop_suggestion", text="", icon="X", emboss=False).digest = each.piece.digest
-        if any(each.match for each in shown.suggestions):
-            column = layout.column(align=True)
-            column.operator("likewise.apply_suggestions")
-            if LAYOUTS.key in context.scene:
-                column.operator("likewise.apply_suggestions", text="Swap in Every Layout").all_copies = True
 
 
 class MapPanel(StyleSubpanel):
@@ -102,4 +73,4 @@ class StyleOptionsPanel(StyleSubpanel):
         self.layout.operator("likewise.index_library", text="Rebuild Index", icon="FILE_REFRESH").rebuild = True
 
 
-CLASSES = (RoomPanel, ClustersMenu, MapPanel, LearningPanel, StyleOptionsPanel)
+CLASSES = (ClustersMenu, MapPanel, LearningPanel, StyleOptionsPanel)
