@@ -14,8 +14,6 @@ import numpy as np
 from .maps import Map
 from .stored import PAINT
 
-PAIR = "<II"  # two checksums
-
 
 class PaintedLot(NamedTuple):
     """A lot as it was when it was last painted on a terrain. This tells it from its duplicates."""
@@ -39,6 +37,7 @@ class GivenScatterer(NamedTuple):
     """A modifier that a run gave to an object."""
 
     name: str  # on that object
+    example: str  # the name of the object that it came from
     checksums: dict[int, int]  # of each setting's path, and of its value as it was left
 
 
@@ -63,6 +62,7 @@ class PaintRecord:
     uvs: str = ""  # a digest of the UV map of the images
     digests: list[str] = field(default_factory=list)  # from version 1: of each map on each floor, as it was written
     material: bpy.types.Material | None = None  # the one that a run gave to the whole mesh
+    contours: str = ""  # a digest of the materials by face, as the mesh was cut for them
 
 
 def digest(name: str, values: Any) -> str:
@@ -95,6 +95,7 @@ def read_paint_record(obj: bpy.types.Object) -> PaintRecord:
         stored.get("uvs", ""),
         stored.get("digests", "").split(),
         stored.get("material"),
+        stored.get("contours", ""),
     )
 
 
@@ -109,6 +110,7 @@ def write_paint_record(mesh: bpy.types.Mesh, record: PaintRecord) -> None:
         uvs=record.uvs,
         digests=" ".join(record.digests),
         material=record.material,
+        contours=record.contours,
     )
 
 
@@ -129,18 +131,29 @@ def write_alignments(obj: bpy.types.Object, alignments: list[PaintedAlignment]) 
     _write_on_floor(obj, alignments=[each._asdict() for each in alignments])
 
 
+def read_transfer_options(obj: bpy.types.Object) -> str:
+    """Those with which Transfer painted a floor together with its layout; empty if it never did."""
+    return _read_on_floor(obj).get("options", "")
+
+
+def write_transfer_options(obj: bpy.types.Object, options: str) -> None:
+    _write_on_floor(obj, options=options)
+
+
 def read_scatterers(obj: bpy.types.Object) -> dict[str, GivenScatterer]:
     """By their names on the example."""
     return {
-        each["source"]: GivenScatterer(each["name"], dict(struct.iter_unpack(PAIR, each["checksums"])))
+        each["source"]: GivenScatterer(
+            each["name"], each["example"], dict(struct.iter_unpack("<II", each["checksums"]))
+        )
         for each in _read_on_floor(obj).get("scatterers", ())
     }
 
 
 def write_scatterers(obj: bpy.types.Object, scatterers: dict[str, GivenScatterer]) -> None:
     stored = [
-        {"source": source, "name": name, "checksums": b"".join(struct.pack(PAIR, *pair) for pair in checksums.items())}
-        for source, (name, checksums) in scatterers.items()
+        each._asdict() | {"source": source, "checksums": np.array([*each.checksums.items()], "<u4").tobytes()}
+        for source, each in scatterers.items()
     ]
     _write_on_floor(obj, scatterers=stored)
 

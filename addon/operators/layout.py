@@ -1,20 +1,22 @@
 """Transfer, revise, frame and clear layouts."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ...core.errors import LikewiseError
 from ...core.steps import Progress, Steps
 from ...core.wording import counted, listed
 from ..blender.modes import object_mode
-from ..settings.layout import COUNT, FILL, INSTANCES, SEED
-from .job import Job
-from .transfer import TransferJob
+from ..settings.layout import COUNT, FILL, INSTANCES, SEED, VARIATION
+from ..viewport.live import live
+from .job import Job, refuse
+from .transfer import OptionGroup, TransferJob
 
 if TYPE_CHECKING:
-    from ..blender.layout_types import LayoutRecord
+    from ..blender.layout_types import LayoutOptions, LayoutRecord
     from ..layout.applying import LayoutResult
     from ..scene.arguments import FloorLike
 
@@ -26,14 +28,17 @@ CHANGES = (
 )
 
 
-def report_results(operator: bpy.types.Operator, results: "list[LayoutResult]") -> None:
+def report_results(operator: bpy.types.Operator, results: "Sequence[LayoutResult]", besides: str = "") -> None:
     """The last report is the one that the status bar shows."""
     errors = [result.error for result in results if result.error]
     names = list(dict.fromkeys(item.name for result in results for item, _ in result.left_out))
     placed = sum(len(result.placed) for result in results)
-    text = f"Placed {counted(placed, 'item')} on {counted(len(results) - len(errors), 'floor')}."
+    floors = sum(bool(result.example) for result in results)
+    text = f"Placed {counted(placed, 'item')} on {counted(floors, 'floor')}.{besides}"
     if names:
         text += f" Left out: {listed(names)}."
+    if empty := [result.name for result in results if not result.example and not result.error]:
+        text += f" Left empty: {listed(empty)}."
     problems = [*errors, *dict.fromkeys(doubt for result in results for doubt in result.doubts)]
     for problem in problems[1:]:
         operator.report({"WARNING"}, problem)
@@ -65,26 +70,43 @@ class OnLayouts:
         return bool(context.scene.likewise_layout.rows)
 
 
-class TransferLayout(TransferJob):
-    """Furnish each selected floor like the active one. Running again updates the copies and keeps your edits"""
-
-    bl_idname = "likewise.transfer_layout"
-    bl_label = "Transfer Layout"
-    settings, option_names, finished = "likewise_layout", ("fill", "seed", "instances", "count"), "furnished"
+class LayoutProperties:
+    GROUP = OptionGroup("likewise_layout", ("fill", "seed", "instances", "count", "variation"))
 
     fill: BoolProperty(**FILL, options={"SKIP_SAVE"})
     seed: IntProperty(**SEED, options={"SKIP_SAVE"})
     instances: BoolProperty(**INSTANCES, options={"SKIP_SAVE"})
     count: IntProperty(**COUNT, options={"SKIP_SAVE"})
+    variation: FloatProperty(**VARIATION, options={"SKIP_SAVE"})
+
+
+def layout_options(context: bpy.types.Context, properties: dict[str, Any]) -> "LayoutOptions":
+    """With the sidebar's alternatives, since an operator can have no collection as a property."""
+    from ..blender.layout_types import LayoutOptions
+
+    return LayoutOptions(**properties, alternatives=context.scene.likewise_layout.alternatives)
+
+
+class TransferLayout(LayoutProperties, TransferJob):
+    """Furnish each selected floor like the active one. Running again updates the copies and keeps your edits"""
+
+    bl_idname = "likewise.transfer_layout"
+    bl_label = "Transfer Layout"
+    option_groups, finished = (LayoutProperties.GROUP,), "furnished"
 
     def transfer(
-        self, context: bpy.types.Context, example: "FloorLike", targets: "list[FloorLike]", options: dict[str, Any]
+        self,
+        context: bpy.types.Context,
+        example: "list[FloorLike]",
+        targets: "list[FloorLike]",
+        *options: dict[str, Any],
     ) -> Steps[None]:
-        from ..blender.layout_types import LayoutOptions
         from ..layout.job import transfer_steps
 
         terrain = context.scene.likewise_layout.terrain
-        report_results(self, (yield from transfer_steps(context, example, targets, LayoutOptions(**options), terrain)))
+        report_results(
+            self, (yield from transfer_steps(context, example, targets, layout_options(context, options[0]), terrain))
+        )
 
 
 class ReviseLayout(OnLayouts, Job):
@@ -101,7 +123,7 @@ class ReviseLayout(OnLayouts, Job):
         return next(text for name, _, text in CHANGES if name == properties.change)
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout.job import revise_steps
+        from ..transfer.revising import revise_steps
 
         with object_mode(context):
             results = yield from revise_steps(context, chosen_layouts(context, self.layout_number), self.change)
@@ -109,21 +131,37 @@ class ReviseLayout(OnLayouts, Job):
 
 
 class UpdateLayouts(OnLayouts, Job):
-    """Bring every floor that was furnished from this example up to date, whatever is selected. Your edits are kept"""
+    """Bring every floor that has a layout up to date, whatever is selected. Your edits are kept"""
 
     bl_idname = "likewise.update_layouts"
     bl_label = "Update All Layouts"
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
         from ..blender.layout_records import read_records
-        from ..layout.job import revise_steps
+        from ..transfer.revising import revise_steps
 
-        settings = context.scene.likewise_layout
-        (chosen,) = chosen_layouts(context, settings.rows[min(settings.row, len(settings.rows) - 1)].number)
-        layouts = [record for record in read_records(context.scene) if record.example.owner == chosen.example.owner]
-        layouts.sort(key=lambda record: record.number != chosen.number)
+        layouts = read_records(context.scene)
         with object_mode(context):
             results = yield from revise_steps(context, layouts)
+        report_results(self, results)
+
+
+class UseRoom(OnLayouts, Job):
+    """Send your changes in the active object's room to the others of the same example. It becomes their example"""
+
+    bl_idname = "likewise.use_room"
+    bl_label = "Use This Room"
+
+    same_shape: BoolProperty(name="Same Shape Only", description="Leave the rooms of another shape or size as they are")
+    layout_number: layout_property()
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..layout.promoting import improved_layout, use_room_steps
+
+        with object_mode(context):
+            layout = chosen_layouts(context, self.layout_number)[0] if self.layout_number else improved_layout(context)
+            results = yield from use_room_steps(context, layout, same_shape=self.same_shape)
+        live.forget()  # the layouts have followed already
         report_results(self, results)
 
 
@@ -143,6 +181,30 @@ class ClearLayout(OnLayouts, Job):
             yield Progress("Clearing", 0.0)
             removed = clear_records(context.scene, layouts)
         self.report({"INFO"}, f"Removed {counted(removed, 'object')} from {counted(len(layouts), 'floor')}.")
+
+
+class GatherAlternatives(Job):
+    """Add the best style matches of the selected items to the alternatives, from where the Style panel looks"""
+
+    bl_idname = "likewise.gather_alternatives"
+    bl_label = "Add Style Matches"
+
+    count: IntProperty(name="Matches", description="How many each item gets, at most", default=3, min=1, soft_max=10)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.selected_objects) or refuse(cls, "Select the items that are to have alternatives")
+
+    def steps(self, context: bpy.types.Context) -> Steps[None]:
+        from ..style.alternatives import gather_steps
+        from ..style.panel import panel_scope
+
+        settings, scope = context.scene.likewise_layout, panel_scope(context.scene)
+        with object_mode(context):
+            steps = gather_steps(context, context.selected_objects, scope, self.count, settings.alternatives)
+            found = settings.alternatives = yield from steps
+        count = counted(sum(obj.parent is None for obj in found.all_objects), "alternative")
+        self.report({"INFO"}, f"'{found.name}' holds {count}. Raise Variation, and transfer.")
 
 
 class FrameLayout(OnLayouts, bpy.types.Operator):
@@ -170,4 +232,4 @@ class FrameLayout(OnLayouts, bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, ClearLayout, FrameLayout)
+CLASSES = (TransferLayout, ReviseLayout, UpdateLayouts, UseRoom, ClearLayout, GatherAlternatives, FrameLayout)

@@ -9,16 +9,12 @@ import numpy as np
 from ...core.geometry.mesh import Mesh, MeshInstance, bounds_of
 from ...core.geometry.polygons import filled_loops
 from ...core.geometry.routes import Route
-from ...core.scene.floors.walkable import check_finite
-from ...core.scene.marks import resolve_marks
-from ...core.scene.objects import Mark, Marks, Role, SceneObject
-from ..blender.arrays import read, read_bounds, read_matrices
-from ..blender.curves import followed_curve, read_route
 from ...core.scene.floors.scattered import without_scatter
 from ...core.scene.floors.walkable import check_finite
 from ...core.scene.marks import resolve_marks
 from ...core.scene.objects import Mark, Marks, Role, SceneObject
 from ..blender.arrays import read, read_bounds, read_matrices, read_mesh
+from ..blender.curves import followed_curve, read_route
 from ..blender.geometry import Geometry, may_instance
 from ..blender.links import has_links, object_links
 from ..blender.maps import is_painted
@@ -73,7 +69,10 @@ class BlenderObjects:
         return (MeshInstance(filled_loops(lines), np.eye(4)),) if len(lines) else ()
 
     def is_painted(self, obj: SceneObject) -> bool:
-        return is_painted(obj.original)
+        """What grows on a floor shows as well as paint does that it is no mere outline."""
+        children = [child.original for child in obj.children]
+        has_hair = any(child.type == "CURVES" and child.data.surface == obj.original for child in children)
+        return is_painted(obj.original) or has_hair or bool(scatterers_on(obj.original))
 
     def linked_objects(self, obj: SceneObject) -> list[SceneObject]:
         named = [getattr(*link) for link in object_links(obj.original)] if has_links(obj.original) else []
@@ -81,7 +80,7 @@ class BlenderObjects:
 
     def route(self, obj: SceneObject) -> Route | None:
         curve = followed_curve(obj.original)
-        if curve in self.by_original and curve not in self._routes:
+        if curve and curve in self.by_original and curve not in self._routes:
             self._routes[curve] = read_route(curve.data.splines[0]).transformed(self.by_original[curve].matrix)
         return self._routes.get(curve)
 

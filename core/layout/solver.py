@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
 from ..geometry.indexing import occurrences
-from ..geometry.plane import as_points, as_xy
 from ..geometry.transforms import QUARTER
 from ..mapping.alignment import Alignment, as_ranked, rank_alignments
 from ..steps import Progress, Steps
@@ -17,6 +15,7 @@ from .designs.laying import DesignLayer
 from .designs.opening_sets import has_other_windows
 from .edits import with_edits
 from .example.example import Example
+from .first import lay_first
 from .furniture.arrange import Arrangement, Arranger
 from .hardscape.placed import PlacedHardscape
 from .plan import Plan
@@ -35,7 +34,6 @@ MOST_ALTERNATIVES = 4  # a room has about this many good places for its leading 
 MOST_ALIGNMENTS = 8
 DESIGN_TRIALS = 4  # alignments under which a design and its features are tried, while something is amiss
 AMISS = 0.02  # a cost of the grids above which the next alignment is tried
-GATE_REACH = 8.0  # metres from a path within which the boundary is drawn along with it
 MISFIT_WEIGHT = 0.3  # of an alignment's own cost, against that of the rules
 
 
@@ -79,7 +77,7 @@ class Solver:
         if hardscape:
             target = replace(target, alignment=hardscape.alignment)
         space = TargetSpace(self.example, target)
-        space = space.round_hardscape(hardscape.planned_pads, hardscape.avoided) if hardscape else space
+        space = space.round_hardscape(hardscape.pads, hardscape.avoided) if hardscape else space
         check_size(space, self.design, target.count)
         layer = DesignLayer(self.design, space, target.count, hardscape)
         layout_maps = [
@@ -95,13 +93,32 @@ class Solver:
             found = yield from self._searched(space, layer, layout_maps, number, target.seed, quick)
         return found or (yield from self._exact(space, layer, layout_maps, target, quick))
 
-    def plan(self, solution: Solution, target: Target, quick: bool) -> Steps[Plan]:
+    def plan(self, solution: Solution, target: Target, hardscape: PlacedHardscape | None, quick: bool) -> Steps[Plan]:
         """With the artist's edits."""
+        if hardscape and hardscape.edited:
+            solution = yield from self._round_edited(solution, target, hardscape.edited)
         laid = with_unit_edits(self.example, self.design, solution.laid, target)
         space = laid.taken_from(solution.space)
         layout = yield from with_edits(space, self._arranger, solution.layout, target)
         access = self._arranger.access if layout.cost and not quick and not self.design.grids else None
         return build_plan(space, layout, laid, bends_of(space, solution.laid), target, access)
+
+    def _round_edited(self, solution: Solution, target: Target, hardscape: PlacedHardscape) -> Steps[Solution]:
+        """The fences and grids laid afresh round a hardscape that has changed, and new places for what that hits."""
+        space, layout = solution.space, solution.layout
+        laid = self._laid_round(
+            space, DesignLayer(self.design, space, target.count, hardscape), layout.layout_map, layout.copies
+        )
+        laid = replace(laid, copies=varied(space, laid.copies, target.seed))
+        taken = laid.taken_from(space)
+        layout = yield from revised(taken, self._arranger, layout, taken.is_disturbed(layout.copies), Copies.none())
+        return Solution(self, space, laid, layout)
+
+    def _laid_round(self, space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap, others: Copies) -> Laid:
+        """The whole design, with its grids round the features among some other copies."""
+        laid = lay_first(space, layer, layout_map)
+        features = others[self.example.roles.groupable[others.stack]]
+        return Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
 
     def _searched(
         self, space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap], number: int, seed: int, quick: bool
@@ -110,7 +127,7 @@ class Solver:
         if layer.decides_alignment:
             laid, found = yield from self._led_by_design(space, layer, layout_maps, number, quick)
         else:
-            laid = _at_the_edge(space, layer, layout_maps[0])
+            laid = lay_first(space, layer, layout_maps[0])
             arranged = yield from self._alternative(laid.taken_from(space), layout_maps, number, quick)
             if arranged is None:
                 return None
@@ -178,9 +195,7 @@ class Solver:
         has_new_windows = bool(self.design.opening_sets) and has_other_windows(layout_map)
         has_moved = bool(layer.hardscape and not layer.hardscape.is_unchanged)
         if target.count is not None or has_new_windows or has_moved or space.is_disturbed(ruled).any():
-            laid = _at_the_edge(space, layer, layout_map)
-            features = copies[example.roles.groupable[copies.stack]]
-            laid = Laid.joined([laid, layer.on_floor(space, layout_map, laid, features)])
+            laid = self._laid_round(space, layer, layout_map, copies)
             loosened = laid.taken_from(space).is_disturbed(copies)
         else:
             loosened = space.is_disturbed(copies)
@@ -210,24 +225,11 @@ class Solver:
         return Solution(self, space, laid, layout)
 
 
-def _at_the_edge(space: TargetSpace, layer: DesignLayer, layout_map: LayoutMap) -> Laid:
-    """The hardscape, then the fences, which open where its drives and paths arrive, then what belongs to the walls."""
-
-    def boundary_map(coordinates: Floats) -> Floats:
-        points = as_points(coordinates)
-        places = layout_map.smooth_places(points)
-        return as_xy(layer.hardscape.pads.bend(points, places, GATE_REACH)[0] if layer.hardscape else places)
-
-    laid = Laid.of_hardscape(layer.hardscape)
-    laid = Laid.joined([laid, layer.along_boundary(laid.taken_from(space), boundary_map)])
-    return Laid.joined([laid, layer.at_walls(laid.taken_from(space), layout_map)])
-
-
 def _ranked_by_walls(space: TargetSpace, layer: DesignLayer, layout_maps: list[LayoutMap]) -> Steps[list[WallOption]]:
     """By how well the walls take the design, but the example's very own way round first."""
     options = []
     for layout_map in layout_maps:
-        laid = _at_the_edge(space, layer, layout_map)
+        laid = lay_first(space, layer, layout_map)
         options.append(WallOption(laid.cost + MISFIT_WEIGHT * layout_map.alignment.cost, layout_map, laid))
         yield Progress(f"Planning {space.floor.name}", 0.0)
     return sorted(options, key=lambda option: (not option.layout_map.alignment.exact, round(option.cost, 3)))

@@ -11,8 +11,8 @@ from ...geometry.indexing import occurrences
 from ...geometry.plane import Motions, Points, as_xy, nearest, turns_along
 from ...geometry.routes import Route
 from ...scene.items.fence import Fence, Tier
-from ...scene.items.fence_finding import CORNER_TURN
 from ...scene.items.fence_parts import THIN, FenceParts
+from ...scene.items.fenced_boundary import CORNER_TURN, WIDEST_GATEPOST
 from ..stretch import KEPT_END, Stretch
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -38,7 +38,7 @@ SAME_SLOPE = 0.005  # and slopes to this
 
 def lay_fences(space: TargetSpace, fences: Sequence[Fence], boundary_map: BoundaryMap) -> Laid:
     """Each is closed with Fill and without, and stops at whatever stands on its line in the space."""
-    parts, posts = [], np.empty(0, dtype=complex)
+    parts, posts = [], _posts_among(space.obstacles)
     for fence in fences:
         stacks = np.unique(space.example.stacks.of_item[fence.items])
         ring = edge_track(space, fence.offset)
@@ -53,7 +53,7 @@ def lay_fences(space: TargetSpace, fences: Sequence[Fence], boundary_map: Bounda
 
 
 class _FenceLaying:
-    """Of one fence. `posts` are those of earlier fences, which it shares where they meet; it adds its own."""
+    """Of one fence. `posts` are those of other fences, which it shares where they meet; it adds its own."""
 
     def __init__(
         self, space: TargetSpace, fence: Fence, line: FenceLine, boundary_map: BoundaryMap, posts: Points
@@ -72,9 +72,9 @@ class _FenceLaying:
             return Laid.joined(parts)
         tiers = self._fence.tiers
         for tier_type in ("CORNER", "POST"):
-            posts = [self._post_places(tier) for tier in tiers if tier.type == tier_type]
-            parts += map(self._copies, [tier for tier in tiers if tier.type == tier_type], posts)
-            self.posts = np.concatenate([self.posts, *(places.centre for places in posts)])
+            posts = {tier: self._post_places(tier) for tier in tiers if tier.type == tier_type}
+            parts += [self._copies(tier, places) for tier, places in posts.items()]
+            self.posts = np.concatenate([self.posts, *(places.centre for places in posts.values())])
         parts += [self._copies(tier, self._places(tier)) for tier in tiers if tier.type in ("PANEL", "PICKET")]
         parts += [self._routed(tier) for tier in tiers if tier.type == "ROUTE"]
         stacks = self._stacks.of_item[self._fence.tier_items]
@@ -118,8 +118,8 @@ class _FenceLaying:
         parts = tier.parts[rows]
         centres = places.centre + 1j * places.axis * tier.across[rows] * (tier.type == "PICKET")
         motions = Motions.taking(parts.boxes.centre, centres, places.axis / parts.boxes.axis)
-        ends = (self._surface.heights(as_xy(centres + way * places.axis * places.length / 2)) for way in (-1, 1))
-        first, last = ends
+        half = places.axis * places.length / 2
+        first, last = self._surface.heights(as_xy(centres - half)), self._surface.heights(as_xy(centres + half))
         laid = self._standing(parts.item, motions, (first + last) / 2 - self._before.heights(as_xy(parts.boxes.centre)))
         if not places.length.any():
             return laid
@@ -161,9 +161,7 @@ class _FenceLaying:
         whole = Motions.taking((gateway.start + gateway.end) / 2, (placed.start + placed.end) / 2, turn, mirrored)
         motions = whole[np.zeros(len(boxes), dtype=int)].with_mirroring(False, boxes.centre, 1j * boxes.axis)
         centres = motions.points(boxes.centre)
-        self.posts = np.append(
-            self.posts, centres[(np.abs(boxes.half.real - boxes.half.imag) < THIN / 2) & (boxes.low < THIN)]
-        )
+        self.posts = np.append(self.posts, _posts_among(boxes.moved(motions)))
         lifts = self._surface.heights(as_xy(centres)) - self._before.heights(as_xy(boxes.centre))
         return self._standing(parts.item, motions, lifts)
 
@@ -186,6 +184,13 @@ class _FenceLaying:
         tiers = self._fence.tiers
         reach = max(np.median(np.abs(tier.across) + tier.parts.thickness / 2) for tier in tiers)
         return Boxes.along(bays.start, bays.end, reach, 0.0, max(np.median(tier.parts.boxes.high) for tier in tiers))
+
+
+def _posts_among(boxes: Boxes) -> Points:
+    """The centres of those that stand on the ground, and are about as long as thick."""
+    sides = 2 * as_xy(boxes.half)
+    is_square = (np.ptp(sides, axis=1) < THIN) & (sides.max(1) < WIDEST_GATEPOST)
+    return boxes.centre[is_square & (boxes.low < THIN) & (boxes.high > THIN)]
 
 
 def _rounded(values: Floats, step: float) -> Floats:

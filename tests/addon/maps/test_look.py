@@ -14,7 +14,7 @@ import likewise
 from likewise.addon.blender.arrays import read, write
 from likewise.addon.maps.run import MapsRun
 from likewise.addon.scene.reader import SceneReader
-from tools.fixtures.scenes import add_curve, add_floor, add_grid, select
+from tools.fixtures.scenes import add_curve, add_floor, add_grid, add_object, select
 
 
 def add_lawn():
@@ -116,6 +116,26 @@ def test_hair_keeps_its_density_its_group_and_its_material():
     assert lot.data.materials.keys() == ["Lawn", "Blade"] and system.settings.material == 2
 
 
+def test_hair_that_nodes_grow_in_an_object_of_its_own_grows_on_the_lot():
+    example, lot = add_grid("Example", (100, 80), (1, 1)), add_lot()
+    hair = add_object("Hair", bpy.data.hair_curves.new("Hair"))
+    hair.data.surface, hair.parent = example, example
+    tree = add_scatter(hair).node_group
+    ground, points = tree.nodes.new("GeometryNodeObjectInfo"), tree.nodes["Distribute Points on Faces"]
+    ground.inputs["Object"].default_value, ground.transform_space = example, "RELATIVE"
+    tree.links.remove(points.inputs["Density"].links[0])
+    points.inputs["Density"].default_value = 0.1
+    tree.links.new(ground.outputs["Geometry"], points.inputs["Mesh"])
+    blade = tree.nodes.new("GeometryNodeCurvePrimitiveLine")
+    tree.links.new(blade.outputs[0], tree.nodes["Instance on Points"].inputs["Instance"])
+    for _ in range(2):
+        likewise.transfer(example, lot)
+    (copy,) = lot.children
+    x = scattered(copy)[:, 0, 3]
+    assert copy.data.surface == lot and 300 < x.min() < 302 and 448 < x.max() < 450
+    assert scattered(hair)[:, 0, 3].max() < 100
+
+
 def test_scatter_stays_behind_without_its_map():
     example, lot = add_lawn(), add_lot()
     add_hair(example, "Grass")
@@ -150,6 +170,22 @@ def test_a_rerun_follows_the_example_and_piles_nothing_up(tmp_path):
     example.modifiers.remove(example.modifiers["Hair"])
     likewise.transfer_maps(example, lot)
     assert lot.modifiers.keys() == ["Scatter"] and not lot.particle_systems
+
+
+def test_an_example_without_scatter_leaves_that_of_another():
+    example, lot, other = add_lawn(), add_lot(), add_grid("Other", (100, 80), (10, 8), at=(0, 200, 0))
+    add_scatter(example), paint(other, "Wood", wood)
+    for each in (example, other):
+        likewise.transfer_maps(each, lot)
+    assert lot.modifiers.keys() == ["Scatter"] and lot.data.materials.keys() == ["Lawn"]
+
+
+def test_a_scaled_target_passes_its_scatter_on_at_the_same_size():
+    example, lot, next_lot = add_lawn(), add_lot(), add_floor("Next", PLANE, (700, 0, 0))
+    add_scatter(example)
+    lot.scale = (2, 1, 1)
+    likewise.transfer_maps(example, lot), likewise.transfer_maps(lot, next_lot)
+    assert np.allclose(np.linalg.norm(scattered(next_lot)[:, :3, :3], axis=1), 1, atol=1e-4)
 
 
 def test_the_artists_later_changes_are_kept():

@@ -14,6 +14,7 @@ from likewise.addon.maps import relief
 from likewise.addon.maps.reading import ExamplePaint
 from likewise.addon.scene.reader import SceneReader
 from likewise.core.mapping.alignment import rank_alignments
+from likewise.core.maps.relief import relief_of
 from likewise.core.maps.transfer import PaintedExample, Transfer
 from tools.fixtures.scenes import add_box, add_curve, add_floor, add_grid, select
 
@@ -55,7 +56,7 @@ def test_a_flat_lot_gets_mounds_and_basins_but_no_slope_and_meets_its_neighbours
 
 def test_a_mere_slope_and_a_platform_are_no_relief():
     for garden in (add_garden(lambda x, y: 0.2 * x), add_box("Slab", (0, 100, 0), (30, 24, 0.3))):
-        assert relief.example_relief(SceneReader(bpy.context).example(garden)) is None
+        assert relief_of(SceneReader(bpy.context).example(garden).floor) is None
 
 
 def test_the_relief_of_modifiers_counts():
@@ -84,6 +85,34 @@ def test_the_switch_flattens_it_and_stays_as_the_artist_left_it():
     assert not heights(lot).any()
     lot.data.shape_keys.key_blocks["Flat"].value = 0
     assert np.isclose(heights(lot).max(), 3, atol=0.1)
+
+
+def test_a_cliff_becomes_a_slope_so_that_the_lot_stays_one_floor():
+    garden = add_garden(lambda x, y: 12 * (1 - ((x - 24) / 5) ** 2 - ((y - 12) / 5) ** 2).clip(0))
+    lot = add_floor("Lot", [(0, 0), (20, 0), (20, 14), (0, 14)], (100, 0, 0))
+    likewise.transfer_maps(garden, lot)
+    (room,) = SceneReader(bpy.context).rooms(lot)
+    assert heights(lot).max() > 4 and min(face.normal.z for face in lot.data.polygons) > 0.3
+    assert np.isclose(room.floor.polygon.area, 280)
+
+
+@pytest.mark.parametrize("applies_modifiers", [False, True])
+def test_it_is_exported(tmp_path, applies_modifiers):
+    lot, path = add_lot(), str(tmp_path / "lot.glb")
+    likewise.transfer_maps(add_garden(), lot)
+    select(lot, [])
+    bpy.ops.export_scene.gltf(filepath=path, use_selection=True, export_apply=applies_modifiers)
+    bpy.ops.import_scene.gltf(filepath=path)
+    assert bpy.context.object != lot and np.isclose(heights(bpy.context.object).max(), heights(lot).max(), atol=1e-3)
+
+
+def test_one_undo_takes_it_back():
+    select(add_garden(), [add_lot()])
+    bpy.ops.ed.undo_push()
+    bpy.ops.likewise.transfer_maps("EXEC_DEFAULT", True)
+    assert len(bpy.data.shape_keys) == 1
+    bpy.ops.ed.undo()
+    assert len(bpy.data.objects["Lot"].data.vertices) == 4 and not bpy.data.shape_keys
 
 
 def test_it_can_be_unticked():
@@ -176,7 +205,3 @@ def test_the_heights_are_known_before_they_are_written_and_the_same_after():
     likewise.transfer_maps(garden, lot)
     after, target = foreseen()
     assert np.allclose(before, after, atol=1e-3) and np.allclose(target.floor.surface.heights(points), after, atol=0.04)
-    on_example = points - (100, 0)
-    on_example = on_example[(on_example < (30, 24)).all(1)]
-    found = relief.example_relief(SceneReader(bpy.context).example(garden)).heights(on_example)
-    assert np.allclose(found, hollows(*on_example.T), atol=0.03)

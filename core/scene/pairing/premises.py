@@ -31,7 +31,7 @@ class Flat:
         return profiles_of(self.connections, self.rows)
 
 
-class Building:
+class Premises:
     """Has all rooms indoors that are connected with some rooms, whether they are selected or not."""
 
     def __init__(self, finder: RoomFinder, rooms: Sequence[Room]) -> None:
@@ -46,8 +46,27 @@ class Building:
         """None for the grounds."""
         return self._flat_at.get(room.place)
 
+    def is_sealed(self, room: Room) -> bool:
+        return room.place in self._rows and self._connections.is_sealed(self._rows[room.place])
+
     def has_door_to_a_room(self, room: Room) -> bool:
         return room.place in self._rows and bool((self._connections.doors[self._rows[room.place]] != BEYOND).any())
+
+
+def furnished_with(finder: RoomFinder, examples: Sequence[Room], targets: Sequence[Room]) -> list[Room]:
+    """Those targets that are really further examples: the furnished rooms of an example's flat, each on its own floor.
+
+    That takes targets in other flats too, since a room next door may well be a target with something in it.
+    """
+    furnished = [
+        room for room in targets if room.is_alone and not room.contents.is_empty and not finder.earlier.on(room)
+    ]
+    if not furnished or not any(room.is_alone and room.floor.doors for room in examples):
+        return []
+    premises = Premises(finder, [*targets, *examples])
+    own = {premises.flat_of(room) for room in examples} - {None}
+    has_other_flats = any(premises.flat_of(room) not in own for room in targets)
+    return [room for room in furnished if premises.flat_of(room) in own] if has_other_flats else []
 
 
 def _with_neighbours(finder: RoomFinder, rooms: Sequence[Room]) -> list[Room]:
