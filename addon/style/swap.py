@@ -11,6 +11,7 @@ from ..blender.modes import object_mode
 from ..blender.removal import remove_objects
 from ..blender.units import RealSize
 from ..scene.reader import SceneReader
+from ..scene.scale import size_notes
 from .items import Objects, copies_of, items_to_replace
 from .loading import load_assets, loading
 from .placing import place_asset
@@ -38,6 +39,8 @@ def swap_items(
             copies = {obj: asset for item, asset in zip(items, assets, strict=True) for obj in copies_of(reader, item)}
             items, assets = _chosen(reader, copies | dict(pairs))
         takeover, old_items = Takeover(context, reader, items), read_old_items(reader, items)
+        if reader.real_size is real_size:  # no layout has told the artist of it
+            takeover.result.notes += size_notes(reader)
         with loading() as stage:
             loaded = load_assets(reader, assets, stage)
             plan = plan_swap(old_items, [loaded[asset] for asset in assets], keep_height=keep_height)

@@ -29,6 +29,7 @@ TOURS = (
     "rooms",
     "gardens",
     "library",
+    "restyle",
     "reinstall",
 )
 SECONDS_ALLOWED = 1800  # for one tour, drawn in software on a busy machine

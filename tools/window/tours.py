@@ -354,6 +354,33 @@ def library(user: User) -> Action:
     yield from user.screenshot("style-map", 2)
 
 
+def restyle(user: User) -> Action:
+    """Restyle the bedroom after its one Classic lamp, and swap the suggestions into every room."""
+    shown = installed("addon.style.shown").shown
+    yield from add_example(user, "BEDROOMS")
+    write_showroom(user.folder / "showroom")
+    yield from user.press("transfer_layout")
+    yield from user.finish()
+    settings = bpy.context.scene.likewise_style
+    settings.source, settings.folder = "FOLDER", str(user.folder / "showroom")
+    select(bpy.data.objects["Classic Floor Lamp"])
+    bpy.ops.ed.undo_push()
+    yield from user.fold_all()
+    yield from user.unfold("Style")
+    yield from user.unfold("Whole Room")
+    yield from user.press("restyle_room")
+    yield from user.finish("restyle")
+    yield from user.scroll(12)
+    yield from user.screenshot("suggested", 2)
+    before, found = positions(), {each.piece.name for each in shown.suggestions if each.match}
+    yield from user.press("all_copies=True")
+    yield from user.finish("swap")
+    yield from user.screenshot("swapped")
+    assert len(found) >= 4 and not any(name.startswith(tuple(found)) for name in positions())
+    yield from user.undo()
+    assert positions() == before
+
+
 def traces() -> list[object]:
     """All that Likewise has hooked into Blender."""
     handlers = [getattr(bpy.app.handlers, name) for name in dir(bpy.app.handlers)]

@@ -123,8 +123,9 @@ def test_a_scene_that_is_not_to_scale_gets_assets_of_its_own_scale(bedroom, libr
             obj.location, obj.scale = obj.location * 3, obj.scale * 3
     bpy.context.view_layer.update()
     height = np.ptp(bounds(in_collection("Showroom", "Classic Chair")), axis=0)[2]
-    placed = likewise.apply_suggestions(likewise.restyle_room(bedroom[2], library / "styled")).placed
-    chair = next(obj for obj in placed if design(obj.name) == "Classic Chair")
+    result = likewise.apply_suggestions(likewise.restyle_room(bedroom[2], library / "styled"))
+    assert "not to scale" in result.notes[0]
+    chair = next(obj for obj in result.placed if design(obj.name) == "Classic Chair")
     assert np.ptp(bounds(chair), axis=0)[2] == pytest.approx(height, rel=0.15)
 
 
