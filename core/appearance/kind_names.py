@@ -35,7 +35,7 @@ WORDS = {
 KINDS = tuple(kind for kind in WORDS if kind)
 KINDS_OF_WORDS = {word: kind for kind, listed in WORDS.items() for word in listed.split()}
 LAST_RESORTS = {"light": "lamp", "pendant": "lamp"}  # a "Light Oak Table" is no lamp
-RELATIONS = re.compile(r" (?:with|and|for|on) .*")  # a "Desk with Drawers" is a desk
+RELATIONS = re.compile(r" (?:with|w|and|for|on) .*")  # a "Desk with Drawers" is a desk
 
 
 def words_in(text: str) -> list[str]:
