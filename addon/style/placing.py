@@ -56,18 +56,21 @@ def place_asset(
     roots, duplicator = roots_of(asset.objects), Duplicator()
     copies = {obj: duplicator.duplicate(obj, is_root=obj in roots, travelling=asset.objects) for obj in asset.objects}
     made = list(copies.values())
+    keyed = [root for root in roots if root.animation_data]  # their keys would take back a turn or a scale of their own
     for source, copy in copies.items():
-        if source in roots:
+        if source in roots and source not in keyed:
             copy.matrix_basis = motion @ source.matrix_world
-        else:
+        elif source not in roots:
             parent_like(copy, source, copies[source.parent])
         relink(copy, source, copies, dict.fromkeys(copies, motion))
-    if len(roots) > 1:
+    if len(roots) > 1 or keyed:
         handle = bpy.data.objects.new(asset.mesh.name, None)
         handle.matrix_basis = Matrix(to_scene.tolist()).normalized()
         handle.location, handle.empty_display_size = to_scene[:3, 3], SMALLEST_EMPTY / metres
         for root in roots:
             copies[root].parent, copies[root].matrix_parent_inverse = handle, handle.matrix_basis.inverted()
+        for root in keyed:
+            copies[root].matrix_parent_inverse @= motion @ root.matrix_world @ root.matrix_basis.inverted_safe()
         made.insert(0, handle)
     for obj in made:
         for collection in homes:

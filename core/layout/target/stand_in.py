@@ -14,7 +14,6 @@ from ..example.wall_contact import AGAINST, SIDES
 BACK, RIGHT, FRONT, LEFT = range(4)  # as in `SIDES`
 SLANT = 0.05  # by which the gap behind a side may change along it, for each metre
 OBLONG = 1.2  # a box whose sides differ less than this shows no direction
-LONG = 1.6  # no chair is this much deeper than wide
 END = 0.5  # a side shorter than this share of the next is no back, although it touches a wall
 SIGHT = 20.0  # m; no item grows as far as a wall beyond this
 
@@ -56,18 +55,16 @@ class Place(NamedTuple):
 def stand_in(old: MeshProfile, new: MeshProfile, place: Place) -> tuple[complex, complex]:
     """The origin and the turn for the new mesh. Both meshes are in metres, with their own fronts towards -Y."""
     wanted = Footing.of(new, new.backrest or 1j)
-    footing = _old_footing(old, wanted, place, has_backrest=bool(new.backrest))
+    footing = _old_footing(old, wanted, place)
     centre = footing.centre + _shift(footing, wanted, place)
     turn = footing.back / wanted.back
     return centre - turn * wanted.centre, turn
 
 
-def _old_footing(old: MeshProfile, wanted: Footing, place: Place, *, has_backrest: bool) -> Footing:
+def _old_footing(old: MeshProfile, wanted: Footing, place: Place) -> Footing:
     """Its back is told by a backrest, or else by a wall. Its axes are a hint, which Apply Transforms takes away."""
     own = Footing.of(old, old.backrest or 1j).moved(place.origin, place.turn)
-    # What rises at one end of a long counter passes for a backrest, and would set another counter across it.
-    is_across = _is_oblong(own, LONG) and _is_oblong(wanted, LONG) and not _lie_alike(own, wanted)
-    if old.backrest and (has_backrest or not is_across):
+    if old.backrest:
         return own
     tight = Footing.of(old, 1j * np.exp(1j * old.skew)).moved(place.origin, place.turn)
     if place.outline is None:
@@ -92,8 +89,8 @@ def _lengthwise(old: Footing, wanted: Footing) -> Footing | None:
     return old if _lie_alike(old, wanted) else old.with_back(LEFT)
 
 
-def _is_oblong(footing: Footing, ratio: float = OBLONG) -> bool:
-    return max(footing.width, footing.depth) > ratio * min(footing.width, footing.depth)
+def _is_oblong(footing: Footing) -> bool:
+    return max(footing.width, footing.depth) > OBLONG * min(footing.width, footing.depth)
 
 
 def _lie_alike(a: Footing, b: Footing) -> bool:

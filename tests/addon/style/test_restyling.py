@@ -9,7 +9,7 @@ from helpers.libraries import add_chair, add_styled, add_table
 import likewise
 from likewise.addon.example.furniture import NIGHTSTAND_HEIGHT
 from likewise.addon.style.shown import shown
-from tools.fixtures.scenes import add_box, add_boxes, add_floor, parent, select
+from tools.fixtures.scenes import add_floor, parent, select
 
 FAR = (-30, 0, 0)
 RESTYLED = {
@@ -167,18 +167,3 @@ def test_bad_input_is_refused_with_a_remedy(match):
     with pytest.raises(likewise.LikewiseError, match="Give suggestions"):
         likewise.apply_suggestions([chair])
     assert likewise.restyle_room(chair, room=add_floor("Empty", at=(20, 0, 0))) == []
-
-
-@pytest.mark.parametrize("has_floor", [False, True])
-def test_a_table_is_swapped_lengthwise_along_whichever_axis_it_was_modelled(has_floor):
-    if has_floor:
-        add_floor("Floor")
-    old = add_table("Old", (0.8, 1.6, 0.75), (3, 2, 0))
-    (new,) = likewise.swap_asset(old, add_table("New", (1.4, 0.7, 0.75), FAR)).placed
-    np.testing.assert_allclose(bounds(new)[:, :2], [(2.65, 1.3), (3.35, 2.7)], atol=1e-4)
-
-
-def test_a_tall_end_does_not_set_a_counter_across_its_place():
-    old = add_boxes("Old", [((2, 0.6, 0.8), (0, 0, 0)), ((0.4, 0.5, 0.4), (0.8, 0, 0.8))], (3, 2, 0))
-    (new,) = likewise.swap_asset(old, add_box("New", FAR, (1.8, 0.5, 0.8))).placed
-    np.testing.assert_allclose(np.ptp(bounds(new), axis=0), (1.8, 0.5, 0.8), atol=1e-4)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from helpers.inspection import base, bounds, census
-from helpers.libraries import add_chair, add_table
+from helpers.libraries import add_chair, add_table, save
 
 import likewise
 from likewise.addon.style.takeover import Takeover
@@ -225,3 +225,27 @@ def test_a_swap_that_fails_at_its_last_step_changes_nothing(monkeypatch):
     with pytest.raises(MemoryError):
         likewise.swap_asset(items["Desk"], table, all_copies=True)
     assert state() == before
+
+
+@pytest.mark.parametrize("has_floor", [False, True])
+def test_a_table_is_swapped_lengthwise_along_whichever_axis_it_was_modelled(has_floor):
+    if has_floor:
+        add_floor("Floor")
+    old = add_table("Old", (0.8, 1.6, 0.75), (3, 2, 0))
+    (new,) = likewise.swap_asset(old, add_table("New", (1.4, 0.7, 0.75), FAR)).placed
+    np.testing.assert_allclose(bounds(new)[:, :2], [(2.65, 1.3), (3.35, 2.7)], atol=1e-4)
+
+
+@pytest.mark.parametrize("has_door", [False, True])
+def test_an_asset_whose_turn_and_scale_have_keys_stands_where_it_is_put(tmp_path, has_door):
+    body = add_box("Cabinet", (0, 0, 0), (2, 0.5, 0.7))
+    for path in ("location", "rotation_euler", "scale"):
+        body.keyframe_insert(path, frame=1)
+    if has_door:
+        add_box("Door", (0.5, -0.2, 0.1), (0.9, 0.1, 0.5))
+    save(tmp_path / "library" / "cabinet.blend")
+    bpy.context.scene.unit_settings.scale_length = 0.5
+    old = add_box("Old", (3, 2, 0), (4, 1, 1), np.pi / 2)
+    (new,) = likewise.swap_asset(old, likewise.rank_by_style(old, tmp_path / "library")[0]).placed
+    bpy.context.scene.frame_set(2)
+    np.testing.assert_allclose(bounds(new), [(2.5, 0, 0), (3.5, 4, 1.4)], atol=1e-3)
