@@ -363,11 +363,11 @@ def restyle(user: User) -> Action:
     yield from user.finish()
     settings = bpy.context.scene.likewise_style
     settings.source, settings.folder = "FOLDER", str(user.folder / "showroom")
-    select(bpy.data.objects["Classic Floor Lamp"])
-    bpy.ops.ed.undo_push()
     yield from user.fold_all()
     yield from user.unfold("Style")
     yield from user.unfold("Whole Room")
+    select(bpy.data.objects["Classic Floor Lamp"])
+    bpy.ops.ed.undo_push()
     yield from user.press("restyle_room")
     yield from user.finish("restyle")
     yield from user.scroll(12)
