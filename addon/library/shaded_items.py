@@ -81,7 +81,7 @@ def _shaded_mesh(mesh: bpy.types.Mesh, materials: list[Formula], obj: bpy.types.
     names = set().union(*(material.attributes for material in materials))
     attributes = dict(_corner_attributes(mesh, names))
     if OBJECT_COLOUR in names:
-        attributes[OBJECT_COLOUR] = np.tile(np.float32(obj.color), (len(mesh.loops), 1))
+        attributes[OBJECT_COLOUR] = np.tile(np.array(obj.color, "f4"), (len(mesh.loops), 1))
     corners, normals = read(mesh.loop_triangles, "loops", 3, np.uint32), read(mesh.corner_normals, "vector", 3)
     return ShadedMesh(read_mesh(mesh), corners, normals, attributes, slots.clip(0, len(materials) - 1), materials)
 

@@ -111,7 +111,7 @@ def why_thumbnails(queries: Sequence[Asset], match: Asset, side: int) -> WhyThum
     """Of a match and of the query nearest to it: their matching elements in the same colours, over their palettes."""
     model, strip = user_data().model(), round(PALETTE_HEIGHT * side)
     assets = _nearest(queries, match), match
-    elements = explain(*map(description_of, assets), model).elements
+    elements = explain(description_of(assets[0]), description_of(match), model).elements
     regions = [element.points_a for element in elements], [element.points_b for element in elements]
     swatches, thumbnails = list(map(swatches_of, assets)), []
     for asset, points, own in zip(assets, regions, swatches, strict=True):
@@ -128,7 +128,7 @@ def teach(queries: Sequence[Asset], preferred: Asset, other: Asset) -> None:
 def _nearest(queries: Sequence[Asset], asset: Asset) -> Asset:
     model = user_data().model()
     one, many = stored_pool([asset], model), stored_pool(queries, model)
-    return many.assets[search.rough_distances(many, one, model).argmin()]
+    return many.assets[int(search.rough_distances(many, one, model).argmin())]
 
 
 def suggestions(

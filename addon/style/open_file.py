@@ -142,7 +142,8 @@ def _meshes(shown: dict[Owner, EvaluatedAsset], *, strict: bool) -> list[tuple[O
 def _shaded_items(
     shown: dict[Owner, EvaluatedAsset], meshes: Sequence[tuple[Owner, ItemMesh]], metres: float
 ) -> dict[Owner, ShadedItem]:
-    textures, items = Textures(), {}
+    textures = Textures()
+    items: dict[Owner, ShadedItem] = {}
     for depsgraph in {each.depsgraph for each in shown.values()}:
         own = {owner: (mesh, shown[owner].objects) for owner, mesh in meshes if shown[owner].depsgraph == depsgraph}
         items.update(zip(own, ShadedReader(depsgraph, textures, metres).items(list(own.values())), strict=True))

@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..geometry.vectors import TINY
 
 LINEAR_BELOW = 0.0031308  # the foot of the sRGB curve
-LUMINANCE = np.float32([0.2126, 0.7152, 0.0722])
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722], "f4")
 # To CIE XYZ, with each row divided by that of white.
 TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], LUMINANCE, [0.0177, 0.1095, 0.8728]])
 LAB_FOOT = 6 / 29
@@ -38,5 +38,5 @@ def to_hsv(colours: Floats) -> Floats:
 
 def from_hsv(hsv: Floats) -> Floats:
     hue, saturation, value = np.split(hsv, 3, axis=-1)
-    sixths = (np.float32([5, 3, 1]) + 6 * hue) % 6
+    sixths = (np.array([5, 3, 1], "f4") + 6 * hue) % 6
     return value * (1 - saturation * np.clip(np.minimum(sixths, 4 - sixths), 0, 1))

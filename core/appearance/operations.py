@@ -10,7 +10,7 @@ from .formulas import Texture
 
 NOISE_SPREAD = 0.1  # the standard deviation of Blender's noise about one half
 # Wave vectors with no common period, whose sines add up to something like noise.
-NOISE_WAVES = np.float32([[2.9, 1.3, -1.7], [-1.1, 3.7, 1.9], [1.5, -2.3, 4.3], [7.1, 5.3, 3.1], [-6.7, 2.3, -8.9]])
+NOISE_WAVES = np.array([[2.9, 1.3, -1.7], [-1.1, 3.7, 1.9], [1.5, -2.3, 4.3], [7.1, 5.3, 3.1], [-6.7, 2.3, -8.9]], "f4")
 
 MATH: dict[str, Callable[[Floats, Floats, Floats], Floats]] = {
     "ADD": lambda a, b, _: a + b,
@@ -42,10 +42,10 @@ BLENDS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "DIVIDE": lambda a, b: np.where(b == 0, a, a / b),
     "DIFFERENCE": lambda a, b: np.abs(a - b),
     "EXCLUSION": lambda a, b: a + b - 2 * a * b,
-    "SCREEN": lambda a, b: 1 - (1 - a) * (1 - b),
+    "SCREEN": lambda a, b: np.add(a, b) - a * b,
     "OVERLAY": lambda a, b: np.where(a < 0.5, 2 * a * b, 1 - 2 * (1 - a) * (1 - b)),
     "SOFT_LIGHT": lambda a, b: (1 - a) * a * b + a * (1 - (1 - a) * (1 - b)),
-    "LINEAR_LIGHT": lambda a, b: a + 2 * b - 1,
+    "LINEAR_LIGHT": lambda a, b: np.add(a, 2 * b) - 1,
     "BURN": lambda a, b: np.clip(1 - (1 - a) / np.maximum(b, 1e-6), 0, 1),
     "DODGE": lambda a, b: np.clip(a / np.maximum(1 - b, 1e-6), 0, 1),
     "HUE": lambda a, b: from_hsv(np.where([True, False, False], to_hsv(b), to_hsv(a))),
@@ -87,7 +87,7 @@ def calculated(mode: str, a: Floats, b: Floats, c: Floats) -> Floats:
 
 def mixed(mode: str, factor: Floats, a: Floats, b: Floats) -> Floats:
     """`b` is a layer over `a`. A missing layer changes nothing, and one that mostly covers needs nothing beneath."""
-    factor = clamped(otherwise(factor, np.float32([0.5])))
+    factor = clamped(otherwise(factor, np.array([0.5], "f4")))
     if mode == "MIX":
         a = otherwise(a, np.where(factor > 0.5, b, np.nan))
     return otherwise(a + factor * (BLENDS[mode](a, b) - a), a)
@@ -99,7 +99,7 @@ def mapped_range(value: Floats, from_low: Floats, from_high: Floats, low: Floats
 
 def looked_up(table: Sequence[Sequence[float]], value: Floats) -> Floats:
     """A ramp or curves, from rows at even steps from 0 to 1. A number gives a row; a colour is mapped by channel."""
-    rows = np.float32(table)
+    rows = np.array(table, "f4")
     value = np.broadcast_to(value, (len(value), rows.shape[1]))
     steps = np.linspace(0, 1, len(rows))
     return np.column_stack([np.interp(x, steps, y) for x, y in zip(value.T, rows.T, strict=True)])
@@ -119,7 +119,7 @@ def hue_shifted(hue: Floats, saturation: Floats, value: Floats, factor: Floats, 
 
 
 def placed(matrix: Sequence[Sequence[float]], vector: Floats) -> Floats:
-    rows = np.float32(matrix)
+    rows = np.array(matrix, "f4")
     return vector @ rows[:3, :3].T + rows[:3, 3]
 
 

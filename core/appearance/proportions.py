@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..geometry.indexing import members_of, spread_evenly, totals
+from ..geometry.indexing import members_of, spread_evenly
 from ..geometry.mesh import Mesh, normals_of
 from ..geometry.plane import as_points, as_xy
 from ..geometry.vectors import TINY, length, unit
@@ -49,6 +49,6 @@ def proportions_of(mesh: Mesh) -> Floats:
         np.mean(normals > LEVEL_FACES, axis=0),
         slices.ravel(),
         np.sqrt(np.bincount(levels, minlength=LEVELS) / SAMPLES),
-        np.sqrt(totals(levels, normals[:, 2] > LEVEL_FACES, LEVELS) / SAMPLES),
+        np.sqrt(np.bincount(levels[normals[:, 2] > LEVEL_FACES], minlength=LEVELS) / SAMPLES),
         root_histogram(np.ones(len(tops)), linear(tops, -1 / (LEVELS - 1), 1, LEVELS + 1)),
     ]

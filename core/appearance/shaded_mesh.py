@@ -58,7 +58,7 @@ class ShadedMesh:
         else:
             return None
         values = np.repeat(values, 3, axis=1) if values.shape[1] == 1 else values
-        return combined(values, np.float32([[0, 0, 0, 1]])[:, values.shape[1] :])
+        return combined(values, np.array([[0, 0, 0, 1]], "f4")[:, values.shape[1] :])
 
 
 class ShadedInstance(NamedTuple):

@@ -9,21 +9,24 @@ from .operations import clamped, combined, otherwise
 
 COLOUR, METAL, ROUGHNESS, KNOWN, OPACITY = slice(3), 3, 4, 5, 6  # KNOWN is 0 where the file does not tell the colour
 SHADING_LENGTH = 7
-UNKNOWN_COLOUR = np.float32([0.55, 0.53, 0.5])  # how that is drawn
+UNKNOWN_COLOUR = np.array([0.55, 0.53, 0.5], "f4")  # how that is drawn
 USUAL_ROUGHNESS = 0.5  # Blender's default
 
 
 def shading(colour: Floats, metal: Floats, roughness: Floats, opacity: Floats) -> Floats:
     is_known = np.isfinite(colour).all(1, keepdims=True)
-    rest = otherwise(combined(metal, roughness, is_known, opacity), np.float32([0, USUAL_ROUGHNESS, 0, 1]))
+    rest = otherwise(
+        combined(metal, roughness, is_known.astype("f4"), opacity), np.array([0, USUAL_ROUGHNESS, 0, 1], "f4")
+    )
     return clamped(combined(np.where(is_known, colour, UNKNOWN_COLOUR), rest))
 
 
 def mixed_shading(factor: Floats, a: Floats, b: Floats) -> Floats:
     """Each counts as far as it is opaque, so that a cut-out leaf stays green."""
-    factor = clamped(otherwise(factor, np.float32([0.5])))
+    factor = clamped(otherwise(factor, np.array([0.5], "f4")))
     of_a, of_b = (1 - factor) * a[:, OPACITY:], factor * b[:, OPACITY:]
-    return combined((of_a * a[:, :OPACITY] + of_b * b[:, :OPACITY]) / (of_a + of_b + TINY), of_a + of_b)
+    total = np.add(of_a, of_b)
+    return combined((of_a * a[:, :OPACITY] + of_b * b[:, :OPACITY]) / (total + TINY), total)
 
 
 def plain(colour: Formula, metal: float = 0.0, roughness: float = USUAL_ROUGHNESS, opacity: float = 1.0) -> Formula:

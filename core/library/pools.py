@@ -66,7 +66,7 @@ def cached(file: Path, inputs: Sequence[bytes], make: Callable[[], Arrays]) -> A
     arrays, draft = make(), file.with_suffix(f".{os.getpid()}")
     with suppress(OSError):
         with draft.open("wb") as stored:
-            for array in (key, len(arrays), *arrays):
+            for array in (np.array(key), np.array(len(arrays)), *arrays):
                 np.save(stored, array)
         draft.replace(file)
     with suppress(OSError):

@@ -33,7 +33,7 @@ LEFT_OUT = "chess"  # its pieces have the shapes of lamps, and are in few librar
 def with_subjects(image_model: ImageModel) -> AppearanceModel:
     """A model that has learned nothing yet."""
     names = [(ALL_KINDS.index(kind), name) for kind, listed in SUBJECTS.items() for name in listed.split(", ")]
-    texts = unit(sum(image_model.embed_texts([prompt.format(name) for _, name in names]) for prompt in PROMPTS))
+    texts = unit(np.sum([image_model.embed_texts([each.format(name) for _, name in names]) for each in PROMPTS], 0))
     nothing = np.empty(0, np.float32)
     return AppearanceModel(nothing, texts, np.array([kind for kind, _ in names]), nothing, nothing, nothing)
 
