@@ -21,10 +21,12 @@ _HOMES = {
     "transfer_maps": ".addon.transfer.console",
     "index_library": ".addon.style.console",
     "rank_by_style": ".addon.style.console",
+    "find_assets": ".addon.style.console",
     "gather_alternatives": ".addon.style.alternatives",
     "swap_asset": ".addon.style.console",
     "add_asset": ".addon.style.console",
     "suggest_matches": ".addon.style.console",
+    "restyle_room": ".addon.style.console",
     "apply_suggestions": ".addon.style.console",
     "object_of": ".addon.style.console",
     "find_misfits": ".addon.style.console",
@@ -33,6 +35,8 @@ _HOMES = {
     "propose_tags": ".addon.style.console",
     "teach_style": ".addon.style.console",
     "reset_teaching": ".addon.style.console",
+    "install_image_model": ".addon.library.image_model",
+    "remove_image_model": ".addon.library.image_model",
 }
 __all__ = ["register", "unregister"]
 __all__ += _HOMES

@@ -1,4 +1,4 @@
-"""Work that goes on while the artist does: indexing, and ranking again when a filter or the library changes."""
+"""Work that goes on while the artist does: indexing, the image model, and ranking again after a change."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,10 +13,13 @@ from ..blender.windows import viewports
 from .shown import shown
 
 if TYPE_CHECKING:
+    from ...core.library.assets import Asset
     from ...core.library.library import Library
+    from .matching import Ranking
     from .scope import AssetsLike
 
 INDEXING, RANKING, WARMING = "indexing", "ranking", "warming"
+EMBEDDING, EMBEDDING_QUERIES = "embedding", "embedding queries"
 SLICE_SECONDS = 0.05
 WAITING_SECONDS = 0.1  # between looks at the workers
 
@@ -89,6 +92,36 @@ def indexing(libraries: list["Library"], *, retry_failed: bool = False, adopt_sh
         if changes.are_any:
             rank_again()
     shown.indexed = results
+    if bpy.app.background:
+        yield from _embedding(libraries, adopt_shared=adopt_shared)
+    else:
+        _start_embedding(EMBEDDING, _embedding(list(libraries), adopt_shared=adopt_shared))
+
+
+def _embedding(
+    libraries: Sequence["Library"], local: Sequence["Asset"] = (), *, adopt_shared: bool = True
+) -> Steps[None]:
+    """Have the image model see some assets and whole libraries, and then rank again."""
+    from ..library.embedding import embed_assets, embed_library
+
+    added = [(yield from embed_assets(local, may_block=False))]
+    for library in libraries:
+        added.append((yield from embed_library(library, adopt_shared=adopt_shared)))
+    if any(added):
+        rank_again()
+
+
+def _embed_unseen(ranking: "Ranking", libraries: Sequence["Library"]) -> None:
+    """The queries are a job of their own, so that they never wait for a large library."""
+    if queries := [asset for asset in ranking.unseen[: len(ranking.queries)] if asset in ranking.queries]:
+        _start_embedding(EMBEDDING_QUERIES, _embedding([], queries))
+    elif ranking.unseen:
+        _start_embedding(EMBEDDING, _embedding(libraries, [asset for asset in ranking.unseen if not asset.path]))
+
+
+def _start_embedding(name: str, steps: Steps[None]) -> None:
+    if not (is_running(name) or shown.is_embedding_stopped):
+        start(name, steps)
 
 
 def index_in_background(libraries: Sequence["Library"], **options: bool) -> None:
@@ -99,8 +132,8 @@ def index_in_background(libraries: Sequence["Library"], **options: bool) -> None
     _queue.extend(library for library in libraries if library not in _queue)
 
 
-def panel_ranking(context: bpy.types.Context, query: "AssetsLike", *, refresh: bool) -> Steps[None]:
-    """Rank as the panel says, and show first the shortlist, then the final order."""
+def panel_ranking(context: bpy.types.Context, query: "AssetsLike | str", *, refresh: bool) -> Steps[None]:
+    """Rank as the panel says, by items or by a text, and show first the shortlist, then the final order."""
     from . import matching
     from .panel import panel_filter, panel_scope
 
@@ -112,18 +145,24 @@ def panel_ranking(context: bpy.types.Context, query: "AssetsLike", *, refresh: b
 
     scope, wanted = replace(panel_scope(context.scene), refresh=refresh), panel_filter(context.scene)
     try:
-        shown.show((yield from matching.ranking(context, query, scope, wanted, settings.limit, preview=preview)))
+        if isinstance(query, str):
+            ranking = yield from matching.text_ranking(context, query, scope, wanted, settings.limit)
+        else:
+            ranking = yield from matching.ranking(context, query, scope, wanted, settings.limit, preview=preview)
     except BaseException:
         if not shown.is_final:
             shown.queries, shown.matches, shown.is_final = before
         raise
+    shown.show(ranking)
+    if not scope.waits:
+        _embed_unseen(ranking, scope.libraries)
 
 
 def rank_again() -> None:
     """With the same query, which need not be selected or even exist any more. Without a window, no timer runs."""
-    if shown.queries and not bpy.app.background:
+    if (shown.queries or shown.text) and not bpy.app.background:
         stop(RANKING)
-        start(RANKING, panel_ranking(bpy.context, shown.queries, refresh=False))
+        start(RANKING, panel_ranking(bpy.context, shown.queries or shown.text, refresh=False))
 
 
 def warm_up() -> None:

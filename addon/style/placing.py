@@ -14,7 +14,6 @@ from ...core.scene.items.item_mesh import ItemMesh, StandingMesh
 from ...core.scene.items.scale import likely_unit
 from ..blender.duplicates import Duplicator, relink
 from ..blender.hierarchy import parent_like, roots_of
-from ..blender.units import metres_per_unit
 
 SMALLEST_EMPTY = 0.1  # metres
 
@@ -44,31 +43,34 @@ class LoadedAsset:
 
 
 def place_asset(
-    context: bpy.types.Context, asset: LoadedAsset, where: Floats, homes: Sequence[bpy.types.Collection]
+    asset: LoadedAsset, where: Floats, metres: float, homes: Sequence[bpy.types.Collection]
 ) -> list[bpy.types.Object]:
     """Linked duplicates of an asset under one root, which comes first.
 
-    `where` is the (4, 4) pose of its standing mesh, in metres.
+    `where` is the (4, 4) pose of its standing mesh, in metres, and `metres` the length of the scene's unit.
     """
-    metres, origin = metres_per_unit(context.scene), np.zeros(3)
+    origin = np.zeros(3)
     to_scene = pose(origin, scale=1 / metres) @ where
     unplaced = np.linalg.inv(asset.standing.pose_of(asset.mesh))
     motion = Matrix((to_scene @ unplaced @ pose(origin, scale=asset.unit)).tolist())
     roots, duplicator = roots_of(asset.objects), Duplicator()
     copies = {obj: duplicator.duplicate(obj, is_root=obj in roots, travelling=asset.objects) for obj in asset.objects}
     made = list(copies.values())
+    keyed = [root for root in roots if root.animation_data]  # their keys would take back a turn or a scale of their own
     for source, copy in copies.items():
-        if source in roots:
+        if source in roots and source not in keyed:
             copy.matrix_basis = motion @ source.matrix_world
-        else:
+        elif source not in roots:
             parent_like(copy, source, copies[source.parent])
         relink(copy, source, copies, dict.fromkeys(copies, motion))
-    if len(roots) > 1:
+    if len(roots) > 1 or keyed:
         handle = bpy.data.objects.new(asset.mesh.name, None)
         handle.matrix_basis = Matrix(to_scene.tolist()).normalized()
         handle.location, handle.empty_display_size = to_scene[:3, 3], SMALLEST_EMPTY / metres
         for root in roots:
             copies[root].parent, copies[root].matrix_parent_inverse = handle, handle.matrix_basis.inverted()
+        for root in keyed:
+            copies[root].matrix_parent_inverse @= motion @ root.matrix_world @ root.matrix_basis.inverted_safe()
         made.insert(0, handle)
     for obj in made:
         for collection in homes:

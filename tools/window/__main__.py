@@ -30,6 +30,7 @@ TOURS = (
     "flats",
     "gardens",
     "library",
+    "restyle",
     "reinstall",
 )
 SECONDS_ALLOWED = 1800  # for one tour, drawn in software on a busy machine

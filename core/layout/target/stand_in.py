@@ -64,9 +64,11 @@ def stand_in(old: MeshProfile, new: MeshProfile, place: Place) -> tuple[complex,
 def _old_footing(old: MeshProfile, wanted: Footing, place: Place) -> Footing:
     """Its back is told by a backrest, or else by a wall. Its axes are a hint, which Apply Transforms takes away."""
     own = Footing.of(old, old.backrest or 1j).moved(place.origin, place.turn)
-    if old.backrest or place.outline is None:
+    if old.backrest:
         return own
     tight = Footing.of(old, 1j * np.exp(1j * old.skew)).moved(place.origin, place.turn)
+    if place.outline is None:
+        return _lengthwise(tight, wanted) or own
     gaps = _gaps(tight, place.outline)
     spans = np.array([tight.width, tight.depth] * 2) / 2  # between the two points of each side
     against = (gaps.max(1) <= _reach(place)) & (np.ptp(gaps, axis=1) <= SLANT * spans)
@@ -77,7 +79,14 @@ def _old_footing(old: MeshProfile, wanted: Footing, place: Place) -> Footing:
         is_hint_void = side == FRONT or np.isclose(place.turn, 1)
         if against[side] and (_lie_alike(turned, wanted) if _is_oblong(turned) else is_hint_void):
             return turned
-    return tight if against.any() else own
+    return _lengthwise(tight, wanted) or (tight if against.any() else own)
+
+
+def _lengthwise(old: Footing, wanted: Footing) -> Footing | None:
+    """Where both are oblong, the long sides lie alike, along whichever axis each was modelled."""
+    if not (_is_oblong(old) and _is_oblong(wanted)):
+        return None
+    return old if _lie_alike(old, wanted) else old.with_back(LEFT)
 
 
 def _is_oblong(footing: Footing) -> bool:
