@@ -1,4 +1,4 @@
-"""Gives a copy of a drive, a path or a stream its new course. A curve stays a curve. Originals are only read."""
+"""Bends a copy of a drive, a path or a stream. A curve stays a curve. Originals are only read."""
 
 from functools import cache
 
@@ -66,7 +66,7 @@ def _is_plain_curve(item: Item, source: bpy.types.Object) -> bool:
 
 
 def _halve_edges(mesh: bpy.types.Mesh, matrix: Floats, bend: Bend) -> bool:
-    """Cut all long edges in two, if any would miss the new course or the ground. Says whether it did."""
+    """Cut all long edges in two, if any would miss the bend or the ground. Says whether it did."""
     ends = transformed(matrix, read(mesh.vertices, "co", 3))[read(mesh.edges, "vertices", 2, np.int32)]
     long = np.flatnonzero(np.linalg.norm(ends[:, 1, :2] - ends[:, 0, :2], axis=1) > SHORTEST_CUT)
     if not len(long) or bend.keeps_straight(ends[long]):

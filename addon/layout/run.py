@@ -19,7 +19,7 @@ from ...core.scene.item import Item, ItemShape
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.layout_types import LayoutOptions, LayoutRecord, StoredAlignment
-from ..maps.transfers import PaintCourse, Transfers, without_relief
+from ..maps.transfers import Steering, Transfers, without_relief
 from ..scene.alignment import alignment_of, painted_alignment, stored_alignment, to_store
 from ..scene.reader import SceneReader
 from .edits import Edits, key_of
@@ -62,11 +62,11 @@ class _Start:
     hardscape: PlacedHardscape | None = None
     plan: Plan | None = None  # if the paint had to wait for its alignment
 
-    def course(self, alignment: Alignment) -> PaintCourse:
+    def steering(self, alignment: Alignment) -> Steering:
         if self.hardscape is None:
-            return PaintCourse(alignment)
+            return Steering(alignment)
         edited = self.hardscape.edited
-        return PaintCourse(alignment, self.hardscape.pads, edited.pads if edited else None)
+        return Steering(alignment, self.hardscape.pads, edited.pads if edited else None)
 
 
 class LayoutRun:
@@ -110,23 +110,23 @@ class LayoutRun:
         left_out = [*plan.left_out, *houses]
         return PlannedTarget(self._originals, room, record, edits, surroundings, plan, left_out, layout, varied.absent)
 
-    def course_for_both(self, room: Room, change: Change | None) -> Steps[PaintCourse]:
+    def steering_for_both(self, room: Room, change: Change | None) -> Steps[Steering]:
         """For paint that is carried together with the layout, which `plan` then goes on with."""
         if not self._example.layout:
-            return self.course_for_maps(room)
+            return self.steering_for_maps(room)
         start = self._starts[room] = self._start(room, change)
         if start.alignment is None:
             start.plan = yield from self._solved(room, start, quick=False)
             start.alignment = start.plan.alignment
-        return start.course(start.alignment)
+        return start.steering(start.alignment)
 
-    def course_for_maps(self, room: Room) -> PaintCourse:
+    def steering_for_maps(self, room: Room) -> Steering:
         """For paint alone. It goes as a layout has gone here, or would."""
         stored = stored_alignment(self._reader, self._example, room)
         if not self._has_hardscape:
-            return PaintCourse(alignment_of(self._example, room, stored))
+            return Steering(alignment_of(self._example, room, stored))
         start = self._starts[room] = self._start(room, None, stored)
-        return start.course(start.alignment or alignment_of(self._example, room, stored))
+        return start.steering(start.alignment or alignment_of(self._example, room, stored))
 
     def stand_on(self, room: Room, surface: Surface) -> None:
         """Plan a target for the ground that the same run is about to give it."""
@@ -191,7 +191,7 @@ class LayoutRun:
             start.alignment,
         )
         if self._transfers and self._has_zones and alignment:
-            target = replace(target, zones=self._transfers.zones(room, start.course(alignment)))
+            target = replace(target, zones=self._transfers.zones(room, start.steering(alignment)))
         elif alignment and not (start.hardscape or start.record.is_alignment_chosen):
             # A search among all alignments finds other places than one under its winner alone, and made this layout.
             free = yield from planner.steps(replace(target, alignment=None), quick=quick)

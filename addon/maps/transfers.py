@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ...core.maps.transfer import PaintedExample, Transfer
 
 
-class PaintCourse(NamedTuple):
+class Steering(NamedTuple):
     """What a layout decides of how paint is carried to one target."""
 
     alignment: Alignment
@@ -46,7 +46,7 @@ class Transfers:
 
         self._painted, self._numbers = painted, numbers
         self.has_zones = bool(region_channels(painted.paint, numbers))
-        self._fits: dict[Room, tuple[PaintCourse, Transfer]] = {}
+        self._fits: dict[Room, tuple[Steering, Transfer]] = {}
 
     @classmethod
     def for_zones(cls, example: Room) -> "Transfers | None":
@@ -66,26 +66,26 @@ class Transfers:
         transfers = cls(PaintedExample(read.paint), numbers)
         return transfers if transfers.has_zones else None
 
-    def to(self, room: Room, course: PaintCourse, *, is_soft: bool = False) -> "Transfer | SoftTransfer":
+    def to(self, room: Room, steering: Steering, *, is_soft: bool = False) -> "Transfer | SoftTransfer":
         if is_soft:
             from ...core.maps.soft import SoftTransfer
 
-            return SoftTransfer(self._painted.paint, room.floor, course.alignment)
-        fit = self._fit(room, course)
-        return fit if course.edited_pads is None else fit.with_pads(course.edited_pads)
+            return SoftTransfer(self._painted.paint, room.floor, steering.alignment)
+        fit = self._fit(room, steering)
+        return fit if steering.edited_pads is None else fit.with_pads(steering.edited_pads)
 
-    def zones(self, room: Room, course: PaintCourse) -> Zones:
+    def zones(self, room: Room, steering: Steering) -> Zones:
         from ...core.maps.transfer import PaintedZones
 
-        return PaintedZones(self._fit(room, course), self._numbers)
+        return PaintedZones(self._fit(room, steering), self._numbers)
 
     def forget(self, room: Room) -> None:
         """Once a target is planned, so that memory does not grow with their number."""
         self._fits.pop(room, None)
 
-    def _fit(self, room: Room, course: PaintCourse) -> "Transfer":
+    def _fit(self, room: Room, steering: Steering) -> "Transfer":
         from ...core.maps.transfer import Transfer
 
-        if room not in self._fits or self._fits[room][0] != course:
-            self._fits[room] = course, Transfer(self._painted, room.floor, course.alignment, course.pads)
+        if room not in self._fits or self._fits[room][0] != steering:
+            self._fits[room] = steering, Transfer(self._painted, room.floor, steering.alignment, steering.pads)
         return self._fits[room][1]

@@ -26,7 +26,7 @@ from ..layout.summary import list_left_empty
 from ..maps.objects import paintable
 from ..maps.options import MapsOptions
 from ..maps.run import MapsResult, NothingToCarryError
-from ..maps.transfers import PaintCourse
+from ..maps.transfers import Steering
 from ..scene.arguments import Floors
 from ..scene.pairing import targets_by_example
 from ..scene.reader import SceneReader
@@ -111,23 +111,23 @@ class WholeRun:
             if batch.painting is None:
                 continue
             start, middle, end = ((done + share) / len(self._batches) for share in (0, 0.3, 1))
-            batch.painting.courses = yield from part_of(self._courses(batch), start, middle)
-            own = {holder for room in batch.painting.courses for holder in room.paint_objects}
+            batch.painting.steerings = yield from part_of(self._steerings(batch), start, middle)
+            own = {holder for room in batch.painting.steerings for holder in room.paint_objects}
             if own.isdisjoint(holders):
                 yield from part_of(batch.painting.plan(), middle, end)
             holders |= own
 
-    def _courses(self, batch: "_Batch") -> Steps[dict[Room, PaintCourse]]:
-        courses = {}
+    def _steerings(self, batch: "_Batch") -> Steps[dict[Room, Steering]]:
+        steerings = {}
         for done, room in enumerate(batch.rooms):
             if isinstance(refusal := paintable(room), Refusal):
                 if not batch.example.layout:
                     raise LikewiseError(refusal.reason)
                 self._unpainted[room] = refusal.reason
                 continue
-            steps = batch.layouts.course_for_both(room, self._change)
-            courses[room] = yield from part_of(steps, done / len(batch.rooms), (done + 1) / len(batch.rooms))
-        return courses
+            steps = batch.layouts.steering_for_both(room, self._change)
+            steerings[room] = yield from part_of(steps, done / len(batch.rooms), (done + 1) / len(batch.rooms))
+        return steerings
 
     def _result(self, batch: "_Batch", room: Room, laid: LayoutResult | None) -> WholeResult:
         result = WholeResult(**vars(laid or LayoutResult(room.name, room.owner.original, example=batch.example.name)))

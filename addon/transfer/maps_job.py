@@ -15,7 +15,7 @@ from ..layout.run import LayoutRun
 from ..maps.objects import paintable
 from ..maps.options import MapsOptions
 from ..maps.run import MapsResult
-from ..maps.transfers import PaintCourse
+from ..maps.transfers import Steering
 from ..scene.arguments import Floors
 from ..scene.reader import SceneReader
 from ..scene.results import results_for
@@ -38,8 +38,8 @@ def maps_steps(
         found = yield from part_of(reader.targets(example, target_floors), 0.0, 0.1)
         found = [paintable(target) for target in found]
         layouts = LayoutRun(reader, example, None, transfers=painting.transfers)
-        painting.courses = yield from part_of(
-            on_one_thread(_courses(layouts, usable_targets(example, found))), 0.1, 0.2
+        painting.steerings = yield from part_of(
+            on_one_thread(_steerings(layouts, usable_targets(example, found))), 0.1, 0.2
         )
         yield from part_of(on_one_thread(painting.plan()), 0.2, 0.8)
         reshaped = _furnished_and_reshaped(reading, painting)
@@ -65,12 +65,12 @@ def _read(context: bpy.types.Context, floor: Floors, terrain: bpy.types.Object |
         return ExampleReading(reader, reader.example(floor))
 
 
-def _courses(layouts: LayoutRun, targets: list[Room]) -> Steps[dict[Room, PaintCourse]]:
-    courses = {}
+def _steerings(layouts: LayoutRun, targets: list[Room]) -> Steps[dict[Room, Steering]]:
+    steerings = {}
     for done, room in enumerate(targets):
         yield Progress(f"Planning {room.name}", done / len(targets))
-        courses[room] = layouts.course_for_maps(room)
-    return courses
+        steerings[room] = layouts.steering_for_maps(room)
+    return steerings
 
 
 def _furnished_and_reshaped(reading: ExampleReading, painting: Painting) -> list[Room]:

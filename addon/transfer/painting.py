@@ -1,4 +1,4 @@
-"""One example's maps on their way to its targets, along the courses that its layout sets."""
+"""One example's maps on their way to its targets, steered by its layout."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from ..blender.journal import Journal
 from ..blender.paint_records import read_transfer_options, write_transfer_options
 from ..maps.options import MapsOptions
 from ..maps.run import MapsRun
-from ..maps.transfers import PaintCourse, Transfers
+from ..maps.transfers import Steering, Transfers
 from ..scene.alignment import store_painted_alignment, to_store_with_paint
 from ..scene.reader import SceneReader
 
@@ -22,24 +22,24 @@ class Painting:
         self._reader, self._example, self._options, self._with_layout = reader, example, options, with_layout
         self.run = MapsRun(reader, example, options)
         self.transfers = Transfers(self.run.painted, self.run.numbers)
-        self.courses: Mapping[Room, PaintCourse] = {}
+        self.steerings: Mapping[Room, Steering] = {}
         self._is_planned = False
 
     def plan(self) -> Steps[None]:
-        """The targets that have been given their `courses`."""
+        """The targets that have been given their `steerings`."""
         self._is_planned = True
-        return self.run.plan(list(self.courses), self._transfer_to)
+        return self.run.plan(list(self.steerings), self._transfer_to)
 
     def _transfer_to(self, room: Room) -> Transfer | SoftTransfer:
-        return self.transfers.to(room, self.courses[room], is_soft=self._options.mode == "SOFT")
+        return self.transfers.to(room, self.steerings[room], is_soft=self._options.mode == "SOFT")
 
     def commit(self, journal: Journal) -> None:
         """With no pause, even if it has yet to be planned."""
         if not self._is_planned:
             finish(self.plan())
         self.run.commit(journal)
-        for room, course in self.courses.items():
-            painted = to_store_with_paint(self._example, room, course.alignment)
+        for room, steering in self.steerings.items():
+            painted = to_store_with_paint(self._example, room, steering.alignment)
             journal.at_last(store_painted_alignment, self._reader, self._example, room, painted)
             owner = room.owner.original
             if not owner.library and (self._with_layout or read_transfer_options(owner)):

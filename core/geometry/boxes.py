@@ -94,7 +94,7 @@ def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = Fal
         centres, radii = np.array([a.centre.real, a.centre.imag, np.ones(len(a))]), np.abs(a.half) + reach
         near = np.ones((len(b), len(a)), dtype=bool)
         for axis, half in ((b.axis, b.half.real), (1j * b.axis, b.half.imag)):
-            beyond = np.array([axis.real, axis.imag, -(b.centre * axis.conj()).real]).T @ centres
+            beyond: Floats = np.array([axis.real, axis.imag, -(b.centre * axis.conj()).real]).T @ centres
             np.abs(beyond, out=beyond)
             beyond -= half[:, None]
             near &= beyond <= radii

@@ -1,4 +1,4 @@
-"""How a copy of a drive, a path or a stream takes its new course, and lies on the ground."""
+"""How a copy of a drive, a path or a stream is bent, and lies on the ground."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from ..geometry.vectors import unit
 from ..geometry.warp import Warp
 from .stretch import LEAST_STRETCH
 
-ASTRAY = 0.015  # metres by which an edge may miss its course: less than paving is thick
+ASTRAY = 0.015  # metres by which an edge may miss the bend: less than paving is thick
 EDGE_SAMPLES = 7
 MOST_HALVINGS = 3  # of the pieces of a curve
 

@@ -1,4 +1,4 @@
-"""Understanding a storey of 40 rooms and a million triangles, furnishing 30 flats, and parks of separate and of joined trees."""
+"""Understanding a storey of 40 rooms, furnishing 30 flats, and parks of separate and of joined trees."""
 
 from typing import get_args
 

@@ -59,7 +59,8 @@ class Access:
         """How many stacks cannot be walked up to, and how many more parts of the floor are closed off than before."""
         parts = self._between(paths, copies)
         closed_off = count_closed_off(parts)
-        return len(self._unreached(space, copies, paths, parts)) + (closed_off and max(closed_off - self._closed_off, 0))
+        newly_closed_off = max(closed_off - self._closed_off, 0) if closed_off else 0
+        return len(self._unreached(space, copies, paths, parts)) + newly_closed_off
 
     def _between(self, paths: Paths, copies: Copies) -> NDArray[Any]:
         return paths.between(self.example.colliders.at(copies.stack, copies.motion)[0])

@@ -148,8 +148,8 @@ class _Placing:
             at = {end.structure: connector.warp.nodes[end.nodes].mean() for end in connector.ends}
             for other, motion in self.motions.items():
                 if number in at and other in at:
-                    course = motion.directions(at[number] - at[other])[0]
-                    tethers.append(Tether(at[number], motion.points(at[other])[0], course))
+                    offset = motion.directions(at[number] - at[other])[0]
+                    tethers.append(Tether(at[number], motion.points(at[other])[0], offset))
         return tethers
 
     def _unmirrored_turn(self, structure: Structure) -> Points:
@@ -171,9 +171,9 @@ class _Placing:
             name = self._placer.name(self._hardscape.structures[min(missing)].leader)
             self._reasons |= dict.fromkeys(stacks.tolist(), f"it leads to '{name}', which is left out")
             return
-        motion, warp = self._course(connector)
+        motion, warp = self._lay(connector)
         if not has_room(warp, setting, self._built):
-            self._leave_out(stacks, "there is no room for its course")
+            self._leave_out(stacks, "there is no room for it between its ends")
             return
         if (setting.obstacles & warp.inverse.shape).area > BRUSHED:
             self._notes.append(f"'{self._placer.name(stacks[0])}' finds no way round what stands here")
@@ -184,7 +184,7 @@ class _Placing:
         self._copies.append(Copies.first(connector.stacks, motion[np.zeros_like(connector.stacks)]))
         self._copies.append(Copies.first(connector.riders, riding(self._placer.found.boxes[connector.riders], warp)))
 
-    def _course(self, connector: Connector) -> tuple[Motions, Warp]:
+    def _lay(self, connector: Connector) -> tuple[Motions, Warp]:
         """On the example's very own floor it stays as it is, if its ends do and nothing is in its way."""
         setting, own = self._setting, connector.warp.then(self._setting.rigid)
         ends = [self._warps[self._hardscape.structures[number]] for number in connector.structures]

@@ -38,7 +38,7 @@ class Tether(NamedTuple):
 
     end: complex  # at the structure, on the example
     other: complex  # at the other one, on the target
-    course: complex  # from that to this, if it is neither stretched nor bent
+    offset: complex  # from that to this, if it is neither stretched nor bent
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,9 +137,9 @@ class StructureSearch:
         costs = np.abs(away) + GAP_WEIGHT * self._missed_gaps(motions.points(self._centre), corners)
         if wish.street:
             costs += SETBACK_WEIGHT * np.abs((away / wish.street.inward).real)
-        for end, other, course in wish.tethers:
-            change = (motions.points(end) - other) / course
-            costs += VEER_WEIGHT * abs(course) * (np.abs(np.angle(change)) + np.maximum(0.5 - np.abs(change), 0))
+        for end, other, offset in wish.tethers:
+            change = (motions.points(end) - other) / offset
+            costs += VEER_WEIGHT * abs(offset) * (np.abs(np.angle(change)) + np.maximum(0.5 - np.abs(change), 0))
         surface = self._after.floor.surface
         if not surface.is_level:
             costs += self._slope_weight * np.ptp(surface.heights(as_xy(corners.ravel())).reshape(corners.shape), axis=1)

@@ -30,7 +30,7 @@ def floors_of(rooms, doors, windows=(), matrix=None):
 
 
 def flat(bedrooms=(4.0,), living=6.0, matrix=None):
-    """A hall with a bath and a cupboard to its south, and the other rooms to its north. The living room has a balcony."""
+    """A hall with a bath and a cupboard to its south, the other rooms to its north, and a balcony beyond them."""
     rooms = {"bath": (0, 0, 2.2, 2), "cupboard": (2.4, 1.2, 3.4, 2), "living": (0, 3.6, living, 8)}
     rooms["balcony"] = (0, 8.2, 4, 10)
     doors = [((0.5, 2.1), (1.3, 2.1)), ((2.5, 2.1), (3.2, 2.1)), ((-0.1, 2.4), (-0.1, 3.2))]
