@@ -38,12 +38,13 @@ class Geometry:
         self._depsgraph, self.unseen = depsgraph, unseen or {}
         self._scale = np.array([metres, metres, metres, 1.0])[:, None]
         self._meshes: dict[int, Mesh] = {}
+        self.coarse: dict[bpy.types.Object, Mesh] = {}  # those that were read at a lower level of subdivision
         self._instances: dict[bool, dict[bpy.types.Object, list[MeshInstance]]] = {}
 
     def rescaled(self, metres: float) -> "Geometry":
         """The same view layer by another unit. No mesh is read twice."""
         other = Geometry(self._depsgraph, metres, self.unseen)
-        other._meshes = self._meshes
+        other._meshes, other.coarse = self._meshes, self.coarse
         return other
 
     def scaled(self, matrices: Floats) -> Floats:

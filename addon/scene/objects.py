@@ -11,6 +11,7 @@ from ...core.geometry.polygons import filled_loops
 from ...core.geometry.routes import Route
 from ...core.scene.floors.scattered import without_scatter
 from ...core.scene.floors.walkable import check_finite
+from ...core.scene.items.clumps import SPREAD
 from ...core.scene.marks import resolve_marks
 from ...core.scene.objects import Mark, Marks, Role, SceneObject
 from ..blender.arrays import read, read_bounds, read_matrices, read_mesh
@@ -20,6 +21,7 @@ from ..blender.links import has_links, object_links
 from ..blender.maps import is_painted
 from ..blender.marks import MARKS
 from ..blender.scatterers import scatterers_on
+from ..blender.subdivision import lower_level, read_at_level
 from ..blender.unseen import visible_objects
 
 COLLECTIONS: dict[str, Mark] = {"walls": "WALL", "doors": "DOOR", "windows": "WINDOW", "obstacles": "OBSTACLE"}
@@ -39,7 +41,7 @@ class BlenderObjects:
         geometry: Geometry,
         hidden_since: Collection[bpy.types.Object],
     ) -> None:
-        self._geometry, self._hidden_since = geometry, hidden_since
+        self._scene, self._geometry, self._hidden_since = scene, geometry, hidden_since
         self.by_original: dict[bpy.types.Object, SceneObject] = {}
         self._routes: dict[bpy.types.Object, Route] = {}
         self._grounds: dict[bpy.types.Object, Mesh] = {}
@@ -51,7 +53,14 @@ class BlenderObjects:
         resolve_marks(self.by_original.values())
 
     def meshes(self, obj: SceneObject) -> tuple[MeshInstance, ...]:
-        return self._geometry.meshes(obj.original, obj.matrix)
+        """What is too small to be a floor or to hold clumps need not be read at its full subdivision."""
+        original, coarse = obj.original, self._geometry.coarse
+        level = lower_level(original)
+        if level is None or original in self._geometry.unseen or np.hypot(*obj.size[:2]) > SPREAD:
+            return self._geometry.meshes(original, obj.matrix)
+        if original not in coarse:
+            coarse[original] = read_at_level(self._scene, original, level)
+        return (MeshInstance(coarse[original], obj.matrix),) if len(coarse[original].vertices) else ()
 
     def floor_meshes(self, obj: SceneObject) -> tuple[MeshInstance, ...]:
         """For a curve, its filled faces or else the area inside its closed splines, which a bevel only dresses."""

@@ -8,7 +8,7 @@ import shapely
 
 from ..arrays import Bools, Floats, Ints
 from .indexing import Table, mask_of
-from .plane import FEW_PAIRS, Motions, Points, as_points, as_xy, turns_along
+from .plane import Motions, Points, are_few_pairs, as_points, as_xy, turns_along
 
 SLACK = 1e-3  # metres by which boxes may overlap and still only touch; about single precision at 5 km
 SNUG, PLUMP = 0.7, 0.93  # one box stands for a shape that fills these shares of it and of its hull, like a disc
@@ -65,6 +65,16 @@ class Boxes(Table):
         local = self.local(points)
         return np.abs(local.real) + 1j * np.abs(local.imag) - self.half
 
+    def offsets_of_all(self, points: Points) -> Floats:
+        """(2, boxes, points): as `offsets`, for every point. A product of matrices is quicker than complex numbers."""
+        axes = np.concatenate([self.axis, 1j * self.axis])
+        lines = np.array([axes.real, axes.imag, -(np.concatenate([self.centre, self.centre]) * axes.conj()).real])
+        beyond: Floats = lines.T @ np.array([points.real, points.imag, np.ones(len(points))])
+        beyond = beyond.reshape(2, len(self), len(points))
+        np.abs(beyond, out=beyond)
+        beyond -= np.array([self.half.real, self.half.imag])[..., None]
+        return beyond
+
     def envelopes(self, margin: float) -> Any:
         """Polygons along the world's axes that hold the boxes, for spatial trees."""
         x, y, width, height = self.centre.real, self.centre.imag, self.reach(1) + margin, self.reach(1j) + margin
@@ -74,30 +84,36 @@ class Boxes(Table):
 def clearances(a: Boxes, b: Boxes) -> Floats:
     """How far each of `b` lies beyond a side of its `a`; negative is how far it reaches in."""
     back = a.axis.conj()
-    local, turn = (b.centre - a.centre) * back, b.axis * back
-    cos, sin, width, depth = np.abs(turn.real), np.abs(turn.imag), b.half.real, b.half.imag
-    return np.maximum(
-        np.abs(local.real) - a.half.real - width * cos - depth * sin,
-        np.abs(local.imag) - a.half.imag - width * sin - depth * cos,
-    )
+    turn = b.axis * back
+    return _beyond((b.centre - a.centre) * back, a.half, b.half, np.abs(turn.real), np.abs(turn.imag))
 
 
 def gaps(a: Boxes, b: Boxes) -> Floats:
     """The gap in plan between each of `a` and its `b`, by separating axes; negative where they overlap."""
-    return np.maximum(clearances(a, b), clearances(b, a))
+    offset, back = b.centre - a.centre, a.axis.conj()
+    turn = b.axis * back
+    cos, sin = np.abs(turn.real), np.abs(turn.imag)
+    return np.maximum(
+        _beyond(offset * back, a.half, b.half, cos, sin), _beyond(offset * b.axis.conj(), b.half, a.half, cos, sin)
+    )
+
+
+def _beyond(local: Points, half: Points, other: Points, cos: Floats, sin: Floats) -> Floats:
+    """How far a box of `other` half size, at a place and angle in the frame of a box of `half`, lies beyond a side."""
+    width, depth = other.real, other.imag
+    return np.maximum(
+        np.abs(local.real) - half.real - width * cos - depth * sin,
+        np.abs(local.imag) - half.imag - width * sin - depth * cos,
+    )
 
 
 def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = False) -> tuple[Ints, Ints]:
     """Indices into `a` and `b` of pairs that share a height and may lie within `reach` of each other."""
-    if len(a) * len(b) <= FEW_PAIRS or min(len(a), len(b)) < 32:
-        # A product of matrices, with a column for each of `a`, is several times quicker than complex arithmetic.
-        centres, radii = np.array([a.centre.real, a.centre.imag, np.ones(len(a))]), np.abs(a.half) + reach
-        near = np.ones((len(b), len(a)), dtype=bool)
-        for axis, half in ((b.axis, b.half.real), (1j * b.axis, b.half.imag)):
-            beyond: Floats = np.array([axis.real, axis.imag, -(b.centre * axis.conj()).real]).T @ centres
-            np.abs(beyond, out=beyond)
-            beyond -= half[:, None]
-            near &= beyond <= radii
+    if not len(a) or not len(b):
+        return np.empty(0, dtype=int), np.empty(0, dtype=int)
+    if are_few_pairs(len(a), len(b)):
+        beyond = b.offsets_of_all(a.centre)
+        near = np.maximum(*beyond, out=beyond[0]) <= np.abs(a.half) + reach
         i, j = np.divmod(np.flatnonzero(near.T), len(b))
     else:
         i, j = shapely.STRtree(b.envelopes(0.0)).query(a.envelopes(reach))
@@ -110,6 +126,8 @@ def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = Fal
 def collisions(a: Boxes, b: Boxes) -> tuple[Ints, Ints]:
     """Indices into `a` and `b` of the pairs that overlap."""
     i, j = near_pairs(a, b)
+    if not len(i):
+        return i, j
     overlap = gaps(a[i], b[j]) < -SLACK
     return i[overlap], j[overlap]
 

@@ -57,9 +57,10 @@ def expand(counts: Ints) -> tuple[Ints, Ints]:
 
 def rows_of(owners: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """Every row of the sorted column `owners` that belongs to one of `wanted`, and to which of them."""
-    first = np.searchsorted(owners, wanted)
-    which, places = expand(np.searchsorted(owners, wanted, side="right") - first)
-    return first[which] + places, which
+    ends = owners.searchsorted(wanted, "right")
+    counts = ends - owners.searchsorted(wanted)
+    which = np.arange(len(counts)).repeat(counts)
+    return np.arange(len(which)) + (ends - counts.cumsum())[which], which
 
 
 def members_of(labels: Ints) -> list[Ints]:

@@ -60,6 +60,13 @@ def bounds_of(instances: Iterable[MeshInstance]) -> tuple[Floats, Floats]:
     return corners.min(0), corners.max(0)
 
 
+def triangle_bounds(mesh: Mesh) -> tuple[Floats, Floats]:
+    """The (3, m) least and greatest coordinates of each triangle."""
+    columns = np.ascontiguousarray(mesh.vertices.T)
+    a, b, c = (columns.take(corner, axis=1) for corner in mesh.triangles.T)
+    return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+
+
 def compact(indices: Ints, count: int) -> tuple[Ints, Ints]:
     """Which of `count` elements some indices use, in order, and the same indices into only those."""
     if indices.size < count // 16:  # sorting a few is quicker than passing over all

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
 from .indexing import Table, stable_order
+from .transforms import QUARTER, wrapped
 
 Points = NDArray[np.complexfloating[Any, Any]]  # x + iy; a product with a unit number is a turn
 
@@ -37,19 +38,38 @@ def least_twist(turns: Points) -> Points:
     return np.exp(0.25j * np.angle(turns**4))
 
 
+def twist_angles(axes: Points, others: Points) -> Floats:
+    """The unsigned angle by which each axis is off square to its other."""
+    return np.abs(wrapped(np.angle(axes * others.conj()), QUARTER))
+
+
 def sunflower(count: int) -> Points:
     """Points spread evenly over the unit disc, from the middle outwards."""
     steps = np.arange(count)
     return np.sqrt((steps + 0.5) / count) * np.exp(1j * GOLDEN_ANGLE * steps)
 
 
+def are_few_pairs(count: int, other: int) -> bool:
+    """Whether a product of matrices compares all pairs of boxes or points sooner than a tree of shapes is built."""
+    shorter = min(count, other)
+    return count * other <= FEW_PAIRS or shorter < 32 or (shorter < 256 and count * other <= 10 * FEW_PAIRS)
+
+
+def distances(points: Points, others: Points) -> Floats:
+    """(n, m) between all pairs. Several times quicker than the absolute values of complex differences."""
+    across, up = points.real[:, None] - others.real, points.imag[:, None] - others.imag
+    across *= across
+    across += up * up
+    return np.sqrt(across, out=across)
+
+
 def nearest(points: Points, queries: Points, count: int) -> tuple[Floats, Ints]:
     """The (m, k) distances and indices of the points nearest to each query, with k at most `count`."""
     count = min(count, len(points))
     if len(points) * len(queries) <= FEW_PAIRS:
-        distances = np.abs(queries[:, None] - points)
-        order = stable_order(distances)[:, :count]
-        return np.take_along_axis(distances, order, 1), order
+        apart = distances(queries, points)
+        order = np.round(apart, 6).argmin(1)[:, None] if count == 1 else stable_order(apart)[:, :count]
+        return np.take_along_axis(apart, order, 1), order
     from scipy.spatial import KDTree  # slow to import, and rooms never need it
 
     return KDTree(as_xy(points)).query(as_xy(queries), list(range(1, count + 1)))
@@ -67,7 +87,8 @@ class Motions(Table):
     def taking(cls, start: Any, end: Any, turn: Any = 1 + 0j, mirrored: Any = False) -> "Motions":
         """The motions with the given turns that take each start to its end. Arguments are broadcast."""
         shift = end - turn * np.where(mirrored, np.conj(start), start)
-        return cls(*(np.array(column).ravel() for column in np.broadcast_arrays(mirrored, turn, shift)))
+        shape = np.shape(shift)
+        return cls(np.full(shape, mirrored).ravel(), np.full(shape, turn).ravel(), np.ravel(shift))
 
     def directions(self, vectors: Any) -> Points:
         return self.turn * np.where(self.mirrored, np.conj(vectors), vectors)

@@ -8,7 +8,7 @@ import shapely
 
 from ..arrays import Floats, Ints
 from .boxes import SLACK, Boxes
-from .plane import FEW_PAIRS, Points, as_xy
+from .plane import Points, are_few_pairs, as_xy
 
 RUN_SPACING = 1.0  # between the stations of one run and the next, so that none belongs to both
 
@@ -44,12 +44,19 @@ class Segments:
 
     def nearest(self, points: Points) -> tuple[Floats, Ints]:
         """The distance from each point to the nearest segment, and its index."""
-        if len(points) * len(self) <= FEW_PAIRS or len(self) < 32:
-            squares = self._squared_distances(points[:, None], self.boxes)
-            index = np.round(squares, 9).argmin(1)
-            return np.sqrt(squares[np.arange(len(points)), index]), index
+        if are_few_pairs(len(points), len(self)):
+            squares = self._squared_distances(points)
+            index = np.round(squares, 9).argmin(0)
+            return np.sqrt(squares[index, np.arange(len(points))]), index
         index = self._tree.nearest(shapely.points(as_xy(points)))
-        return np.sqrt(self._squared_distances(points, self.boxes[index])), index
+        offsets = self.boxes[index].offsets(points)
+        return np.hypot(np.maximum(offsets.real, 0), offsets.imag), index
+
+    def distances(self, points: Points) -> Floats:
+        """From each point to the nearest segment."""
+        if are_few_pairs(len(points), len(self)):
+            return np.sqrt(self._squared_distances(points).min(0))
+        return self.nearest(points)[0]
 
     def project(self, points: Points) -> tuple[Floats, Ints, Floats]:
         """As `nearest`, and how far from that segment's start its point nearest to each lies."""
@@ -57,10 +64,12 @@ class Segments:
         along = ((points - self.starts[index]) * self.boxes.axis[index].conj()).real
         return distances, index, np.clip(along, 0, 2 * self.boxes.half.real[index])
 
-    @staticmethod
-    def _squared_distances(points: Points, segments: Boxes) -> Floats:
-        local = (points - segments.centre) * segments.axis.conj()
-        return np.maximum(np.abs(local.real) - segments.half.real, 0) ** 2 + local.imag**2
+    def _squared_distances(self, points: Points) -> Floats:
+        """(segments, points)."""
+        beyond = self.boxes.offsets_of_all(points)
+        np.maximum(beyond, 0, out=beyond)
+        beyond *= beyond
+        return beyond[0] + beyond[1]
 
     @cached_property
     def _tree(self) -> shapely.STRtree:

@@ -1,5 +1,7 @@
 """Smooth maps that move the area of one view onto that of another. Points are (n, 2), in the unit square."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..arrays import Floats
@@ -19,14 +21,7 @@ class Transport:
     """
 
     def __init__(self, source: View, target: View) -> None:
-        kernel = bell(TICKS, BLUR)
-        supply = np.array([source.mass, source.mass])
-        demand = np.array([target.mass, source.mass])
-        pull = demand
-        for _ in range(ROUNDS):
-            push = supply * (kernel @ pull @ kernel) ** -BALANCE
-            pull = demand * (kernel @ push @ kernel) ** -BALANCE
-        self._to_target, self._to_itself = pull
+        self._to_target, self._to_itself = _pull(source, target), _own_pull(source)
 
     def carry(self, points: Floats) -> Floats:
         across, up = (bell(coordinate, BLUR) for coordinate in points.clip(0, 1).T)
@@ -36,6 +31,21 @@ class Transport:
             return np.column_stack([by_x @ TICKS, by_y @ TICKS]) / by_y.sum(1, keepdims=True)
 
         return points + destination(self._to_target) - destination(self._to_itself)
+
+
+def _pull(source: View, target: View) -> Floats:
+    """The (CELLS, CELLS) scaling of the target's side."""
+    kernel, pull = bell(TICKS, BLUR), target.mass
+    for _ in range(ROUNDS):
+        push = source.mass * (kernel @ pull @ kernel) ** -BALANCE
+        pull = target.mass * (kernel @ push @ kernel) ** -BALANCE
+    return pull
+
+
+@lru_cache(maxsize=8)
+def _own_pull(view: View) -> Floats:
+    """One example serves many targets."""
+    return _pull(view, view)
 
 
 def slice_map(source: View, target: View, points: Floats, axis: int) -> Floats:

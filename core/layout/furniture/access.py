@@ -55,6 +55,11 @@ class Access:
         paths = Paths(space.floor, space.obstacles)
         return self._unreached(space, copies, paths, self._between(paths, copies))
 
+    def hinders(self, stacks: Ints) -> bool:
+        """Whether some stacks bear on the paths at all, as rugs and most lamps do not."""
+        colliders = self.example.colliders
+        return bool(_is_in_the_way(colliders.boxes)[np.isin(colliders.stack, stacks)].any())
+
     def hindrances(self, space: TargetSpace, copies: Copies, paths: Paths) -> int:
         """How many stacks cannot be walked up to, and how many more parts of the floor are closed off than before."""
         parts = self._between(paths, copies)
@@ -93,7 +98,11 @@ def count_closed_off(parts: NDArray[Any]) -> int:
     return max(int((shapely.area(parts) > NOOK).sum()) - 1, 0)
 
 
+def _is_in_the_way(colliders: Boxes) -> Bools:
+    return (colliders.high > 0) & (colliders.low < HEADROOM)
+
+
 def _kept_off(colliders: Boxes) -> shapely.Geometry:
     """Where the middle of a path cannot run."""
-    colliders = colliders[(colliders.high > 0) & (colliders.low < HEADROOM)]
+    colliders = colliders[_is_in_the_way(colliders)]
     return shapely.geometrycollections(colliders.polygons()).buffer(PATH_WIDTH / 2, quad_segs=3)

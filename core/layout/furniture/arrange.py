@@ -1,12 +1,12 @@
 """Runs the joint search as often and as widely as a room needs, and picks the best that it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Ints
-from ...geometry.indexing import stable_order
+from ...geometry.indexing import mask_of, stable_order
 from ...steps import Progress, Steps
 from ..example.example import Example
 from ..example.groups import Group
@@ -14,6 +14,7 @@ from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .access import Access, Paths
+from .places import Places
 from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
 from .viewing import drawn_up
@@ -26,6 +27,7 @@ THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, split_above=0.8)
 LAST_RESORT = replace(THOROUGH, width=1, leaves_walls=True)
 
 FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out
+LEADING = 5  # the most important stacks, by which alignments are ranked
 RETRIES = 3
 OVERFULL = 0.7  # the share of a floor that furniture can cover and leave a door free
 ALIGNMENT_WEIGHT = 0.6  # for each stack, and each unit of the alignment's own cost
@@ -46,11 +48,14 @@ class Arrangement:
 class SearchTask:
     """Groups to place on a target, in order."""
 
-    space: TargetSpace
+    places: Places
     order: Sequence[Group]
     fixed: Copies  # furniture that stays where it is
     overrides: Copies  # preferred places that replace the map's
-    placeless: set[Group] = field(default_factory=set)  # those that a search could not place whole on the empty floor
+
+    @property
+    def space(self) -> TargetSpace:
+        return self.places.space
 
 
 class Arranger:
@@ -60,6 +65,9 @@ class Arranger:
         self.example, self.relations = example, Relations(example)
         self.access = Access(example, self.relations.stacks)
         self.order = self._with_partners_next(example.groups.arranged)
+        stacks = self.relations.stacks
+        is_leading = mask_of(len(example), stacks[stable_order(-example.importance[stacks])[:LEADING]])
+        self._leading = [rest for group in self.order if (rest := group.only(is_leading))]
 
     def arrange(
         self, space: TargetSpace, layout_maps: Sequence[LayoutMap], quick: bool, places: Copies | None = None
@@ -67,14 +75,14 @@ class Arranger:
         """Search every alignment roughly, then the most promising in full. `places` replace those of the map."""
         if not self.order and len(layout_maps) == 1:
             return Arrangement(layout_maps[0], 0.0, Copies.none(), Copies.none().stack, frozenset())
-        task = SearchTask(space, self.order, Copies.none(), places or Copies.none())
+        task = SearchTask(Places(space, self.relations), self.order, Copies.none(), places or Copies.none())
         if places:
             layout_maps = [LayoutMap(space, layout_map.alignment, "box") for layout_map in layout_maps]
         rough = {LayoutMap(space, layout_map.alignment, "box"): layout_map for layout_map in layout_maps}
         if quick:
             return (yield from self._search(task, list(rough)[:FINALISTS], PREVIEW))[0]
         if len(layout_maps) > FINALISTS:
-            ranked = yield from self._search(task, list(rough), ROUGH)
+            ranked = yield from self._search(replace(task, order=self._leading), list(rough), ROUGH)
             layout_maps = list(dict.fromkeys([*(rough[found.layout_map] for found in ranked), *layout_maps]))
         found = yield from self.solve(task, layout_maps)
         found = yield from self._with_free_standing(task, found)
@@ -86,7 +94,7 @@ class Arranger:
         latest, best_task = found[0], task
         thorough, tried = None, {}
         for attempt in range(RETRIES):
-            missing = set(latest.left_out.tolist()) - (latest.unplaceable if attempt else set())
+            missing = set(latest.left_out.tolist()) - latest.unplaceable
             if not missing or not len(found[0].left_out):
                 break
             if attempt or not self._is_overfull(task):
@@ -101,8 +109,8 @@ class Arranger:
                 break
         best = self._best_walked(task.space, found)
         if best.cost > found[0].cost + UNREACHED_COST / 2:
-            again = yield from self._search(best_task, layout_maps[: 2 * FINALISTS], WALKING)
-            if again[0].cost < best.cost and len(again[0].left_out) <= len(best.left_out):
+            again = yield from self._search(best_task, layout_maps[: 2 * FINALISTS], WALKING, best.cost)
+            if again and len(again[0].left_out) <= len(best.left_out):
                 return again[0]
         return best
 
@@ -119,8 +127,10 @@ class Arranger:
         left_out, unplaceable = np.setdiff1d(found.left_out, freed), found.unplaceable.union(freed.tolist())
         return replace(found, copies=copies, left_out=left_out, unplaceable=unplaceable)
 
-    def _search(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Steps[list[Arrangement]]:
-        return self._passed(self._prepared(task, layout_maps, effort), task, layout_maps)
+    def _search(
+        self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort, limit: float = np.inf
+    ) -> Steps[list[Arrangement]]:
+        return self._passed(self._prepared(task, layout_maps, effort), task, layout_maps, limit)
 
     def _prepared(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Search:
         """A search that serves any order of the task's groups, and finds the places of each group once."""
@@ -128,10 +138,12 @@ class Arranger:
         preferred = [layout_map.preferred_motions(relations.stacks) for layout_map in layout_maps]
         for motions in preferred:
             motions[relations.slot[task.overrides.stack]] = task.overrides.motion
-        return Search(task.space, relations, self.access, preferred, effort, task.placeless)
+        return Search(task.places, self.access, preferred, effort)
 
-    def _passed(self, search: Search, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[list[Arrangement]]:
-        """One pass of the beam, best layout first."""
+    def _passed(
+        self, search: Search, task: SearchTask, layout_maps: Sequence[LayoutMap], limit: float = np.inf
+    ) -> Steps[list[Arrangement]]:
+        """One pass of the beam: the layouts that cost less than a limit, best first."""
         relations = self.relations
         weight = ALIGNMENT_WEIGHT * (2 + relations.weights.sum())
         costs = np.array(
@@ -139,7 +151,9 @@ class Arranger:
         )
         beam = search.start(costs, task.fixed)
         for done, group in enumerate(task.order):
-            beam = search.extend(beam, group)
+            beam = search.extend(beam, group, limit)
+            if not len(beam):
+                return []
             yield Progress(f"Arranging {task.space.floor.name}", 0.5 * done / len(task.order))
         wanted = relations.slot[[stack for group in task.order for stack in group.members]]
         return [

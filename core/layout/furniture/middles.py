@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...geometry.plane import Points, as_points, nearest
+from ...geometry.plane import Points, as_points, distances
 from ..example.example import Example
 from ..example.neighbours import IN_LINE_PLAY
 from ..example.wall_contact import BESIDE
@@ -34,7 +34,7 @@ class Middles:
     def costs(self, space: TargetSpace, copies: Copies) -> Floats:
         costs, feet = np.zeros(len(copies)), self.example.contact.foot
         for centred, points, find_middles in (
-            (self._of_window, feet, lambda: window_middles(space)),
+            (self._of_window, feet, lambda: space.outline.edges.at(space.window_stations)),
             (self._of_wall, feet, lambda: _wall_middles(space.outline)),
             (self._of_floor, self.example.centres, lambda: floor_middles(space.outline)),
         ):
@@ -43,11 +43,6 @@ class Middles:
                 apart = _apart(copies.motion[rows].points(points[copies.stack[rows]]), find_middles())
                 costs[rows] = OFF_MIDDLE_COST * np.minimum(apart / PLAINLY_OFF, 1) * np.isfinite(apart)
         return costs
-
-
-def window_middles(space: TargetSpace) -> Points:
-    """On the outline."""
-    return space.outline.edges.at(space.outline.edges.stations(space.windows.centre))
 
 
 def floor_middles(outline: OutlineTrack) -> Points:
@@ -62,4 +57,4 @@ def _wall_middles(outline: OutlineTrack) -> Points:
 
 def _apart(points: Points, middles: Points) -> Floats:
     """From each point to the nearest middle; infinite if there is none."""
-    return nearest(middles, points, 1)[0][:, 0] if len(middles) else np.full(len(points), np.inf)
+    return distances(middles, points).min(0, initial=np.inf)

@@ -1,17 +1,20 @@
 """What the example's furniture has to do with each other, and the cost of changing that."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...geometry.boxes import SLACK, Boxes, clearances, collisions, gaps, near_pairs
 from ...geometry.indexing import rows_of, totals
-from ...geometry.plane import Points, least_twist
+from ...geometry.plane import Motions, Points, distances, twist_angles
 from ...geometry.transforms import QUARTER
 from ..example.example import Example
 from ..example.links import DRAWN_UP, Links
 from ..example.neighbours import are_in_line, facing_pairs, least_of_each
 from ..example.wall_contact import PARALLEL
 from ..target.copies import Copies
+from ..target.space import TargetSpace
 from .buffers import find_buffers
 from .middles import Middles
 
@@ -29,6 +32,28 @@ TWISTED_WEIGHT = 2.5  # for each radian by which a loose stack turns askew to it
 RUG_WEIGHT = 2.5  # for each metre by which a rug slides under something
 LINE_WEIGHT = 1.0  # for each stack of a group that leaves the line of a like group
 FACING_WEIGHT, VIEW_WEIGHT = 2.0, 1.5
+
+WEIGHED = 100  # of a layout's free places for a group, the most promising
+
+
+class Offer(NamedTuple):
+    """The places that some stacks may take as one."""
+
+    stacks: Ints
+    motions: Motions
+    costs: Floats  # (layouts, places): of each layout with the stacks at each place, but for how they meet the others
+    by_partners: int  # so many of the first places are there for the sake of links, and are always weighed in full
+
+
+class Posed(NamedTuple):
+    """Copies as they meet each other."""
+
+    slots: Ints
+    boxes: Boxes
+    fronts: Points
+    colliders: Boxes
+    buffers: Boxes  # one a collider
+    owners: Ints  # the copy of each collider
 
 
 class Relations:
@@ -49,7 +74,7 @@ class Relations:
         self.square = example.outline.twists(boxes).real > PARALLEL  # to the nearest wall
         self.distances = np.abs(boxes.centre[:, None] - boxes.centre)
         self.gaps = gaps(boxes[:, None], boxes[None, :])
-        self.twists = np.abs(np.angle(least_twist(boxes.axis[:, None] * boxes.axis.conj())))
+        self.twists = twist_angles(boxes.axis[:, None], boxes.axis)
         self.bearings = _bearings(boxes.centre[:, None], -example.backs[stacks, None], boxes.centre)
 
         # Which pairs have to do with each other.
@@ -70,45 +95,65 @@ class Relations:
         rows, which = rows_of(self.example.colliders.stack, copies.stack)
         return self.buffers[rows].moved(copies.motion[which]), which
 
-    def overlaps(self, new: Copies, old: Copies) -> Bools:
-        """(n, m): whether each new copy collides with each old one, other than as in the example."""
-        new_colliders, new_owners = self.example.colliders.at(new.stack, new.motion)
-        old_colliders, old_owners = self.example.colliders.at(old.stack, old.motion)
-        i, j = collisions(new_colliders, old_colliders)
-        overlaps = np.zeros((len(new), len(old)), dtype=bool)
-        overlaps[new_owners[i], old_owners[j]] = True
-        return overlaps & ~self._as_one(new, old)
+    def costs_among(self, offer: Offer, old: Copies, present: Floats, space: TargetSpace) -> Floats:
+        """(layouts, places): an offer's costs plus those of standing among the `old` copies `present` in each layout.
 
-    def pair_costs(self, new: Copies, old: Copies, wanted: Bools, width: float, scale: float) -> Floats:
-        """(n, m): the cost of each new copy standing with each old one. It is complete only where it is `wanted`."""
-        wanted = wanted & ~self._as_one(new, old)
-        costs = self._distance_costs(new, old, width, scale) + self._cramped_costs(new, old, wanted)
-        a, b = np.nonzero(wanted & (self.related | self.rug_pairs)[:, self.slot[old.stack]][self.slot[new.stack]])
-        costs[a, b] += self._link_costs(new, old, a, b)
-        return costs
+        Most places in a full room collide, and distances rule out most others, so only the rest is weighed in full.
+        """
+        stacks, motions, own, by_partners = offer
+        new, by_place = Copies.each(stacks, motions), (len(motions), len(stacks), len(old))
+        here, there = self._posed(new), self._posed(old)
+        apart = ~self._as_one(self.example.centres[stacks[0]], motions, old.motion)
+        i, j = collisions(here.colliders, there.colliders)
+        collides = np.zeros(apart.shape)
+        collides[here.owners[i] // len(stacks), there.owners[j]] = 1
+        unlike = self._distance_costs(stacks, here, there, space).sum(1)
+        costs = np.where(present @ (collides * apart).T > 0, np.inf, own + present @ unlike.T)
+        if (others := costs[:, by_partners:]).shape[1] > WEIGHED:
+            rounded = np.round(others, 6)
+            others[rounded > np.partition(rounded, WEIGHED)[:, WEIGHED, None]] = np.inf
+        wanted = np.repeat((np.isfinite(costs).T @ present > 0) & apart, len(stacks), axis=0)
+        pairs = self._cramped_costs(here, there, wanted)
+        linked = (self.related | self.rug_pairs)[self.slot[stacks, None], self.slot[old.stack]]
+        if linked.any():
+            a, b = np.divmod(np.flatnonzero(wanted.reshape(by_place) & linked), len(old))
+            pairs[a, b] += self._link_costs(here, there, a, b)
+        return costs + present @ pairs.reshape(by_place).sum(1).T
 
-    def _distance_costs(self, new: Copies, old: Copies, width: float, scale: float) -> Floats:
-        """(n, m): for distances that differ from the example's, on a floor of some width and scale."""
-        centres, i, j = self.example.centres, self.slot[new.stack], self.slot[old.stack]
-        here, there = new.motion.points(centres[new.stack]), old.motion.points(centres[old.stack])
-        wanted = self.distances + (scale - 1) * np.maximum(self.distances - NEAR_RANGE, 0)
-        weights = LIKENESS_WEIGHT / self.weights.sum() / width**2 * self.weights[:, None] * self.weights
-        return weights[:, j][i] * (np.abs(here[:, None] - there) - wanted[:, j][i]) ** 2
+    def _posed(self, copies: Copies) -> Posed:
+        example = self.example
+        rows, owners = rows_of(example.colliders.stack, copies.stack)
+        motions = copies.motion[owners]
+        return Posed(
+            self.slot[copies.stack],
+            example.layout_boxes[copies.stack].moved(copies.motion),
+            copies.motion.directions(-example.backs[copies.stack]),
+            example.colliders.boxes[rows].moved(motions),
+            self.buffers[rows].moved(motions),
+            owners,
+        )
 
-    def _link_costs(self, new: Copies, old: Copies, a: Ints, b: Ints) -> Floats:
+    def _distance_costs(self, stacks: Ints, here: Posed, there: Posed, space: TargetSpace) -> Floats:
+        """(places, stacks, old): for distances that differ from the example's."""
+        i, j = self.slot[stacks, None], there.slots
+        before = self.distances[i, j]
+        wanted = before + (space.scale - 1) * np.maximum(before - NEAR_RANGE, 0)
+        weights = LIKENESS_WEIGHT / self.weights.sum() / space.width**2 * self.weights[i] * self.weights[j]
+        return weights * (distances(here.boxes.centre, there.boxes.centre).reshape(-1, *wanted.shape) - wanted) ** 2
+
+    def _link_costs(self, new: Posed, old: Posed, a: Ints, b: Ints) -> Floats:
         """For pairs of rows of related copies: the cost of not standing to each other as in the example."""
-        boxes, i, j = self.example.layout_boxes, self.slot[new.stack][a], self.slot[old.stack][b]
-        here, there = boxes[new.stack].moved(new.motion)[a], boxes[old.stack].moved(old.motion)[b]
+        here, there, i, j = new.boxes[a], old.boxes[b], new.slots[a], old.slots[b]
         costs = self._gap_costs(i, j, gaps(here, there))
-        rows = np.flatnonzero(self.is_loose[i, j])
-        twists = np.abs(np.angle(least_twist(here.axis[rows] * there.axis[rows].conj())))
-        costs[rows] += TWISTED_WEIGHT * np.abs(twists - self.twists[i[rows], j[rows]])
-        rows = np.flatnonzero(self.bearing_weights[i, j])
-        costs[rows] += self._bearing_costs(new[a[rows]], j[rows], here.centre[rows], there.centre[rows])
-        rows = np.flatnonzero(self.bearing_weights[j, i])
-        costs[rows] += self._bearing_costs(old[b[rows]], i[rows], there.centre[rows], here.centre[rows])
-        rows = np.flatnonzero(self.line_weights[i, j])
-        costs[rows] += self.line_weights[i[rows], j[rows]] * ~are_in_line(here[rows], there[rows])
+        if len(rows := np.flatnonzero(self.is_loose[i, j])):
+            twists = twist_angles(here.axis[rows], there.axis[rows])
+            costs[rows] += TWISTED_WEIGHT * np.abs(twists - self.twists[i[rows], j[rows]])
+        if len(rows := np.flatnonzero(self.bearing_weights[i, j])):
+            costs[rows] += self._bearing_costs(new, a[rows], j[rows], there.centre[rows])
+        if len(rows := np.flatnonzero(self.bearing_weights[j, i])):
+            costs[rows] += self._bearing_costs(old, b[rows], i[rows], here.centre[rows])
+        if len(rows := np.flatnonzero(self.line_weights[i, j])):
+            costs[rows] += self.line_weights[i[rows], j[rows]] * ~are_in_line(here[rows], there[rows])
         return costs
 
     def _gap_costs(self, i: Ints, j: Ints, gap: Floats) -> Floats:
@@ -121,35 +166,29 @@ class Relations:
         link_costs = self.strengths[i, j] * (REARRANGED_SHARE + parted + drift)
         return link_costs + RUG_WEIGHT * self.rug_pairs[i, j] * slid_under
 
-    def _bearing_costs(self, viewers: Copies, viewed: Ints, here: Points, there: Points) -> Floats:
-        """For copies that no longer look at the `viewed` slots as they did. The points are the centres of both."""
-        pair = self.slot[viewers.stack], viewed
-        bearings = _bearings(here, viewers.motion.directions(-self.example.backs[viewers.stack]), there)
+    def _bearing_costs(self, viewers: Posed, rows: Ints, viewed: Ints, there: Points) -> Floats:
+        """For some rows that no longer look as they did at the `viewed` slots, whose centres are `there`."""
+        pair = viewers.slots[rows], viewed
+        bearings = _bearings(viewers.boxes.centre[rows], viewers.fronts[rows], there)
         return self.bearing_weights[pair] * np.minimum(np.abs(bearings - self.bearings[pair]) / STILL_FACING / 1.5, 1)
 
-    def _cramped_costs(self, new: Copies, old: Copies, wanted: Bools) -> Floats:
+    @staticmethod
+    def _cramped_costs(new: Posed, old: Posed, wanted: Bools) -> Floats:
         """(n, m): for the buffers that the wanted pairs of copies take from each other."""
-        new_buffers, new_owners = self.buffers_at(new)
-        old_buffers, old_owners = self.buffers_at(old)
-        i, j = near_pairs(new_buffers, old_buffers)
-        pairs = new_owners[i] * len(old) + old_owners[j]
+        kept = np.flatnonzero(wanted.any(1)[new.owners])
+        i, j = near_pairs(new.buffers[kept], old.buffers)
+        pairs = new.owners[kept[i]] * wanted.shape[1] + old.owners[j]
         rows = np.flatnonzero(wanted.ravel()[pairs])
-        i, j = i[rows], j[rows]
-        new_colliders = self.example.colliders.at(new.stack, new.motion)[0][i]
-        old_colliders = self.example.colliders.at(old.stack, old.motion)[0][j]
-        spare = np.minimum(clearances(new_buffers[i], old_colliders), clearances(old_buffers[j], new_colliders))
-        return CRAMPED_WEIGHT * totals(pairs[rows], np.maximum(-spare, 0), wanted.size).reshape(wanted.shape)
+        i, j = kept[i[rows]], j[rows]
+        spare = np.minimum(clearances(new.buffers[i], old.colliders[j]), clearances(old.buffers[j], new.colliders[i]))
+        return totals(pairs[rows], CRAMPED_WEIGHT * np.maximum(-spare, 0), wanted.size).reshape(wanted.shape)
 
-    def _as_one(self, new: Copies, old: Copies) -> Bools:
-        """(n, m): whether two copies stand to each other just as in the example, which makes any overlap its own."""
-        stacks, of_new = np.unique(new.stack, return_inverse=True)
-        here = new.motion.points(self.example.centres[new.stack])
-        there = old.motion.points(self.example.centres[stacks, None])  # where each old motion would take each stack
-        as_one = np.abs(here.real[:, None] - there.real[of_new]) < SLACK
+    @staticmethod
+    def _as_one(centre: complex, new: Motions, old: Motions) -> Bools:
+        """(n, m): whether two motions move a stack alike, so that what stands under both is as in the example."""
+        as_one = distances(new.points(centre), old.points(centre)) < SLACK
         a, b = np.divmod(np.flatnonzero(as_one), len(old))
-        own, other = new.motion[a], old.motion[b]
-        alike = (own.mirrored == other.mirrored) & (np.abs(own.turn - other.turn) < SLACK)
-        as_one[a, b] = alike & (np.abs(here[a] - there[of_new[a], b]) < SLACK)
+        as_one[a, b] = (new.mirrored[a] == old.mirrored[b]) & (np.abs(new.turn[a] - old.turn[b]) < SLACK)
         return as_one
 
 

@@ -14,8 +14,10 @@ from ...scene.floor import Floor
 
 SHARP = np.radians(25)  # a smaller bend is part of a curved wall, as in a circle of 16 sides
 FACET = 0.003  # metres of play for a back on a curve that is made of flat faces
+STRAIGHT = 1e-9  # metres of sag that are only rounding
 OPEN_REACH = 0.02  # how closely the open sides follow the outline
 WIDEST_COLUMN = 1.5  # metres from corner to corner
+ALONG_BACK = np.linspace(-0.5, 0.5, 7)[:, None]  # shares of its width at which a back is held against the wall
 MOST_CELLS = 400_000  # in the bounding box of a lattice, which a thin winding floor hardly fills
 
 
@@ -83,12 +85,14 @@ class OutlineTrack:
         """Where the middle of a straight back of some width rests, its outward normal, and its gap to a hollow wall."""
         edges, run = self.edges, self.edges.run_of(stations)
         first, last = edges.first[run], edges.last[run]
-        stations = np.clip(stations, first, last)
+        stations = stations.clip(first, last)
         arcs = widths = np.maximum(widths, SLACK)
         for _ in range(2):  # a curved wall is longer than the back that spans it, by about 3 (sag / width)**2
-            behind = edges.at(np.clip(stations + np.linspace(-0.5, 0.5, 7)[:, None] * arcs, first, last))
+            behind = edges.at((stations + ALONG_BACK * arcs).clip(first, last))
             outward, middle = -1j * turns_along(behind[-1] - behind[0]), behind[len(behind) // 2]
             sags = ((middle - behind) * outward.conj()).real.max(0)
+            if not (sags > STRAIGHT).any():
+                break
             arcs = widths * (1 + 4 * (sags / widths) ** 2)
         sags = sags + np.minimum(sags, FACET)
         return middle - outward * sags, outward, sags

@@ -22,5 +22,11 @@ class Copies(Table):
         return cls(stacks, np.zeros_like(stacks), motions)
 
     @classmethod
+    def each(cls, stacks: Ints, motions: Motions) -> "Copies":
+        """Every stack under the first motion, then under the next, and so on."""
+        rows, columns = np.divmod(np.arange(len(motions) * len(stacks)), len(stacks))
+        return cls.first(stacks[columns], motions[rows])
+
+    @classmethod
     def none(cls) -> "Copies":
         return cls.first(np.empty(0, dtype=int), Motions.taking(np.empty(0, dtype=complex), 0))

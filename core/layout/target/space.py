@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.boxes import Boxes, collides
+from ...geometry.boxes import Boxes, collides, collisions
 from ...geometry.indexing import mask_of, rows_of, totals
 from ...geometry.plane import Motions, Points, as_xy
 from ...mapping.pads import Pads
@@ -39,6 +39,8 @@ class TargetSpace:
             window_clearances(self.floor),
             panes(self.floor),
         )
+        self._at_openings = Boxes.joined([self.doors, self.windows, self.panes])
+        self.window_stations = self.outline.edges.stations(self.windows.centre)  # of their middles
         self.obstacles = obstacle_colliders(target.obstacles, target.floor.surface)
         self.width = float(np.sqrt(self.floor.polygon.area))
         self.scale = float(np.sqrt(self.floor.polygon.area / example.floor.polygon.area))
@@ -87,9 +89,16 @@ class TargetSpace:
 
     def has_room(self, stacks: Ints, motions: Motions) -> Bools:
         """Whether each moved stack is on the floor, on ground that suits it, in its zone and in nothing's way."""
-        fits = np.ones(len(stacks), dtype=bool)
-        for test in (self._is_inside, self._is_unblocked, self.suits_ground, self._is_in_zone):
-            fits[fits] = test(stacks[fits], motions[fits])
+        colliders = self.example.colliders
+        rows, which = rows_of(colliders.stack, stacks)
+        moves = motions[which]
+        refused = self._is_outside(colliders.clear_of_walls[rows].moved(moves))
+        refused |= self._is_blocked(colliders.boxes[rows].moved(moves), stacks[which])
+        fits = ~mask_of(len(stacks), which[refused])
+        if not self.floor.surface.is_level:
+            fits[fits] = self.suits_ground(stacks[fits], motions[fits])
+        if self.zones is not None:
+            fits[fits] = self._is_in_zone(stacks[fits], motions[fits])
         return fits
 
     def suits_ground(self, stacks: Ints, motions: Motions) -> Bools:
@@ -108,15 +117,17 @@ class TargetSpace:
 
     def wall_costs(self, stacks: Ints, motions: Motions, sags: Floats) -> Floats:
         rows, which = rows_of(self.example.probes.stack, stacks)
+        if not len(rows):
+            return np.zeros(len(stacks))
         probes = self.example.probes[rows]
         points = motions[which].points(probes.point)
-        gaps = self.outline.edges.nearest(points)[0]
+        gaps = self.outline.edges.distances(points)
         if not len(self.outline.wall_edges):  # with no wall at all, furniture still keeps to the edge
             gaps[probes.firm & self.example.stacks.hanging[probes.stack]] = np.inf
         elif self.outline.wall_edges is not self.outline.edges:
-            gaps[probes.firm] = self.outline.wall_edges.nearest(points[probes.firm])[0]
-        sunk = np.flatnonzero((probes.gap < 0) & np.isfinite(gaps))
-        gaps[sunk[~self.outline.contains(points[sunk])]] = 0  # what was sunk into a wall must at least touch one
+            gaps[probes.firm] = self.outline.wall_edges.distances(points[probes.firm])
+        if len(sunk := np.flatnonzero((probes.gap < 0) & np.isfinite(gaps))):
+            gaps[sunk[~self.outline.contains(points[sunk])]] = 0  # what was sunk into a wall must at least touch one
         growth = np.where(
             probes.gap <= AGAINST, np.maximum(gaps - np.maximum(probes.gap, 0), 0), np.abs(gaps - probes.gap)
         )
@@ -130,21 +141,17 @@ class TargetSpace:
         near = np.abs(motions.points(centre) - other.motion.points(centre)) < ELSEWHERE * self.width
         return (stacks == other.stack) & near & (np.abs(motions.directions(back) - other.motion.directions(back)) < 1)
 
-    def _is_inside(self, stacks: Ints, motions: Motions) -> Bools:
-        rows, which = rows_of(self.example.colliders.stack, stacks)
-        boxes = self.example.colliders.clear_of_walls[rows].moved(motions[which])
+    def _is_outside(self, boxes: Boxes) -> Bools:
         outside = collides(boxes, self.outline.edges.boxes)
         outside[~outside] = ~self.outline.contains(boxes.centre[~outside])
-        return ~mask_of(len(stacks), which[outside])
+        return outside
 
-    def _is_unblocked(self, stacks: Ints, motions: Motions) -> Bools:
-        colliders, which = self.example.colliders.at(stacks, motions)
-        blocked = collides(colliders, Boxes.joined([self.doors, self.obstacles]))
-        if len(self.windows):
-            covering = collides(colliders, self.windows)
-            covering |= self.example.stacks.hanging[stacks[which]] & collides(colliders, self.panes)
-            blocked |= covering & ~self.example.may_cover_window[stacks[which]]
-        return ~mask_of(len(stacks), which[blocked])
+    def _is_blocked(self, colliders: Boxes, stacks: Ints) -> Bools:
+        """Which colliders, each of a stack, meet an obstacle or what an opening needs kept free."""
+        i, j = collisions(colliders, self._at_openings)
+        is_door, is_window = j < len(self.doors), j < len(self.doors) + len(self.windows)
+        covers = (is_window | self.example.stacks.hanging[stacks[i]]) & ~self.example.may_cover_window[stacks[i]]
+        return mask_of(len(colliders), i[is_door | covers]) | collides(colliders, self.obstacles)
 
     def _is_in_zone(self, stacks: Ints, motions: Motions) -> Bools:
         """Only a group's leader is held to its zone, so that paint never parts a group."""

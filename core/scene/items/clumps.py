@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...geometry.graphs import connected
 from ...geometry.indexing import members_of, renumbered
-from ...geometry.mesh import Mesh, MeshInstance, coincident, compact, components_of, merged
+from ...geometry.mesh import Mesh, MeshInstance, coincident, compact, components_of, merged, triangle_bounds
 from ...geometry.surface import Surface
 from ...geometry.transforms import transformed
 from ..dimensions import CROWN, FINISH_HEIGHT, TRUNK
@@ -123,10 +123,9 @@ def find_clumps(mesh: Mesh, surface: Surface) -> Ints | None:
 
 def components_with_bounds(mesh: Mesh) -> tuple[Ints, Floats, Floats]:
     """The component of each triangle, and (n, 3) lows and highs around the components."""
-    a, b, c = (mesh.vertices[corner] for corner in mesh.triangles.T)
-    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    low, high = triangle_bounds(mesh)
     components = renumbered(components_of(coincident(mesh.vertices)[mesh.triangles], len(mesh.vertices)))
-    return components, *_bounds_by_label(components, low, high)
+    return components, *_bounds_by_label(components, low.T, high.T)
 
 
 def _has_long_clump(clumps: Ints, low: Floats, high: Floats) -> bool:

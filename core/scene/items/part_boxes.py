@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.mesh import MeshInstance, merged
+from ...geometry.mesh import Mesh, MeshInstance, merged, triangle_bounds
 from ...geometry.plane import as_xy
 from ...geometry.transforms import QUARTER, transformed, wrapped
 from ..dimensions import PART_TOUCH
@@ -28,7 +28,7 @@ class PartBoxes:
     def __init__(self, shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]]) -> None:
         self._meshes, self._boxes = meshes, boxes_of(shapes)
         self._box = cache(self._boxes.__getitem__)
-        self._corners: dict[int, Floats] = {}
+        self._triangles: dict[int, tuple[Mesh, Floats, Floats]] = {}
         self.angles = np.array([shape.angle for shape in shapes])
         self.sizes, self.centres = 2 * as_xy(self._boxes.half), as_xy(self._boxes.centre)
         self.bottoms, self.tops = self._boxes.low, self._boxes.high
@@ -115,11 +115,14 @@ class PartBoxes:
 
     def _heights_in(self, part: int, box: int) -> Floats:
         """(n, 3) heights of the corners of a part's triangles that come near another's box."""
-        if part not in self._corners:
+        if part not in self._triangles:
             mesh = merged(self._meshes[part])
-            self._corners[part] = mesh.vertices[mesh.triangles.T]
-        corners = self._corners[part]
-        heights = corners[..., 2]
-        level = (heights.min(0) < self.tops[box] + PART_TOUCH) & (heights.max(0) > self.bottoms[box] - PART_TOUCH)
-        own, reach = self._local(corners[:, level], box), self.sizes[box] / 2 + PART_TOUCH
-        return heights[:, level][:, ((own.min(0) < reach) & (own.max(0) > -reach)).all(1)].T
+            self._triangles[part] = mesh, *triangle_bounds(mesh)
+        mesh, (x0, y0, z0), (x1, y1, z1) = self._triangles[part]
+        reach = self.sizes[box] / 2 + PART_TOUCH
+        (x, y), (width, depth) = self.centres[box], self._box(box).reach(np.array([1, 1j])) + 2 * PART_TOUCH
+        near = (z0 < self.tops[box] + PART_TOUCH) & (z1 > self.bottoms[box] - PART_TOUCH)
+        near &= (x0 < x + width) & (x1 > x - width) & (y0 < y + depth) & (y1 > y - depth)
+        corners = mesh.vertices[mesh.triangles[near].T]
+        own = self._local(corners, box)
+        return corners[:, ((own.min(0) < reach) & (own.max(0) > -reach)).all(1), 2].T
