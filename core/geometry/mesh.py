@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -109,8 +109,13 @@ def surface_points(mesh: Mesh, count: int) -> Floats:
     areas = length(normals_of(corners))
     if not areas.sum() > 0:
         return np.empty((0, 3))
-    weights = np.random.default_rng(0).dirichlet([1, 1, 1], count)
-    return np.einsum("nk,nkd->nd", weights, corners[spread_evenly(areas, count)])
+    return np.einsum("nk,nkd->nd", triangle_samples(count), corners[spread_evenly(areas, count)])
+
+
+@lru_cache(maxsize=8)
+def triangle_samples(count: int) -> Floats:
+    """(count, 3) weights of points that are spread over a triangle, always the same."""
+    return np.random.default_rng(0).dirichlet([1, 1, 1], count)
 
 
 def plan_areas(mesh: Mesh) -> tuple[Floats, Floats]:

@@ -3,9 +3,13 @@
 import numpy as np
 import shapely
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from .mesh import Mesh
 from .transforms import rotation
+from .vectors import left_of
+
+MANY_POINTS = 1000
+COMPASS = rotation(np.arange(8) * np.pi / 4)[:, :, 0]
 
 
 def grown(shape: shapely.Geometry, distance: float) -> shapely.Geometry:
@@ -43,7 +47,19 @@ def square_envelope(area: shapely.Geometry) -> shapely.Polygon:
 
 def hull_of(points: Floats) -> shapely.Geometry:
     """The convex hull of (n, 2) points. A line through them is far quicker to make than a point for each."""
+    if len(points) > MANY_POINTS:
+        points = points[~_is_well_within(points)]
     return shapely.convex_hull(shapely.linestrings(np.concatenate([points, points[:1]])))
+
+
+def _is_well_within(points: Floats) -> Bools:
+    """Which of (n, 2) points lie strictly inside the polygon of the outermost few (Akl and Toussaint)."""
+    own = np.ascontiguousarray((points - points[0]).T)
+    ring = own[:, (COMPASS @ own).argmax(1)].T
+    steps = np.roll(ring, -1, axis=0) - ring
+    ring, inward = ring[steps.any(1)], left_of(steps[steps.any(1)])
+    margins = (inward * ring).sum(1) + 1e-9 * np.abs(ring).max(initial=0) ** 2
+    return (inward @ own > margins[:, None]).all(0) & (len(ring) > 2)
 
 
 def widest_circle(polygon: shapely.Geometry, tolerance: float) -> tuple[Floats, float]:

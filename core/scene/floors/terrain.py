@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ...geometry.mesh import merged
+from ...arrays import Floats
+from ...geometry.mesh import Mesh, merged, plan_areas, triangle_bounds
 from ...geometry.polygons import points_over
 from ...geometry.surface import Surface, UnevenSurface
 from ..dimensions import LOT_GAP, TERRAIN_GAP
@@ -15,6 +16,7 @@ from ..objects import SceneObject, object_bounds
 from .walkable import Walkable, walkable_top
 
 OVERHEAD = 1.5  # m; a mesh that begins higher over a floor is a roof
+LEAST_COVER = 0.25  # of a floor's area, for the faces under it; planks with the widest joints have more
 
 
 class Terrain(NamedTuple):
@@ -33,7 +35,9 @@ def terrain_under(
     for obj in index.around(low + slack, high - slack):
         is_larger = obj.span > 1.05 * (high - low).prod()
         is_low = obj.low[2] < level + OVERHEAD or obj is known or owner.is_line
-        walkable = index.once(_top_of, obj) if obj is not owner and not obj.mark and is_larger and is_low else None
+        if obj is owner or obj.mark or not is_larger or not is_low or not _may_lie_under(obj, floor.polygon, index):
+            continue
+        walkable = index.once(_top_of, obj)
         if walkable is None or (walkable.surface.is_level and walkable.surface.level >= level + TERRAIN_GAP):
             continue
         terrain = Terrain(obj, walkable.surface)
@@ -66,6 +70,25 @@ def count_standing(floor: Floor, owner: SceneObject, terrain: Terrain, index: Sc
     return int(on_floor.sum()), int(on_terrain.sum())
 
 
+def _may_lie_under(obj: SceneObject, polygon: shapely.Polygon, index: SceneIndex) -> bool:
+    """Whether enough faces come near a polygon to carry it. It spares a ring of trees the slow search for its top."""
+    (x0, y0, _), (x1, y1, _), areas = index.once(_faces_from_above, obj)
+    left, near, right, far = polygon.bounds
+    return bool(areas[(x0 < right) & (x1 > left) & (y0 < far) & (y1 > near)].sum() > LEAST_COVER * polygon.area)
+
+
+def _faces_from_above(obj: SceneObject) -> tuple[Floats, Floats, Floats]:
+    """The (3, m) bounds and the (m,) areas of its triangles."""
+    mesh = _mesh_of(obj)
+    return *triangle_bounds(mesh), np.abs(plan_areas(mesh)[0])
+
+
 def _top_of(obj: SceneObject) -> Walkable | None:
+    mesh = _mesh_of(obj)
+    return walkable_top(mesh) if len(mesh.triangles) else None
+
+
+def _mesh_of(obj: SceneObject) -> Mesh:
+    """In the world; empty if it cannot be a terrain."""
     mesh = merged(obj.floor_meshes if obj.type == "MESH" else ())
-    return walkable_top(mesh) if mesh.is_finite and len(mesh.triangles) else None
+    return mesh if mesh.is_finite else merged(())

@@ -3,14 +3,14 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from ...arrays import Floats
-from ...geometry.mesh import Mesh, MeshInstance, merged, plan_areas
+from ...geometry.mesh import Mesh, MeshInstance, merged, plan_areas, triangle_samples
 from ...geometry.polygons import grown, hull_of
 from ...geometry.shadows import shadow_of
 from ...geometry.transforms import QUARTER, rotation, transformed
@@ -74,7 +74,9 @@ class MeshProfile:
         """(n, 2) ring around the lowest part, or None if that is about as wide as the whole."""
         vertices, level = self.mesh.vertices, self.bottom + BASE_SHARE * (self.top - self.bottom)
         low = vertices[:, 2] <= level
-        starts, ends = self.mesh.triangles.ravel(), np.roll(self.mesh.triangles, 1, 1).ravel()
+        lows = low.take(self.mesh.triangles.T).sum(0, dtype=np.uint8)
+        cut = self.mesh.triangles[(lows > 0) & (lows < 3)]
+        starts, ends = cut.ravel(), cut[:, [2, 0, 1]].ravel()
         crossing = low[starts] != low[ends]
         a, b = vertices[starts[crossing]], vertices[ends[crossing]]
         cuts = a + (b - a) * ((level - a[:, 2]) / (b[:, 2] - a[:, 2]))[:, None]
@@ -97,12 +99,11 @@ class MeshProfile:
         if not len(areas) or not areas[-1] or not size.all():
             return self.convex
         chosen = np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1])
-        weights = np.random.default_rng(0).dirichlet([1, 1, 1], SAMPLES)
-        corners = self.mesh.vertices[self.mesh.triangles[chosen], :2]
+        corners, weights = self.mesh.triangles.take(chosen, axis=0).T, triangle_samples(SAMPLES).T
         vertices = self.mesh.vertices[:: 1 + len(self.mesh.vertices) // (10 * SAMPLES), :2]
-        points = np.concatenate([np.einsum("nk,nkd->nd", weights, corners), vertices])
+        points = np.hstack([[(axis.take(corners) * weights).sum(0) for axis in self.mesh.vertices.T[:2]], vertices.T])
         covered = np.zeros((CELLS, CELLS + 2), np.int8)
-        column, row = ((points - low) / size * CELLS).clip(0, CELLS - 1).astype(int).T
+        column, row = ((points - low[:, None]) / size[:, None] * CELLS).clip(0, CELLS - 1).astype(int)
         covered[column, row + 1] = 1
         if covered.sum() / CELLS**2 * size.prod() > SOLID_SHARE * self.hull.area:
             return self.convex
@@ -197,6 +198,7 @@ def _own_meshes(rigid: RigidMeshes) -> list[MeshInstance]:
     return [MeshInstance(mesh, inverse @ matrix) for mesh, matrix in rigid.meshes]
 
 
+@cache
 def _upright_frame(up_axis: int) -> Floats:
     """(4, 4) turn from a frame with Z up to one whose up is axis |up_axis| (1 to 3), with that sign."""
     up = np.sign(up_axis) * np.eye(3)[abs(up_axis) - 1]

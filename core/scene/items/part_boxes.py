@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.mesh import Mesh, MeshInstance, merged, triangle_bounds
+from ...geometry.mesh import MeshInstance, merged
 from ...geometry.plane import as_xy
 from ...geometry.transforms import QUARTER, transformed, wrapped
 from ..dimensions import PART_TOUCH
@@ -28,7 +28,7 @@ class PartBoxes:
     def __init__(self, shapes: Sequence[ItemShape], meshes: Sequence[Sequence[MeshInstance]]) -> None:
         self._meshes, self._boxes = meshes, boxes_of(shapes)
         self._box = cache(self._boxes.__getitem__)
-        self._triangles: dict[int, tuple[Mesh, Floats, Floats]] = {}
+        self._corners: dict[int, tuple[Floats, Floats, Floats]] = {}  # (3, 3, m) by axis, and each triangle's heights
         self.angles = np.array([shape.angle for shape in shapes])
         self.sizes, self.centres = 2 * as_xy(self._boxes.half), as_xy(self._boxes.centre)
         self.bottoms, self.tops = self._boxes.low, self._boxes.high
@@ -99,30 +99,30 @@ class PartBoxes:
     def polygons(self) -> shapely.Geometry:
         return self._boxes.polygons()
 
-    def _local(self, points: Floats, box: int) -> Floats:
-        """(..., 3) points of the world as (..., 2) in the frame of a box."""
-        return as_xy(self._box(box).local(points[..., 0] + 1j * points[..., 1]))
+    def _local(self, x: Floats, y: Floats, box: int) -> tuple[Floats, Floats]:
+        """Coordinates of the world in the frame of a box."""
+        axis, (x0, y0) = self._boxes.axis[box], self.centres[box]
+        x, y = x - x0, y - y0
+        return x * axis.real + y * axis.imag, y * axis.real - x * axis.imag
 
     def _has_vertex_in(self, part: int, box: int) -> bool:
         """A quick look at some vertices of a dense mesh, which spares most of them the test of every triangle."""
         mesh, matrix = self._meshes[part][0]
         if len(mesh.triangles) < FEW_TRIANGLES:
             return False
-        points = transformed(matrix, mesh.vertices[:: 1 + len(mesh.vertices) // (5 * FEW_TRIANGLES)])
-        own = np.column_stack([self._local(points, box), points[:, 2] - self.bottoms[box]])
-        low, high = [*-self.sizes[box] / 2, 0], [*self.sizes[box] / 2, self.heights[box]]
-        return bool(((own + PART_TOUCH > low) & (own - PART_TOUCH < high)).all(1).any())
+        x, y, z = transformed(matrix, mesh.vertices[:: 1 + len(mesh.vertices) // (5 * FEW_TRIANGLES)]).T
+        (x, y), (width, depth) = self._local(x, y, box), self.sizes[box] / 2 + PART_TOUCH
+        is_level = (z > self.bottoms[box] - PART_TOUCH) & (z < self.tops[box] + PART_TOUCH)
+        return bool((is_level & (np.abs(x) < width) & (np.abs(y) < depth)).any())
 
     def _heights_in(self, part: int, box: int) -> Floats:
         """(n, 3) heights of the corners of a part's triangles that come near another's box."""
-        if part not in self._triangles:
+        if part not in self._corners:
             mesh = merged(self._meshes[part])
-            self._triangles[part] = mesh, *triangle_bounds(mesh)
-        mesh, (x0, y0, z0), (x1, y1, z1) = self._triangles[part]
-        reach = self.sizes[box] / 2 + PART_TOUCH
-        (x, y), (width, depth) = self.centres[box], self._box(box).reach(np.array([1, 1j])) + 2 * PART_TOUCH
-        near = (z0 < self.tops[box] + PART_TOUCH) & (z1 > self.bottoms[box] - PART_TOUCH)
-        near &= (x0 < x + width) & (x1 > x - width) & (y0 < y + depth) & (y1 > y - depth)
-        corners = mesh.vertices[mesh.triangles[near].T]
-        own = self._local(corners, box)
-        return corners[:, ((own.min(0) < reach) & (own.max(0) > -reach)).all(1), 2].T
+            corners = np.ascontiguousarray(mesh.vertices.T).take(mesh.triangles.T, axis=1)
+            self._corners[part] = corners, corners[2].min(0), corners[2].max(0)
+        corners, bottoms, tops = self._corners[part]
+        level = np.flatnonzero((bottoms < self.tops[box] + PART_TOUCH) & (tops > self.bottoms[box] - PART_TOUCH))
+        x, y, z = corners.take(level, axis=2)
+        (x, y), (width, depth) = self._local(x, y, box), self.sizes[box] / 2 + PART_TOUCH
+        return z[:, (x.min(0) < width) & (x.max(0) > -width) & (y.min(0) < depth) & (y.max(0) > -depth)].T

@@ -35,11 +35,11 @@ class Depths(NamedTuple):
     @property
     def front(self) -> float:
         """How far it reaches in, but for a handle or a shelf."""
-        return float(np.quantile(self.depths, 0.88))
+        return self._depth_at(0.88)
 
     @property
     def back(self) -> float:
-        return float(np.quantile(self.depths, 0.05))
+        return self._depth_at(0.05)
 
     @property
     def outside(self) -> float:
@@ -50,6 +50,11 @@ class Depths(NamedTuple):
     def run(self) -> float:
         """The length of outline that it lies along."""
         return STRETCH * len(np.unique(np.floor(self.stations[self.depths > -REACH] / STRETCH)))
+
+    def _depth_at(self, share: float) -> float:
+        """The quantile, for which NumPy's own function takes ten times as long."""
+        count = len(self.depths)
+        return float(np.interp(share * (count - 1), np.arange(count), np.sort(self.depths)))
 
 
 class WallFace(NamedTuple):
@@ -70,9 +75,7 @@ class OutlineGauge:
 
     def depths_at(self, points: Floats) -> Floats:
         """Of (n, 2) points."""
-        return self._track.nearest(as_points(points))[0] * np.where(
-            shapely.contains_xy(self._polygon, *points.T), 1, -1
-        )
+        return self._track.distances(as_points(points)) * np.where(shapely.contains_xy(self._polygon, *points.T), 1, -1)
 
     def depths_of(self, obj: SceneObject) -> Depths:
         points = self._index.once(_points_on, obj) - [0, 0, self.level]
