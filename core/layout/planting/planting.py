@@ -81,6 +81,11 @@ class Planting:
         fill = self.example.fill
         spacing = self._spacing.on_target(space.avoided, 1.0 if fill else min(space.scale, 1.0))
         spaced, crowded = yield from settle(space, GroupedCopies.singly(preferred), rounds, spacing)
+        if fill and space.zones is not None and space.scale >= 1:  # a larger floor lacks nothing of the example's
+            firsts, extras = crowded[crowded.ordinal == 0], crowded[crowded.ordinal > 0]
+            wider = space.sharing_zones().with_copies(spaced)
+            moved, firsts = yield from settle(wider, GroupedCopies.singly(firsts), rounds, spacing, [spaced])
+            return Copies.joined([spaced, moved]), Copies.joined([firsts, extras])
         if fill or not spacing:
             return spaced, crowded
         closer, crowded = yield from settle(space.with_copies(spaced), GroupedCopies.singly(crowded), rounds)

@@ -1,6 +1,6 @@
 """Places any number of copies at once: each at its preferred place, or at the nearest free one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -42,9 +42,13 @@ class GroupedCopies(Table):
 
 
 def settle(
-    space: TargetSpace, preferred: GroupedCopies, rounds: int = ROUNDS, spacing: Spacing | None = None
+    space: TargetSpace,
+    preferred: GroupedCopies,
+    rounds: int = ROUNDS,
+    spacing: Spacing | None = None,
+    earlier: Sequence[Copies] = (),
 ) -> Steps[tuple[Copies, Copies]]:
-    """The copies that found a place, and those that did not. With a `spacing`, each place keeps that."""
+    """The copies that found a place, and those that did not. They keep any `spacing`, from `earlier` ones too."""
     leader_rows = np.unique(preferred.group, return_index=True)[1]
     leaders = preferred.copies[leader_rows]
     pending = np.flatnonzero(_within_area(space, preferred.copies)[leader_rows])
@@ -52,7 +56,7 @@ def settle(
     for round_ in range(rounds):
         if not len(pending):
             break
-        is_crowded = partial(spacing.is_crowded, standing=Copies.joined(placed)) if spacing else None
+        is_crowded = partial(spacing.is_crowded, standing=Copies.joined([*earlier, *placed])) if spacing else None
         moved = _first_fits(space, preferred, leaders, pending, round_, is_crowded)
         kept = moved[_keeps_place(_clashes(space, moved, spacing), len(leaders))[moved.group]]
         placed.append(kept.copies)

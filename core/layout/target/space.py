@@ -44,6 +44,7 @@ class TargetSpace:
         self.scale = float(np.sqrt(self.floor.polygon.area / example.floor.polygon.area))
         self.heading = np.exp(1j * self.floor.outline.heading)  # search patterns turn with the floor
         self._excluded = Copies.none()
+        self._shares_zones = False
         self._lattices: dict[float, Points] = {}
 
     def round_hardscape(self, pads: Pads, avoided: Sequence[shapely.Geometry]) -> "TargetSpace":
@@ -65,6 +66,12 @@ class TargetSpace:
         """The same space, but some stacks may not stand as these copies do, so that another layout is found."""
         space = copy(self)
         space._excluded = Copies.joined([self._excluded, copies])
+        return space
+
+    def sharing_zones(self) -> "TargetSpace":
+        """The same space, but a stack may stand in any zone in which one of its family stood."""
+        space = copy(self)
+        space._shares_zones = True
         return space
 
     def lattice(self, step: float) -> Points:
@@ -154,7 +161,11 @@ class TargetSpace:
             return fits
         points, zones = (each[stacks[rows]] for each in self._zone_samples)
         found = self.zones.on_target(as_xy(motions[rows, None].points(points).ravel())).reshape(len(rows), -1)
-        fits[rows] = ((found == zones[:, :1]) | (zones != zones[:, :1])).all(1)
+        if self._shares_zones:
+            families = self.example.roles.families
+            fits[rows] = np.isin(families[stacks[rows]] + 1j * found[:, 0], families + 1j * self._zone_samples[1][:, 0])
+        else:
+            fits[rows] = ((found == zones[:, :1]) | (zones != zones[:, :1])).all(1)
         return fits
 
     @cached_property

@@ -127,6 +127,12 @@ def test_it_is_one_undo_step_and_a_failure_changes_nothing(monkeypatch):
     assert census() == before and len(named("Corner Lot").data.vertices) == 6
 
 
+def test_with_fill_a_larger_lot_gets_every_tree_although_its_meadow_is_narrower():
+    example, lot = add_street()
+    (result,) = likewise.transfer(example, lot, fill=True)
+    assert not result.left_out
+
+
 def test_an_example_needs_only_items_or_only_paint():
     floor, items = add_bedroom()
     (result,) = likewise.transfer(floor, add_floor("Empty", at=(20, 0, 0)))
