@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,8 @@ import numpy as np
 from mathutils import Euler, Vector
 from PIL import Image
 
+from likewise.addon.example.modelling import Coating, new_material
+
 from .render_log import quiet_render
 
 FLOOR_VIEW = Euler((math.radians(37), 0, 0))
@@ -18,6 +21,7 @@ ITEM_VIEW = Euler((math.radians(72), 0, math.radians(195)))
 LENS = 42.0  # short enough to see the inside of both side walls
 CUT_HEIGHT = 0.12  # of walls that would hide the room
 REACH = 0.3  # how far outside a floor its walls and doors stand
+BARE_GREYS = 0xC4C4C4, 0xA4A4A4, 0xD2D2D2, 0xB2B2B2  # so that bare floors stand out from the paper and each other
 BLOCK_CORNERS = 8  # the example's walls are blocks, each starting with an inner and an outer corner
 
 
@@ -41,6 +45,11 @@ def cut_away(walls: bpy.types.Object, eye: Vector) -> None:
         if (end - inner).xy.orthogonal().dot((eye - outer).xy) < 0:
             for vertex in vertices[first : first + BLOCK_CORNERS]:
                 vertex.co.z = min(vertex.co.z, CUT_HEIGHT)
+
+
+def shade(floor: bpy.types.Object, grey: int) -> None:
+    floor.data = floor.data.copy()
+    floor.data.materials.append(new_material(Coating("Bare", grey))[0])
 
 
 @contextmanager
@@ -85,11 +94,14 @@ def photograph(objects: list[bpy.types.Object], view: Euler, size: tuple[int, in
     )
     with studio(samples) as scene, TemporaryDirectory() as folder:
         aim(scene.camera, view, points, size[0] / size[1])
+        greys = cycle(BARE_GREYS)
         for obj in objects:
             double = obj.copy()
             scene.collection.objects.link(double)
             if obj.name.endswith("Walls"):
                 cut_away(double, scene.camera.location)
+            elif obj.type == "MESH" and not obj.material_slots:
+                shade(double, next(greys))
         scene.render.resolution_x, scene.render.resolution_y = size
         scene.render.filepath = str(Path(folder, "render.png"))
         with quiet_render():
