@@ -68,6 +68,7 @@ def encode_layout(record: LayoutRecord, ids: ObjectIds) -> dict[str, Any]:
             "objects": [objects.row(obj) for obj in record.neighbours],
             "middles": np.ravel([each.middle for each in record.neighbours.values()]).tolist(),
             "late": [int(each.is_late) for each in record.neighbours.values()],
+            "first": [int(each.came_first) for each in record.neighbours.values()],
         }
     return stored | {"objects": ids.to_store(objects.values)}
 
@@ -83,8 +84,12 @@ def decode_layout(number: str, stored: Any, ids: ObjectIds) -> LayoutRecord:
     record.entries = _decode_entries(stored["entries"], objects)
     record.props = [objects[row] for row in stored["props"] if objects[row]]
     if found := stored.get("neighbours"):
-        columns = zip(found["objects"], np.reshape(found["middles"], (-1, 3)), found["late"], strict=True)
-        record.neighbours = {objects[row]: Neighbour(at, bool(late)) for row, at, late in columns if objects[row]}
+        middles, firsts = np.reshape(found["middles"], (-1, 3)), found.get("first", [0] * len(found["late"]))
+        record.neighbours = {
+            objects[row]: Neighbour(middle, bool(late), bool(first))
+            for row, middle, late, first in zip(found["objects"], middles, found["late"], firsts, strict=True)
+            if objects[row]
+        }
     return record
 
 

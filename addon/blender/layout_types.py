@@ -100,6 +100,7 @@ class Neighbour(NamedTuple):
 
     middle: Floats  # (3,) of its bounds
     is_late: bool  # it came after the layout, which was therefore not planned around it
+    came_first: bool  # it was there before the first run
 
 
 @dataclass(eq=False)
@@ -125,6 +126,10 @@ class LayoutRecord:
 
     def made(self) -> list[bpy.types.Object]:
         return [entry.copy for entry in self.entries if entry.copy]
+
+    def came_first(self) -> set[bpy.types.Object]:
+        """The neighbours that the target had before this layout."""
+        return {obj for obj, each in (self.neighbours or {}).items() if each.came_first}
 
 
 class ChosenItems(NamedTuple):

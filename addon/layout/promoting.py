@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import bpy
 import numpy as np
@@ -70,19 +71,27 @@ def use_room_steps(context: bpy.types.Context, layout: LayoutRecord, *, same_sha
         which = "of the same shape " if same_shape else ""
         raise LikewiseError(f"No other room {which}takes after '{example.name}', so there is none to send '{name}' to.")
 
-    built_in = _in_most_of(room.contents.items, list(alike.values()))
-    added = [obj for item in room.contents.items if item not in built_in for obj in item.originals]
-    items = [*own.made(), *added] if reading.chosen else None
+    common, first = _in_most_of(room.contents.items, list(alike.values())), own.came_first()
+    built_in = [item for item in room.contents.items if item in common or item.root.original in first]
+    sent = [*own.made(), *(obj for item in room.contents.items if item not in built_in for obj in item.originals)]
     moved = [_taking_after(record, own, room) for record in alike]
     kept = [record for record in reader.earlier.records if record is not own and record not in alike]
     pairs_after = _fixed_pairs_after(read_fixed_pairs(scene), example, room, [*alike.values()], [*targets.values()])
     with marked([obj for item in built_in for obj in item.originals if not obj.library], "STAY"):
-        readings = read_examples(context, room.ref, layout.terrain, items, records=[*kept, *moved])
+        read = partial(read_examples, context, room.ref, layout.terrain, records=[*kept, *moved])
+        readings = [] if reading.chosen else read()
+        if not readings or not _all_travel(own, readings[0].example):
+            readings = read(sent)
         results = yield from rerun_steps(readings, moved)
     write_fixed_pairs(scene, pairs_after)
     forget(scene, [own])
     list_layouts(scene)
     return results
+
+
+def _all_travel(record: LayoutRecord, example: Room) -> bool:
+    """A copy may pass for architecture in its new room, or lie mostly outside it, as a shelf in a wall does."""
+    return {obj for item in example.layout for obj in item.originals}.issuperset(record.made())
 
 
 def _fixed_pairs_after(

@@ -40,6 +40,7 @@ class Surroundings:
     def __init__(self, originals: Originals, room: Room, record: LayoutRecord, edits: Edits, *, afresh: bool) -> None:
         self._originals, self._room, self._record, self._edits = originals, room, record, edits
         self._reader, self._has_moved = originals.reader, not same(record.floor_motion, UNMOVED)
+        self._is_first_run = record.neighbours is None and not record.entries
         self.props: dict[bpy.types.Object, EarlierCopy] = {}  # with a copy that each belongs with
         self.shared: set[bpy.types.Object] = set()  # meshes that hold other things besides a prop
         self._holders: list[EarlierCopy] = []
@@ -70,8 +71,11 @@ class Surroundings:
         index, polygon = self._reader.index, self._room.floor.polygon
         near = [*index.near(polygon, REACH), *index.hidden_near(polygon, REACH)]
         made, late = set(self._record.made()), {obj.original for obj in self._late}
+        first = {obj.original for obj in near} if self._is_first_run else self._record.came_first()
         return {
-            obj.original: Neighbour((obj.low + obj.high) / 2 / self._reader.metres, obj.original in late)
+            obj.original: Neighbour(
+                (obj.low + obj.high) / 2 / self._reader.metres, obj.original in late, obj.original in first
+            )
             for obj in near
             if obj.original not in made and obj.original not in self.props
         }

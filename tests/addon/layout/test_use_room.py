@@ -66,6 +66,26 @@ def test_what_every_room_has_of_its_own_is_not_sent():
     assert not copies_of(stoves[0])
 
 
+def test_what_stood_in_the_room_before_its_layout_is_not_sent_but_what_was_added_is():
+    example, _ = add_bedroom()
+    floors = [add_floor("Room", RECTANGLE, (x, 0, 0)) for x in (10, 20)]
+    stove = add_box("Stove", (13.2, 2.2, 0), (0.4, 0.4, 0.9))
+    likewise.transfer_layout(example, floors)
+    plant = add_box("Plant", (12.4, 0.9, 0), (0.3, 0.3, 1))
+    likewise.revise_layout(floors[0], "RESET")  # which plans round both
+    likewise.use_room(floors[0])
+    assert not copies_of(stove) and len(copies_of(plant)) == 1
+
+
+def test_a_copy_that_lies_mostly_outside_the_room_is_still_sent(hotel):
+    _, items, floors, placed = hotel
+    wardrobe = placed[0][items["Wardrobe"]]
+    wardrobe.location.x = 10 - 0.3 * wardrobe.dimensions.xy.length
+    bpy.context.view_layer.update()
+    for result in likewise.use_room(floors[0]):
+        assert wardrobe in dict([*result.placed, *result.left_out])
+
+
 def test_in_a_building_only_the_rooms_of_its_kind_change():
     plans, floors, furniture = add_flats(3, seed=None)
     likewise.transfer_layout(floors[0], floors[0])
