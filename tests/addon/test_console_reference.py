@@ -5,11 +5,11 @@ from pathlib import Path
 
 import likewise
 
-DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (Path(__file__).parents[2] / "docs" / "manual" / "console.md").read_text(encoding="utf-8")
 
 
 def test_the_examples_run():
-    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "console.md").read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     assert len(blocks) >= 5
     names = {"likewise": likewise}
     for block in blocks:
@@ -17,7 +17,6 @@ def test_the_examples_run():
 
 
 def test_every_public_name_exists_and_is_documented():
-    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
     for name in likewise.__all__:
         assert callable(getattr(likewise, name))
-        assert name in manual
+        assert name in PAGE

@@ -17,7 +17,7 @@ FORMATS = (".3f", ".4f", ".3f", ".2e")  # of table.MEASURES
 
 
 def print_table(tasks: list[MappingTask], splits: list[Fold]) -> None:
-    """As Markdown, for docs/point-mapping.md."""
+    """As Markdown, for docs/figures.md."""
     scores = table.cross_validate(tasks, splits, progress=lambda text: print(text, file=sys.stderr))
     print("\n| Method |", " | ".join(table.MEASURES), "|\n|---" + "|---" * len(table.MEASURES) + "|")
     for name, row in scores.items():
