@@ -15,8 +15,8 @@ from ...core.geometry.surface import Surface
 from ...core.maps.floor_faces import FloorFaces
 from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
-from ...core.maps.soft import SoftTransfer
-from ...core.maps.transfer import PaintedExample, Transfer
+from ...core.maps.steered_paint import CarriedMaps
+from ...core.maps.transfer import PaintedExample
 from ...core.maps.under_buildings import built_on, paint_under_buildings
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
@@ -39,7 +39,7 @@ from .writing import Repaint, commit_all
 BATCH = 100_000  # points read between two looks at Esc
 MOST_VALUES = 400_000_000  # written in one run: 1.6 GB
 
-TransferTo = Callable[[Room], Transfer | SoftTransfer]
+TransferTo = Callable[[Room], CarriedMaps]
 
 
 class NothingToCarryError(LikewiseError):

@@ -16,8 +16,8 @@ from .objects import painted_objects
 
 # The others import them late, so that an unpainted room does not wait for SciPy's optimiser.
 if TYPE_CHECKING:
-    from ...core.maps.soft import SoftTransfer
-    from ...core.maps.transfer import PaintedExample, Transfer
+    from ...core.maps.steered_paint import CarriedMaps, SteeredPaint
+    from ...core.maps.transfer import PaintedExample
 
 
 class Steering(NamedTuple):
@@ -46,7 +46,7 @@ class Transfers:
 
         self._painted, self._numbers = painted, numbers
         self.has_zones = bool(region_channels(painted.paint, numbers))
-        self._fits: dict[Room, tuple[Steering, Transfer]] = {}
+        self._fits: dict[Room, tuple[Steering, SteeredPaint]] = {}
 
     @classmethod
     def for_zones(cls, example: Room) -> "Transfers | None":
@@ -66,26 +66,23 @@ class Transfers:
         transfers = cls(PaintedExample(read.paint), numbers)
         return transfers if transfers.has_zones else None
 
-    def to(self, room: Room, steering: Steering, *, is_soft: bool = False) -> "Transfer | SoftTransfer":
-        if is_soft:
-            from ...core.maps.soft import SoftTransfer
+    def to(self, room: Room, steering: Steering, *, is_soft: bool = False) -> "CarriedMaps":
+        from ...core.maps.steered_paint import CarriedMaps
 
-            return SoftTransfer(self._painted.paint, room.floor, steering.alignment)
-        fit = self._fit(room, steering)
-        return fit if steering.edited_pads is None else fit.with_pads(steering.edited_pads)
+        return CarriedMaps(self._fit(room, steering), steering.edited_pads, is_soft)
 
     def zones(self, room: Room, steering: Steering) -> Zones:
-        from ...core.maps.transfer import PaintedZones
+        from ...core.maps.steered_paint import CarriedZones
 
-        return PaintedZones(self._fit(room, steering), self._numbers)
+        return CarriedZones(self._fit(room, steering), frozenset(self._numbers))
 
     def forget(self, room: Room) -> None:
         """Once a target is planned, so that memory does not grow with their number."""
         self._fits.pop(room, None)
 
-    def _fit(self, room: Room, steering: Steering) -> "Transfer":
-        from ...core.maps.transfer import Transfer
+    def _fit(self, room: Room, steering: Steering) -> "SteeredPaint":
+        from ...core.maps.steered_paint import SteeredPaint
 
         if room not in self._fits or self._fits[room][0] != steering:
-            self._fits[room] = steering, Transfer(self._painted, room.floor, steering.alignment, steering.pads)
+            self._fits[room] = steering, SteeredPaint.on(self._painted, room.floor, steering.alignment, steering.pads)
         return self._fits[room][1]

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from ...core.maps.soft import SoftTransfer
-from ...core.maps.transfer import Transfer
+from ...core.maps.steered_paint import CarriedMaps
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps, finish
 from ..blender.journal import Journal
@@ -30,7 +29,7 @@ class Painting:
         self._is_planned = True
         return self.run.plan(list(self.steerings), self._transfer_to)
 
-    def _transfer_to(self, room: Room) -> Transfer | SoftTransfer:
+    def _transfer_to(self, room: Room) -> CarriedMaps:
         return self.transfers.to(room, self.steerings[room], is_soft=self._options.mode == "SOFT")
 
     def commit(self, journal: Journal) -> None:

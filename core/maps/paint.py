@@ -1,12 +1,14 @@
 """All the maps of a floor, ready to be read at any point."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
+from ..digest import digest
 from ..geometry.locator import Locator
 from ..geometry.transforms import rotation
 from ..scene.floor import Floor
@@ -17,19 +19,26 @@ from .map_values import MapValues
 INSET = 1e-5  # how far inside the outline, in chart units, a point from outside is read
 
 
+@dataclass(frozen=True, eq=False)
 class Paint:
-    """Maps on a flat mesh of (n, 2) world vertices and (m, 3) triangles, of which `floor` is all or a part."""
+    """Maps on a flat mesh, of which `floor` is all or a part."""
 
-    def __init__(self, floor: Floor, vertices: Floats, triangles: Ints, maps: Sequence[MapValues]) -> None:
-        self.floor, self.maps = floor, maps
-        self.chart = Chart(floor.outline, rotation(floor.outline.heading))
-        self._vertices, self._triangles = vertices, triangles
-        self._locator = Locator(vertices, triangles)
-        samplers = dict.fromkeys(values.sampler for values in maps)
-        self.channel_sets = [
-            ChannelSet(sampler, {number: values for number, values in enumerate(maps) if values.sampler is sampler})
-            for sampler in samplers
-        ]
+    floor: Floor
+    vertices: Floats  # (n, 2) in the world
+    triangles: Ints  # (m, 3)
+    maps: Sequence[MapValues]
+
+    @cached_property
+    def chart(self) -> Chart:
+        return Chart(self.floor.outline, rotation(self.floor.outline.heading))
+
+    @cached_property
+    def channel_sets(self) -> list[ChannelSet]:
+        """One for the maps of each sampler that differs."""
+        alike: dict[bytes, dict[int, MapValues]] = {}
+        for number, values in enumerate(self.maps):
+            alike.setdefault(digest(values.sampler), {})[number] = values
+        return [ChannelSet(next(iter(maps.values())).sampler, maps) for maps in alike.values()]
 
     @cached_property
     def channels(self) -> list[tuple[ChannelSet, Channel]]:
@@ -57,6 +66,10 @@ class Paint:
         return [channel_labels(channel, readings[channel_set]) for channel_set, channel in self.channels]
 
     @cached_property
+    def _locator(self) -> Locator:
+        return Locator(self.vertices, self.triangles)
+
+    @cached_property
     def _centres(self) -> cKDTree:
-        centres = np.add.reduce([self._vertices[corner] for corner in self._triangles.T]) / 3
+        centres = np.add.reduce([self.vertices[corner] for corner in self.triangles.T]) / 3
         return cKDTree(centres, balanced_tree=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -32,11 +33,11 @@ NEWTON_STEPS = 2
 NUDGE = 1e-4  # for derivatives, in chart units
 
 
+@dataclass(frozen=True, eq=False)
 class PaintedExample:
     """What is learned from the paint once, for all targets. Every map counts, so all are carried alike."""
 
-    def __init__(self, paint: Paint) -> None:
-        self.paint = paint
+    paint: Paint
 
     @cached_property
     def region_raster(self) -> RegionRaster:

@@ -11,7 +11,10 @@ from ...scene.item import ItemShape
 
 
 class Zones(Protocol):
-    """The example's painted regions and where they arrive on one target, so that layouts agree with maps."""
+    """The example's painted regions and where they arrive on one target, so that layouts agree with maps.
+
+    A frozen dataclass, since plans are remembered by the digest of their targets.
+    """
 
     def forward(self, points: Floats) -> Floats:
         """(n, 2) places on the target to which the paint under (n, 2) example points is carried."""

@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 import shapely
@@ -13,6 +15,7 @@ INDEX = {item.name: index for index, item in enumerate(FURNITURE)}
 GARDEN, GARDEN_ITEMS = garden()
 
 
+@dataclass(frozen=True)
 class Pond:
     """Zone 1 is a pond, which arrives on the target larger than `forward` would have it."""
 
