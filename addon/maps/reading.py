@@ -65,7 +65,7 @@ class ExamplePaint:
                 else:
                     values, spots = maps.read(paint_map)
                 # One material on the floor is a finish, whatever its sides are made of.
-                if paint_map.kind != "MATERIALS" or len(self._used_materials(values.values[floor_faces.faces])) > 1:
+                if paint_map.kind != "MATERIALS" or len(self._used_materials(values.values[:, 0], floor_faces)) > 1:
                     self.maps.append(paint_map)
                     self.spots.append(spots)
                     found.append(values)
@@ -78,8 +78,11 @@ class ExamplePaint:
             self.main_material = self.materials[maps.main_slot()]
             self.is_smooth = bool(read(meshes[0].mesh.polygons, "use_smooth", 1, bool).mean() > 0.5)
 
-    def _used_materials(self, numbers: Values) -> set[bpy.types.Material | None]:
-        return {self.materials[number] for number in np.unique(numbers)}
+    def _used_materials(self, slots: Values, floor_faces: FloorFaces) -> set[bpy.types.Material | None]:
+        """From the (faces,) slots of the whole sheet."""
+        faces = floor_faces.faces
+        used = (slot for slot in np.unique(slots[faces]) if floor_faces.covers_some(faces[slots[faces] == slot]))
+        return {self.materials[slot] for slot in used}
 
 
 def _materials(obj: bpy.types.Object) -> list[bpy.types.Material | None]:

@@ -53,10 +53,13 @@ class MapsResult(TransferResult):
 
 
 class MapsRun:
-    """First `plan`, which changes nothing, and then `commit`. Both need Object Mode."""
+    """First `plan`, which changes nothing, and then `commit`. Both need Object Mode.
 
-    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions) -> None:
-        self._reader, self._example, self._options = reader, example, options
+    Unless the artist has asked for paint alone, a floor `keeps_material` where the example has its main one.
+    """
+
+    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions, *, keeps_material: bool) -> None:
+        self._reader, self._example, self._options, self._keeps_material = reader, example, options, keeps_material
         obj = painted_objects(example)[0]
         images = list(dict.fromkeys([*listed_images(obj), *options.images]))
         unpainted = NothingToCarryError(
@@ -117,6 +120,8 @@ class MapsRun:
         if not rooms:
             return repaint
         repaint.look = self._look
+        if self._keeps_material:
+            repaint.keep_own_material()
         is_baked = self._options.output == "IMAGE"
         fades = {} if is_baked else self._fades(repaint, rooms)
         numbers = [number for number in self.numbers if fades or maps[number] != RELIEF]

@@ -66,6 +66,13 @@ class Slots:
                 slots[slot] = names.index(name)
         return slots
 
+    def let_stand_for(self, material: bpy.types.Material | None, faces: Values) -> None:
+        """If these slots are all one, which holds a material of the artist's, that stays in place of `material`."""
+        slots, held = np.unique(faces), self._held
+        is_first = not self._record.materials and len(slots) == 1 and slots[0] < len(held)
+        if is_first and held[slots[0]] not in (None, self._record.material, *self._offered):
+            self._record.materials[0], self._slot_of[0] = material, int(slots[0])
+
     def for_offered(self, wanted: Ints) -> Ints:
         """The slot here for each of the example's, of which only the `wanted` are right. Adds those that it lacks."""
         slots = np.zeros(len(self._offered), np.int32)

@@ -65,6 +65,10 @@ class Repaint:
         is_shared = not all(room.owns_its_paint for room in self.faces_of)
         return namesakes[0] if is_shared and namesakes and wanted not in namesakes else wanted
 
+    def keep_own_material(self) -> None:
+        """Of materials by face, the example's main one then arrives only if the floor has none."""
+        self._painter.yielding = self._example_paint.main_material
+
     def find_hand_paint(self, destinations: list[Map]) -> None:
         """Call it before `refine`, which blurs the difference between the artist's paint and Likewise's."""
         self._painter.find_hand_paint(self.sheet, self.faces_of, [each for each in destinations if each != RELIEF])

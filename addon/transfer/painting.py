@@ -19,7 +19,7 @@ class Painting:
 
     def __init__(self, reader: SceneReader, example: Room, options: MapsOptions, *, with_layout: bool) -> None:
         self._reader, self._example, self._options, self._with_layout = reader, example, options, with_layout
-        self.run = MapsRun(reader, example, options)
+        self.run = MapsRun(reader, example, options, keeps_material=with_layout)
         self.transfers = Transfers(self.run.painted, self.run.numbers)
         self.steerings: Mapping[Room, Steering] = {}
         self._is_planned = False

@@ -12,6 +12,7 @@ from ..scene.floor import Floor
 from .sheet import Domain, Sheet
 
 SINGLE_COVER = 1.1  # faces that cover a floor more often than this include an underside or a ceiling
+SLIVER = 0.01  # of the floor's width, by which a face beside it may reach in
 MOST_OF = 0.9
 HAIR = 1e-5  # of a floor's width: a vertex this near to its outline is on it
 
@@ -37,6 +38,15 @@ class FloorFaces:
             far = shapely.distance(reach, shapely.points(self.sheet.points("FACE", faces[near])))
             faces = np.delete(faces, np.flatnonzero(near)[far > 2 * self.sheet.widths(faces[near])])
         return faces[self._on_surface(faces)]
+
+    def covers_some(self, faces: Ints) -> bool:
+        """Whether any of these lie on the floor, and not only beside it or under its walls."""
+        if shapely.contains_xy(self.floor.polygon, *self.sheet.points("FACE", faces).T).any():
+            return True
+        triangles = shapely.polygons(self.sheet.positions[self.sheet.fans(faces), :2])
+        return bool(
+            shapely.intersects(self.floor.polygon.buffer(-SLIVER * self.floor.polygon.area**0.5), triangles).any()
+        )
 
     @property
     def is_covered(self) -> bool:

@@ -71,3 +71,22 @@ def test_without_subdivision_nothing_is_cut():
     lot = add_grid("Lot", (24, 22), (30, 30), at=(50, 0, 0))
     likewise.transfer_maps(add_lawn(2), lot, subdivide=False)
     assert len(lot.data.polygons) == 900
+
+
+def test_transfer_adds_the_path_to_a_floors_own_material_and_transfer_maps_paints_it_over():
+    lawn = add_lawn(2)
+    own, other = (add_floor("Lot", LOT, (x, 0, 0)) for x in (40, 80))
+    for lot in (own, other):
+        add_materials(lot, "Moss")
+    for _ in range(2):
+        likewise.transfer(lawn, own)
+        assert {name[:4] for name in material_names(own)} == {"Moss", "Path"}
+    likewise.transfer_maps(lawn, other)
+    assert set(material_names(other)) == {"Grass", "Path"}
+
+
+def test_a_material_that_only_lies_beside_the_floor_is_no_map():
+    lawn = add_lawn(2, lean=0)
+    piece = add_floor("Example", [(0, 0), (7, 0), (7, 20), (0, 20)], (0, 0, 0.5))
+    (result,) = likewise.transfer_maps(piece, add_floor("Lot", LOT, (40, 0, 0)), terrain=lawn)
+    assert result.written == []
