@@ -85,8 +85,9 @@ def test_transfer_adds_the_path_to_a_floors_own_material_and_transfer_maps_paint
     assert set(material_names(other)) == {"Grass", "Path"}
 
 
-def test_a_material_that_only_lies_beside_the_floor_is_no_map():
+@pytest.mark.parametrize(("width", "written"), [(7.05, []), (7.5, ["Materials by Face"])])
+def test_a_material_that_only_lies_beside_the_floor_is_no_map(width, written):
     lawn = add_lawn(2, lean=0)
-    piece = add_floor("Example", [(0, 0), (7, 0), (7, 20), (0, 20)], (0, 0, 0.5))
+    piece = add_floor("Example", [(0, 0), (width, 0), (width, 20), (0, 20)], (0, 0, 0.5))
     (result,) = likewise.transfer_maps(piece, add_floor("Lot", LOT, (40, 0, 0)), terrain=lawn)
-    assert result.written == []
+    assert result.written == written
