@@ -59,7 +59,7 @@ def _cues(connections: Connections, row: int, indoors: set[int], depths: dict[in
         + GLAZED_DOOR * any(door.width > DOOR_LEAF for door in ways_in)
         + ON_THE_FACADE * any(lines.dwithin(window, NEAR_A_WINDOW) for window in facade)
         + EXPOSED * (_exposed_share(connections, row) - 0.5)
-        + OWN_WINDOW * (windows == {BEYOND})
+        + OWN_WINDOW * (BEYOND in windows)
         + OFF_A_HALL * (not lived_in)
         + LEADS_ON * any(floors[other].polygon.area > OUTDOOR_STORE for other in only_through_it if other not in before)
     )

@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Ints
-from ...geometry.polygons import widest_circle
+from ...geometry.polygons import grown, widest_circle
 from ..dimensions import HEADROOM, REACH, TRIM_TOUCH
 from ..floor import Floor, Opening
 from ..rooms.purpose import LARGEST_ROOM
 
 BEYOND = -1  # in place of a room: the street, the stairs or the open air
 DEEPEST_REVEAL = 0.8  # m between the two faces of one opening
+NARROWEST_WAY = 0.5  # m
 PARALLEL = 0.9  # the cosine between those faces, at least
 
 
@@ -49,10 +50,10 @@ class Connections:
 
     @cached_property
     def ways(self) -> list[set[int]]:
-        """For each room, those that it has a door to, or touches. Where no doors are modelled, those beside it."""
+        """For each room, those that it has a door to, or is open to."""
         ways: list[set[int]] = [set() for _ in self.floors]
         for row, doors in enumerate(self.doors):
-            for other in set(doors.tolist() or self._open_to(row)) - {BEYOND}:
+            for other in {*doors.tolist(), *self._open_to(row)} - {BEYOND}:
                 ways[row].add(other)
                 ways[other].add(row)
         return ways
@@ -68,11 +69,15 @@ class Connections:
         return np.array([widest_circle(polygon, polygon.area**0.5 / 100)[1] for polygon in self.polygons])
 
     def _open_to(self, row: int) -> list[int]:
-        """For a room with no door."""
-        beside = self.beside[row] if may_be_in_a_flat(self.floors[row]) else self.beside[row][:0]
-        touches = shapely.dwithin(self.polygons[row], self.polygons[beside], TRIM_TOUCH)
-        has_doors = any(self.floors[other].doors for other in beside)
-        return (beside[touches] if has_doors else beside).tolist()
+        """The rooms whose floors meet its own with no wall between. Where no doors are modelled, all beside it."""
+        floor = self.floors[row]
+        beside = self.beside[row] if may_be_in_a_flat(floor) else self.beside[row][:0]
+        if not any(self.floors[other].doors for other in (row, *beside)):
+            return beside.tolist()
+        meeting = shapely.intersection(floor.polygon.exterior, grown(self.polygons[beside], TRIM_TOUCH))
+        meets = shapely.length(meeting) > NARROWEST_WAY
+        has_no_walls = bool(floor.doors) and meets.all()  # then only the doors tell
+        return [] if has_no_walls else beside[meets].tolist()
 
     def _are_level(self, rooms: Ints, others: Ints) -> Bools:
         return np.abs(self._levels[rooms] - self._levels[others]) < HEADROOM / 2

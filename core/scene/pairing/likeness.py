@@ -40,7 +40,8 @@ def profiles_of(connections: Connections, flat: list[int]) -> Floats:
     outside = balcony_odds(connections, flat, _depths(connections, flat))
     has_windows, has_doors = any(floor.windows for floor in floors), any(floor.doors for floor in floors)
     counts = dict(zip(flat, (1 - outside) * (areas > CUPBOARD), strict=True))  # as a room that a door leads to
-    ways = np.array([sum(counts.get(other, 1.0) for other in set(connections.doors[row].tolist())) for row in flat])
+    leads_to = [{*connections.doors[row].tolist(), *(connections.ways[row] if has_doors else ())} for row in flat]
+    ways = np.array([sum(counts.get(other, 1.0) for other in others) for others in leads_to])
     is_lit = np.array([bool(floor.windows) for floor in floors]) | (areas > 2 * LIVED_IN)
     narrow = np.interp(widths, (2.2, 3.0), (1, 0))
     indoors = 1 - outside

@@ -96,3 +96,16 @@ def test_a_hotels_corridor_is_in_no_flat():
         rooms |= {f"room {x}": (x, 2.2, x + 3.8, 6), f"bath {x}": (x, 6.2, x + 2, 8)}
         doors += [((x + 1, y), (x + 1.8, y)) for y in (2.1, 6.1)]
     assert sorted(map(len, flats_of(Connections(floors_of(rooms, doors))))) == [1, *[2] * 12]
+
+
+def test_rooms_that_are_open_to_each_other_are_one_flat_although_each_has_a_door():
+    rooms = {"living": (0, 0, 5, 4), "kitchen": (5, 0, 8, 4), "bedroom": (0, 4.2, 4, 8), "bath": (5.2, 4.2, 8, 6)}
+    doors = [((1, 4.1), (1.8, 4.1)), ((6, 4.1), (6.8, 4.1))]
+    assert flats_of(Connections(floors_of(rooms, doors))) == [[0, 1, 2, 3]]
+
+
+def test_a_kitchen_with_a_hatch_and_a_window_is_no_balcony():
+    rooms = {"hall": (0, 0, 8.2, 1.4), "living": (0, 1.6, 5, 6), "kitchen": (5.2, 1.6, 8.2, 6)}
+    doors = [((-0.1, 0.3), (-0.1, 1.1)), ((1, 1.5), (1.8, 1.5)), ((6, 1.5), (6.8, 1.5))]
+    windows = [((1, 6.1), (3, 6.1)), ((6, 6.1), (7.4, 6.1)), ((5.1, 3), (5.1, 4))]
+    assert (profiles(floors_of(rooms, doors, windows))[:, IS_BALCONY] < BALCONY / 4).all()
