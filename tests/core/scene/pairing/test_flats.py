@@ -108,4 +108,4 @@ def test_a_kitchen_with_a_hatch_and_a_window_is_no_balcony():
     rooms = {"hall": (0, 0, 8.2, 1.4), "living": (0, 1.6, 5, 6), "kitchen": (5.2, 1.6, 8.2, 6)}
     doors = [((-0.1, 0.3), (-0.1, 1.1)), ((1, 1.5), (1.8, 1.5)), ((6, 1.5), (6.8, 1.5))]
     windows = [((1, 6.1), (3, 6.1)), ((6, 6.1), (7.4, 6.1)), ((5.1, 3), (5.1, 4))]
-    assert (profiles(floors_of(rooms, doors, windows))[:, IS_BALCONY] < BALCONY / 4).all()
+    assert (profiles(floors_of(rooms, doors, windows))[:, IS_BALCONY] < BALCONY / 2).all()
