@@ -1,4 +1,4 @@
-"""The process that indexes files or embeds pictures: it takes them from its input, one a line, until that closes.
+"""The process that indexes files or embeds pictures: it takes tasks from its input, one a line, until that closes.
 
 It writes straight to the index, and tells of its progress in a file, since no pipe can be polled on every system.
 """
@@ -20,7 +20,6 @@ from ...core.library.database import StoreError, is_locked
 from ...core.library.descriptions import describe_once
 from ...core.library.files import MISSING, checksum, companions, stamp, strict_stamp
 from ...core.library.index import AssetRow, FileRow, record
-from ...core.library.library import Library
 from ...core.library.paths import linked_by, named_by, within
 from ...core.steps import finish
 from .importing import reason
@@ -51,16 +50,17 @@ class FileStates:
 class Indexer:
     """`lock` is held by the Blender that has started it, for as long as that lives."""
 
-    def __init__(self, library: Library, news: TextIO, lock: Path) -> None:
-        self._library, self._news, self._lock = library, news, lock
+    def __init__(self, index: Path, news: TextIO, lock: Path) -> None:
+        self._index, self._news, self._lock = index, news, lock
 
     def tell(self, event: str, value: int | str = 0) -> None:
         print(json.dumps([event, value]), file=self._news, flush=True)
 
-    def index(self, path: str, found: str) -> None:
-        file = self._library.root / path
+    def index(self, folder: str, path: str, found: str) -> None:
+        """One file of the library in `folder`. `found` is its stamp."""
+        root, file = Path(folder), Path(folder, path)
         while True:
-            rows, problems, states = [], [], FileStates(self._library.root, path, found)
+            rows, problems, states = [], [], FileStates(root, path, found)
             states.add([named_by(path, address) for address in companions(file)])
             try:
                 assets = open_file(file)
@@ -82,38 +82,27 @@ class Indexer:
                     problems.append(str(error))
                 except Exception as error:  # one asset must not cost the file all its others
                     problems.append(f"'{asset.name}' could not be read: {reason(error)}")
-            states.add([within(self._library.root, image) for image in textures.files])
-            if record(self._library.index, states.row(" ".join(sorted(problems))), rows):
+            states.add([within(root, image) for image in textures.files])
+            if record(self._index, states.row(" ".join(sorted(problems))), rows):
                 return
 
-    def embed(self, key: str, folder: str) -> None:
+    def embed(self, folder: str, key: str) -> None:
         """`folder` holds the image model."""
         try:
-            embed(self._library.index, key, _image_model(folder))
+            embed(self._index, key, _image_model(folder))
         except LikewiseError as error:
             raise StoreError(str(error)) from error
 
     def _row(self, path: str, asset: FileAsset, textures: Textures) -> AssetRow:
         mesh, shaded = asset.read(textures)
-        digest, extent = describe_once(self._library.index, mesh)
+        digest, extent = describe_once(self._index, mesh)
         width, depth, height = np.multiply(extent, mesh.scale * asset.unit).tolist()
         catalog = asset.marking.catalog_id if asset.marking else ""
         tags = "\n".join(tag.name for tag in asset.marking.tags) if asset.marking else ""
         members = json.dumps(asset.members)
-        appearance = record_once(self._library.index, shaded)
+        key = record_once(self._index, shaded)
         return AssetRow(
-            path,
-            asset.name,
-            asset.storage,
-            digest,
-            width,
-            depth,
-            height,
-            asset.unit,
-            catalog,
-            tags,
-            members,
-            appearance,
+            path, asset.name, asset.storage, digest, width, depth, height, asset.unit, catalog, tags, members, key
         )
 
 
@@ -121,9 +110,9 @@ _image_model = cache(ImageModel)
 
 
 def main() -> None:
-    root, index, news, lock = map(Path, json.loads(sys.stdin.buffer.readline()))
+    index, news, lock = map(Path, json.loads(sys.stdin.buffer.readline()))
     with news.open("a", encoding="ascii", newline="\n") as file:
-        indexer = Indexer(Library(root, index), file, lock)
+        indexer = Indexer(index, file, lock)
         indexer.tell("ready")
         try:
             for line in sys.stdin.buffer:

@@ -8,10 +8,11 @@ import sys
 import tempfile
 import time
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import bpy
 
@@ -26,17 +27,28 @@ MOST_WORKERS = 16
 USUAL_WORKERS = 4  # each is a whole Blender of some 400 MB
 POLL_SECONDS = 0.01
 SILENCE_SECONDS = 600  # for one asset; a worker that takes longer is stuck
-FILES_IN_HAND = 2  # so that a worker never waits for its next file
-WORTH_A_WORKER = 8  # files, or assets left in one file, that repay the start of one more process
+TASKS_IN_HAND = 2  # so that a worker never waits for its next
+WORTH_A_WORKER = 8  # tasks, or assets left in one file, that repay the start of one more process
 LOCK = "lock"  # tells the workers that this Blender lives; Windows goes on naming a dead one as their parent
-ATTEMPTS = 2  # a worker may die for reasons other than its file
+ATTEMPTS = 2  # a worker may die for reasons other than its task
+
+
+class Work(NamedTuple):
+    """What workers are to add to one index."""
+
+    index: Path
+    tasks: Mapping[str, tuple[str | Path, ...]]  # by name: a method of `Indexer`, and its arguments
+    title: str
+    noun: str  # what the progress counts
+    give_up: Callable[[str], None]  # told of a task on which one worker after another has died
 
 
 class Worker:
     """One process. Its scratch folder stands in for the artist's settings, which it must neither read nor change."""
 
-    def __init__(self, library: Library, scratch: Path) -> None:
-        self.files: deque[str] = deque()
+    def __init__(self, work: Work, scratch: Path) -> None:
+        self._work = work
+        self.tasks: deque[str] = deque()
         self.assets_left = self.assets_in_file = 0
         self.ready = False
         folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -54,12 +66,12 @@ class Worker:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         self._news, self._unread, self._heard = news.open(encoding="ascii"), "", time.monotonic()
-        self._send(library.root, library.index, news, scratch / LOCK)
+        self._send(work.index, news, scratch / LOCK)
 
-    def give(self, task: str, path: str, stamp: str) -> None:
-        self.files.append(path)
+    def give(self, task: str) -> None:
+        self.tasks.append(task)
         self._heard = time.monotonic()
-        self._send(task, path, stamp)
+        self._send(*self._work.tasks[task])
 
     def _send(self, *texts: str | Path) -> None:
         """As ASCII, so that no system's encoding plays a part."""
@@ -67,7 +79,7 @@ class Worker:
         with suppress(OSError):  # it has died, which the next look will show
             self._process.stdin.write(json.dumps(list(map(str, texts))).encode() + b"\n")
 
-    def finished_files(self) -> list[str]:
+    def finished_tasks(self) -> list[str]:
         """Those done since the last call."""
         *lines, self._unread = (self._unread + self._news.read()).split("\n")
         finished = []
@@ -76,13 +88,13 @@ class Worker:
             if event == "stop":
                 raise LikewiseError(value)
             if event == "done":
-                finished.append(self.files.popleft())
+                finished.append(self.tasks.popleft())
             self.assets_left = value
             self.assets_in_file = value and max(value, self.assets_in_file)
         return finished
 
     def has_failed(self) -> bool:
-        stuck = bool(self.files) and time.monotonic() - self._heard > SILENCE_SECONDS
+        stuck = bool(self.tasks) and time.monotonic() - self._heard > SILENCE_SECONDS
         return stuck or self._process.poll() is not None
 
     def last_output(self) -> str:
@@ -95,99 +107,88 @@ class Worker:
 
 
 class WorkerPool:
-    """Hands files to at most `size` workers. At the end, idle ones join in on files that hold many assets."""
+    """Hands tasks to at most `size` workers. At the end, idle ones join in on files that hold many assets."""
 
-    TASK = "index"
-
-    def __init__(self, library: Library, stamps: dict[str, str], size: int, scratch: Path) -> None:
-        self._library, self._stamps, self._size, self._scratch = library, stamps, size, scratch
-        self._waiting = deque(sorted(stamps))
+    def __init__(self, work: Work, size: int, scratch: Path) -> None:
+        self._work, self._size, self._scratch = work, size, scratch
+        self._waiting = deque(sorted(work.tasks))
         self._crashes: Counter[str] = Counter()
-        self.unfinished = set(stamps)
-        self.workers: list[Worker] = []
+        self._unfinished = set(work.tasks)
+        self._workers: list[Worker] = []
 
     def run(self) -> Steps[None]:
+        work = self._work
         try:
-            while self.unfinished:
-                self.advance()
-                done = f"{len(self._stamps) - len(self.unfinished)} of {len(self._stamps)}"
-                yield Progress(self._text(done), self.share_done(), is_waiting=True)
+            while self._unfinished:
+                self._advance()
+                done = f"{len(work.tasks) - len(self._unfinished)} of {len(work.tasks)}"
+                yield Progress(f"{work.title}, {done} {work.noun}", self._share_done(), is_waiting=True)
                 time.sleep(POLL_SECONDS)
         finally:
-            for worker in self.workers:
+            for worker in self._workers:
                 worker.stop()
 
-    def advance(self) -> None:
-        for worker in list(self.workers):
+    def _advance(self) -> None:
+        for worker in list(self._workers):
             failed = worker.has_failed()  # asked first, so that none of its news is missed
-            self.unfinished.difference_update(worker.finished_files())
+            self._unfinished.difference_update(worker.finished_tasks())
             if failed:
                 self._on_exit(worker)
-        large = [w.files[0] for w in self.workers if w.files and w.assets_left >= WORTH_A_WORKER]
-        wanted = bool(large) or len(self._waiting) >= WORTH_A_WORKER or (self._waiting and not self.workers)
-        if wanted and len(self.workers) < self._size:
-            self.workers.append(Worker(self._library, self._scratch))
-        for worker in self.workers:
-            while self._waiting and len(worker.files) < FILES_IN_HAND:
-                worker.give(self.TASK, path := self._waiting.popleft(), self._stamps[path])
-            if large and not worker.files:
-                worker.give(self.TASK, large[0], self._stamps[large[0]])
+        large = [w.tasks[0] for w in self._workers if w.tasks and w.assets_left >= WORTH_A_WORKER]
+        wanted = bool(large) or len(self._waiting) >= WORTH_A_WORKER or (self._waiting and not self._workers)
+        if wanted and len(self._workers) < self._size:
+            self._workers.append(Worker(self._work, self._scratch))
+        for worker in self._workers:
+            while self._waiting and len(worker.tasks) < TASKS_IN_HAND:
+                worker.give(self._waiting.popleft())
+            if large and not worker.tasks:
+                worker.give(large[0])
 
-    def share_done(self) -> float:
-        begun = {w.files[0]: 1 - w.assets_left / w.assets_in_file for w in self.workers[::-1] if w.assets_in_file}
-        return 1 - sum(1 - begun.get(path, 0) for path in self.unfinished) / len(self._stamps)
+    def _share_done(self) -> float:
+        begun = {w.tasks[0]: 1 - w.assets_left / w.assets_in_file for w in self._workers[::-1] if w.assets_in_file}
+        return 1 - sum(1 - begun.get(task, 0) for task in self._unfinished) / len(self._work.tasks)
 
     def _on_exit(self, worker: Worker) -> None:
-        self.workers.remove(worker)
+        self._workers.remove(worker)
         worker.stop()
         if not worker.ready:
             raise LikewiseError(f"A second Blender could not be started to read the library: {worker.last_output()}")
-        self._crashes.update(list(worker.files)[:1])
-        for path in self.unfinished.intersection(worker.files):
-            if self._crashes[path] < ATTEMPTS:
-                self._waiting.append(path)
+        self._crashes.update(list(worker.tasks)[:1])
+        for task in self._unfinished.intersection(worker.tasks):
+            if self._crashes[task] < ATTEMPTS:
+                self._waiting.append(task)
             else:
-                self._give_up(path)
-
-    def _text(self, done: str) -> str:
-        return f"Indexing {self._library.root.name}, {done} files"
-
-    def _give_up(self, path: str) -> None:
-        problem = "Blender crashed or hung while reading it"
-        record(self._library.index, FileRow(path, strict_stamp(self._library.root / path), "", "{}", problem), [])
-        self.unfinished.discard(path)
-
-
-class EmbeddingPool(WorkerPool):
-    """In place of files it hands out the keys of pictures, and in place of their stamps the image model's folder."""
-
-    TASK = "embed"
-
-    def _text(self, done: str) -> str:
-        return f"Image model, {done} assets"
-
-    def _give_up(self, path: str) -> None:
-        raise LikewiseError("The image model crashed or hung. Free some memory, or use fewer workers in Preferences.")
+                self._work.give_up(task)
+                self._unfinished.discard(task)
 
 
 def index_files(library: Library, stamps: dict[str, str], workers: int | None) -> Steps[None]:
-    return _run(WorkerPool, library, stamps, workers)
+    def give_up(path: str) -> None:
+        problem = "Blender crashed or hung while reading it"
+        record(library.index, FileRow(path, strict_stamp(library.root / path), "", "{}", problem), [])
+
+    tasks = {path: ("index", library.root, path, stamp) for path, stamp in stamps.items()}
+    return _run(Work(library.index, tasks, f"Indexing {library.root.name}", "files", give_up), workers)
 
 
 def embed_pictures(index: Path, keys: Iterable[str], model_folder: Path, workers: int | None) -> Steps[None]:
-    return _run(EmbeddingPool, Library(index.parent, index), dict.fromkeys(keys, str(model_folder)), workers)
+    def give_up(_key: str) -> None:
+        raise LikewiseError("The image model crashed or hung. Free some memory, or use fewer workers in Preferences.")
+
+    tasks = {key: ("embed", model_folder, key) for key in keys}
+    return _run(Work(index, tasks, "Image model", "assets", give_up), workers)
 
 
-def _run(pool: type[WorkerPool], library: Library, stamps: dict[str, str], workers: int | None) -> Steps[None]:
+def _run(work: Work, workers: int | None) -> Steps[None]:
     """However the job ends, no process is left, and what was done is kept."""
     size = min(workers or min(os.cpu_count() or 1, USUAL_WORKERS), MOST_WORKERS)
     try:
         folder = tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True)
         with folder as scratch, locked(Path(scratch, LOCK)):
-            yield from pool(library, stamps, size, Path(scratch)).run()
+            yield from WorkerPool(work, size, Path(scratch)).run()
     except (OSError, sqlite3.Error) as error:
         remedy = "Check that there is memory to spare, and room in the folder for temporary files."
-        raise LikewiseError(f"A second Blender could not be run to read {library.root} ({error}). {remedy}") from error
+        raise LikewiseError(f"{work.title}: a second Blender could not be run ({error}). {remedy}") from error
 
 
 def _command() -> list[str]:

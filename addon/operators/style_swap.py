@@ -201,7 +201,7 @@ class SelectMisfit(Job):
         from ..style.open_file import owner_of
 
         selected, view_layer = context.selected_objects, context.view_layer
-        worst = (yield from misfits(context, selected))[0]
+        worst = (yield from misfits(context, selected, context.scene.likewise_style.colour))[0]
         roots = [owner_of(asset) for asset in (worst.asset, *worst.duplicates)]
         for obj in (*selected, *roots):
             obj.select_set(obj in roots)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import bpy
 
-from ...core.appearance.colour_weight import COLOUR_WEIGHT
 from ...core.arrays import Floats
 from ...core.errors import LikewiseError
 from ...core.image_model.model import ImageModel
@@ -25,7 +24,7 @@ from ...core.style.distance import Element, explain
 from ..library.folders import user_data
 from ..library.image_model import image_model_folder
 from ..scene.reader import SceneReader
-from .scope import AssetLike, AssetsLike, Scope, embedded, narrowed, pool_of, reader_for_style
+from .scope import AssetsLike, Scope, embedded, narrowed, pool_of, reader_for_style
 from .suggesting import Suggestion, suggestions_for
 
 BUILDING_METRES = 3  # a query this wide and deep may well be looking for assets with floors and walls
@@ -86,13 +85,6 @@ def text_ranking(context: bpy.types.Context, text: str, scope: Scope, wanted: Fi
         whole = yield from embedded(whole, model)
     matches = matches_for(text, narrowed(whole, wanted), ImageModel(folder), limit)
     return replace(_no_matches(Pool.joined([]), whole), matches=matches, text=text)
-
-
-def kind_of(context: bpy.types.Context, item: AssetLike) -> Steps[str]:
-    """Of an item in the open file, given by any of its objects. Empty if it has none. `Filter(kind=...)` takes it."""
-    model = user_data().model()
-    pool = yield from pool_of(reader_for_style(context), item, model)
-    return (yield from embedded(pool, model)).assets[0].kind
 
 
 def _check_limit(limit: int) -> None:
@@ -158,7 +150,7 @@ def comparable_pools(
     return queries, items, pool
 
 
-def misfits(context: bpy.types.Context, objects: AssetsLike, colour: float = COLOUR_WEIGHT) -> Steps[list[Match]]:
+def misfits(context: bpy.types.Context, objects: AssetsLike, colour: float) -> Steps[list[Match]]:
     reader, model = reader_for_style(context), user_data().model()
     room = yield from pool_of(reader, objects, model, room=True)
     if len(search.distinct(room).assets) < 3:

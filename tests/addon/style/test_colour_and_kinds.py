@@ -79,7 +79,7 @@ def test_the_kind_comes_from_the_name_the_catalog_or_the_shape(library):
         assert set(names(likewise.rank_by_style(query, kind=kind, fold=False))) == expected
     styled["Block Desk"].asset_mark()
     styled["Block Desk"].asset_data.tags.new("Bench")
-    assert finish(matching.kind_of(bpy.context, styled["Block Desk"])) == "seat"
+    assert likewise.rank_by_style(query, styled["Block Desk"])[0].kind == "seat"
     select(query)
     bpy.context.scene.likewise_style.kind = "BED"
     bpy.ops.likewise.rank_by_style()
