@@ -1,14 +1,18 @@
 """The image model in the user's data folder: where it is, and installing and removing it."""
 
 import os
+import sys
+from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 
 import bpy
 
 from ...core.errors import LikewiseError
 from ...core.image_model import installation
-from ...core.image_model.files import installed_folder, model_folder
-from ...core.steps import Steps, finish
+from ...core.image_model.download import DOWNLOADING
+from ...core.image_model.files import MODEL_LICENCE, MODEL_NAME, MODEL_SIZE, installed_folder, model_folder
+from ...core.steps import Steps
 from ..blender.preferences import offline_reason
 from .folders import data_folder
 
@@ -22,10 +26,13 @@ def install_image_model(folder: str | os.PathLike[str] | None = None) -> Path:
     """Download the image model, or take it from a folder of its published files. Returns where it is installed.
 
     It is google/siglip-base-patch16-224 from huggingface.co: 813 MB, under the Apache 2.0 licence. A download needs
-    Blender's Allow Online Access. A model that is installed already is only checked, and replaced if it is damaged.
+    Blender's Allow Online Access, and tells of its progress on standard error. A model that is installed already is
+    only checked, and replaced if it is damaged.
     """
     # The bpy wheel starts without the user's preferences, and so always offline. There, the script's call is consent.
-    finish(installing(folder, is_allowed_online=not bpy.app.binary_path))
+    with closing(installing(folder, is_allowed_online=not bpy.app.binary_path)) as steps:
+        for tenths, _ in groupby(int(10 * step.share) for step in steps if step.text == DOWNLOADING):
+            print(f"{DOWNLOADING} {MODEL_NAME} ({MODEL_SIZE}, {MODEL_LICENCE} licence): {10 * tenths}%", file=sys.stderr)
     return model_folder(data_folder())
 
 

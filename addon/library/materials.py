@@ -14,7 +14,7 @@ from ...core.appearance import operations as op
 from ...core.appearance.colours import from_hsv, to_hsv
 from ...core.appearance.formulas import Formula, attribute, constant
 from ...core.appearance.shaded_mesh import GENERATED, POSITION
-from ...core.appearance.shading import NO_COLOUR, mixed_shading, plain, shading
+from ...core.appearance.shading import NO_COLOUR, added_shading, mixed_shading, plain, shading
 from .textures import Textures
 
 RENDER_UV, RENDER_COLOUR = ".uv", ".colour"  # stand for those of a mesh that are used when a node names none
@@ -35,6 +35,7 @@ DIRECT: dict[str, Callable[..., Any]] = {
     "HUE_SAT": op.hue_shifted,
     "COMBXYZ": op.combined,
     "MIX_SHADER": mixed_shading,
+    "ADD_SHADER": added_shading,
 }
 
 
@@ -128,8 +129,6 @@ class NodeReader:
             socket = node.inputs.get(name)
             return Formula(op.otherwise, self.input(socket), _default(socket)) if socket else constant(usual)
 
-        if node.type == "ADD_SHADER":
-            return Formula(mixed_shading, constant(0.5), *self._inputs(node))
         if node.type in ("BSDF_TRANSPARENT", "HOLDOUT"):
             return plain(NO_COLOUR, opacity=0)
         socket = node.inputs.get("Base Color") or node.inputs.get("Color")
@@ -141,15 +140,13 @@ class NodeReader:
         metal = number("Metallic", node.type in ("BSDF_GLOSSY", "BSDF_ANISOTROPIC", "BSDF_METALLIC"))
         roughness = constant(1) if node.type == "BSDF_DIFFUSE" else number("Roughness", 1)
         glass = number("Transmission Weight", node.type in ("BSDF_GLASS", "BSDF_REFRACTION"))
-        alpha = number("Alpha", 1)
-        if (
-            "Alpha" in node.inputs
-            and node.inputs["Alpha"] not in self._links
-            and not node.inputs["Alpha"].default_value
-        ):
-            alpha = constant(1)  # many FBX files arrive so, and older Blenders showed them opaque
+        alpha = constant(1) if self._is_zero(node.inputs.get("Alpha")) else number("Alpha", 1)
         opacity = Formula(op.mixed, glass, alpha, constant(GLASS_OPACITY), settings=("MULTIPLY",))
         return Formula(shading, colour, metal, roughness, opacity)
+
+    def _is_zero(self, alpha: Any) -> bool:
+        """Many FBX files arrive so, and older Blenders showed them opaque."""
+        return alpha is not None and alpha not in self._links and not alpha.default_value
 
     def _source(self, node: Any, output: bpy.types.NodeSocket) -> Formula | None:
         """Nodes that bring a value into the tree."""

@@ -12,7 +12,7 @@ from ...core.appearance.formulas import Texture
 from ...core.arrays import Floats
 from ...core.library.files import stamp
 
-SIDE = 512  # pixels; about those that an asset covers in its picture
+SIDE = 512  # pixels at most; about those that an asset covers in its picture
 KEPT_IN_MEMORY = 12  # 4 MB each; the assets of a kit often share their images
 FIRST_TILE = "1001"
 
@@ -56,7 +56,7 @@ def _file_pixels(uid: int) -> Floats | None:
     try:
         if not copy.size[0]:
             return None
-        copy.scale(SIDE, SIDE)
+        copy.scale(*(min(side, SIDE) for side in copy.size))  # scaling up would blur the cells of a kit's small atlas
         return _pixels(copy)
     finally:
         bpy.data.images.remove(copy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 import bpy
 
@@ -88,8 +89,8 @@ def text_ranking(context: bpy.types.Context, text: str, scope: Scope, wanted: Fi
 
 
 def _check_limit(limit: int) -> None:
-    if limit < 1:
-        raise LikewiseError(f"The limit must be at least 1, not {limit}.")
+    if not isinstance(limit, Integral) or limit < 1:
+        raise LikewiseError(f"The limit must be a whole number of at least 1, not {limit!r:.80}.")
 
 
 def _no_matches(queries: Pool, whole: Pool) -> Ranking:

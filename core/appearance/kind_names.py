@@ -11,8 +11,8 @@ NO_KIND = ""
 WORDS = {
     "lamp": "lamp lighting chandelier sconce lantern luminaire lamppost streetlight spotlight floorlamp tablelamp "
     "desklamp walllight ceilinglight pendantlight lampe leuchte lampara lampada",
-    "plumbing": "toilet sink washbasin basin bathtub shower bidet faucet",
-    "seat": "chair armchair stool barstool bench ottoman pouf pouffe recliner throne footstool seat stuhl sessel "
+    "plumbing": "toilet sink washbasin basin bathtub shower bidet faucet urinal lavatory",
+    "seat": "chair armchair stool barstool bench ottoman pouf pouffe recliner throne footstool stuhl sessel "
     "hocker chaise fauteuil tabouret silla sedia",
     "storage": "cabinet cupboard wardrobe closet dresser drawer commode sideboard credenza buffet hutch armoire shelf "
     "shelve shelving bookcase bookshelf bookshelve nightstand bedsidetable nighttable chest locker tvstand tvunit "
@@ -21,20 +21,21 @@ WORDS = {
     "sofa": "sofa couch couche settee loveseat sectional divan futon canape",
     "bed": "bed bunkbed daybed crib cot bett cama letto",
     "rug": "rug carpet doormat",
-    "curtain": "curtain drape blind",
+    "curtain": "curtain drape blind showercurtain",
     "picture": "picture painting poster artwork photo mirror",
     "appliance": "appliance fridge refrigerator oven stove cooker microwave dishwasher washer washingmachine toaster "
-    "television tv monitor computer laptop",
-    "plant": "plant houseplant tree bush bushe shrub hedge fern cactus",
-    "vase": "vase urn",
+    "freezer chestfreezer television tv monitor computer laptop gameconsole tablefan deskfan",
+    "plant": "plant houseplant tree bush bushe shrub hedge fern cactus deskplant tableplant",
+    "vase": "vase urn tablevase",
     "tableware": "tableware plate cup mug bowl teapot jug bottle cutlery fork spoon knife",
     "building": "building house tower castle cottage barn church temple",
     NO_KIND: "book pillow cushion blanket statue clock candle barrel crate door window wall floor ceiling stair fence "
-    "column rock",
+    "column rock sofacushion sofapillow seatcushion bedpillow tableclock deskclock",
 }
 KINDS = tuple(kind for kind in WORDS if kind)
 KINDS_OF_WORDS = {word: kind for kind, listed in WORDS.items() for word in listed.split()}
-LAST_RESORTS = {"light": "lamp", "pendant": "lamp"}  # a "Light Oak Table" is no lamp
+# Count only where no other word does: a "Light Oak Table" is no lamp, and a "3 Seat Sofa" no seat.
+LAST_RESORTS = {"light": "lamp", "pendant": "lamp", "seat": "seat"}
 RELATIONS = re.compile(r" (?:with|w|and|for|on) .*")  # a "Desk with Drawers" is a desk
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..geometry.vectors import TINY
 from .formulas import Formula, constant
-from .operations import clamped, combined, otherwise
+from .operations import as_number, clamped, combined, otherwise
 
 COLOUR, METAL, ROUGHNESS, KNOWN, OPACITY = slice(3), 3, 4, 5, 6  # KNOWN is 0 where the file does not tell the colour
 SHADING_LENGTH = 7
@@ -27,6 +27,12 @@ def mixed_shading(factor: Floats, a: Floats, b: Floats) -> Floats:
     of_a, of_b = (1 - factor) * a[:, OPACITY:], factor * b[:, OPACITY:]
     total = np.add(of_a, of_b)
     return combined((of_a * a[:, :OPACITY] + of_b * b[:, :OPACITY]) / (total + TINY), total)
+
+
+def added_shading(a: Floats, b: Floats) -> Floats:
+    """Each counts as far as it is bright, so that a glow map that is mostly black darkens nothing."""
+    of_a, of_b = (as_number(each[:, COLOUR]) + TINY for each in (a, b))
+    return mixed_shading(of_b / (of_a + of_b), a, b)
 
 
 def plain(colour: Formula, metal: float = 0.0, roughness: float = USUAL_ROUGHNESS, opacity: float = 1.0) -> Formula:

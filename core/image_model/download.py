@@ -15,6 +15,7 @@ HUB = "https://huggingface.co"
 HUB_VARIABLE = "HF_ENDPOINT"  # names a mirror, as it does for Hugging Face's own programs
 SILENCE_SECONDS = 60  # a mirror may first have to fetch the file itself
 POLL_SECONDS = 0.01
+DOWNLOADING = "Downloading"
 SCRIPT = Path(__file__).with_name("fetch.py")
 
 
@@ -35,7 +36,7 @@ def download(file: ModelFile, into: IO[bytes]) -> Steps[None]:
         )
         try:
             while not _ends_soon(process):
-                yield Progress("Downloading", size_of(into) / file.size, is_waiting=True)
+                yield Progress(DOWNLOADING, size_of(into) / file.size, is_waiting=True)
         finally:
             process.kill()
             process.wait()

@@ -91,10 +91,11 @@ def is_installed_whole(source):
     )
 
 
-def test_a_script_beside_the_bpy_wheel_downloads_a_model_that_runs(source):
+def test_a_script_beside_the_bpy_wheel_downloads_a_model_that_runs(source, capsys):
     assert image_model_folder() is None and not bpy.app.online_access
     assert likewise.install_image_model() == image_model_folder()
     assert is_installed_whole(source) and not bpy.app.online_access
+    assert "(813 MB, Apache 2.0 licence): 0%" in capsys.readouterr().err
     assert ImageModel(image_model_folder()).embed_texts(["bed"]).shape == (1, 768)
 
 

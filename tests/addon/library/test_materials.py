@@ -162,6 +162,19 @@ def test_an_old_style_mix_of_shaders_is_mostly_its_diffuse_part():
     np.testing.assert_allclose(swatches(nodes.on(add_cube()))[0, :4], (*RED, 0.1), atol=0.01)
 
 
+def test_an_added_shader_that_is_black_changes_nothing():
+    nodes = Nodes()
+    nodes.set(nodes.output.inputs[0], nodes.add("AddShader", nodes.bsdf.outputs[0], nodes.add("Emission", (0, 0, 0))))
+    np.testing.assert_allclose(mean_colour(nodes.on(add_cube(), RED)), RED, atol=0.002)
+
+
+def test_the_pixels_of_a_small_atlas_keep_their_own_colours(tmp_path):
+    nodes, image = Nodes(), striped_image(*[(1, 0, 0), (0, 0, 1)] * 16, path=tmp_path / "atlas.png")
+    cube = nodes.on(add_cube(), nodes.add("TexImage", image=image, interpolation="Closest"))
+    cube.data.uv_layers[0].data.foreach_set("uv", [2.9 / 32] * 48)
+    np.testing.assert_allclose(mean_colour(cube), (1, 0, 0), atol=0.002)
+
+
 def test_an_alpha_of_zero_is_taken_for_a_fault_of_an_import():
     np.testing.assert_allclose(mean_colour(painted(add_cube(), RED, Alpha=0)), RED, atol=0.002)
 

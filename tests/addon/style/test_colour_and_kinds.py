@@ -50,6 +50,24 @@ def test_a_weight_that_is_no_share_gets_a_message(colour):
         likewise.rank_by_style(add_chair("Chair"), colour=colour)
 
 
+@pytest.mark.parametrize("limit", [0, 2.5, "3", None])
+def test_a_limit_that_is_no_count_gets_a_message(limit):
+    with pytest.raises(likewise.LikewiseError, match="whole number"):
+        likewise.rank_by_style(add_chair("Chair"), limit=limit)
+
+
+def test_the_odd_one_out_heeds_the_slider():
+    styled = add_styled(["chair", "desk"])
+    room = [painted(styled[name], RED) for name in ("Classic Chair", "Block Chair", "Block Desk")]
+    room.append(painted(styled["Classic Desk"], BLUE))
+    for colour in (0, 1):
+        select(room[0], room)
+        bpy.context.scene.likewise_style.colour = colour
+        bpy.ops.likewise.select_misfit()
+        assert bpy.context.active_object.name == likewise.find_misfits(room, colour=colour)[0].name
+    assert bpy.context.active_object == room[-1]
+
+
 def test_of_a_design_in_several_colours_the_fitting_one_leads():
     query = painted(add_chair("Chair"), BLUE)
     for place, (name, colour) in enumerate({"Red": RED, "Blue": BLUE}.items()):
