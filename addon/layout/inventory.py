@@ -33,7 +33,7 @@ class Inventory:
     """Worked out once for an example, and without a change to the file. `others` are the examples of the same run."""
 
     def __init__(self, reading: ExampleReading, others: Sequence[ExampleReading] = ()) -> None:
-        self._reading = reading
+        self._reading, self._example_count = reading, len(others) or 1
         self.stayed = staying(reading.reader, reading.example)
         self.reasons = [(obj, verdict.reason) for obj, verdict in self.stayed.items()]
         for other in (each.example for each in others if each is not reading):
@@ -62,10 +62,15 @@ class Inventory:
         if not hasattr(scene, "likewise_inventory"):  # a script need not register the add-on
             return
         shown, ref = scene.likewise_inventory, example.ref
+        if shown.session != session_of(scene):
+            shown.pop("selection", None)
         shown.session, shown.object_count = session_of(scene), len(scene.objects)
         shown.name, shown.anchor, shown.extent = example.name, ref.anchor, ref.extent
         shown["floor"] = [obj.session_uid for obj in (ref.owner, *ref.joined)]
         shown.is_chosen = bool(self._reading.chosen)
+        shown.is_open_ground = example.floor.is_outdoors or not example.contents.enclosure.has_walls
+        shown.painted_terrain = example.terrain.name if example.terrain in example.paint_objects else ""
+        shown.example_count, shown.is_open = self._example_count, shown.is_open or bool(self.doubts)
         shown.counts = f"{len(example.layout):,} to travel, {len(self.stayed):,} to stay"
         shown.doubts.clear()
         for doubt in self.doubts:
@@ -90,7 +95,7 @@ def listed_example(scene: bpy.types.Scene) -> FloorRef | None:
     shown = scene.likewise_inventory
     if shown.session != session_of(scene):
         return None
-    objects = _objects_numbered(scene, shown["floor"])
+    objects = objects_numbered(scene, shown["floor"])
     if not objects or objects[0].session_uid != shown["floor"][0]:
         return None
     return FloorRef(objects[0], tuple(shown.anchor), shown.extent, tuple(objects[1:]))
@@ -99,13 +104,13 @@ def listed_example(scene: bpy.types.Scene) -> FloorRef | None:
 def listed_objects(scene: bpy.types.Scene, row: Any) -> list[bpy.types.Object]:
     """Those of a row that are still in the scene."""
     is_current = scene.likewise_inventory.session == session_of(scene)
-    objects = _objects_numbered(scene, row["objects"]) if is_current else []
+    objects = objects_numbered(scene, row["objects"]) if is_current else []
     if not objects:
         raise LikewiseError(f"'{row.name}' is no longer in the scene. Press Check to list what is.")
     return objects
 
 
-def _objects_numbered(scene: bpy.types.Scene, numbers: Iterable[int]) -> list[bpy.types.Object]:
+def objects_numbered(scene: bpy.types.Scene, numbers: Iterable[int]) -> list[bpy.types.Object]:
     present = {obj.session_uid: obj for obj in scene.objects}
     return [present[number] for number in numbers if number in present]
 

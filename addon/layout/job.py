@@ -125,7 +125,7 @@ def revise_steps(
     layouts = [part for record in layouts for part in parts.get(record.number, [record])]
     layouts = [record for record in layouts if {record.example.owner, record.target.owner} <= present]
     if not layouts:
-        raise LikewiseError("A floor of this layout was deleted. Clear the layout, or run Transfer Layout again.")
+        raise LikewiseError("A floor of this layout was deleted. Clear the layout, or transfer again.")
     return _passes(context, layouts, change, rerun or rerun_steps)
 
 

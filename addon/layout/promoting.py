@@ -49,7 +49,7 @@ def use_room_steps(context: bpy.types.Context, layout: LayoutRecord, *, same_sha
     """
     scene, name = context.scene, layout.summary.name
     if layout.example.owner is None or layout.target.owner is None:
-        raise LikewiseError(f"A floor of the layout on '{name}' was deleted. Use Transfer Layout from this room.")
+        raise LikewiseError(f"A floor of the layout on '{name}' was deleted. Transfer from this room instead.")
     if any(entry.key.clump == INSTANCES and entry.copy for entry in layout.entries):
         raise LikewiseError(f"'{name}' is furnished with instances. Turn Instances off and transfer to it again.")
     reading = read_example(context, layout.example, layout.terrain)

@@ -108,7 +108,7 @@ class MapsRun:
             if name not in names:
                 raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names) or 'none'}.")
         if not wanted and (self._look is None or self._look.is_bare):
-            raise NothingToCarryError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
+            raise NothingToCarryError(f"None of the maps of '{obj.name}' is chosen. Tick one under Transfer > Paint.")
         return [number for number, name in enumerate(names) if name in wanted]
 
     def _plan_object(self, holder: SceneObject, rooms: list[Room]) -> Steps[Repaint]:

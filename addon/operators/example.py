@@ -7,12 +7,12 @@ import bpy
 from mathutils import Euler, Vector
 
 VIEW_TILT = math.radians(22)  # steep enough to look over the walls
-# Each scene's name, the shading that shows it, and what to try.
+# Each scene's name, and the shading that shows it.
 SCENES = {
-    "BEDROOMS": ("Example Bedrooms", "SOLID", "press Transfer Layout"),
-    "RESTAURANT": ("Example Restaurant", "SOLID", "press Transfer Layout, with Fill on"),
-    "PARK": ("Example Park", "MATERIAL", "press Transfer"),
-    "STREET": ("Example Street", "MATERIAL", "press Transfer, with Fill on"),
+    "BEDROOMS": ("Example Bedrooms", "SOLID"),
+    "RESTAURANT": ("Example Restaurant", "SOLID"),
+    "PARK": ("Example Park", "MATERIAL"),
+    "STREET": ("Example Street", "MATERIAL"),
 }
 
 
@@ -45,7 +45,7 @@ class AddExampleScene(bpy.types.Operator):
         return context.mode == "OBJECT"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        name, shading, advice = SCENES[self.kind]
+        name, shading = SCENES[self.kind]
         scene = bpy.data.scenes.new(name)
         floors = import_module(f"..example.{self.kind.lower()}", __package__).build(scene.collection)
         scene.likewise_layout.fill = self.kind in ("RESTAURANT", "STREET")
@@ -57,7 +57,7 @@ class AddExampleScene(bpy.types.Operator):
         layer.objects.active = floors[0]
         if context.area and context.area.type == "VIEW_3D":
             look_at(context.space_data, floors, shading)
-        self.report({"INFO"}, f'"{floors[0].name}" is the example and the other floors are targets: {advice}')
+        self.report({"INFO"}, f'"{floors[0].name}" is the example and the other floors are targets. Press Transfer.')
         return {"FINISHED"}
 
 

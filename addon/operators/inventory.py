@@ -31,8 +31,36 @@ def clicked_row(scene: bpy.types.Scene) -> Any:
     return shown.rows[shown.row] if has_inventory(scene) and 0 <= shown.row < len(shown.rows) else None
 
 
+def is_listed_floor(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
+    return has_inventory(scene) and obj.session_uid in scene.likewise_inventory["floor"].to_list()
+
+
+def has_listed_selection(scene: bpy.types.Scene) -> bool:
+    """Whether it is known which floors were selected with the listed example."""
+    shown = scene.likewise_inventory
+    return has_inventory(scene) and "selection" in shown and shown["selection"][0] in shown["floor"].to_list()
+
+
+def _remember_selection(context: bpy.types.Context) -> None:
+    """If it is that of a transfer from the listed example. The active object comes first."""
+    active, selected = context.active_object, context.selected_objects
+    if active in selected and is_listed_floor(active, context.scene):
+        context.scene.likewise_inventory["selection"] = [obj.session_uid for obj in (active, *selected)]
+
+
+def _select_only(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+    """Those that are visible, with the first active."""
+    with object_mode(context):
+        for obj in context.selected_objects:
+            obj.select_set(False)
+        visible = [obj for obj in objects if obj.visible_get()]
+        for obj in visible:
+            obj.select_set(True)
+        context.view_layer.objects.active = visible[0] if visible else None
+
+
 def _example_meant(context: bpy.types.Context) -> "Floors":
-    """The one that Transfer Layout would take, unless nothing is selected or only what belongs to the listed one."""
+    """The one that Transfer would take, unless nothing is selected or only what belongs to the listed one."""
     from ..blender.layout_records import read_chosen, read_records
     from ..layout.inventory import listed_example
     from ..scene.selection import example_and_targets
@@ -42,7 +70,7 @@ def _example_meant(context: bpy.types.Context) -> "Floors":
         return example_and_targets(context)[0]
     is_selected = active in context.selected_objects
     listed_one = listed_example(scene)
-    if listed_one and not (is_selected and _may_be_another_floor(active, listed_one, scene)):
+    if listed_one and not (is_selected and _may_be_a_floor(active, listed_one, scene)):
         return listed_one
     if is_selected:
         return example_and_targets(context)[0]
@@ -53,11 +81,13 @@ def _example_meant(context: bpy.types.Context) -> "Floors":
     raise LikewiseError("There is no example. Select the furnished floor.")
 
 
-def _may_be_another_floor(obj: bpy.types.Object, example: "FloorRef", scene: bpy.types.Scene) -> bool:
-    """Whether an object is neither the listed floor, nor on it, nor the clicked row's, nor a copy."""
+def _may_be_a_floor(obj: bpy.types.Object, example: "FloorRef", scene: bpy.types.Scene) -> bool:
+    """Whether an object is the listed floor's own, or else neither on it, nor the clicked row's, nor a copy."""
     from ..blender.layout_records import read_records
 
-    if obj == example.owner or obj.type not in ("MESH", "CURVE"):
+    if obj == example.owner:
+        return True
+    if obj.type not in ("MESH", "CURVE"):
         return False
     clicked = clicked_row(scene)
     rows = [row for row in scene.likewise_inventory.rows if not row.is_elsewhere or row == clicked]
@@ -72,18 +102,21 @@ class CheckItems(Job):
     bl_label = "Check What Travels"
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
-        from ..layout.chosen import read_example
+        from ..layout.chosen import read_examples
         from ..layout.inventory import Inventory
 
         floor = _example_meant(context)
         with object_mode(context):
             yield Progress("Reading the example", 0.0)
-            inventory = Inventory(read_example(context, floor, context.scene.likewise_layout.terrain))
+            readings = read_examples(context, floor, context.scene.likewise_layout.terrain)
+            inventory = Inventory(readings[0], readings)
             inventory.show()
+        shown = context.scene.likewise_inventory
+        shown.is_open = True
+        _remember_selection(context)
         if inventory.doubts:
             self.report({"WARNING"}, inventory.doubts[0].text)
         else:
-            shown = context.scene.likewise_inventory
             self.report({"INFO"}, f"'{shown.name}' has {shown.counts}.")
 
 
@@ -184,7 +217,7 @@ class SelectListed(OnClickedRow, Action):
     def run(self, context: bpy.types.Context) -> None:
         from ..layout.inventory import listed_objects
 
-        shown, layer = context.scene.likewise_inventory, context.view_layer
+        shown = context.scene.likewise_inventory
         try:
             objects = listed_objects(context.scene, clicked_row(context.scene))
         except LikewiseError as error:  # an error would reach the click as a traceback
@@ -192,13 +225,25 @@ class SelectListed(OnClickedRow, Action):
             shown.rows.remove(shown.row)
             shown.row = -1
             return
-        with object_mode(context):
-            for obj in context.selected_objects:
-                obj.select_set(False)
-            visible = [obj for obj in objects if obj.visible_get()]
-            for obj in visible:
-                obj.select_set(True)
-            layer.objects.active = visible[0] if visible else None
+        _remember_selection(context)
+        _select_only(context, objects)
 
 
-CLASSES = (CheckItems, OnlyTheseTravel, GuessItems, CorrectListed, SelectListed)
+class SelectFloorsAgain(Action):
+    """Select the example and the targets as they were when you checked them"""
+
+    bl_idname = "likewise.select_floors_again"
+    bl_label = "Select the Floors Again"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return has_listed_selection(context.scene) or refuse(cls, "No floors have been checked")
+
+    def run(self, context: bpy.types.Context) -> None:
+        from ..layout.inventory import objects_numbered
+
+        _select_only(context, objects_numbered(context.scene, context.scene.likewise_inventory["selection"]))
+
+
+CLASSES = (CheckItems, OnlyTheseTravel, GuessItems, CorrectListed, SelectListed, SelectFloorsAgain)

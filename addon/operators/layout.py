@@ -38,7 +38,7 @@ def report_results(operator: bpy.types.Operator, results: "Sequence[LayoutResult
     if names:
         text += f" Left out: {listed(names)}."
     if empty := sum(not result.example and not result.error for result in results):
-        text += f" {counted(empty, 'room')} left empty: see Rooms Left Empty."
+        text += f" {counted(empty, 'room')} left empty: see Revise > Rooms Left Empty."
     problems = [*errors, *dict.fromkeys(doubt for result in results for doubt in result.doubts)]
     for problem in problems[1:]:
         operator.report({"WARNING"}, problem)
@@ -55,7 +55,7 @@ def chosen_layouts(context: bpy.types.Context, number: str) -> "list[LayoutRecor
     else:
         found = [record for record in records if not selected.isdisjoint([record.target.owner, *record.made()])]
     if not found:
-        raise LikewiseError("No layout is chosen. Select a floor that Transfer Layout has furnished.")
+        raise LikewiseError("No layout is chosen. Select a floor that Likewise has furnished.")
     return found
 
 
@@ -184,7 +184,7 @@ class ClearLayout(OnLayouts, Job):
 
 
 class GatherAlternatives(Job):
-    """Add the best style matches of the selected items to the alternatives, from where the Style panel looks"""
+    """Add the best style matches of the selected items to the alternatives, from where the Likewise Style tab looks"""
 
     bl_idname = "likewise.gather_alternatives"
     bl_label = "Add Style Matches"

@@ -12,17 +12,22 @@ from ..blender.maps import SUBDIVIDED, listed_images, offered_maps
 from ..maps.options import MapsOptions
 from ..scene.picks import read_selection
 from ..settings.maps import LOOK, MODE, OUTPUT, RESOLUTION, SUBDIVIDE
+from .inventory import is_listed_floor
 from .transfer import OptionGroup, TransferJob
 
 if TYPE_CHECKING:
     from ..maps.run import MapsResult
     from ..scene.arguments import FloorLike
 
+PAINT_OPTIONS = ("mode", "output", "resolution", "subdivide")  # those that matter only where there is paint
+
 
 def paint_holder(context: bpy.types.Context) -> Any:
-    """The object whose maps the sidebar lists: the example or, for an unpainted lot, the chosen terrain; or None."""
-    picked, terrain = read_selection(context).example, context.scene.likewise_layout.terrain
-    active = picked.ref.owner if picked else context.active_object
+    """The object whose maps the sidebar lists: the example or, for an unpainted lot, its terrain; or None."""
+    scene, picked = context.scene, read_selection(context).example
+    active, terrain = picked.ref.owner if picked else context.active_object, scene.likewise_layout.terrain
+    if active and not terrain and is_listed_floor(active, scene):
+        terrain = scene.objects.get(scene.likewise_inventory.painted_terrain)
     if active and terrain and not offered_maps(active, listed_images(active)):
         return terrain
     return active if active and active.type == "MESH" else None
@@ -55,16 +60,15 @@ def report_results(operator: bpy.types.Operator, results: "list[MapsResult]") ->
     operator.report({"WARNING" if errors else "INFO"}, " ".join(text))
 
 
-def draw_options(layout: bpy.types.UILayout, options: Any) -> None:
+def draw_paint_options(layout: bpy.types.UILayout, options: Any) -> None:
     layout.use_property_split, layout.use_property_decorate = True, False
     layout.row().prop(options, "mode", expand=True)
     layout.row().prop(options, "output", expand=True)
     layout.prop(options, "resolution" if options.output == "IMAGE" else "subdivide")
-    layout.prop(options, "look")
 
 
 class MapsProperties:
-    GROUP = OptionGroup("likewise_maps", ("mode", "output", "resolution", "subdivide", "look"))
+    GROUP = OptionGroup("likewise_maps", (*PAINT_OPTIONS, "look"))
 
     mode: EnumProperty(**MODE, options={"SKIP_SAVE"})
     output: EnumProperty(**OUTPUT, options={"SKIP_SAVE"})
@@ -81,7 +85,8 @@ class TransferMaps(MapsProperties, TransferJob):
     option_groups, finished = (MapsProperties.GROUP,), "painted"
 
     def draw(self, context: bpy.types.Context) -> None:
-        draw_options(self.layout, self)
+        draw_paint_options(self.layout, self)
+        self.layout.prop(self, "look")
 
     def transfer(
         self,
@@ -127,7 +132,8 @@ class AddImageMap(OnMaps, bpy.types.Operator):
     """Read a further map from an image, through the example's UVs. It arrives as a colour attribute"""
 
     bl_idname = "likewise.add_image_map"
-    bl_label = "Add Image"
+    bl_label = "Add Image as Map"
+    bl_options = {"UNDO"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         paint_holder(context).likewise_maps.images.add()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 NO_MATCH = "Rank by Style first, then pick a match"
 ALL_COPIES = BoolProperty(
-    name="All Copies", description="Also swap every copy that Transfer Layout made of it", options={"SKIP_SAVE"}
+    name="All Copies", description="Also swap every copy that was transferred from it", options={"SKIP_SAVE"}
 )
 ROW = StringProperty(name="Row", description="Which of the suggestions")
 
@@ -31,7 +31,7 @@ def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Sw
 def report_suggestions(operator: bpy.types.Operator) -> None:
     found = sum(each.match is not None for each in shown.suggestions)
     operator.report(
-        {"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}. See Style > Whole Room"
+        {"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}. See Whole Room"
     )
 
 

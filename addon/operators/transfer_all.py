@@ -8,7 +8,7 @@ from ...core.steps import Steps
 from ...core.wording import counted
 from ..maps.options import MapsOptions
 from .layout import LayoutProperties, layout_options, report_results
-from .maps import MapsProperties, draw_options, notes_to_report
+from .maps import MapsProperties, notes_to_report
 from .transfer import TransferJob
 
 if TYPE_CHECKING:
@@ -23,11 +23,10 @@ class TransferAll(LayoutProperties, MapsProperties, TransferJob):
     option_groups, finished = (LayoutProperties.GROUP, MapsProperties.GROUP), "finished"
 
     def draw(self, context: bpy.types.Context) -> None:
+        """The options of the Paint panel are left to it, so that a plain floor shows none."""
         self.layout.use_property_split = True
-        for name in LayoutProperties.GROUP.names:
+        for name in ("fill", "count", "variation", "seed", "instances", "look"):
             self.layout.prop(self, name)
-        self.layout.separator()
-        draw_options(self.layout, self)
 
     def transfer(
         self,

@@ -1,7 +1,7 @@
 """The sidebar's list of what travels and what stays.
 
 It belongs to the scene, so undo takes it back with the objects. It holds them by their session numbers, as the custom
-properties `floor` of the list and `objects` of each row.
+properties `floor` and `selection` of the list, and `objects` of each row.
 """
 
 from typing import Any
@@ -44,7 +44,11 @@ class InventorySettings(bpy.types.PropertyGroup):
     anchor: FloatVectorProperty()  # as in `FloorRef`
     extent: StringProperty()
     is_chosen: BoolProperty()
+    is_open_ground: BoolProperty()  # it has no walls round it, and so may lie over a terrain
+    painted_terrain: StringProperty()  # the name of the one that holds its paint
+    example_count: IntProperty()  # of the run; the list is of one of them
     counts: StringProperty()
+    is_open: BoolProperty(name="What Travels", description="List what travels and what stays", options=set())
     doubts: CollectionProperty(type=DoubtRow)
     rows: CollectionProperty(type=InventoryRow)
     row: IntProperty(name="Object", description="Click to select it", default=-1, update=_select, options=set())

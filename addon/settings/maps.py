@@ -38,7 +38,7 @@ SUBDIVIDE: dict[str, Any] = {
     "default": True,
 }
 LOOK: dict[str, Any] = {
-    "name": "Look",
+    "name": "Floor's Look",
     "description": "Give a target the example's material, UVs and scatter, each unless it has its own",
     "default": True,
 }

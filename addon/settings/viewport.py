@@ -24,7 +24,7 @@ class ViewportSettings(bpy.types.PropertyGroup):
     )
     heat_map: BoolProperty(
         name="Heat Map",
-        description="For the selected item, shade each target by how likely the forest finds each place",
+        description="For the selected item, shade each target by how well each place would suit it",
         default=True,
         get=lambda _: guides.heat_map,
         set=_set_heat_map,

@@ -20,7 +20,7 @@ def _locations(scene: bpy.types.Scene) -> Scope:
     settings = scene.likewise_style
     if settings.source == "COLLECTION":
         if settings.collection is None:
-            raise LikewiseError("No collection is set. Choose one in the Style panel.")
+            raise LikewiseError("No collection is set. Choose one under Likewise Style > Look In.")
         return Scope(collections=[settings.collection])
     if settings.source == "FOLDER":
         return Scope([library_at(settings.folder)])

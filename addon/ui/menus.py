@@ -8,6 +8,7 @@ SECTIONS = (
         "transfer",
         "transfer_layout",
         "transfer_maps",
+        "add_image_map",
         "update_layouts",
         "use_room",
         "gather_alternatives",

@@ -1,5 +1,6 @@
-"""The Style panel: where to look, the matches, and what to do with one."""
+"""The style tab: where to look, the matches, and what to do with one."""
 
+from itertools import chain
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -12,20 +13,16 @@ from ..operators.style import STOPPABLE
 from ..style import background as background
 from ..style import thumbnails as thumbnails
 from ..style.shown import shown
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import SidebarPanel, changed, draw_change_count, panel_width, paragraph, split_labels
 
 if TYPE_CHECKING:
     from ...core.library.assets import Asset
 
 ROW = 20  # pixels, at a resolution scale of 1
-TILE = 72  # the least width of a thumbnail
-MARGINS = 50
+TILE = 70  # the least width of a thumbnail
 MOST_FAILURES = 3
 MOST_DUPLICATES = 30
-
-
-def panel_width(context: bpy.types.Context) -> float:
-    return context.region.width / (context.preferences.system.ui_scale or 1) - MARGINS
+FILTERS = (["catalog"], ["tag"], ["min_height", "max_height"], ["limit"])
 
 
 def thumbnail(layout: bpy.types.UILayout, asset: "Asset", width: float) -> bpy.types.UILayout:
@@ -45,7 +42,7 @@ def draw_picked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     details.label(text=asset.name, icon="ASSET_MANAGER" if asset.path else "OBJECT_DATA", translate=False)
     size = " x ".join(f"{side:.2f}" for side in asset.size)
     kind = f"{asset.kind.title()}, " if asset.kind else ""
-    details.label(text=f"{kind}{size} m, in {PurePath(asset.path).name or 'this file'}", translate=False)
+    paragraph(details, context, f"{kind}{size} m, in {PurePath(asset.path).name or 'this file'}")
     if match and match.duplicates:
         details.menu(DuplicatesMenu.bl_idname, text=counted(len(match.duplicates), "Near-Duplicate"))
     buttons = box.column(align=True)
@@ -58,11 +55,12 @@ def draw_picked(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     row.operator("likewise.add_asset", text="", icon="ADD")
     if LAYOUTS.key in context.scene:
         buttons.operator("likewise.swap_asset", text="Swap in Every Layout", icon="DUPLICATE").all_copies = True
+    buttons.prop(context.scene.likewise_style, "keep_height")
     row = box.row(align=True)
     row.operator("likewise.explain_match", text="Why?")
     row.operator("likewise.tag_style", text="Tag").target = "PICKED"
     if match and shown.queries and len(shown.matches) > 1:
-        box.menu(TeachMenu.bl_idname)
+        row.menu(TeachMenu.bl_idname, text="Teach")
     for own, tags in zip((True, False), shown.picked_tags, strict=True):
         for tag in tags:
             row = box.row(align=True)
@@ -90,9 +88,10 @@ class TeachMenu(bpy.types.Menu):
     """Teach Likewise your taste: the picked match goes better with the query than another does"""
 
     bl_idname = "LIKEWISE_MT_teach"
-    bl_label = "Teach: Better Than"
+    bl_label = "Teach"
 
     def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.label(text="It goes better than")
         for place, match in enumerate(shown.matches):
             if match is not shown.picked_match():
                 text = f"{place + 1}. {match.name}"
@@ -100,36 +99,15 @@ class TeachMenu(bpy.types.Menu):
 
 
 class StylePanel(SidebarPanel):
-    bl_idname = "LIKEWISE_PT_style"
-    bl_label = "Style"
-    bl_order = 3
+    bl_category = "Likewise Style"
+
+
+class SourcePanel(StylePanel):
+    bl_idname = "LIKEWISE_PT_style_source"
+    bl_label = "Look In"
+    bl_order = 1
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, settings = self.layout, context.scene.likewise_style
-        self._draw_source(context)
-        row = layout.row(align=True)
-        row.scale_y = 1.5
-        row.operator("likewise.rank_by_style", icon="VIEWZOOM")
-        if len(context.selected_objects) > 1:
-            text = f"Rank for All {len(context.selected_objects)} Selected"
-            layout.operator("likewise.rank_by_style", text=text, icon="HOME").use_selection = True
-        column = layout.column(align=True)
-        row = column.row(align=True)
-        row.prop(settings, "kind", text="")
-        row.prop(settings, "words", text="", icon="FILTER", placeholder="Name")
-        column.prop(settings, "colour", text="Form or Colour")
-        if is_installed():
-            row = layout.row(align=True)
-            row.prop(settings, "text", text="", placeholder="Describe it, such as gothic bed")
-            row.operator("likewise.find_assets", text="", icon="VIEWZOOM").text = settings.text
-        if shown.problem:
-            paragraph(layout.column(align=True), context, shown.problem, "ERROR")
-        if shown.queries or shown.text:
-            self._draw_matches(context)
-        else:
-            paragraph(layout.column(align=True), context, "Select an item to find others in its style.", "INFO")
-
-    def _draw_source(self, context: bpy.types.Context) -> None:
         column, settings = self.layout.column(align=True), context.scene.likewise_style
         row = column.row(align=True)
         row.prop(settings, "source", text="")
@@ -153,6 +131,36 @@ class StylePanel(SidebarPanel):
                 paragraph(column, context, f"{PurePath(file).name}: {reason}"[:120], "ERROR")
             for note in (note for result in shown.indexed for note in result.notes):
                 paragraph(column, context, note, "INFO")
+        if shown.problem:
+            paragraph(self.layout.box(), context, shown.problem, "ERROR")
+
+
+class MatchesPanel(StylePanel):
+    bl_idname = "LIKEWISE_PT_style_matches"
+    bl_label = "Find Matches"
+    bl_order = 3
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout, context.scene.likewise_style
+        row = layout.row(align=True)
+        row.scale_y = 1.5
+        row.operator("likewise.rank_by_style", icon="VIEWZOOM")
+        if len(context.selected_objects) > 1:
+            text = f"Rank for All {len(context.selected_objects)} Selected"
+            layout.operator("likewise.rank_by_style", text=text, icon="HOME").use_selection = True
+        column = layout.column(align=True)
+        row = column.row(align=True)
+        row.prop(settings, "kind", text="")
+        row.prop(settings, "words", text="", icon="FILTER", placeholder="Name")
+        column.prop(settings, "colour", text="Form or Colour")
+        if is_installed():
+            row = layout.row(align=True)
+            row.prop(settings, "text", text="", placeholder="Describe it, such as gothic bed")
+            row.operator("likewise.find_assets", text="", icon="VIEWZOOM").text = settings.text
+        if shown.queries or shown.text:
+            self._draw_matches(context)
+        elif not context.selected_objects:
+            paragraph(layout, context, "Select an item to find others in its style.")
 
     def _draw_matches(self, context: bpy.types.Context) -> None:
         layout, queries = self.layout, shown.queries
@@ -180,27 +188,21 @@ class StylePanel(SidebarPanel):
             ).index = place
 
 
-class StyleSubpanel(SidebarPanel):
-    bl_parent_id = StylePanel.bl_idname
+class FiltersPanel(StylePanel):
+    bl_idname = "LIKEWISE_PT_style_match_filters"
+    bl_label = "Filters"
+    bl_parent_id = MatchesPanel.bl_idname
     bl_options = {"DEFAULT_CLOSED"}
 
-
-class FiltersPanel(StyleSubpanel):
-    bl_idname = "LIKEWISE_PT_style_filters"
-    bl_label = "Filters"
-
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        settings = context.scene.likewise_style
-        if settings.catalog or settings.tag or settings.min_height or settings.max_height:
-            self.layout.label(icon="FILTER")
+        draw_change_count(self.layout, len(changed(context.scene.likewise_style, chain(*FILTERS))))
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, settings = self.layout, context.scene.likewise_style
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for names in (["catalog"], ["tag"], ["min_height", "max_height"], ["limit"]):
-            column = layout.column(align=True)
+        split_labels(self.layout)
+        for names in FILTERS:
+            column = self.layout.column(align=True)
             for name in names:
-                column.prop(settings, name)
+                column.prop(context.scene.likewise_style, name)
 
 
-CLASSES = (DuplicatesMenu, TeachMenu, StylePanel, FiltersPanel)
+CLASSES = (DuplicatesMenu, TeachMenu, SourcePanel, MatchesPanel, FiltersPanel)

@@ -1,4 +1,4 @@
-"""The Style panel's part for a whole room: restyling it, and the suggestions."""
+"""The style tab's panel for a whole room: restyling it, and the suggestions."""
 
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
@@ -8,8 +8,8 @@ import bpy
 from ...core.wording import counted
 from ..blender.stored import LAYOUTS
 from ..style.shown import shown
-from .sidebar import paragraph
-from .style import StyleSubpanel, panel_width, thumbnail
+from .sidebar import panel_width, paragraph
+from .style import StylePanel, thumbnail
 
 if TYPE_CHECKING:
     from ..style.suggesting import Suggestion
@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 MOST_ROWS = 60  # each has two thumbnails, of which only so many are kept
 
 
-class RoomPanel(StyleSubpanel):
-    bl_idname = "LIKEWISE_PT_style_room"
+class RoomPanel(StylePanel):
+    bl_idname = "LIKEWISE_PT_style_whole_room"
     bl_label = "Whole Room"
+    bl_order = 2
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
@@ -30,9 +31,10 @@ class RoomPanel(StyleSubpanel):
         if shown.picked:
             text = f"Restyle After {shown.picked.name}"
             column.operator("likewise.restyle_room", text=text, translate=False).use_match = True
-        column = layout.column(align=True)
-        column.operator("likewise.suggest_matches", icon="LIGHT")
-        column.operator("likewise.select_misfit", icon="RESTRICT_SELECT_OFF")
+        if len(context.selected_objects) > 1:
+            column = layout.column(align=True)
+            column.operator("likewise.suggest_matches", icon="LIGHT")
+            column.operator("likewise.select_misfit", icon="RESTRICT_SELECT_OFF")
         if found := [each for each in shown.suggestions if each.match]:
             self._draw_found(context, found)
         self._draw_staying(context, [each for each in shown.suggestions if not each.match])
@@ -68,7 +70,7 @@ class RoomPanel(StyleSubpanel):
         names = {each.reason: each.piece.name for each in reversed(staying)}
         for reason, count in Counter(each.reason for each in staying).most_common():
             subject = f"{names[reason]} and {count - 1} more" if count > 1 else names[reason]
-            paragraph(self.layout.column(align=True), context, f"{subject}: {reason}", "CHECKMARK")
+            paragraph(self.layout, context, f"{subject}: {reason}", "CHECKMARK")
 
 
 CLASSES = (RoomPanel,)

@@ -1,4 +1,4 @@
-"""Reads the selection as Transfer Layout would, and draws what it finds. Changes nothing."""
+"""Reads the selection as Transfer would, and draws what it finds. Changes nothing."""
 
 from dataclasses import dataclass, field, replace
 
@@ -63,6 +63,7 @@ class GuideDrawing:
     summary: str
     problems: list[str]
     rules: list[ShownRule]
+    has_item: bool  # one is selected
 
 
 def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool) -> Steps[GuideDrawing | None]:
@@ -108,7 +109,7 @@ def guide_steps(context: bpy.types.Context, last: ShownFloors, *, heat_map: bool
     summary = f"{counted(len(example.layout), 'item')}, {counted(len(groups), 'group')}"
     problems = [target.reason for target in found if isinstance(target, Refusal)]
     problems += [doubt.text for doubt in doubts_about(example, is_chosen=bool(reading.chosen))]
-    return GuideDrawing(drawing, floors, summary, problems, [_shown(rule, example) for rule in rules])
+    return GuideDrawing(drawing, floors, summary, problems, [_shown(rule, example) for rule in rules], bool(chosen))
 
 
 def _shown(rule: RuleSummary, example: Room) -> ShownRule:

@@ -24,6 +24,7 @@ class Guides(Listener):
         super().__init__()
         self.heat_map = True
         self.summary = ""
+        self.has_item = False  # one is selected, so that there can be a heat map
         self.problems: list[str] = []
         self.rules: list[ShownRule] = []
         self._floors: ShownFloors | None = None
@@ -38,7 +39,7 @@ class Guides(Listener):
 
     def forget(self) -> None:
         self.changed()
-        self.summary, self.problems, self.rules = "", [], []
+        self.summary, self.problems, self.rules, self.has_item = "", [], [], False
         self._floors = self._floors if self.is_on else None
         overlay.show(OVERLAY, None)
 
@@ -66,7 +67,7 @@ class Guides(Listener):
         else:
             self.problems = found.problems if found else []
         self.summary, self._floors = (found.summary, found.floors) if found else ("", self._floors)
-        self.rules = found.rules if found else []
+        self.rules, self.has_item = (found.rules, found.has_item) if found else ([], False)
         overlay.show(OVERLAY, found.drawing if found else None)
 
 

@@ -135,7 +135,7 @@ def _long_items(example: Room) -> Doubt | None:
     names = listed([f"'{item.shape.name}'" for item in long])
     return Doubt(
         f"{names} {'travels, but is' if len(long) == 1 else 'travel, but are'} about as long as '{example.name}' or "
-        "longer. If that is no furniture, correct it under What Travels.",
+        "longer. If that is no furniture, click it under Check and press Make It Stay.",
         tuple(long),
     )
 

@@ -1,4 +1,4 @@
-"""The What Travels panel's list and buttons."""
+"""The Check panel's list and buttons."""
 
 import bpy
 import pytest

@@ -1,14 +1,30 @@
-"""The Style panel's folded parts: the style map, and tags and teaching."""
+"""The style tab's tools for a whole library: the style map, and tags and teaching."""
 
 import bpy
 
 from ...core.wording import counted
 from ..style.shown import MAP_COLUMNS, shown
-from .sidebar import paragraph
-from .style import StyleSubpanel, draw_picked, panel_width, thumbnail
+from .sidebar import panel_width, paragraph
+from .style import StylePanel, draw_picked, thumbnail
 
 
-class MapPanel(StyleSubpanel):
+class LibraryPanel(StylePanel):
+    bl_idname = "LIKEWISE_PT_style_library"
+    bl_label = "Library Tools"
+    bl_order = 4
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if context.scene.likewise_style.source not in ("FILE", "COLLECTION"):
+            self.layout.operator("likewise.index_library", text="Rebuild Index", icon="FILE_REFRESH").rebuild = True
+
+
+class LibrarySubpanel(StylePanel):
+    bl_parent_id = LibraryPanel.bl_idname
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class MapPanel(LibrarySubpanel):
     bl_idname = "LIKEWISE_PT_style_map"
     bl_label = "Style Map"
 
@@ -49,14 +65,14 @@ class ClustersMenu(bpy.types.Menu):
             self.layout.operator("likewise.browse_style_map", text=text).cluster = cluster
 
 
-class LearningPanel(StyleSubpanel):
+class LearningPanel(LibrarySubpanel):
     bl_idname = "LIKEWISE_PT_style_learning"
     bl_label = "Tags and Teaching"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         advice = "Tag about three assets of each style, propose the rest, then filter by tag."
-        paragraph(layout.column(align=True), context, advice, "INFO")
+        paragraph(layout, context, advice)
         column = layout.column(align=True)
         column.operator("likewise.tag_style", text="Tag Selected Objects", icon="BOOKMARKS")
         column.operator("likewise.propose_tags", icon="LIGHT")
@@ -64,13 +80,4 @@ class LearningPanel(StyleSubpanel):
         layout.operator("likewise.reset_teaching", text=text, icon="LOOP_BACK")
 
 
-class StyleOptionsPanel(StyleSubpanel):
-    bl_idname = "LIKEWISE_PT_style_options"
-    bl_label = "Options"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        self.layout.prop(context.scene.likewise_style, "keep_height")
-        self.layout.operator("likewise.index_library", text="Rebuild Index", icon="FILE_REFRESH").rebuild = True
-
-
-CLASSES = (ClustersMenu, MapPanel, LearningPanel, StyleOptionsPanel)
+CLASSES = (ClustersMenu, LibraryPanel, MapPanel, LearningPanel)

@@ -1,4 +1,4 @@
-"""The Style panel's part for installing the image model."""
+"""The panel that installs the image model."""
 
 import bpy
 
@@ -7,19 +7,19 @@ from ..blender.preferences import offline_reason
 from ..operators.image_model import INSTALLING, is_installed, problems
 from ..style import background as background
 from .sidebar import paragraph
-from .style import StyleSubpanel
+from .style_library import LibrarySubpanel
 
 PURPOSE = "Ranks textured assets better, tells kinds without names, and finds assets by description."
 
 
-class ImageModelPanel(StyleSubpanel):
+class ImageModelPanel(LibrarySubpanel):
     bl_idname = "LIKEWISE_PT_style_image_model"
     bl_label = "Image Model"
     bl_order = 1  # after the parts in daily use
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        paragraph(layout.column(align=True), context, PURPOSE)
+        paragraph(layout, context, PURPOSE)
         layout.label(text=f"{MODEL_SIZE}, {MODEL_LICENCE} licence")
         if progress := background.progress.get(INSTALLING):
             row = layout.row(align=True)
@@ -34,9 +34,9 @@ class ImageModelPanel(StyleSubpanel):
             row.operator("likewise.install_image_model", text="Download and Install", icon="IMPORT").ask = False
             row.operator("likewise.install_image_model_from_folder", text="", icon="FILE_FOLDER")
             if reason := offline_reason():
-                paragraph(layout.column(align=True), context, f"{reason}, or install from a folder.", "INFO")
+                paragraph(layout, context, f"{reason}, or install from a folder.", "INFO")
             for problem in problems:
-                paragraph(layout.column(align=True), context, problem, "ERROR")
+                paragraph(layout, context, problem, "ERROR")
 
 
 CLASSES = (ImageModelPanel,)
