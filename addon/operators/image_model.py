@@ -47,7 +47,7 @@ class ImageModelAction(Action):
         """After a click, the artist works on meanwhile. A script waits."""
         if self.options.is_invoke and not bpy.app.background:
             background.start(INSTALLING, _installing(folder))
-            self.report({"INFO"}, "Installing the image model. Style > Image Model shows how far it has come")
+            self.report({"INFO"}, "Installing the image model. Library Tools > Image Model shows its progress")
         else:
             finish(_installing(folder))
             self.report({"INFO"}, "The image model is installed")

@@ -85,8 +85,8 @@ class TransferMaps(MapsProperties, TransferJob):
     option_groups, finished = (MapsProperties.GROUP,), "painted"
 
     def draw(self, context: bpy.types.Context) -> None:
-        draw_paint_options(self.layout, self)
-        self.layout.prop(self, "look")
+        draw_paint_options(self.layout, self.properties)
+        self.layout.prop(self.properties, "look")
 
     def transfer(
         self,

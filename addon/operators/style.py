@@ -78,7 +78,7 @@ class FindAssets(Job):
 
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
-        return is_installed() or refuse(cls, "Install the image model first, under Style > Image Model")
+        return is_installed() or refuse(cls, "Install the image model first, under Library Tools > Image Model")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if not self.text.strip() and not bpy.app.background:

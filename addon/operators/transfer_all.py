@@ -26,7 +26,7 @@ class TransferAll(LayoutProperties, MapsProperties, TransferJob):
         """The options of the Paint panel are left to it, so that a plain floor shows none."""
         self.layout.use_property_split = True
         for name in ("fill", "count", "variation", "seed", "instances", "look"):
-            self.layout.prop(self, name)
+            self.layout.prop(self.properties, name)
 
     def transfer(
         self,

@@ -39,9 +39,10 @@ def controls_in(item):
 
 
 def width_of(item):
-    """The least in which no text is cut off."""
+    """The least in which no text is cut off, but for a path that the artist typed."""
     if "items" not in item:
-        return text_width(bpy.context, item["draw_string"]) + BUTTON_EDGES
+        is_path = "Settings.folder" in item.get("rna", "")
+        return 0 if is_path else text_width(bpy.context, item["draw_string"]) + BUTTON_EDGES
     widths = [width_of(child) for child in item["items"]]
     return sum(widths) if item["type"] in ("LAYOUT_ROW", "LAYOUT_SPLIT") else max(widths, default=0)
 
@@ -65,15 +66,13 @@ class Drawn:
 class Sidebar:
     def __init__(self, capfd):
         self._capfd = capfd
-        self.seen = set()
 
-    def draw(self, cls, methods=("draw",), holder=None):
-        """Only Blender can make an instance of `cls`, so its methods get a plain `holder` of the layout."""
+    def draw(self, cls, methods=("draw",), **fields):
+        """Only Blender can make an instance of `cls`, so its methods get a plain holder of the layout and `fields`."""
         self._printed()
         with in_sidebar():
             popover = bpy.context.window_manager.popover_begin__internal()
-            holder = holder or SimpleNamespace()
-            holder.layout = popover.layout
+            holder = SimpleNamespace(layout=popover.layout, **fields)
             for name, function in inspect.getmembers(cls, inspect.isfunction):
                 setattr(holder, name, function.__get__(holder))
             for name in methods:
@@ -82,7 +81,6 @@ class Sidebar:
         # Blender only prints an unknown property, operator, menu or list, and an exception in a list's row.
         complaints = [line for line in self._printed().splitlines() if NO_ICON not in line]
         assert not complaints, complaints
-        self.seen.add(cls.__name__)
         return drawn
 
     def panels(self):

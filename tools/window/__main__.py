@@ -16,23 +16,10 @@ from PIL import ImageGrab
 from ..build import build, this_platform, zip_path
 from ..dev import ROOT
 from .application import HEIGHT, WIDTH, debian_blender, virtual_screen
+from .tours import TOURS
 from .user import SCREENSHOT
 
 OUTPUT = ROOT / "build" / "window"
-TOURS = (
-    "first_minute",
-    "designs",
-    "corrections",
-    "live",
-    "hotel",
-    "windows",
-    "rooms",
-    "flats",
-    "gardens",
-    "library",
-    "restyle",
-    "reinstall",
-)
 SECONDS_ALLOWED = 1800  # for one tour, drawn in software on a busy machine
 PREFERENCES = """import bpy
 bpy.context.preferences.view.show_splash = False

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import bpy
 
-from . import tours
+from .tours import TOURS
 from .user import Action, User
 
 
 def start(tour: str, folder: str, archive: str) -> None:
-    """Run the function of that name in `tours`, a step at each turn of Blender's event loop."""
+    """Run a tour, a step at each turn of Blender's event loop."""
     user = User(tour, Path(folder), archive)
 
     def whole_tour() -> Action:
         yield from user.pause(1)
         try:
-            yield from getattr(tours, tour)(user)
+            yield from TOURS[tour](user)
         except Exception:
             traceback.print_exc()
             yield from user.screenshot("failed")

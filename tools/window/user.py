@@ -103,11 +103,6 @@ class User:
         yield from self.move(pixel)
         yield from self.key("LEFTMOUSE", **modifiers)
 
-    def scroll(self, notches: int) -> Action:
-        for _ in range(notches):
-            self.send("WHEELDOWNMOUSE", "PRESS")
-            yield
-
     def point_at_view(self) -> Action:
         region = self.region()
         yield from self.move((region.x + region.width // 3, region.y + region.height // 2))
@@ -131,12 +126,15 @@ class User:
         yield from self.point_at_view()
         yield from self.key("N")
         yield from self.pause(1)
+        yield from self.open_tab("Likewise")
+
+    def open_tab(self, name: str) -> Action:
         region = self.region("UI")
         for y in range(region.y + region.height - ROW, region.y, -ROW):
             yield from self.click((region.x + region.width - 10, y))
-            if region.active_panel_category == "Likewise":
+            if region.active_panel_category == name:
                 return
-        raise AssertionError("the sidebar has no Likewise tab")
+        raise AssertionError(f"the sidebar has no tab {name}")
 
     def hovered(self, kind: str) -> str:
         """The Python command or data path of the control under the pointer."""
@@ -152,14 +150,17 @@ class User:
             for y in range(region.y + region.height - ROW // 2, region.y, -ROW):
                 yield region.x + round(share * region.width), y
 
-    def press(self, control: str, kind: str = "UI") -> Action:
-        """Click the first control whose command or path holds that text. Blender tells no positions, so feel for it."""
+    def find(self, control: str, kind: str = "UI") -> Action:
+        """Point at the first control whose command or path holds that text. Blender tells no positions, so feel."""
         for pixel in self._sweep(kind, (0.3, 0.65, 0.1, 0.84, 0.48)):
             yield from self.move(pixel)
             if control in self.hovered(kind):
-                yield from self.key("LEFTMOUSE")
                 return
         raise AssertionError(f"no control for {control}")
+
+    def press(self, control: str, kind: str = "UI") -> Action:
+        yield from self.find(control, kind)
+        yield from self.key("LEFTMOUSE")
 
     def click_first_row(self, below: str, chosen: Callable[[], int]) -> Action:
         """A row of a list has no command. Click down from a control, past any others, until row 0 is `chosen`."""
@@ -191,14 +192,13 @@ class User:
             panel.remove(note)
         return drawn
 
-    def fold_all(self) -> Action:
-        """Ctrl and a click on the first header folds the other panels; a plain click folds that one."""
-        region = self.region("UI")
-        for ctrl in (True, False):
-            yield from self.click((region.x + region.width // 2, region.y + region.height - ROW), ctrl=ctrl)
-            yield from self.pause(0.6)
-
     def unfold(self, label: str) -> Action:
+        yield from self._click_header(lambda drawn: label in drawn, label)
+
+    def fold(self, label: str) -> Action:
+        yield from self._click_header(lambda drawn: label not in drawn, label)
+
+    def _click_header(self, is_done: Callable[[set[str]], bool], label: str) -> Action:
         """Try the headers from the bottom up, and put back each that is not the one."""
         before = yield from self.open_panels()
         for pixel in reversed(list(self._sweep("UI", (0.48,)))):
@@ -206,7 +206,7 @@ class User:
             if not self.hovered("UI"):
                 yield from self.key("LEFTMOUSE")
                 now = yield from self.open_panels()
-                if label in now:
+                if is_done(now):
                     yield from self.pause(0.6)
                     return
                 if now != before:

@@ -1,16 +1,26 @@
 import bpy
+import pytest
+from helpers.sidebar import registered
 
-from likewise.addon.ui.menus import SECTIONS
+from likewise.addon.operators.maps import TransferMaps
+from likewise.addon.operators.transfer_all import TransferAll
+from likewise.addon.ui.menus import LikewiseMenu
 
 
 def operators():
     return {name: getattr(bpy.ops.likewise, name).get_rna_type() for name in dir(bpy.ops.likewise)}
 
 
-def test_every_menu_entry_is_an_operator():
-    for name, _, choices in (entry.partition(".") for section in SECTIONS for entry in section):
-        assert not choices or operators()[name].properties[choices].type == "ENUM"
-        assert name in operators()
+def test_every_menu_draws(sidebar):
+    drawn = {menu: sidebar.draw(menu) for menu in registered(bpy.types.Menu)}
+    assert all(f"likewise.{name}()" in drawn[LikewiseMenu] for name in ("transfer", "transfer_layout", "transfer_maps"))
+    assert "pick_examples" in drawn[bpy.types.LIKEWISE_MT_rooms]
+
+
+@pytest.mark.parametrize(("operator", "option"), [(TransferAll, "fill"), (TransferMaps, "mode")])
+def test_the_redo_panels_draw(sidebar, operator, option):
+    properties = bpy.context.window_manager.operator_properties_last(operator.bl_idname)
+    assert option in sidebar.draw(operator, properties=properties)
 
 
 def test_every_operator_and_visible_option_has_a_tooltip():
