@@ -70,7 +70,8 @@ class Inventory:
         shown.is_chosen = bool(self._reading.chosen)
         shown.is_open_ground = example.floor.is_outdoors or not example.contents.enclosure.has_walls
         shown.painted_terrain = example.terrain.name if example.terrain in example.paint_objects else ""
-        shown.example_count, shown.is_open = self._example_count, shown.is_open or bool(self.doubts)
+        shown.example_count, shown.is_open = self._example_count, bool(self.doubts)
+        shown.real_size = size.factor if (size := self._reading.reader.real_size) else 1.0
         shown.counts = f"{len(example.layout):,} to travel, {len(self.stayed):,} to stay"
         shown.doubts.clear()
         for doubt in self.doubts:

@@ -127,8 +127,10 @@ class Correction(Job):
         raise NotImplementedError
 
     def steps(self, context: bpy.types.Context) -> Steps[None]:
+        was_open = context.scene.likewise_inventory.is_open
         with object_mode(context):
             reading, results = yield from self.correct(context)
+        context.scene.likewise_inventory.is_open |= was_open
         live.forget()  # the layouts have followed already
         if results:
             report_results(self, results)

@@ -10,6 +10,7 @@ import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
+    FloatProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
@@ -47,6 +48,7 @@ class InventorySettings(bpy.types.PropertyGroup):
     is_open_ground: BoolProperty()  # it has no walls round it, and so may lie over a terrain
     painted_terrain: StringProperty()  # the name of the one that holds its paint
     example_count: IntProperty()  # of the run; the list is of one of them
+    real_size: FloatProperty(default=1.0)  # by which it was read
     counts: StringProperty()
     is_open: BoolProperty(name="What Travels", description="List what travels and what stays", options=set())
     doubts: CollectionProperty(type=DoubtRow)

@@ -61,6 +61,8 @@ def _is_list_of_choice(context: bpy.types.Context) -> bool:
 
 def _draw_inventory(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     shown, clicked = context.scene.likewise_inventory, clicked_row(context.scene)
+    if shown.real_size != 1:
+        paragraph(layout, context, f"Read at a Real Size of {shown.real_size:.3g}", "INFO")
     if shown.example_count > 1:
         row = layout.row()
         row.label(text=f"{shown.example_count:,} examples")

@@ -3,7 +3,7 @@
 import bpy
 
 from ...core.wording import counted
-from ..operators.inventory import has_listed_selection
+from ..operators.inventory import has_listed_selection, is_listed_floor
 from ..scene.picks import picks_of
 from .choice import Choice, chosen_floors
 from .sidebar import SidebarPanel, paragraph
@@ -30,12 +30,17 @@ class ChoosePanel(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene, choice = self.layout, context.scene, chosen_floors(context)
+        box = layout.box().column(align=True)  # always of two rows, so that a click in a list moves nothing below it
         if choice:
-            _draw_choice(layout.box().column(align=True), context, choice)
+            _draw_choice(box, choice)
+            if not (choice.targets or picks_of(scene) or is_listed_floor(choice.owner, scene)):
+                paragraph(layout, context, "If it is a target, Shift-click the finished floor next.", "INFO")
+        elif has_listed_selection(scene):
+            box.label(text="No floors are selected.")
+            box.operator("likewise.select_floors_again", icon="RESTRICT_SELECT_OFF")
         else:
-            paragraph(layout.box(), context, "Select the empty floors, then Shift-click the finished one.")
-        if not choice and has_listed_selection(scene):
-            layout.operator("likewise.select_floors_again", icon="RESTRICT_SELECT_OFF")
+            box.label(text="Select the empty floors, then")
+            box.label(text="Shift-click the finished one.")
         row = layout.row(align=True)
         if context.mode == "EDIT_MESH":
             row.label(text="Faces are")
@@ -50,15 +55,15 @@ class ChoosePanel(SidebarPanel):
             _draw_example_scenes(layout.column(align=True))
 
 
-def _draw_choice(layout: bpy.types.UILayout, context: bpy.types.Context, choice: Choice) -> None:
+def _draw_choice(layout: bpy.types.UILayout, choice: Choice) -> None:
     examples, targets = choice.examples, choice.targets
     example = f"Example: {examples[0]}" if len(examples) == 1 else f"Examples: {counted(len(examples), 'room')}"
-    paragraph(layout, context, example, "PINNED")
+    layout.label(text=example, icon="PINNED", translate=False)
     if len(targets) == 1:
-        paragraph(layout, context, f"Target: {targets[0]}", "MESH_GRID")
+        layout.label(text=f"Target: {targets[0]}", icon="MESH_GRID", translate=False)
     else:
-        names = counted(len(targets), "floor") if targets else "its empty rooms, if any"
-        paragraph(layout, context, f"Targets: {names}", "MESH_GRID")
+        names = counted(len(targets), "floor") if targets else "its empty rooms"
+        layout.label(text=f"Targets: {names}", icon="MESH_GRID")
 
 
 def _draw_example_scenes(layout: bpy.types.UILayout) -> None:

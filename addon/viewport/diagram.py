@@ -23,7 +23,7 @@ GROUP = (1.0, 0.85, 0.2, 1.0)
 RULE = (0.8, 0.6, 1.0, 1.0)
 OBSTACLE = (1.0, 0.3, 0.25, 1.0)
 
-CORNER_RADIUS = 0.022  # of the floor's size
+CORNER_RADIUS = 0.014  # of the floor's size
 CORNER_SIDES = 10
 GROUP_MARGIN = 0.08  # m
 HEAT_CELLS = 40  # along the longer side of a target

@@ -169,7 +169,7 @@ class User:
             yield from self.move(pixel)
             control = self.hovered("UI")
             is_below = is_below or below in control
-            if is_below and "bpy.ops" not in control:
+            if is_below and "bpy.ops" not in control and below not in control:
                 yield from self.key("LEFTMOUSE")
                 yield from self.pause(0.1)
                 if chosen() == 0:
@@ -193,24 +193,24 @@ class User:
         return drawn
 
     def unfold(self, label: str) -> Action:
-        yield from self._click_header(lambda drawn: label in drawn, label)
+        yield from self._toggle_header(lambda drawn: label in drawn, label)
 
     def fold(self, label: str) -> Action:
-        yield from self._click_header(lambda drawn: label not in drawn, label)
+        yield from self._toggle_header(lambda drawn: label not in drawn, label)
 
-    def _click_header(self, is_done: Callable[[set[str]], bool], label: str) -> Action:
-        """Try the headers from the bottom up, and put back each that is not the one."""
+    def _toggle_header(self, is_done: Callable[[set[str]], bool], label: str) -> Action:
+        """Try Enter on each header, and put back each that is not the one. A click would reach the view."""
         before = yield from self.open_panels()
         for pixel in reversed(list(self._sweep("UI", (0.48,)))):
             yield from self.move(pixel)
             if not self.hovered("UI"):
-                yield from self.key("LEFTMOUSE")
+                yield from self.key("RET")
                 now = yield from self.open_panels()
                 if is_done(now):
                     yield from self.pause(0.6)
                     return
                 if now != before:
-                    yield from self.key("LEFTMOUSE")
+                    yield from self.key("RET")
                     yield from self.pause(0.6)
         raise AssertionError(f"no panel {label}")
 

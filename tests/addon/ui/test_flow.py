@@ -80,22 +80,28 @@ def test_a_bedroom_is_told_nothing_of_paint_terrain_or_revising(sidebar):
 def test_furniture_is_not_called_an_example(sidebar, floors):
     select(bpy.data.objects["Bed"], [add_box("Stool", (3, 3, 0), (0.4, 0.4, 0.5))])
     assert "Example:" not in sidebar.panels()["1. Choose"]
+    select(floors[1])
+    assert "If it is a target" in sidebar.panels()["1. Choose"]
     select(floors[0], floors[1:2])
     assert "Target: Twin" in sidebar.panels()["1. Choose"]
 
 
-def test_a_doubt_opens_the_list_and_the_floors_come_back_after_a_correction(sidebar, floors):
-    add_box("Pole", (3, 1.9, 1.6), (5.85, 0.06, 0.06))
-    add_box("Shelf", (3, 0.2, 0), (1, 0.3, 1))
-    bpy.ops.likewise.check_items()
+def test_a_doubt_opens_the_list_and_the_floors_come_back_after_a_correction(sidebar):
+    bpy.ops.likewise.add_example_scene(kind="BEDROOMS")
+    example, floors = bpy.context.active_object, set(bpy.context.selected_objects)
+    add_box("Pole", (example.dimensions.x / 2, 1.9, 1.6), (example.dimensions.x - 0.15, 0.06, 0.06))
+    bpy.ops.likewise.transfer()
     assert "'Pole' travels, but is about as long" in sidebar.panels()["2. Check"]
     click_row("Pole")
     panels = sidebar.panels()
     assert "Make It Stay" in panels["2. Check"] and "select_floors_again" in panels["1. Choose"]
     bpy.ops.likewise.correct_listed()
     bpy.ops.likewise.select_floors_again()
-    assert bpy.context.active_object == floors[0] and set(bpy.context.selected_objects) == set(floors)
-    assert "about as long" not in sidebar.panels()["2. Check"]
+    assert bpy.context.active_object == example and set(bpy.context.selected_objects) == floors
+    check = sidebar.panels()["2. Check"]
+    assert "about as long" not in check and "Rug" in check
+    bpy.ops.likewise.transfer()
+    assert "Rug" not in sidebar.panels()["2. Check"]
 
 
 def test_the_list_folds_goes_stale_and_gives_way_to_another_example(sidebar, floors):
@@ -107,6 +113,12 @@ def test_the_list_folds_goes_stale_and_gives_way_to_another_example(sidebar, flo
     assert "to travel" in check and "Bed" not in check
     select(floors[1], floors[2:])
     assert "to travel" not in sidebar.panels()["2. Check"]
+
+
+def test_a_scene_that_is_not_to_scale_says_so(sidebar, floors):
+    bpy.context.scene.likewise_layout.scale = 1.25
+    bpy.ops.likewise.check_items()
+    assert "Real Size of 1.25" in sidebar.panels()["2. Check"]
 
 
 def test_corrections_show_while_they_hold(sidebar, floors):

@@ -89,7 +89,7 @@ def rooms(user: User) -> Action:
 def flats(user: User) -> Action:
     """See the pairing of four flats, change it with a click, vary them, and send one room's change to the others."""
     sys.modules["likewise"] = sys.modules[EXTENSION]  # by which name these fixtures know it
-    from ..fixtures.flats import add_building, flat_plan, furnish
+    from ...fixtures.flats import add_building, flat_plan, furnish
 
     yield from user.open_sidebar()
     bpy.data.batch_remove(list(bpy.data.objects))

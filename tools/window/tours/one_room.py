@@ -17,7 +17,6 @@ def first_minute(user: User) -> Action:
     yield from user.press("check_items")
     yield from user.finish("check")
     yield from user.screenshot("check")
-    yield from user.press("is_open")
     yield from user.press(TRANSFER)
     yield from user.finish("3 rooms, first click")
     yield from user.screenshot("result", 1)
