@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..operators.inventory import is_listed_floor
 from ..viewport.live import live
 from .sidebar import SidebarPanel, paragraph
 
@@ -46,7 +47,8 @@ class RevisePanel(SidebarPanel):
         row = column.row(align=True)
         row.operator("likewise.update_layouts", text="Update All", icon="FILE_REFRESH")
         row.prop(context.window_manager.likewise_viewport, "live", text="Live", icon="PLAY")
-        if context.selected_objects == [context.active_object]:
+        active = context.active_object
+        if context.selected_objects == [active] and not is_listed_floor(active, context.scene):
             column.operator("likewise.use_room", icon="BRUSH_DATA")
         if live.problem:
             paragraph(layout.box(), context, live.problem, "ERROR")

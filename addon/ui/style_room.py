@@ -55,10 +55,12 @@ class RoomPanel(StylePanel):
 
     def _draw_row(self, context: bpy.types.Context, suggestion: "Suggestion", count: int) -> None:
         assert suggestion.match
-        row, width = self.layout.row(align=True), panel_width(context) / 3
+        column, width = self.layout.column(align=True), panel_width(context) / 3
+        row = column.row(align=True)
         pair, item, match = row.grid_flow(columns=2, even_columns=True), suggestion.piece, suggestion.match
-        thumbnail(pair, item, width).label(text=f"{count} x {item.name}" if count > 1 else item.name, translate=False)
-        thumbnail(pair, match.asset, width).label(text=match.name, icon="FORWARD", translate=False)
+        for asset in (item, match.asset):
+            thumbnail(pair, asset, width)
+        paragraph(column, context, f"{f'{count} x ' if count > 1 else ''}{item.name} \u2192 {match.name}")
         buttons = row.column(align=True)
         buttons.operator("likewise.drop_suggestion", text="", icon="X", emboss=False).row = suggestion.row
         if suggestion.others:

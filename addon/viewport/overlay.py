@@ -10,11 +10,13 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 
 from ..blender.windows import viewports
+from .label_lines import LabelLines
 
 if TYPE_CHECKING:
     from .drawing import Drawing
 
 FONT, FONT_SIZE = 0, 12
+LINE_SPACING = 1.25
 
 
 class _Overlay:
@@ -87,11 +89,13 @@ def _draw_labels() -> None:
     blf.enable(FONT, blf.SHADOW)
     blf.shadow(FONT, 6, 0, 0, 0, 1)  # 6 is an outline
     blf.shadow_offset(FONT, 0, 0)
+    lines = LabelLines(LINE_SPACING * FONT_SIZE * context.preferences.system.ui_scale)
     for overlay in _visible_overlays():
         for point, text, colour in overlay.labels:
             if pixel := location_3d_to_region_2d(context.region, context.region_data, point):
                 width, height = blf.dimensions(FONT, text)
-                blf.position(FONT, round(pixel.x - width / 2), round(pixel.y - height / 2), 0)
+                left = pixel.x - width / 2
+                blf.position(FONT, round(left), round(lines.place(left, left + width, pixel.y) - height / 2), 0)
                 blf.color(FONT, *colour)
                 blf.draw(FONT, text)
     blf.disable(FONT, blf.SHADOW)

@@ -16,6 +16,7 @@ from PIL import ImageGrab
 from ..build import build, this_platform, zip_path
 from ..dev import ROOT
 from .application import HEIGHT, WIDTH, debian_blender, virtual_screen
+from .pictures import write_pictures
 from .tours import TOURS
 from .user import SCREENSHOT
 
@@ -64,6 +65,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--application", help="a Blender to run on your own screen, in place of Debian's")
     parser.add_argument("--tour", choices=TOURS, action="append", help="run only this one; may be repeated")
+    parser.add_argument("--pictures", action="store_true", help="renew the manual's pictures, if all tours pass")
     args = parser.parse_args()
     blender = [args.application] if args.application else debian_blender()
     os.environ["BLENDER_USER_RESOURCES"] = str(OUTPUT / "user")  # the developer's own preferences stay untouched
@@ -72,6 +74,8 @@ def main() -> int:
             os.environ["DISPLAY"] = stack.enter_context(virtual_screen())
         install(blender)
         failed = [tour for tour in args.tour or TOURS if not passes(blender, tour)]
+    if args.pictures and not failed:
+        write_pictures(OUTPUT)
     print(f"Failed: {', '.join(failed)}" if failed else f"All passed. Screenshots are in {OUTPUT}")
     return bool(failed)
 

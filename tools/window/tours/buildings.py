@@ -97,7 +97,7 @@ def flats(user: User) -> Action:
     select(add_building(plans)[0][0])
     furniture = furnish(plans[0])
     view = user.area.spaces.active.region_3d
-    view.view_rotation, view.view_location, view.view_distance = (1, 0, 0, 0), (20, 3, 0), 40
+    view.view_rotation, view.view_location, view.view_distance = (1, 0, 0, 0), (21, 4, 0), 40
     bpy.context.scene.likewise_layout.variation = 0.6
 
     def count(name: str) -> int:
@@ -105,7 +105,6 @@ def flats(user: User) -> Action:
 
     yield from user.press("check_items")
     yield from user.finish("check")
-    yield from user.press("is_open")
     yield from user.press("pair_rooms")
     yield from user.wait_until(installed("addon.viewport.overlay").shown)
     yield from user.click(user.pixel((*plans[0].rooms["bedroom"].centroid.coords[0], 0)))

@@ -29,7 +29,6 @@ def park(user: User) -> Action:
     yield from user.undo()
     assert not copies()
     yield from user.undo(redo=True)
-    yield from user.click((hud.x + 40, user.region("HUD").y + user.region("HUD").height - 12))
     yield from user.unfold("Paint")
     yield from show_materials(user, "painted")
 

@@ -67,7 +67,8 @@ def restyle(user: User) -> Action:
     yield from user.press(TRANSFER)
     yield from user.finish()
     settings = bpy.context.scene.likewise_style
-    settings.source, settings.folder = "FOLDER", str(user.folder / "showroom")
+    bpy.ops.wm.save_as_mainfile(filepath=str(user.folder / "restyled.blend"))
+    settings.source, settings.folder = "FOLDER", "//showroom"
     yield from user.open_tab(STYLE_TAB)
     select(bpy.data.objects["Classic Floor Lamp"])
     bpy.ops.ed.undo_push()
