@@ -9,13 +9,7 @@ from ...core.errors import LikewiseError
 from ...core.library.library import Library
 from ...core.library.paths import canonical, is_folder
 from ...core.library.user_data import UserData
-
-FOLDER_VARIABLE = "LIKEWISE_DATA"
-
-
-def data_folder() -> Path:
-    """Not `extension_path_user`, since Blender deletes that when an extension is uninstalled."""
-    return Path(os.environ.get(FOLDER_VARIABLE) or bpy.utils.user_resource("DATAFILES", path="likewise")).absolute()
+from .data_folder import data_folder
 
 
 def user_data() -> UserData:

@@ -10,7 +10,7 @@ from ...core.image_model import installation
 from ...core.image_model.files import installed_folder, model_folder
 from ...core.steps import Steps, finish
 from ..blender.preferences import offline_reason
-from .folders import data_folder
+from .data_folder import data_folder
 
 
 def image_model_folder() -> Path | None:

@@ -26,7 +26,7 @@ def paint_holder(context: bpy.types.Context) -> Any:
     """The object whose maps the sidebar lists: the example or, for an unpainted lot, its terrain; or None."""
     scene, picked = context.scene, read_selection(context).example
     active, terrain = picked.ref.owner if picked else context.active_object, scene.likewise_layout.terrain
-    if active and not terrain and is_listed_floor(active, scene):
+    if active and not terrain and scene.likewise_inventory.painted_terrain and is_listed_floor(active, scene):
         terrain = scene.objects.get(scene.likewise_inventory.painted_terrain)
     if active and terrain and not offered_maps(active, listed_images(active)):
         return terrain

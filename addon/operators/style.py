@@ -152,7 +152,7 @@ class OpenDataFolder(Action):
     bl_options = {"INTERNAL"}
 
     def run(self, _context: bpy.types.Context) -> None:
-        from ..library.folders import data_folder
+        from ..library.data_folder import data_folder
 
         try:
             data_folder().mkdir(parents=True, exist_ok=True)

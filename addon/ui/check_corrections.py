@@ -7,7 +7,7 @@ import bpy
 from ..blender.marks import GROUP, MARK, ROLE
 from ..blender.units import known_real_size
 from ..operators.inventory import has_inventory
-from ..operators.marks import GROUPINGS, KINDS, ROLES
+from ..operators.marks import KINDS, ROLES
 from .check import CheckPanel
 from .choice import chosen_floors
 from .sidebar import SidebarPanel, changed, draw_change_count, paragraph, split_labels
@@ -49,20 +49,14 @@ def _draw_marks(layout: bpy.types.UILayout, context: bpy.types.Context, selected
             row.operator("likewise.mark", text=label, depress=kind == obj.get(MARK)).choice = kind
     layout.operator("likewise.only_these_travel", icon="RESTRICT_SELECT_OFF")
     column = layout.column()
+    grouping = "Marked" if GROUP in obj else "Guess"
     role = next((label for name, label, _ in ROLES if name == obj.get(ROLE)), "Guess")
-    _labelled(column, "Group").operator_menu_enum("likewise.group", "choice", text=_grouping(obj))
+    _labelled(column, "Group").operator_menu_enum("likewise.group", "choice", text=grouping)
     _labelled(column, "Role").operator_menu_enum("likewise.set_role", "choice", text=role)
     if len(selected) > 1 and chosen_floors(context):
         row = layout.row(align=True)
         row.operator("likewise.join_floors", text="One Floor")
         row.operator("likewise.join_floors", text="Apart").apart = True
-
-
-def _grouping(obj: bpy.types.Object) -> str:
-    from ...core.scene.marks import ALONE
-
-    name = "GUESS" if GROUP not in obj else "SPLIT" if obj[GROUP] == ALONE else "JOIN"
-    return next(label for each, label, _ in GROUPINGS if each == name)
 
 
 def _labelled(layout: bpy.types.UILayout, text: str) -> bpy.types.UILayout:

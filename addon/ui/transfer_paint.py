@@ -11,6 +11,7 @@ from .sidebar import SidebarPanel, changed, draw_change_count, paragraph
 from .transfer import TransferPanel
 
 ICONS = {"ATTRIBUTE": "SPREADSHEET", "GROUP": "GROUP_VERTEX", "MATERIALS": "MATERIAL", "RELIEF": "RNDCURVE"}
+SHAPING = {"DISPLACE", "LATTICE", "MULTIRES", "NODES", "SHRINKWRAP"}  # modifiers that may give a flat mesh relief
 SAMPLED_FACES = 100
 SLOPE = (math.cos(math.radians(40)), math.cos(math.radians(1)))  # the upward part of its normal; a bevel is steeper
 
@@ -25,7 +26,7 @@ class PaintPanel(SidebarPanel):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         holder = _holder(context)
-        has_maps = holder and (holder.likewise_maps.images or _maps(context, holder))
+        has_maps = holder and (holder.likewise_maps.images or _maps(holder))
         return bool(has_maps or changed(context.scene.likewise_maps, PAINT_OPTIONS))
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
@@ -43,14 +44,16 @@ def _holder(context: bpy.types.Context) -> bpy.types.Object | None:
     return paint_holder(context) if chosen_floors(context) else None
 
 
-def _maps(context: bpy.types.Context, holder: bpy.types.Object) -> list[Map]:
-    has_relief = RELIEF.name in unticked(holder) or _is_uneven(context, holder)
+def _maps(holder: bpy.types.Object) -> list[Map]:
+    has_relief = RELIEF.name in unticked(holder) or _may_be_uneven(holder)
     return [*offered_maps(holder, []), *([RELIEF] if has_relief else [])]
 
 
-def _is_uneven(context: bpy.types.Context, obj: bpy.types.Object) -> bool:
-    """By a sample of its faces, since finding the relief itself takes too long."""
-    faces, turn = obj.evaluated_get(context.view_layer.depsgraph).data.polygons, obj.matrix_world.to_quaternion()
+def _may_be_uneven(obj: bpy.types.Object) -> bool:
+    """By its modifiers and a sample of its faces, since finding the relief itself takes too long."""
+    if obj.dimensions.z > 0 and any(modifier.type in SHAPING for modifier in obj.modifiers):
+        return True
+    faces, turn = obj.data.polygons, obj.matrix_world.to_quaternion()
     sample = (faces[index] for index in range(0, len(faces), len(faces) // SAMPLED_FACES + 1))
     return any(SLOPE[0] < abs((turn @ face.normal).z) < SLOPE[1] for face in sample)
 
@@ -59,7 +62,7 @@ def _draw_maps(layout: bpy.types.UILayout, context: bpy.types.Context, holder: b
     skipped = unticked(holder)
     if holder != context.active_object:
         paragraph(layout, context, f"On {holder.name}:")
-    for paint_map in _maps(context, holder):
+    for paint_map in _maps(holder):
         icon = "GROUP_VCOL" if paint_map.is_colour else ICONS[paint_map.kind]
         _tick(layout, paint_map.name, skipped).label(text=paint_map.name, icon=icon, translate=False)
     for index, entry in enumerate(holder.likewise_maps.images):

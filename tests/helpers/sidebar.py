@@ -1,7 +1,9 @@
 """Draws panels and menus into Blender's own `UILayout`, which a popover gives even without a window."""
 
+import ast
 import ctypes
 import inspect
+import re
 from types import SimpleNamespace
 
 import bpy
@@ -10,6 +12,7 @@ from likewise.addon.ui.sidebar import panel_width, text_width
 
 SIDEBAR_WIDTH = 280  # pixels, as Blender opens it
 BUTTON_EDGES = 12
+MAY_BE_CUT = ("Settings.folder", "pick_match", "browse_style_map(tile")  # a typed path, and names under thumbnails
 NO_ICON = "no icon for icon ID"  # the wheel loads none, although it checks their names
 
 
@@ -34,15 +37,22 @@ def in_sidebar():
     return bpy.context.temp_override(window=window, area=area, region=region)
 
 
+def tree_of(layout):
+    try:
+        return layout.introspect()[0]
+    except SyntaxError as error:  # Blender evaluates what it has written, and does not escape a text's last quote
+        return ast.literal_eval(re.sub(r"(?<=[^:'])'{4},", r"\\'''',", error.text))[0]
+
+
 def controls_in(item):
     return [each for child in item["items"] for each in controls_in(child)] if "items" in item else [item]
 
 
 def width_of(item):
-    """The least in which no text is cut off, but for a path that the artist typed."""
+    """The least in which no text is cut off."""
     if "items" not in item:
-        is_path = "Settings.folder" in item.get("rna", "")
-        return 0 if is_path else text_width(bpy.context, item["draw_string"]) + BUTTON_EDGES
+        may_be_cut = any(name in item.get("rna", item.get("operator", "")) for name in MAY_BE_CUT)
+        return 0 if may_be_cut else text_width(bpy.context, item["draw_string"]) + BUTTON_EDGES
     widths = [width_of(child) for child in item["items"]]
     return sum(widths) if item["type"] in ("LAYOUT_ROW", "LAYOUT_SPLIT") else max(widths, default=0)
 
@@ -77,7 +87,7 @@ class Sidebar:
                 setattr(holder, name, function.__get__(holder))
             for name in methods:
                 getattr(holder, name)(SidebarContext())
-            drawn = Drawn(popover.layout.introspect()[0])
+            drawn = Drawn(tree_of(popover.layout))
         # Blender only prints an unknown property, operator, menu or list, and an exception in a list's row.
         complaints = [line for line in self._printed().splitlines() if NO_ICON not in line]
         assert not complaints, complaints

@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from helpers.editing import open_released
 from helpers.sidebar import SidebarContext, registered
 
 from likewise.addon.viewport.guides import guides
@@ -129,7 +130,7 @@ def test_corrections_show_while_they_hold(sidebar, floors):
     bpy.ops.likewise.set_role(choice="ROW")
     bpy.ops.likewise.only_these_travel()
     panels = sidebar.panels()
-    assert all(text in panels["Correct a Guess"] for text in ("mark(choice='GUESS')", "Group Split", "Role Row"))
+    assert all(text in panels["Correct a Guess"] for text in ("mark(choice='GUESS')", "Group Marked", "Role Row"))
     assert "guess_items" in panels["2. Check"]
 
 
@@ -200,6 +201,22 @@ def test_revising_appears_with_the_first_layout(sidebar, floors, switches):
     assert "use_room" in panels["4. Revise"]
 
 
+def test_a_file_of_the_first_release_shows_its_layouts(sidebar):
+    open_released("layouts-1.blend")
+    assert "Edited" in sidebar.panels()["4. Revise"]
+
+
+def test_a_lot_lists_the_paint_of_the_terrain_that_was_found(sidebar):
+    terrain = add_grid("Hill", (30, 30), (15, 15))
+    for vertex in terrain.data.vertices:
+        vertex.co.z = 0.1 * vertex.co.x
+    add_paint(terrain, "Moss", lambda points: np.asarray(points[:, 0] > 7, float))
+    add_box("Bench", (8, 7, 0.8), (1, 0.5, 0.5))
+    select(add_floor("Lot", at=(5, 5, 4)))
+    bpy.ops.likewise.check_items()
+    assert "On Hill: Moss" in sidebar.panels()["Paint"]
+
+
 def test_flats_offer_pairing_and_list_the_rooms_left_empty(sidebar):
     plans = [flat_plan(number) for number in range(2)]
     select(add_building(plans)[0][0])
@@ -232,8 +249,8 @@ def test_the_guides_list_rules_and_offer_the_heat_map(sidebar, switches):
 
 
 def test_a_narrow_sidebar_wraps_sooner(sidebar, monkeypatch):
-    choose = bpy.types.LIKEWISE_PT_choose
-    wide = sidebar.draw(choose)
+    panel = bpy.types.LIKEWISE_PT_check_corrections
+    wide = sidebar.draw(panel)
     monkeypatch.setattr(SidebarContext.region, "width", 160)
-    narrow = sidebar.draw(choose)
+    narrow = sidebar.draw(panel)
     assert narrow.text == wide.text and len(narrow.controls) > len(wide.controls)
