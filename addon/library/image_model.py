@@ -14,7 +14,7 @@ from ...core.image_model.download import DOWNLOADING
 from ...core.image_model.files import MODEL_LICENCE, MODEL_NAME, MODEL_SIZE, installed_folder, model_folder
 from ...core.steps import Steps
 from ..blender.preferences import offline_reason
-from .folders import data_folder
+from .data_folder import data_folder
 
 
 def image_model_folder() -> Path | None:
