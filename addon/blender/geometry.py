@@ -35,7 +35,7 @@ class Geometry:
         metres: float = 1.0,
         unseen: Mapping[bpy.types.Object, Unseen] | None = None,
     ) -> None:
-        self._depsgraph, self.unseen = depsgraph, unseen or {}
+        self._depsgraph, self.metres, self.unseen = depsgraph, metres, unseen or {}
         self._scale = np.array([metres, metres, metres, 1.0])[:, None]
         self._meshes: dict[int, Mesh] = {}
         self._instances: dict[bool, dict[bpy.types.Object, list[MeshInstance]]] = {}

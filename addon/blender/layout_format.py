@@ -233,10 +233,10 @@ def _encode_traits(all_traits: list[Traits]) -> dict[str, Any]:
 
 
 def _decode_traits(stored: Any) -> list[Traits]:
-    data = list(stored["data"])
-    lists = json.loads(stored["traits"], object_hook=lambda block: data[block["data"]])
-    return [{trait: value for trait, value in _frozen(pairs) if value is not None} for pairs in lists]
+    data, text = list(stored["data"]), stored["traits"]
+    lists = json.loads(text, object_hook=lambda block: data[block["data"]])
+    return [{tuple(trait): _frozen(value) for trait, value in pairs if value is not None} for pairs in lists]
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return tuple(map(_frozen, value)) if type(value) is list else value

@@ -1,6 +1,7 @@
 """Where an object's modifiers, constraints and drivers name other objects."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 from typing import Any
 
 import bpy
@@ -21,14 +22,19 @@ def object_links(obj: bpy.types.Object) -> Iterator[tuple[Any, str]]:
     holders = [*obj.modifiers, *obj.constraints]
     holders += [target for constraint in obj.constraints for target in getattr(constraint, "targets", ())]
     for holder in holders:
-        for prop in holder.bl_rna.properties:
-            if prop.type == "POINTER" and prop.fixed_type.identifier == "Object" and getattr(holder, prop.identifier):
-                yield holder, prop.identifier
+        kind: Any = type(holder)
+        yield from ((holder, name) for name in _object_pointers(kind) if getattr(holder, name))
         if getattr(holder, "type", "") == "NODES":
             yield from (link for link in node_inputs(holder).values() if isinstance(getattr(*link), bpy.types.Object))
     for curve in obj.animation_data.drivers if obj.animation_data else ():
         targets = (target for variable in curve.driver.variables for target in variable.targets)
         yield from ((target, "id") for target in targets if isinstance(target.id, bpy.types.Object))
+
+
+@cache
+def _object_pointers(kind: type[bpy.types.bpy_struct]) -> list[str]:
+    pointers = (each for each in kind.bl_rna.properties if each.type == "POINTER")
+    return [each.identifier for each in pointers if each.fixed_type.identifier == "Object"]
 
 
 class _Socket:

@@ -7,6 +7,7 @@ from ...core.steps import Steps
 from ..blender.modes import object_mode
 from ..viewport.live import live
 from .job import NAVIGATION, Job
+from .undo_steps import end_step, step_ender
 
 OWN_STEP = "Follow Example"
 # The names of the undo steps that live mode joins, by the operator that makes each.
@@ -22,23 +23,8 @@ EDITS = {
 }
 
 
-def _undo_operator(step: str) -> type[bpy.types.Operator]:
-    """Blender replaces the last undo step with a grouped one of the same name. That name is fixed at registration."""
-
-    class EndStep(bpy.types.Operator):
-        """Record the copies that followed an edit in that edit's undo step"""
-
-        bl_idname = f"likewise.end_{step.lower().replace(' ', '_')}"
-        bl_label = bl_undo_group = step
-        bl_options = {"INTERNAL", "UNDO" if step == OWN_STEP else "UNDO_GROUPED"}
-
-        def execute(self, context: bpy.types.Context) -> set[str]:
-            return {"FINISHED"}
-
-    return EndStep
-
-
-UNDO_OPERATORS = {step: _undo_operator(step) for step in (OWN_STEP, *EDITS.values())}
+def _name(step: str) -> str:
+    return step.lower().replace(" ", "_")
 
 
 class Follow(Job):
@@ -62,8 +48,7 @@ class Follow(Job):
         else:
             # In Object Mode, since a step of Edit Mode holds only the mesh.
             live.tag_edited()
-            end_step = UNDO_OPERATORS[self._claim_step(context)].bl_idname.removeprefix("likewise.")
-            getattr(bpy.ops.likewise, end_step)("EXEC_DEFAULT", True)
+            end_step(_name(self._claim_step(context)))
             if was_editing:
                 bpy.ops.object.mode_set(mode="EDIT")
         live.settle()
@@ -97,4 +82,4 @@ class Follow(Job):
         return OWN_STEP
 
 
-CLASSES = (Follow, *UNDO_OPERATORS.values())
+CLASSES = (Follow, *(step_ender(_name(step), step, joins=step != OWN_STEP) for step in (OWN_STEP, *EDITS.values())))

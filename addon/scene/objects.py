@@ -1,7 +1,7 @@
 """Blender's objects as `SceneObject`s. No mesh is read until an object turns out to matter."""
 
 from collections.abc import Collection
-from typing import get_args
+from typing import Any, get_args
 
 import bpy
 import numpy as np
@@ -21,6 +21,7 @@ from ..blender.maps import is_painted
 from ..blender.marks import MARKS
 from ..blender.scatterers import scatterers_on
 from ..blender.unseen import visible_objects
+from ..blender.vicinity import objects_around
 
 COLLECTIONS: dict[str, Mark] = {"walls": "WALL", "doors": "DOOR", "windows": "WINDOW", "obstacles": "OBSTACLE"}
 KINDS, ROLES = get_args(Mark), get_args(Role)
@@ -38,12 +39,14 @@ class BlenderObjects:
         view_layer: bpy.types.ViewLayer,
         geometry: Geometry,
         hidden_since: Collection[bpy.types.Object],
+        around: Collection[bpy.types.Object] | None = None,  # then only what is near these is read
     ) -> None:
         self._geometry, self._hidden_since = geometry, hidden_since
         self.by_original: dict[bpy.types.Object, SceneObject] = {}
         self._routes: dict[bpy.types.Object, Route] = {}
         self._grounds: dict[bpy.types.Object, Mesh] = {}
-        self._read(scene, view_layer)
+        everything = scene.objects if around is None else objects_around(scene, around, geometry.metres, hidden_since)
+        self._read(scene, view_layer, everything)
         for original, obj in self.by_original.items():
             obj.parent = self.by_original.get(original.parent)
             if obj.parent:
@@ -84,10 +87,10 @@ class BlenderObjects:
             self._routes[curve] = read_route(curve.data.splines[0]).transformed(self.by_original[curve].matrix)
         return self._routes.get(curve)
 
-    def _read(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer) -> None:
-        originals, by_collection = scene.objects, _marks_by_collection(scene)
+    def _read(self, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer, originals: Any) -> None:
+        by_collection = _marks_by_collection(scene)
         matrices = self._geometry.scaled(read_matrices(originals))
-        shown = visible_objects(view_layer, view_layer.objects)
+        shown = visible_objects(view_layer, originals)
         for row, original in enumerate(originals) if len(shown) < len(matrices) else ():
             if original not in shown:  # Blender may not have evaluated it
                 matrices[row] = self._geometry.matrix(original)

@@ -52,9 +52,10 @@ class SceneReader:
         needs_records: bool = True,
         records: Sequence[LayoutRecord] | None = None,
         real_size: RealSize | None = None,  # as an earlier click inferred it
+        around: Collection[bpy.types.Object] | None = None,  # for a job that needs only these and their vicinity
     ) -> None:
         self.scene, self.view_layer, self.terrain = context.scene, context.view_layer, terrain
-        self.chosen, self._records = chosen, records
+        self.chosen, self._records, self._around = chosen, records, around
         self.real_size = known_real_size(self.scene) or real_size  # None until it is inferred
         self.metres = self.real_size.metres(self.scene) if self.real_size else metres_per_unit(self.scene)
         if needs_records:
@@ -72,7 +73,7 @@ class SceneReader:
 
     def index_by(self, geometry: Geometry, also_shown: Collection[bpy.types.Object] = ()) -> SceneIndex:
         shown = self.hidden_since.union(also_shown)
-        return SceneIndex(BlenderObjects(self.scene, self.view_layer, geometry, shown).by_original.values())
+        return SceneIndex(BlenderObjects(self.scene, self.view_layer, geometry, shown, self._around).by_original.values())
 
     @cached_property
     def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang

@@ -176,7 +176,8 @@ def reset_teaching() -> None:
 
 
 def _asset(given: AssetLike) -> Asset:
-    assets = finish(pool_of(reader_for_style(bpy.context), given, user_data().model())).assets
+    around = as_list(given, (bpy.types.Object,), "an object") if isinstance(given, bpy.types.Object) else None
+    assets = finish(pool_of(reader_for_style(bpy.context, around), given, user_data().model())).assets
     if len(assets) > 1:
         raise LikewiseError(f"Give one object or match, not {len(assets)}.")
     return assets[0]

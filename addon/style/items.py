@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cache
 
 import bpy
 
@@ -64,14 +65,14 @@ def copies_of(reader: SceneReader, item: Objects) -> Objects:
 
 def _wholes(reader: SceneReader, asked: Collection[bpy.types.Object], *, with_architecture: bool) -> list[Objects]:
     """The items as a layout has them. A marked asset, or an object outside the scene, is one with its descendants."""
-    families = Families(bpy.data.objects)
-    items = [families.of(obj) for obj in asked if obj.asset_data]
+    families = cache(lambda: Families(bpy.data.objects))
+    items = [families().of(obj) for obj in asked if obj.asset_data]
     in_assets = {member for item in items for member in item}
     rest = [obj for obj in asked if obj not in in_assets]
     if rest:
         known = reader.index.by_original
         in_scene = [known[obj] for obj in rest if obj in known]
-        elsewhere = [families.of(obj) for obj in rest if obj not in known]
+        elsewhere = [families().of(obj) for obj in rest if obj not in known]
         found = membership.items_of(reader.finder, in_scene, with_architecture=with_architecture)
         inner = {member for item in elsewhere for member in item[1:]}
         items += [item for item in map(_originals, found) if item[0] not in inner]

@@ -49,6 +49,12 @@ def load_assets(reader: SceneReader, assets: Iterable[Asset], stage: Stage) -> d
     return loaded | {asset: _from_file(asset, stage) for asset in owners if asset not in loaded}
 
 
+def objects_in_open_file(assets: Iterable[Asset]) -> list[bpy.types.Object]:
+    """The roots of those assets that `load_assets` reads from the scene."""
+    owners = map(_owner_in_open_file, dict.fromkeys(assets))
+    return [owner for owner in owners if isinstance(owner, bpy.types.Object)]
+
+
 def _owner_in_open_file(asset: Asset) -> bpy.types.Object | bpy.types.Collection | None:
     if asset.storage == LOCAL:
         return owner_of(asset)
@@ -69,7 +75,7 @@ def _from_open_file(reader: SceneReader, owner: bpy.types.Object | bpy.types.Col
     else:
         local = assets_at(reader, [owner])[0]
         objects = local.objects
-    present = set(reader.view_layer.objects)
+    present = set(reader.view_layer.objects) if objects[1:] else set()
     hidden = {obj for obj in objects[1:] if obj in present and obj.hide_get()}
     return LoadedAsset(objects, hidden, read_meshes(reader, [local], strict=True)[0][1], reader.metres)
 

@@ -78,9 +78,9 @@ class Scope:
         return pool
 
 
-def reader_for_style(context: bpy.types.Context) -> SceneReader:
+def reader_for_style(context: bpy.types.Context, around: Sequence[bpy.types.Object] | None = None) -> SceneReader:
     """For the jobs that leave layouts as they are."""
-    return SceneReader(context, needs_records=False)
+    return SceneReader(context, needs_records=False, around=around)
 
 
 def as_list(given: Any, kinds: tuple[type, ...], wanted: str) -> list[Any]:

@@ -13,7 +13,7 @@ from ..blender.units import RealSize
 from ..scene.reader import SceneReader
 from ..scene.scale import size_notes
 from .items import Objects, copies_of, items_to_replace
-from .loading import load_assets, loading
+from .loading import load_assets, loading, objects_in_open_file
 from .placing import place_asset
 from .replacement import plan_swap, read_old_items
 from .scope import reader_for_style
@@ -33,11 +33,13 @@ def swap_items(
     `real_size` is the one by which the assets were chosen. It holds unless the scene has its own.
     """
     with object_mode(context):
-        reader = SceneReader(context, real_size=real_size)
-        items, assets = _chosen(reader, dict(pairs))
+        wanted, sources = dict(pairs), objects_in_open_file(asset for _, asset in pairs)
+        reader = SceneReader(context, real_size=real_size, around=[*wanted, *sources])
+        items, assets = _chosen(reader, wanted)
         if all_copies:
             copies = {obj: asset for item, asset in zip(items, assets, strict=True) for obj in copies_of(reader, item)}
-            items, assets = _chosen(reader, copies | dict(pairs))
+            reader = SceneReader(context, real_size=real_size, around=[*copies, *wanted, *sources])
+            items, assets = _chosen(reader, copies | wanted)
         takeover, old_items = Takeover(context, reader, items), read_old_items(reader, items)
         if reader.real_size is real_size:  # no layout has told the artist of it
             takeover.result.notes += size_notes(reader)
@@ -63,7 +65,7 @@ def add_item(context: bpy.types.Context, asset: Asset, location: Sequence[float]
     if home.library or home.override_library or not context.view_layer.active_layer_collection.is_visible:
         home = context.scene.collection
     with object_mode(context), loading() as stage:
-        reader = reader_for_style(context)
+        reader = reader_for_style(context, objects_in_open_file([asset]))
         loaded = load_assets(reader, [asset], stage)[asset]
         where = pose(np.multiply(location, reader.metres), scale=loaded.scale_for(expected, result.notes))
         result.placed.append(place_asset(loaded, where, reader.metres, [home])[0])
