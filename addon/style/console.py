@@ -1,4 +1,4 @@
-"""The Style panel's jobs, for the console. docs/style.md has examples.
+"""The Style panel's jobs, for the console. docs/manual/console.md has examples.
 
 `among` is where to look: objects, a collection, a library folder, the name of one of Blender's asset libraries, or a
 list of those. A scene, or nothing, stands for the open file. Folders are brought up to date first.

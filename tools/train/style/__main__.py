@@ -1,7 +1,7 @@
 """Train the style distance on a folder of meshes, and write pretrained/style.npz.
 
 The folder has an index.csv of artists' sets, or --triplets names a table of comparisons.
-docs/style-distance.md describes both.
+docs/methods/style-distance.md describes both.
 """
 
 import argparse
