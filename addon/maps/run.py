@@ -15,8 +15,8 @@ from ...core.geometry.surface import Surface
 from ...core.maps.floor_faces import FloorFaces
 from ...core.maps.relief import Fade
 from ...core.maps.sheet import Domain
-from ...core.maps.soft import SoftTransfer
-from ...core.maps.transfer import PaintedExample, Transfer
+from ...core.maps.steered_paint import CarriedMaps
+from ...core.maps.transfer import PaintedExample
 from ...core.maps.under_buildings import built_on, paint_under_buildings
 from ...core.scene.objects import SceneObject
 from ...core.scene.rooms.room import Room
@@ -39,7 +39,7 @@ from .writing import Repaint, commit_all
 BATCH = 100_000  # points read between two looks at Esc
 MOST_VALUES = 400_000_000  # written in one run: 1.6 GB
 
-TransferTo = Callable[[Room], Transfer | SoftTransfer]
+TransferTo = Callable[[Room], CarriedMaps]
 
 
 class NothingToCarryError(LikewiseError):
@@ -53,10 +53,13 @@ class MapsResult(TransferResult):
 
 
 class MapsRun:
-    """First `plan`, which changes nothing, and then `commit`. Both need Object Mode."""
+    """First `plan`, which changes nothing, and then `commit`. Both need Object Mode.
 
-    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions) -> None:
-        self._reader, self._example, self._options = reader, example, options
+    Unless the artist has asked for paint alone, a floor `keeps_material` where the example has its main one.
+    """
+
+    def __init__(self, reader: SceneReader, example: Room, options: MapsOptions, *, keeps_material: bool) -> None:
+        self._reader, self._example, self._options, self._keeps_material = reader, example, options, keeps_material
         obj = painted_objects(example)[0]
         images = list(dict.fromkeys([*listed_images(obj), *options.images]))
         unpainted = NothingToCarryError(
@@ -108,7 +111,7 @@ class MapsRun:
             if name not in names:
                 raise LikewiseError(f"'{obj.name}' has no map called {name!r}. It has: {', '.join(names) or 'none'}.")
         if not wanted and (self._look is None or self._look.is_bare):
-            raise NothingToCarryError(f"None of the maps of '{obj.name}' is chosen. Tick one in the Maps panel.")
+            raise NothingToCarryError(f"None of the maps of '{obj.name}' is chosen. Tick one under Transfer > Paint.")
         return [number for number, name in enumerate(names) if name in wanted]
 
     def _plan_object(self, holder: SceneObject, rooms: list[Room]) -> Steps[Repaint]:
@@ -117,6 +120,8 @@ class MapsRun:
         if not rooms:
             return repaint
         repaint.look = self._look
+        if self._keeps_material:
+            repaint.keep_own_material()
         is_baked = self._options.output == "IMAGE"
         fades = {} if is_baked else self._fades(repaint, rooms)
         numbers = [number for number in self.numbers if fades or maps[number] != RELIEF]
