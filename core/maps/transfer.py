@@ -30,6 +30,7 @@ BRIDGE_MARGIN = 0.03  # how much further in it reads, at most, where it bridges 
 BRIDGING = (0.07, 0.12)  # the depths in the target between which that sets in
 SEEDS = 6000  # target points from which the map is inverted
 NEWTON_STEPS = 2
+NEAR_ENOUGH = 1e-4  # in chart units: millimetres on a lot
 NUDGE = 1e-4  # for derivatives, in chart units
 
 
@@ -141,9 +142,11 @@ class Transfer:
         if self._spline is None and not self.padded.pads:
             return self.chart.to_world(wanted)
         seeds, tree = self._seeds
-        found = seeds[tree.query(wanted)[1]]
+        misses, nearest = tree.query(wanted)
+        found = seeds[nearest]
         for _ in range(NEWTON_STEPS):
-            found = self._closer(found, wanted)
+            if len(far := np.flatnonzero(misses > NEAR_ENOUGH)):
+                found[far], misses[far] = self._closer(found[far], wanted[far])
         return self.chart.to_world(found)
 
     @cached_property
@@ -151,15 +154,19 @@ class Transfer:
         seeds = self.chart.spread(SEEDS)
         return seeds, cKDTree(self._places(seeds))
 
-    def _closer(self, points: Floats, wanted: Floats) -> Floats:
-        """One Newton step, for the points that it improves and leaves on the floor."""
+    def _closer(self, points: Floats, wanted: Floats) -> tuple[Floats, Floats]:
+        """One Newton step, for the points that it improves and leaves on the floor; and by how much those then miss.
+
+        The others count as arrived, since a second try would end alike.
+        """
         nudged = np.vstack([points, points + np.array([NUDGE, 0]), points + np.array([0, NUDGE])])
         here, right, above = np.split(self._places(nudged), 3)
         jacobians = np.stack([right - here, above - here], axis=2) / NUDGE
         normal = jacobians.transpose(0, 2, 1) @ jacobians + NUDGE * np.eye(2)
         moved = points + np.linalg.solve(normal, jacobians.transpose(0, 2, 1) @ (wanted - here)[:, :, None])[:, :, 0]
-        better = np.hypot(*(self._places(moved) - wanted).T) < np.hypot(*(here - wanted).T)
-        return np.where((better & self.chart.contains(moved))[:, None], moved, points)
+        misses = np.hypot(*(self._places(moved) - wanted).T)
+        better = (misses < np.hypot(*(here - wanted).T)) & self.chart.contains(moved)
+        return np.where(better[:, None], moved, points), misses * better
 
 
 class _Sample:

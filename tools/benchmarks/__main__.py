@@ -18,7 +18,7 @@ NAMES = [
 ]
 
 
-def run_here(name: str, scale: int) -> None:
+def run_here(name: str, scale: int, scenes: Path | None = None) -> None:
     import bpy
 
     import likewise
@@ -31,7 +31,11 @@ def run_here(name: str, scale: int) -> None:
     try:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["LIKEWISE_DATA"] = folder
-            import_module(f".{name}", __package__).run(report, scale)
+            module = import_module(f".{name}", __package__)
+            if scenes:
+                module.run_on_scenes(report, scenes)
+            else:
+                module.run(report, scale)
     finally:
         likewise.unregister()
 
@@ -40,7 +44,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=NAMES, help=f"any of: {', '.join(NAMES)}")
     parser.add_argument("--scale", type=int, nargs="+", default=[1, 10])
+    parser.add_argument("--scenes", type=Path, help="time a transfer in each .blend file of this folder instead")
     args = parser.parse_args()
+    if args.scenes:
+        run_here("real_work", 1, args.scenes)
+        return
     runs = [(name, scale) for name in args.names for scale in args.scale]
     if len(runs) == 1:
         run_here(*runs[0])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Ints
-from ...geometry.indexing import mask_of, stable_order
+from ...geometry.indexing import stable_order
 from ...steps import Progress, Steps
 from ..example.example import Example
 from ..example.groups import Group
@@ -27,7 +27,6 @@ THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, split_above=0.8)
 LAST_RESORT = replace(THOROUGH, width=1, leaves_walls=True)
 
 FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out
-LEADING = 5  # the most important stacks, by which alignments are ranked
 RETRIES = 3
 OVERFULL = 0.7  # the share of a floor that furniture can cover and leave a door free
 ALIGNMENT_WEIGHT = 0.6  # for each stack, and each unit of the alignment's own cost
@@ -65,9 +64,6 @@ class Arranger:
         self.example, self.relations = example, Relations(example)
         self.access = Access(example, self.relations.stacks)
         self.order = self._with_partners_next(example.groups.arranged)
-        stacks = self.relations.stacks
-        is_leading = mask_of(len(example), stacks[stable_order(-example.importance[stacks])[:LEADING]])
-        self._leading = [rest for group in self.order if (rest := group.only(is_leading))]
 
     def arrange(
         self, space: TargetSpace, layout_maps: Sequence[LayoutMap], quick: bool, places: Copies | None = None
@@ -82,7 +78,7 @@ class Arranger:
         if quick:
             return (yield from self._search(task, list(rough)[:FINALISTS], PREVIEW))[0]
         if len(layout_maps) > FINALISTS:
-            ranked = yield from self._search(replace(task, order=self._leading), list(rough), ROUGH)
+            ranked = yield from self._search(task, list(rough), ROUGH)
             layout_maps = list(dict.fromkeys([*(rough[found.layout_map] for found in ranked), *layout_maps]))
         found = yield from self.solve(task, layout_maps)
         found = yield from self._with_free_standing(task, found)

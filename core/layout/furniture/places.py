@@ -32,19 +32,19 @@ class Places:
         self.space, self.relations, self.example = space, relations, space.example
         self._swings = door_clearances(space.floor, DOOR_SWING)
         self._solid = Boxes.joined([space.outline.edges.boxes, space.obstacles])
-        self._finders: dict[tuple[int, ...], CandidateFinder] = {}
-        self._along_walls: dict[tuple[int, ...], Candidates] = {}
+        self._finders: dict[Group, CandidateFinder] = {}
+        self._along_walls: dict[Group, Candidates] = {}
 
     def finder(self, group: Group) -> CandidateFinder:
-        if group.members not in self._finders:
-            self._finders[group.members] = CandidateFinder(self.space, group.stacks)
-        return self._finders[group.members]
+        if group not in self._finders:
+            self._finders[group] = CandidateFinder(self.space, group.stacks)
+        return self._finders[group]
 
     def along_walls(self, group: Group, preferred: Motions) -> Candidates:
         """They include the very places of the motions that the first search to ask has `preferred`."""
-        if group.members not in self._along_walls:
-            self._along_walls[group.members] = self.fitting(group, self.finder(group).along_walls(preferred, WALL_STEP))
-        return self._along_walls[group.members]
+        if group not in self._along_walls:
+            self._along_walls[group] = self.fitting(group, self.finder(group).along_walls(preferred, WALL_STEP))
+        return self._along_walls[group]
 
     def beside(self, group: Group, partners: Copies) -> Candidates:
         return self.fitting(group, self.finder(group).beside(partners))

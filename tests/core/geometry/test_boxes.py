@@ -3,7 +3,8 @@ import pytest
 import shapely
 
 from likewise.core.geometry.boxes import Boxes, collisions, cover, gaps
-from likewise.core.geometry.plane import Motions, nearest
+from likewise.core.geometry.plane import Motions, as_xy, nearest
+from likewise.core.geometry.polygons import hull_of
 
 
 def points(random, count, extent):
@@ -45,3 +46,9 @@ def test_motions_invert_and_can_lose_their_mirroring():
     assert np.allclose(motions.inverse().points(motions.points(centres)), centres)
     proper = motions.with_mirroring(False, centres, axes)
     assert not proper.mirrored.any() and np.allclose(proper.points(centres + axes), motions.points(centres + axes))
+
+
+@pytest.mark.parametrize("squeeze", [1, 1e-3, 0])
+def test_the_hull_of_many_points_is_that_of_all(squeeze):
+    cloud = as_xy(points(np.random.default_rng(0), 3000, 1)) * [1, squeeze] + 500
+    assert hull_of(cloud).equals(shapely.multipoints(cloud).convex_hull)
