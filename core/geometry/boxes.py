@@ -113,7 +113,7 @@ def near_pairs(a: Boxes, b: Boxes, reach: float = 0.0, *, any_height: bool = Fal
         return np.empty(0, dtype=int), np.empty(0, dtype=int)
     if are_few_pairs(len(a), len(b)):
         beyond = b.offsets_of_all(a.centre)
-        near = np.maximum(*beyond, out=beyond[0]) <= np.abs(a.half) + reach
+        near = np.maximum(beyond[0], beyond[1], out=beyond[0]) <= np.abs(a.half) + reach
         i, j = np.divmod(np.flatnonzero(near.T), len(b))
     else:
         i, j = shapely.STRtree(b.envelopes(0.0)).query(a.envelopes(reach))

@@ -23,7 +23,7 @@ PREVIEW = Effort(width=5, branches=3, places=100, step=0.1, split_above=2.0)
 ROUGH = Effort(width=3, branches=2, places=40, step=0.1, split_above=2.0)
 USUAL = Effort(width=16, branches=4, places=150, step=0.06, split_above=0.8)
 WALKING = Effort(width=6, branches=6, places=300, step=0.06, split_above=0.8, walks=True)
-THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, split_above=0.8)
+THOROUGH = Effort(width=16, branches=5, places=400, step=0.035, split_above=0.8, wall_step=0.035)
 LAST_RESORT = replace(THOROUGH, width=1, leaves_walls=True)
 
 FINALISTS = 2  # alignments that the forest is asked about; twice as many if something is left out

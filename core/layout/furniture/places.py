@@ -21,30 +21,29 @@ WINDOW_WEIGHT = 3.0  # for a curtain a metre or more from any window
 ASKEW_COST = 0.8  # for a stack that stood square to the nearest wall and is now well askew
 
 WELL_ASKEW = np.pi / 8
-WALL_STEP = 0.05  # metres between the places that are tried along a wall
 STACKS_AT_ONCE = 4  # of a group, tested for room; most places fail for the first few, which spares the others
 
 
 class Places:
-    """Serves every search of one target, so that the walls are gone through once for each group."""
+    """Serves every search of one target, so that the walls are gone through once for each group and step."""
 
     def __init__(self, space: TargetSpace, relations: Relations) -> None:
         self.space, self.relations, self.example = space, relations, space.example
         self._swings = door_clearances(space.floor, DOOR_SWING)
         self._solid = Boxes.joined([space.outline.edges.boxes, space.obstacles])
         self._finders: dict[Group, CandidateFinder] = {}
-        self._along_walls: dict[Group, Candidates] = {}
+        self._along_walls: dict[tuple[Group, float], Candidates] = {}
 
     def finder(self, group: Group) -> CandidateFinder:
         if group not in self._finders:
             self._finders[group] = CandidateFinder(self.space, group.stacks)
         return self._finders[group]
 
-    def along_walls(self, group: Group, preferred: Motions) -> Candidates:
+    def along_walls(self, group: Group, preferred: Motions, step: float) -> Candidates:
         """They include the very places of the motions that the first search to ask has `preferred`."""
-        if group not in self._along_walls:
-            self._along_walls[group] = self.fitting(group, self.finder(group).along_walls(preferred, WALL_STEP))
-        return self._along_walls[group]
+        if (group, step) not in self._along_walls:
+            self._along_walls[group, step] = self.fitting(group, self.finder(group).along_walls(preferred, step))
+        return self._along_walls[group, step]
 
     def beside(self, group: Group, partners: Copies) -> Candidates:
         return self.fitting(group, self.finder(group).beside(partners))

@@ -39,6 +39,7 @@ class Effort:
     places: int  # kept for each group and alignment
     step: float  # floor widths between the places that are tried away from the walls
     split_above: float  # a group that costs more than this for each stack is also tried in halves
+    wall_step: float = 0.06  # metres between those along them; searches with the same step share their places
     walks: bool = False  # whether every partial layout is checked for paths from the door, which is slow
     leaves_walls: bool = False  # whether a standing stack may leave its wall, though the empty floor has one for it
 
@@ -155,7 +156,7 @@ class Search:
 
     def _find_candidates(self, group: Group) -> tuple[Candidates, Floats]:
         places, preferred = self.places, self.preferred[:, self.relations.slot[group.members[0]]]
-        finder, found = places.finder(group), places.along_walls(group, preferred)
+        finder, found = places.finder(group), places.along_walls(group, preferred, self.effort.wall_step)
         if not finder.wall_bound:  # the floor has too many places to test them all
             loose = finder.on_floor(preferred, self.effort.step)
             loose = loose[_cheapest(self._preference_costs(group, loose.motion), 3 * self.effort.places)]
