@@ -16,6 +16,8 @@ from ...core.steps import Steps
 from ..blender.preferences import offline_reason
 from .folders import data_folder
 
+NOTICE = f"{DOWNLOADING} {MODEL_NAME} ({MODEL_SIZE}, {MODEL_LICENCE} licence)"
+
 
 def image_model_folder() -> Path | None:
     """What `ImageModel` takes, or None where the model is not installed."""
@@ -32,7 +34,7 @@ def install_image_model(folder: str | os.PathLike[str] | None = None) -> Path:
     # The bpy wheel starts without the user's preferences, and so always offline. There, the script's call is consent.
     with closing(installing(folder, is_allowed_online=not bpy.app.binary_path)) as steps:
         for tenths, _ in groupby(int(10 * step.share) for step in steps if step.text == DOWNLOADING):
-            print(f"{DOWNLOADING} {MODEL_NAME} ({MODEL_SIZE}, {MODEL_LICENCE} licence): {10 * tenths}%", file=sys.stderr)
+            print(f"{NOTICE}: {10 * tenths}%", file=sys.stderr)
     return model_folder(data_folder())
 
 

@@ -29,10 +29,10 @@ def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Sw
 
 
 def report_suggestions(operator: bpy.types.Operator) -> None:
-    found = sum(each.match is not None for each in shown.suggestions)
-    operator.report(
-        {"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}. See Style > Whole Room"
-    )
+    matches = [each.match for each in shown.suggestions if each.match]
+    found = f"Found a better fit for {len(matches)} of {counted(len(shown.suggestions), 'item')}"
+    far = sum(not match.close for match in matches)
+    operator.report({"INFO"}, f"{found}{f', for {far} not a very close one' if far else ''}. See Style > Whole Room")
 
 
 class SwapAsset(Action):

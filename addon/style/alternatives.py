@@ -14,7 +14,7 @@ from ...core.scene.rooms.membership import items_of
 from ...core.steps import Steps, finish, part_of
 from ...core.wording import listed
 from ..blender.removal import remove_objects
-from .matching import ranking
+from .matching import kind_of, ranking
 from .scope import Among, Scope, as_list, reader_for_style
 from .swap import add_item
 
@@ -30,9 +30,9 @@ def gather_alternatives(
     count: int = 3,
     collection: bpy.types.Collection | None = None,
 ) -> bpy.types.Collection:
-    """Add the `count` best style matches of each item, of about its size, to a collection; by default a new one.
+    """Add the `count` best style matches of each item, of its kind and about its size, to a collection.
 
-    `among` is as in `rank_by_style`. Pass the result as the `alternatives` of a transfer.
+    By default that is a new one. `among` is as in `rank_by_style`. Pass the result as a transfer's `alternatives`.
     """
     if not isinstance(count, int) or count < 1:
         raise LikewiseError(f"{count!r} is no count. Use a whole number from 1 up.")
@@ -49,7 +49,7 @@ def gather_steps(
     count: int,
     collection: bpy.types.Collection | None,
 ) -> Steps[bpy.types.Collection]:
-    """For each item, its `count` best matches that are of its size. Without a `collection`, an excluded one is made."""
+    """For each item, its `count` best matches of its kind and size. Without a `collection`, an excluded one is made."""
     reader = reader_for_style(context)
     known = [reader.index.by_original[obj] for obj in objects if obj in reader.index.by_original]
     found = reader.index.items(items_of(reader.finder, known, with_architecture=False))
@@ -62,7 +62,9 @@ def gather_steps(
         wanted |= {asset.digest: (asset, max(*item.shape.size, item.shape.height)) for asset in assets}
     if not wanted:
         names = listed([item.root.name for item in items])
-        raise LikewiseError(f"No match is about as large as {names}. Choose other libraries under Style.")
+        raise LikewiseError(
+            f"No match is about as large as {names} and of its kind. Choose other libraries under Style."
+        )
     gathered = {obj.get(MATCHED) for obj in collection.all_objects} if collection else set()
     roots = _added(bpy.context, [each for digest, each in wanted.items() if digest not in gathered])
     return _kept_in(bpy.context, roots, collection)
@@ -70,7 +72,7 @@ def gather_steps(
 
 def _best(context: bpy.types.Context, item: Item, scope: Scope, count: int) -> Steps[list[Asset]]:
     size, height = np.append(item.shape.size, item.shape.height), item.shape.height
-    wanted = Filter(height=(height / 2, 2 * height))
+    wanted = Filter(height=(height / 2, 2 * height), kind=(yield from kind_of(context, item.root.original)))
     found = yield from ranking(context, item.root.original, scope, wanted, RANKED)
     assets = [match.asset for match in found.matches]
     sizes = (np.multiply(each.size, likely_unit(max(each.size), size.max())) for each in assets)

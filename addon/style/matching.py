@@ -14,10 +14,10 @@ from ...core.library.appearances import swatches_of
 from ...core.library.assets import Asset, Filter, Pool
 from ...core.library.blend import KindEffects
 from ...core.library.descriptions import description_of, proxy_of
-from ...core.library.kinds import Kinds
 from ...core.library.organise import StyleMap, organise
 from ...core.library.pools import stored_pool
 from ...core.library.search import Match
+from ...core.library.stand_ins import StandIns
 from ...core.library.text_search import matches_for
 from ...core.library.thumbnails import thumbnail_of, with_palette
 from ...core.steps import Steps
@@ -88,6 +88,13 @@ def text_ranking(context: bpy.types.Context, text: str, scope: Scope, wanted: Fi
     return replace(_no_matches(Pool.joined([]), whole), matches=matches, text=text)
 
 
+def kind_of(context: bpy.types.Context, item: bpy.types.Object) -> Steps[str]:
+    """Of an item in the open file, given by any of its objects. Empty if it has none. `Filter(kind=...)` takes it."""
+    model = user_data().model()
+    pool = yield from pool_of(reader_for_style(context), item, model)
+    return (yield from embedded(pool, model)).assets[0].kind
+
+
 def _check_limit(limit: int) -> None:
     if not isinstance(limit, Integral) or limit < 1:
         raise LikewiseError(f"The limit must be a whole number of at least 1, not {limit!r:.80}.")
@@ -130,9 +137,9 @@ def suggestions(
     reader = reader_for_style(context)
     items = yield from pool_of(reader, objects, user_data().model(), room=True)
     queries, items, pool = yield from comparable_pools(reader, reference, items, scope)
-    asked, kinds = {asset.uid for asset in queries.assets}, Kinds(pool.assets)
+    asked, stand_ins = {asset.uid for asset in queries.assets}, StandIns(pool.assets)
     found = yield from suggestions_for(
-        items, queries, pool, lambda one: kinds.like(one.assets[0], queries.assets), scope.colour
+        items, queries, pool, lambda one: stand_ins.like(one.assets[0], queries.assets), scope.colour
     )
     return [each for each in found if each.piece.uid not in asked]
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from ...core.errors import LikewiseError
 from ...core.library.assets import LOCAL, Asset, Pool
-from ...core.library.like_for_like import LikeForLike
+from ...core.library.like_for_like import LikeForLike, is_kind_sure
 from ...core.library.search import rough_distances
 from ...core.scene.dimensions import HANGING
 from ...core.scene.floor_ref import FloorRef
@@ -50,7 +51,7 @@ class RoomItem(NamedTuple):
         return Asset(root.name, LOCAL, "", (width, depth, self.shape.height), uid=root.session_uid)
 
     @property
-    def design(self) -> Hashable:
+    def likeness(self) -> Hashable:
         """Equal for copies, even after their transforms were applied."""
         materials = frozenset(slot.material for obj in self.objects for slot in obj.material_slots)
         sides = np.round([*np.sort(self.shape.size), self.shape.height], 2).tolist()
@@ -66,7 +67,7 @@ def restyling(
     copies: dict[Hashable, list[RoomItem]] = defaultdict(list)
     for item in items:
         if not item.reason:
-            copies[item.design].append(item)
+            copies[item.likeness].append(item)
     alike = {group[0].asset.uid: group for group in copies.values()}
     firsts = [LocalAsset(group[0].objects[0], group[0].objects) for group in alike.values()]
     described = yield from local_pool(reader, firsts, model, strict=False)
@@ -74,9 +75,9 @@ def restyling(
     pool = Pool.joined([queries, others])  # one chair may be the reference for the rest
     like_for_like = LikeForLike(pool, rough_distances(pool, queries, model, scope.colour).mean(1))
 
-    def candidates(one: Pool) -> list[int]:
+    def candidates(one: Pool) -> list[int] | None:
         item = alike[one.assets[0].uid][0]
-        return like_for_like.rows(one, item.asset.size, is_on_floor=item.is_on_floor)
+        return like_for_like.rows(one, item.asset.size) if is_kind_sure(one, is_on_floor=item.is_on_floor) else None
 
     found = {item.asset.uid: Suggestion(item.asset, None, item.reason or NO_SURFACE) for item in items}
     for each in (yield from suggestions_for(described, queries, pool, candidates, scope.colour)):
@@ -105,6 +106,9 @@ def _rooms_with(reader: SceneReader, objects: Objects) -> list[Room]:
     asked = set(objects)
     rooms = [room for room in near if any(not asked.isdisjoint(item.originals) for item in room.contents.items)]
     rooms += [room for room in near if any(map(room.is_made_of, objects))]
+    if not rooms:  # a floor that is only known for one when the artist names it, as for a transfer
+        with suppress(LikewiseError):
+            rooms = [room for room in reader.rooms(objects) if not room.contents.is_empty]
     if not rooms:
         names = listed([f"'{obj.name}'" for obj in objects])
         raise LikewiseError(f"No room was found around {names}. Select its floor, then Shift-click the reference.")

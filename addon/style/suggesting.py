@@ -11,6 +11,7 @@ from ..blender.units import RealSize
 from ..library.folders import user_data
 
 NOTHING_ALIKE, FITS_ALREADY = "nothing of the same kind and size was found", "nothing fits better"
+UNSURE_KIND = "of no sure kind; a word such as chair in its name tells it"
 
 
 @dataclass(frozen=True)
@@ -34,22 +35,28 @@ class Suggestion:
 
 
 def suggestions_for(
-    items: Pool, queries: Pool, pool: Pool, candidates: Callable[[Pool], list[int]], colour: float
+    items: Pool, queries: Pool, pool: Pool, candidates: Callable[[Pool], list[int] | None], colour: float
 ) -> Steps[list[Suggestion]]:
-    """One for each item. `candidates` gives the rows of the pool that could replace a pool's one item."""
-    model, rows = user_data().model(), {_design(item): row for row, item in enumerate(items.assets)}
+    """One for each item. `candidates` gives the rows of the pool that could replace a pool's one item.
+
+    It gives None where it cannot tell what the item is.
+    """
+    model, rows = user_data().model(), {_likeness(item): row for row, item in enumerate(items.assets)}
     found: dict[Hashable, Suggestion] = {}
-    for done, (design, row) in enumerate(rows.items()):
+    for done, (likeness, row) in enumerate(rows.items()):
         item, one = items.assets[row], items.take([row])
-        alike = pool.take(candidates(one))
+        if (fitting := candidates(one)) is None:
+            found[likeness] = Suggestion(item, None, UNSURE_KIND)
+            continue
+        alike = pool.take(fitting)
         job = search.better_than(one, queries, alike, model, colour)
         if matches := (yield from part_of(job, done / len(rows), (done + 1) / len(rows))):
-            found[design] = Suggestion(item, matches[0], others=tuple(matches[1:]))
+            found[likeness] = Suggestion(item, matches[0], others=tuple(matches[1:]))
         else:
-            found[design] = Suggestion(item, None, FITS_ALREADY if alike.assets else NOTHING_ALIKE)
-    return [replace(found[_design(item)], piece=item) for item in items.assets]
+            found[likeness] = Suggestion(item, None, FITS_ALREADY if alike.assets else NOTHING_ALIKE)
+    return [replace(found[_likeness(item)], piece=item) for item in items.assets]
 
 
-def _design(item: Asset) -> Hashable:
+def _likeness(item: Asset) -> Hashable:
     """Equal for linked duplicates, unless they are scaled apart or named as different kinds."""
-    return item.digest, item.appearance, item.kind, round(max(item.size), 2)
+    return item.content, item.kind, round(max(item.size), 2)

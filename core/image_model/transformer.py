@@ -79,13 +79,15 @@ def attend(queries: Floats, keys: Floats, values: Floats) -> Floats:
 
 
 def gelu(x: Floats) -> Floats:
-    """x (1 + tanh(scale (x + cubic x³))) / 2, worked out in one new array, as these are the largest of the model."""
+    """x (1 + tanh u) / 2 with u = scale (x + cubic x³), as x / (1 + exp(-2u)), which is quicker.
+
+    It is worked out in one new array, as these are the largest of the model.
+    """
     result = np.square(x)
-    result *= GELU_SCALE * GELU_CUBIC
-    result += GELU_SCALE
+    result *= -2 * GELU_SCALE * GELU_CUBIC
+    result -= 2 * GELU_SCALE
     result *= x
-    np.tanh(result, out=result)
+    with np.errstate(over="ignore"):  # far below zero, where the result is zero
+        np.exp(result, out=result)
     result += 1
-    result *= x
-    result *= 0.5
-    return result
+    return np.divide(x, result, out=result)

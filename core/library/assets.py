@@ -35,9 +35,20 @@ class Asset(NamedTuple):
         """Which asset it is, whatever has been learned about it since."""
         return self.path, self.name, self.storage, self.uid
 
+    @property
+    def content(self) -> tuple[str, str]:
+        """Equal for copies of one mesh in the same materials."""
+        return self.digest, self.appearance
+
     def likely_scale(self, expected: float) -> float:
         """From its size to metres. A unit that its file does not state is guessed from an `expected` size."""
         return likely_unit(max(self.size), expected) if self.path.lower().endswith(UNITLESS) else 1.0
+
+
+def likely_sizes(assets: Sequence[Asset]) -> Floats:
+    """(n, 3) in metres. An asset whose file states no unit is taken to be about as large as furniture."""
+    scales = np.array([asset.likely_scale(FURNITURE_METRES) for asset in assets])
+    return np.reshape([asset.size for asset in assets], (-1, 3)) * scales[:, None]
 
 
 def _no_columns() -> Floats:

@@ -1,6 +1,6 @@
 """Finds the assets that can take an item's place with nothing else moving: of its kind, and of nearly its size.
 
-This is stricter than `Kinds`, since nobody has pointed at the item and asked for another.
+This is stricter than `StandIns`, since nobody has pointed at the item and asked for another.
 """
 
 from functools import cache
@@ -12,10 +12,10 @@ from ..appearance.kind_names import named_kind
 from ..arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 from ..scene.items.measure import MeshProfile
-from .assets import FURNITURE_METRES, Asset, Pool
+from .assets import Asset, Pool, likely_sizes
 from .descriptions import proxy_of
-from .kinds import THINNEST, words
 from .search import SHORTLIST
+from .stand_ins import THINNEST, words
 
 FLOOR_KINDS = {"seat", "sofa", "bed", "table", "storage", "rug", "building"}  # no item is one if it rests on another
 # Any asset of such a kind does the job of another. A stove and a dishwasher are both appliances, and must share a word.
@@ -35,16 +35,13 @@ class LikeForLike:
         """`distances` (n,) of the pool from the reference. Only the nearest that could stand in are looked for."""
         self._assets, self._order = pool.assets, np.argsort(distances, kind="stable")
         self._kinds = np.array([asset.kind for asset in pool.assets], str)
-        scales = np.array([asset.likely_scale(FURNITURE_METRES) for asset in pool.assets])
-        sizes = np.reshape([asset.size for asset in pool.assets], (-1, 3)) * scales[:, None]
+        sizes = likely_sizes(pool.assets)
         self._sides, self._heights = np.sort(sizes[:, :2], axis=1), np.maximum(sizes[:, 2], THINNEST)
         self._has_backrest = cache(_has_backrest)
 
-    def rows(self, one: Pool, size: tuple[float, float, float], *, is_on_floor: bool) -> list[int]:
-        """For a pool's one item, which stands on the floor or on another. `size` is that of its tightest box."""
+    def rows(self, one: Pool, size: tuple[float, float, float]) -> list[int]:
+        """For a pool's one item. `size` is that of its tightest box."""
         (item,) = one.assets
-        if not _is_kind_sure(one, is_on_floor=is_on_floor):
-            return []
         fitting = self._order[(self._fits(size, item.kind) & (self._kinds == item.kind))[self._order]]
         alike = (row for row in fitting.tolist() if self._does_the_job(self._assets[row], item))
         return list(islice(alike, SHORTLIST))
@@ -64,8 +61,8 @@ class LikeForLike:
         return item.kind in NARROW_KINDS or bool(named & words(item.name))
 
 
-def _is_kind_sure(one: Pool, *, is_on_floor: bool) -> bool:
-    """A room holds much that is of no kind, and each shape still resembles one."""
+def is_kind_sure(one: Pool, *, is_on_floor: bool) -> bool:
+    """Of a pool's one item. A room holds much that is of no kind, and each shape still resembles one."""
     (item,) = one.assets
     if item.kind in FLOOR_KINDS and not is_on_floor:
         return False

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..appearance.kind_names import WORDS, named_kind
+from ..appearance.kind_names import LAST_RESORTS, WORDS, named_kind
 from ..appearance.model import AppearanceModel
 from ..style.model import StyleModel
 from .appearances import embeddings_in, histograms_in, proportions_in
-from .assets import FURNITURE_METRES, Asset, Pool
+from .assets import Asset, Pool, likely_sizes
 from .descriptions import vectors_of
 from .index import opened
 
@@ -42,19 +42,19 @@ def appearance_arrays(database: sqlite3.Connection, assets: Sequence[Asset]) -> 
     model, keys = AppearanceModel.bundled(), [asset.appearance for asset in assets]
     proportions, embeddings = proportions_in(database, keys), embeddings_in(database, keys)
     shapes = model.shape_chances(proportions) * proportions.any(1, keepdims=True)
-    sizes = np.reshape([np.multiply(asset.size, asset.likely_scale(FURNITURE_METRES)) for asset in assets], (-1, 3))
     named = (named_kind(asset.name, asset.catalog, asset.tags) for asset in assets)
-    kinds = [
-        guess if kind is None else kind
-        for kind, guess in zip(named, model.kinds(shapes, sizes, embeddings), strict=True)
-    ]
+    guessed = model.kinds(shapes, likely_sizes(assets), embeddings)
+    kinds = [guess if kind is None else kind for kind, guess in zip(named, guessed, strict=True)]
     seen = [model.subject_chances(embeddings), model.vectors(embeddings)] if embeddings.any() else []
     return [np.array(kinds, str), shapes, histograms_in(database, keys), *seen]
 
 
 def appearance_basis() -> list[bytes]:
     """All else that `appearance_arrays` depend on."""
-    return [repr(WORDS).encode(), *(array.tobytes() for array in vars(AppearanceModel.bundled()).values())]
+    return [
+        repr((WORDS, LAST_RESORTS)).encode(),
+        *(array.tobytes() for array in vars(AppearanceModel.bundled()).values()),
+    ]
 
 
 def cached(file: Path, inputs: Sequence[bytes], make: Callable[[], Arrays]) -> Arrays:

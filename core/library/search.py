@@ -21,7 +21,7 @@ from .descriptions import description_of
 SHORTLIST = 48  # candidates that get the full measure, for one query
 MOST_QUERIES = 4  # of many queries, this many stand for all in the full measure
 MOST_PAIRS = 120  # several queries share this budget, so that the wait stays the same
-# Near-duplicates are the same design again: a copy, a recolour, another format, a slightly smaller one.
+# Near-duplicates are the same asset again: a copy, a recolour, another format, a slightly smaller one.
 TWIN_DISTANCE = 0.3  # between unit vectors; assets of one set are about 0.9 apart
 TWIN_PROPORTIONS = 0.02
 TWIN_SCALE = 1.25
@@ -65,11 +65,7 @@ def vector_distances(a: Floats, b: Floats) -> Floats:
 
 def distinct(pool: Pool) -> Pool:
     """One asset of each mesh in each of its colours."""
-    return pool.take(sorted({_design(asset): row for row, asset in reversed(list(enumerate(pool.assets)))}.values()))
-
-
-def _design(asset: Asset) -> tuple[str, str]:
-    return asset.digest, asset.appearance
+    return pool.take(sorted({asset.content: row for row, asset in reversed(list(enumerate(pool.assets)))}.values()))
 
 
 def representatives(pool: Pool, count: int) -> Pool:
@@ -186,6 +182,6 @@ def misfits(room: Pool, model: StyleModel, colour: float = COLOUR_WEIGHT) -> Ste
         asset = different.assets[row]
         others = typical.take(place for place, other in enumerate(typical.assets) if other != asset)
         apart = full_distance(different.take([row]), others, model, colour)
-        copies = tuple(other for other in room.assets if _design(other) == _design(asset) and other != asset)
+        copies = tuple(other for other in room.assets if other.content == asset.content and other != asset)
         found.append(Match(asset, apart, apart <= model.close, copies))
     return sorted(found, key=lambda match: -match.distance)

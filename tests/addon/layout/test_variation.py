@@ -132,6 +132,7 @@ def test_style_matches_become_alternatives(hotel):
     others = [
         add_model("Stool", joined(chair(0.5, 0.47)), pose(50, 0)),
         add_model("Big", joined(cabinet(2, 1, 2)), pose(55, 0)),
+        add_model("Cabinet", joined(cabinet(0.5, 0.47, 0.9)), pose(60, 0)),
     ]
     spares = likewise.gather_alternatives(items["Chair"], others)
     assert [obj.name.partition(".")[0] for obj in spares.all_objects] == ["Stool"]

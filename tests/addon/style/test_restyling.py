@@ -9,6 +9,7 @@ from helpers.libraries import add_chair, add_styled, add_table
 import likewise
 from likewise.addon.example.furniture import NIGHTSTAND_HEIGHT
 from likewise.addon.style.shown import shown
+from likewise.core.library import like_for_like
 from tools.fixtures.scenes import add_floor, parent, select
 
 FAR = (-30, 0, 0)
@@ -154,6 +155,13 @@ def test_chairs_whose_turns_were_applied_get_one_replacement():
         bpy.ops.object.transform_apply()
     suggestions = likewise.restyle_room(styled["Classic Chair"], list(styled.values()), room=floor)
     assert [each.match.name for each in suggestions] == ["Classic Chair"] * 3
+
+
+def test_an_item_whose_kind_is_not_sure_stays_and_says_so(bedroom, monkeypatch):
+    monkeypatch.setattr(like_for_like, "SURE_SHAPE", 1.1)
+    in_collection("Furniture", "Nordic Chair").name = "Thing"
+    suggestions = likewise.restyle_room(bedroom[2], bpy.data.collections["Showroom"])
+    assert "no sure kind" in reasons(suggestions)["Thing"]
 
 
 def test_bad_input_is_refused_with_a_remedy(match):

@@ -8,7 +8,7 @@ from likewise.core.errors import LikewiseError
 from likewise.core.geometry.mesh import Mesh
 from likewise.core.geometry.transforms import pose, transformed
 from likewise.core.library.assets import OBJECT, Asset
-from likewise.core.library.kinds import Kinds
+from likewise.core.library.stand_ins import StandIns
 from tools.fixtures.furniture_sets import FUNCTIONS, FurnitureStyle, make_furniture
 
 
@@ -64,7 +64,7 @@ def test_a_stand_in_has_the_kind_and_about_the_size():
     def asset(name, kind, *size):
         return Asset(name, OBJECT, name, size, kind=kind)
 
-    kinds = Kinds(
+    stand_ins = StandIns(
         [
             asset("A1", "seat", 0.5, 0.5, 0.9),
             asset("A2", "storage", 0.5, 0.5, 0.9),
@@ -72,6 +72,12 @@ def test_a_stand_in_has_the_kind_and_about_the_size():
             asset("Harp", "lamp", 0.5, 0.6, 1),
         ]
     )
-    assert kinds.like(asset("Cube", "seat", 0.45, 0.5, 1)) == kinds.like(asset("Chair", "seat", 0.45, 0.5, 1)) == [0]
-    assert kinds.like(asset("Old Harp", "seat", 0.45, 0.5, 1)) == [3]
-    assert kinds.like(asset("Cube", "seat", 0.1, 0.1, 0.1)) == kinds.like(asset("Bed", "bed", 0.5, 0.5, 0.9)) == []
+    assert (
+        stand_ins.like(asset("Cube", "seat", 0.45, 0.5, 1))
+        == stand_ins.like(asset("Chair", "seat", 0.45, 0.5, 1))
+        == [0]
+    )
+    assert stand_ins.like(asset("Old Harp", "seat", 0.45, 0.5, 1)) == [3]
+    assert (
+        stand_ins.like(asset("Cube", "seat", 0.1, 0.1, 0.1)) == stand_ins.like(asset("Bed", "bed", 0.5, 0.5, 0.9)) == []
+    )

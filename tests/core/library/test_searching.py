@@ -4,10 +4,10 @@ import pytest
 from likewise.core.library import library, tags
 from likewise.core.library.assets import OBJECT, Asset, Pool
 from likewise.core.library.index import AssetRow, FileRow, opened, record, recorded_files
-from likewise.core.library.kinds import Kinds, words
 from likewise.core.library.organise import organise
 from likewise.core.library.proxy_mesh import MOST_TRIANGLES, ProxyMesh, proxy_mesh
 from likewise.core.library.search import nearest_first, representatives, vector_distances
+from likewise.core.library.stand_ins import StandIns, words
 from likewise.core.library.thumbnails import thumbnail_of
 from likewise.core.library.walk import catalog_of, walk
 from likewise.core.steps import finish
@@ -65,9 +65,9 @@ def test_three_examples_tag_a_style():
 def test_the_kind_is_told_by_name_and_else_by_size():
     sizes = {"oak_lamp": (0.3, 0.3, 0.5), "SteelLamps02": (0.2, 0.2, 0.6), "floor lamp": (0.4, 0.4, 1.7)}
     sizes |= {"oak vase": (0.3, 0.3, 0.5), "oak bed": (2, 1.6, 0.6), "oak table": (1, 2, 0.8)}
-    kinds = Kinds([asset(*pair) for pair in sizes.items()])
-    assert kinds.like(asset("Oak Lamp.003", (0.25, 0.25, 0.5))) == [0, 1]
-    assert kinds.like(asset("Cube.009", (1.5, 2.1, 0.5))) == [4]
+    stand_ins = StandIns([asset(*pair) for pair in sizes.items()])
+    assert stand_ins.like(asset("Oak Lamp.003", (0.25, 0.25, 0.5))) == [0, 1]
+    assert stand_ins.like(asset("Cube.009", (1.5, 2.1, 0.5))) == [4]
     assert words("椅子_A") == {"椅子"}
 
 

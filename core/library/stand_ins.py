@@ -7,7 +7,7 @@ import numpy as np
 
 from ..appearance.kind_names import named_kind, words_in
 from ..arrays import Floats, Ints
-from .assets import FURNITURE_METRES, Asset
+from .assets import Asset, likely_sizes
 
 SHORTEST_WORD = 3
 # Names that Blender gives say nothing about the job.
@@ -22,11 +22,10 @@ def words(text: str) -> set[str]:
     return {word for word in words_in(text) if len(word) >= SHORTEST_WORD or not word.isascii()} - DEFAULT_NAMES
 
 
-class Kinds:
+class StandIns:
     def __init__(self, assets: Sequence[Asset]) -> None:
         self._assets, self._kinds = assets, np.array([asset.kind for asset in assets], str)
-        sizes = np.array([asset.size for asset in assets]).reshape(-1, 3)
-        self._sides = _log_sides(sizes * np.array([asset.likely_scale(FURNITURE_METRES) for asset in assets])[:, None])
+        self._sides = _log_sides(likely_sizes(assets))
 
     def like(self, asked: Asset, unlike: Iterable[Asset] = ()) -> list[int]:
         """The assets of the kind of `asked`, and of about its size.
