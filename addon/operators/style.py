@@ -78,7 +78,7 @@ class FindAssets(Job):
 
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
-        return is_installed() or refuse(cls, "Install the image model first, under Style > Image Model")
+        return is_installed() or refuse(cls, "Install the image model first, under Library Tools > Image Model")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if not self.text.strip() and not bpy.app.background:
@@ -152,7 +152,7 @@ class OpenDataFolder(Action):
     bl_options = {"INTERNAL"}
 
     def run(self, _context: bpy.types.Context) -> None:
-        from ..library.folders import data_folder
+        from ..library.data_folder import data_folder
 
         try:
             data_folder().mkdir(parents=True, exist_ok=True)

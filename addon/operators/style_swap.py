@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 NO_MATCH = "Rank by Style first, then pick a match"
 ALL_COPIES = BoolProperty(
-    name="All Copies", description="Also swap every copy that Transfer Layout made of it", options={"SKIP_SAVE"}
+    name="All Copies", description="Also swap every copy that was transferred from it", options={"SKIP_SAVE"}
 )
 ROW = StringProperty(name="Row", description="Which of the suggestions")
 
@@ -32,7 +32,7 @@ def report_suggestions(operator: bpy.types.Operator) -> None:
     matches = [each.match for each in shown.suggestions if each.match]
     found = f"Found a better fit for {len(matches)} of {counted(len(shown.suggestions), 'item')}"
     far = sum(not match.close for match in matches)
-    operator.report({"INFO"}, f"{found}{f', for {far} not a very close one' if far else ''}. See Style > Whole Room")
+    operator.report({"INFO"}, f"{found}{f', for {far} not a very close one' if far else ''}. See Whole Room")
 
 
 class SwapAsset(Action):
