@@ -155,7 +155,8 @@ class NodeReader:
                 return _default(output)
             case "TEX_IMAGE", _ if node.image:
                 place = self._vector(node, RENDER_UV)
-                settings = self._textures.of(node.image), node.extension != "EXTEND"
+                texture = self._textures.of(node.image, is_smooth=node.interpolation != "Closest")
+                settings = texture, node.extension != "EXTEND"
                 return _output_of(Formula(op.sampled, place, settings=settings), output)
             case "TEX_IMAGE", _:
                 return _output_of(Formula(op.combined, NO_COLOUR, UNKNOWN), output)
