@@ -117,7 +117,7 @@ def main() -> None:
         try:
             for line in sys.stdin.buffer:
                 task, *arguments = json.loads(line)
-                {"index": indexer.index, "embed": indexer.embed}[task](*arguments)
+                getattr(indexer, task)(*arguments)
                 indexer.tell("done")
         except StoreError as error:
             indexer.tell("stop", str(error))

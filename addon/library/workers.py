@@ -36,7 +36,7 @@ ATTEMPTS = 2  # a worker may die for reasons other than its task
 class Work(NamedTuple):
     """What workers are to add to one index."""
 
-    index: Path
+    store: Path  # the index
     tasks: Mapping[str, tuple[str | Path, ...]]  # by name: a method of `Indexer`, and its arguments
     title: str
     noun: str  # what the progress counts
@@ -66,7 +66,7 @@ class Worker:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         self._news, self._unread, self._heard = news.open(encoding="ascii"), "", time.monotonic()
-        self._send(work.index, news, scratch / LOCK)
+        self._send(work.store, news, scratch / LOCK)
 
     def give(self, task: str) -> None:
         self.tasks.append(task)
