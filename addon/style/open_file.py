@@ -22,7 +22,7 @@ from ..blender.geometry import Geometry
 from ..blender.item_meshes import read_item_mesh
 from ..blender.stage import instance_of, staged
 from ..blender.stored import TAGS
-from ..library.folders import data_folder
+from ..library.data_folder import data_folder
 from ..library.shaded_items import ShadedReader
 from ..library.textures import Textures
 from ..scene.reader import SceneReader

@@ -11,7 +11,7 @@ import bpy
 import pytest
 
 import likewise
-from likewise.addon.library.folders import data_folder
+from likewise.addon.library.data_folder import data_folder
 from likewise.addon.library.image_model import image_model_folder, installing
 from likewise.core.image_model import download, installation
 from likewise.core.image_model.files import MODEL_FILES, MODEL_NAME, ModelFile, model_folder

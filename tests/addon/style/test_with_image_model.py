@@ -12,7 +12,8 @@ from helpers.materials import BLUE, RED, painted
 
 import likewise
 from likewise.addon.library import workers
-from likewise.addon.library.folders import data_folder, library_at
+from likewise.addon.library.data_folder import data_folder
+from likewise.addon.library.folders import library_at
 from likewise.addon.style import background, panel
 from likewise.addon.style.shown import shown
 from likewise.core.image_model.files import WEIGHTS, model_folder

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 SCRIPT = """
 import sys, types, bpy, likewise
@@ -14,6 +15,6 @@ print("Loaded:", [name for name in ("scipy", "shapely", "sklearn") if name in sy
 
 
 def test_drawing_loads_none_of_the_slow_libraries():
-    script = f"import sys; sys.path[:] = {sys.path!r}{SCRIPT}"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    tests = Path(__file__).parents[2]  # where the helpers are found
+    done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=tests, capture_output=True, text=True, timeout=120)
     assert "Loaded: []" in done.stdout, done.stderr
