@@ -24,8 +24,10 @@ def park(user: User) -> Action:
     yield from user.click((hud.x + 40, hud.y + hud.height // 2))
     yield from user.pause()
     yield from user.press("fill", "HUD")
-    yield from user.screenshot("redo-panel", 2)
-    assert positions() != planted and len(bpy.context.scene.likewise_layout.rows) == 3
+    yield from user.pause(2)
+    yield from user.finish("again, with Fill")
+    yield from user.screenshot("redo-panel")
+    assert copies() and positions() != planted and len(bpy.context.scene.likewise_layout.rows) == 3
     yield from user.undo()
     assert not copies()
     yield from user.undo(redo=True)
