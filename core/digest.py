@@ -38,7 +38,7 @@ def arrays_in(value: Any) -> Iterator[np.ndarray]:
 
 def _feed(update: Any, value: Any) -> None:
     """Each value says what it is and where it ends, so no two run together."""
-    kind = type(value)
+    kind: Any = type(value)
     if isinstance(value, float):
         update(struct.pack("cd", b"f", value))
     elif kind in SCALARS:
@@ -69,7 +69,8 @@ def _parts(value: Any) -> list[Any]:
         return list(value.items())
     if isinstance(value, set | frozenset):
         return sorted(value)
-    if (names := _field_names(type(value))) is not None:
+    kind: Any = type(value)
+    if (names := _field_names(kind)) is not None:
         return [getattr(value, name) for name in names]
     raise TypeError(f"A {type(value).__qualname__} is no plain value, so nothing tells whether it has changed.")
 

@@ -61,7 +61,7 @@ def _instanced_radii(collection: Any, objects: list[bpy.types.Object], matrices:
     """How far from its origin each object may show a collection, which Blender's bounds leave out."""
     radii, known = np.zeros(len(objects)), dict[bpy.types.Collection | None, float]({None: 0.0})
 
-    def radius(shown: bpy.types.Collection | None) -> float:
+    def radius(shown: Any) -> float:
         if shown not in known:
             known[shown], held = 0.0, ObjectList(shown.all_objects)
             ends = np.vstack(read_bounds(held, np.reshape([world_matrix(obj) for obj in held], (-1, 4, 4))))

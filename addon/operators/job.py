@@ -86,7 +86,9 @@ class Job(Action):
         with closing(self.steps(context)) as steps:
             if advance(steps, LONGEST_REDO):
                 Job._redos += 1
-                given = {name: each for name, each in self.as_keywords().items() if self.properties.is_property_set(name)}
+                given = {
+                    name: each for name, each in self.as_keywords().items() if self.properties.is_property_set(name)
+                }
                 _soon(context, partial(_resume, _name_of(type(self)), given, Job._redos))
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:

@@ -73,7 +73,9 @@ class SceneReader:
 
     def index_by(self, geometry: Geometry, also_shown: Collection[bpy.types.Object] = ()) -> SceneIndex:
         shown = self.hidden_since.union(also_shown)
-        return SceneIndex(BlenderObjects(self.scene, self.view_layer, geometry, shown, self._around).by_original.values())
+        return SceneIndex(
+            BlenderObjects(self.scene, self.view_layer, geometry, shown, self._around).by_original.values()
+        )
 
     @cached_property
     def earlier(self) -> "EarlierLayouts[LayoutRecord]":  # unquoted, `typing` would keep bpy alive, and exit would hang

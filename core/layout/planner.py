@@ -23,6 +23,7 @@ from .hardscape.finding import find_hardscape
 from .hardscape.placed import PlacedHardscape
 from .hardscape.placing import HardscapePlacer
 from .own_frame import OwnFrame
+from .passengers import CentredItems
 from .plan import Plan
 from .solver import Solver
 from .target.layout_map import MapMethod
@@ -88,11 +89,27 @@ class Planner:
         yield Progress(f"Planning {target.floor.name}", 0.0)
         _check_numbers(target.obstacles)
         hardscape = hardscape or self.hardscape(target)
+        if hardscape or self._centred is None:
+            return (yield from self._in_own_frame(target, hardscape, quick))
+        centred, planner = self._centred
+        return centred.as_they_stand((yield from planner._in_own_frame(centred.target(target), None, quick)))
+
+    def _in_own_frame(self, target: Target, hardscape: PlacedHardscape | None, quick: bool) -> Steps[Plan]:
         frame = OwnFrame(target.floor) if hardscape is None and OwnFrame.suits(target) else None
         target = frame.target(target) if frame else target
         unnamed = replace(target, floor=replace(target.floor, name=UNNAMED))
         plan = yield from _named(self._solved(unnamed, hardscape, quick), target.floor.name)
         return frame.in_world(plan) if frame else plan
+
+    @cached_property
+    def _centred(self) -> "tuple[CentredItems, Planner] | None":
+        """With the planner that solves in place of this one."""
+        centred = self._centred_items()
+        return (centred, replace(self, items=centred.items)) if centred else None
+
+    @remembered
+    def _centred_items(self) -> CentredItems | None:
+        return CentredItems.of(self.floor, self.items, self._spans_by_shape) if self.items else None
 
     @remembered
     def _hardscape(self, target: Target) -> PlacedHardscape:
