@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 NO_MATCH = "Rank by Style first, then pick a match"
 ALL_COPIES = BoolProperty(
-    name="All Copies", description="Also swap every copy that Transfer Layout made of it", options={"SKIP_SAVE"}
+    name="All Copies", description="Also swap every copy that was transferred from it", options={"SKIP_SAVE"}
 )
 ROW = StringProperty(name="Row", description="Which of the suggestions")
 
@@ -31,7 +31,7 @@ def report_swap(operator: bpy.types.Operator, result: "Swapped", verb: str = "Sw
 def report_suggestions(operator: bpy.types.Operator) -> None:
     found = sum(each.match is not None for each in shown.suggestions)
     operator.report(
-        {"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}. See Style > Whole Room"
+        {"INFO"}, f"Found a better fit for {found} of {counted(len(shown.suggestions), 'item')}. See Whole Room"
     )
 
 
@@ -201,7 +201,7 @@ class SelectMisfit(Job):
         from ..style.open_file import owner_of
 
         selected, view_layer = context.selected_objects, context.view_layer
-        worst = (yield from misfits(context, selected))[0]
+        worst = (yield from misfits(context, selected, context.scene.likewise_style.colour))[0]
         roots = [owner_of(asset) for asset in (worst.asset, *worst.duplicates)]
         for obj in (*selected, *roots):
             obj.select_set(obj in roots)
