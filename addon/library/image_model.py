@@ -32,7 +32,9 @@ def install_image_model(folder: str | os.PathLike[str] | None = None) -> Path:
     # The bpy wheel starts without the user's preferences, and so always offline. There, the script's call is consent.
     with closing(installing(folder, is_allowed_online=not bpy.app.binary_path)) as steps:
         for tenths, _ in groupby(int(10 * step.share) for step in steps if step.text == DOWNLOADING):
-            print(f"{DOWNLOADING} {MODEL_NAME} ({MODEL_SIZE}, {MODEL_LICENCE} licence): {10 * tenths}%", file=sys.stderr)
+            print(
+                f"{DOWNLOADING} {MODEL_NAME} ({MODEL_SIZE}, {MODEL_LICENCE} licence): {10 * tenths}%", file=sys.stderr
+            )
     return model_folder(data_folder())
 
 

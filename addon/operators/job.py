@@ -144,7 +144,7 @@ class Job(Action):
             if state != "RUNNING_MODAL":
                 self.cancel(context)
         if state == "FINISHED" and self._redo:  # Blender would write a second undo step
-            _soon(context, partial(end_step, f"redo_{_name_of(type(self))}"))
+            _soon(context, partial(_join_redo, _name_of(type(self))))
             return {"CANCELLED"}
         return {state}
 
@@ -169,6 +169,13 @@ def _resume(name: str, properties: dict[str, Any], redo: int) -> None:
             operator("INVOKE_DEFAULT", **properties)
         finally:
             Job._is_resuming = False
+
+
+def _join_redo(name: str) -> None:
+    end_step(f"redo_{name}")
+    space = bpy.context.space_data
+    if getattr(space, "show_region_hud", False):  # a new step puts the redo panel away, and this brings it back
+        space.show_region_hud = True
 
 
 def _name_of(job: type[Job]) -> str:

@@ -32,3 +32,10 @@ def run(report: Report, scale: int) -> None:
             live.preview(bpy.context)
     with report.timed(f"live solve of {len(rooms)} rooms"):
         bpy.ops.likewise.follow()
+    corner, lamp = rooms[0].data.vertices[1], bpy.data.objects["Nordic Table Lamp"]
+    for name, point in (("one corner", corner.co), ("a lamp on its nightstand", lamp.location)):
+        point.x += 0.02
+        with report.timed(f"live solve of {len(rooms)} rooms, after moving {name}", is_rerun=True):
+            bpy.context.view_layer.update()
+            live.read(bpy.context)
+            bpy.ops.likewise.follow()

@@ -93,8 +93,9 @@ class User:
     def type(self, text: str, *, confirm: bool = True) -> Action:
         yield from self.pause()
         for letter in text:
-            self.send("SPACE" if letter == " " else letter.upper(), "PRESS", unicode=letter)
-            self.send("SPACE" if letter == " " else letter.upper(), "RELEASE")
+            key = "SPACE" if letter == " " else f"NUMPAD_{letter}" if letter.isdigit() else letter.upper()
+            self.send(key, "PRESS", unicode=letter)
+            self.send(key, "RELEASE")
             yield
         if confirm:
             yield from self.key("RET")
@@ -161,6 +162,15 @@ class User:
     def press(self, control: str, kind: str = "UI") -> Action:
         yield from self.find(control, kind)
         yield from self.key("LEFTMOUSE")
+
+    def slide(self, control: str, kind: str = "UI") -> Action:
+        """Drag a number to the right, in three moves."""
+        yield from self.find(control, kind)
+        self.send("LEFTMOUSE", "PRESS")
+        for _ in range(3):
+            yield from self.move((self._pointer[0] + 25, self._pointer[1]))
+            yield from self.pause(0.5)
+        self.send("LEFTMOUSE", "RELEASE")
 
     def click_first_row(self, below: str, chosen: Callable[[], int]) -> Action:
         """A row of a list has no command. Click down from a control, past any others, until row 0 is `chosen`."""
