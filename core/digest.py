@@ -39,10 +39,10 @@ def arrays_in(value: Any) -> Iterator[np.ndarray]:
 def _feed(update: Any, value: Any) -> None:
     """Each value says what it is and where it ends, so no two run together."""
     kind: Any = type(value)
-    if isinstance(value, float):
-        update(struct.pack("cd", b"f", value))
-    elif kind in SCALARS:
+    if kind in SCALARS:
         update(b"%a," % (value,))
+    elif isinstance(value, float):
+        update(struct.pack("cd", b"f", value))
     elif kind is np.ndarray and not value.dtype.hasobject:
         update(b"array %a %a" % (value.dtype.str, value.shape))
         update(value.tobytes())

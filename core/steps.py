@@ -5,12 +5,15 @@ operator `advance`s it from a timer and cancels it with `close()`. A job that ha
 that on `GeneratorExit`, as on any other exception.
 """
 
+import gc
 import time
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+NEW_OBJECTS = 50_000  # between two garbage collections, while a job runs
 
 
 class Progress(NamedTuple):
@@ -26,6 +29,18 @@ class SceneChangedError(Exception):
     """Thrown into a paused job when what it has read no longer holds. Any object that it knows may be gone."""
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A job keeps nearly all that it makes, and looking through that again and again takes a tenth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(NEW_OBJECTS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_collecting_rarely()
 def finish(steps: Steps[T]) -> T:
     """Run a job to its end and return its result."""
     while True:
@@ -35,6 +50,7 @@ def finish(steps: Steps[T]) -> T:
             return stop.value
 
 
+@_collecting_rarely()
 def advance(steps: Steps[None], seconds: float) -> Progress | None:
     """Run a job for a slice of time, and at least one step. Returns how far it has come, or None at its end."""
     deadline = time.monotonic() + seconds

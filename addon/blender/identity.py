@@ -24,14 +24,12 @@ class ObjectIds:
 
     def __init__(self, scene: bpy.types.Scene) -> None:
         self._scene = scene
-        bearers = defaultdict(list)
+        self._number, bearers = scene.session_uid, defaultdict(list)
         for obj in scene.objects:
             text = obj.get(ID)
             if isinstance(text, str) and _is_local(obj):
                 bearers[text[:ID_LENGTH]].append(obj)
-        meant = {key: self._meant(key, objects) for key, objects in bearers.items()}
-        self._objects = {key: obj for key, obj in meant.items() if obj}
-        self._ids = {obj: key for key, obj in self._objects.items()}
+        self._objects = {key: obj for key, objects in bearers.items() if (obj := self._meant(key, objects))}
 
     def read(self, stored: Any) -> list[bpy.types.Object | None]:
         """The objects of a stored list, with None for each that has left the scene."""
@@ -46,21 +44,25 @@ class ObjectIds:
     def _id_of(self, obj: bpy.types.Object) -> str:
         if obj not in self._ids:
             key = self._ids[obj] = secrets.token_hex(ID_LENGTH // 2)
-            self._objects[key], _met[self._scene.session_uid, key] = obj, obj.session_uid
+            self._objects[key], _met[self._number, key] = obj, obj.session_uid
             obj[ID] = f"{key} {obj.name}"
         return self._ids[obj]
 
     def _meant(self, key: str, bearers: list[bpy.types.Object]) -> bpy.types.Object | None:
         """None if only duplicates are left."""
-        number = _met.get((self._scene.session_uid, key))
+        number = _met.get((self._number, key))
         for obj in bearers:
             if obj.session_uid == number:
                 return obj
         if number is not None and number not in self._in_any_scene:  # else Make Single User has replaced it here
             return None
         first = next((obj for obj in bearers if obj[ID] == f"{key} {obj.name}"), bearers[0])
-        _met[self._scene.session_uid, key] = first.session_uid
+        _met[self._number, key] = first.session_uid
         return first
+
+    @cached_property
+    def _ids(self) -> dict[bpy.types.Object, str]:
+        return {obj: key for key, obj in self._objects.items()}
 
     @cached_property
     def _present(self) -> set[bpy.types.Object]:

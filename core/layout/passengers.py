@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..geometry.indexing import mask_of
+from ..geometry.plane import as_xy
 from ..scene.floor import Floor
 from ..scene.item import ItemShape
 from .example.stacks import Stacks
@@ -67,19 +68,20 @@ class CentredItems:
 
 
 def _are_passengers(stacks: Stacks, spans: Collection[int]) -> Bools:
-    """Those that carry nothing, lie within the main item of their stack, and would do so however they were turned."""
+    """Those that carry nothing and lie within the main item of their stack, as they would in its middle."""
     support, boxes = stacks.support, stacks.item_boxes
     below = boxes[support]
     found = (support == stacks.main_item[stacks.of_item]) & (support[support] < 0) & ~np.isin(support, list(spans))
     found &= ~mask_of(len(support), [*support[support >= 0], *spans])
-    found &= np.abs(boxes.half) < np.minimum(below.half.real, below.half.imag)
+    found &= (np.sort(as_xy(boxes.half)) <= np.sort(as_xy(below.half))).all(1)
     beyond = np.array([below.offsets(corner) for corner in boxes.corners().T])
     return found & (np.maximum(beyond.real, beyond.imag).max(0) <= 0)
 
 
 def _centred(item: ItemShape, support: ItemShape) -> ItemShape:
-    """As a plain box, without the rounding errors of a turn."""
-    size, (bottom, top) = np.maximum(item.size.round(DECIMALS), 10.0**-DECIMALS), np.round([item.bottom, item.top], 6)
+    """As a plain box along its support, without the rounding errors of a turn."""
+    size = np.maximum(np.sort(item.size).round(DECIMALS), 10.0**-DECIMALS)[np.argsort(support.size)]
+    bottom, top = np.round([item.bottom, item.top], 6)
     return replace(
         item, centre=support.centre, angle=support.angle, size=size, bottom=bottom, top=top, footprint=None, base=None
     )

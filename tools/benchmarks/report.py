@@ -25,9 +25,9 @@ class Report:
     @contextmanager
     def timed(self, name: str, *, is_rerun: bool = False) -> Iterator[None]:
         """Only a rerun profits from what earlier steps have left in memory."""
-        memory = sys.modules.get("likewise.core.memory")  # importing it would spare a first use its imports
-        if memory and not is_rerun:
-            memory.forget_all()
+        module = sys.modules.get("likewise.core.memory")  # importing it would spare a first use its imports
+        if module and not is_rerun:
+            module.forget_all()
         start, cpu = time.perf_counter(), time.process_time()
         yield
         self.seconds[name] = time.perf_counter() - start
