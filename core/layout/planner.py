@@ -89,7 +89,7 @@ class Planner:
         yield Progress(f"Planning {target.floor.name}", 0.0)
         _check_numbers(target.obstacles)
         hardscape = hardscape or self.hardscape(target)
-        if hardscape or self._centred is None:
+        if hardscape or quick or self._centred is None:
             return (yield from self._in_own_frame(target, hardscape, quick))
         centred, planner = self._centred
         return centred.as_they_stand((yield from planner._in_own_frame(centred.target(target), None, quick)))
