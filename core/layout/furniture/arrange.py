@@ -1,7 +1,7 @@
 """Runs the joint search as often and as widely as a room needs, and picks the best that it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .access import Access, Paths
+from .places import Places
 from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
 from .viewing import drawn_up
@@ -46,11 +47,14 @@ class Arrangement:
 class SearchTask:
     """Groups to place on a target, in order."""
 
-    space: TargetSpace
+    places: Places
     order: Sequence[Group]
     fixed: Copies  # furniture that stays where it is
     overrides: Copies  # preferred places that replace the map's
-    placeless: set[Group] = field(default_factory=set)  # those that a search could not place whole on the empty floor
+
+    @property
+    def space(self) -> TargetSpace:
+        return self.places.space
 
 
 class Arranger:
@@ -67,7 +71,7 @@ class Arranger:
         """Search every alignment roughly, then the most promising in full. `places` replace those of the map."""
         if not self.order and len(layout_maps) == 1:
             return Arrangement(layout_maps[0], 0.0, Copies.none(), Copies.none().stack, frozenset())
-        task = SearchTask(space, self.order, Copies.none(), places or Copies.none())
+        task = SearchTask(Places(space, self.relations), self.order, Copies.none(), places or Copies.none())
         if places:
             layout_maps = [LayoutMap(space, layout_map.alignment, "box") for layout_map in layout_maps]
         rough = {LayoutMap(space, layout_map.alignment, "box"): layout_map for layout_map in layout_maps}
@@ -86,7 +90,7 @@ class Arranger:
         latest, best_task = found[0], task
         thorough, tried = None, {}
         for attempt in range(RETRIES):
-            missing = set(latest.left_out.tolist()) - (latest.unplaceable if attempt else set())
+            missing = set(latest.left_out.tolist()) - latest.unplaceable
             if not missing or not len(found[0].left_out):
                 break
             if attempt or not self._is_overfull(task):
@@ -101,8 +105,8 @@ class Arranger:
                 break
         best = self._best_walked(task.space, found)
         if best.cost > found[0].cost + UNREACHED_COST / 2:
-            again = yield from self._search(best_task, layout_maps[: 2 * FINALISTS], WALKING)
-            if again[0].cost < best.cost and len(again[0].left_out) <= len(best.left_out):
+            again = yield from self._search(best_task, layout_maps[: 2 * FINALISTS], WALKING, best.cost)
+            if again and len(again[0].left_out) <= len(best.left_out):
                 return again[0]
         return best
 
@@ -119,8 +123,10 @@ class Arranger:
         left_out, unplaceable = np.setdiff1d(found.left_out, freed), found.unplaceable.union(freed.tolist())
         return replace(found, copies=copies, left_out=left_out, unplaceable=unplaceable)
 
-    def _search(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Steps[list[Arrangement]]:
-        return self._passed(self._prepared(task, layout_maps, effort), task, layout_maps)
+    def _search(
+        self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort, limit: float = np.inf
+    ) -> Steps[list[Arrangement]]:
+        return self._passed(self._prepared(task, layout_maps, effort), task, layout_maps, limit)
 
     def _prepared(self, task: SearchTask, layout_maps: Sequence[LayoutMap], effort: Effort) -> Search:
         """A search that serves any order of the task's groups, and finds the places of each group once."""
@@ -128,10 +134,12 @@ class Arranger:
         preferred = [layout_map.preferred_motions(relations.stacks) for layout_map in layout_maps]
         for motions in preferred:
             motions[relations.slot[task.overrides.stack]] = task.overrides.motion
-        return Search(task.space, relations, self.access, preferred, effort, task.placeless)
+        return Search(task.places, self.access, preferred, effort)
 
-    def _passed(self, search: Search, task: SearchTask, layout_maps: Sequence[LayoutMap]) -> Steps[list[Arrangement]]:
-        """One pass of the beam, best layout first."""
+    def _passed(
+        self, search: Search, task: SearchTask, layout_maps: Sequence[LayoutMap], limit: float = np.inf
+    ) -> Steps[list[Arrangement]]:
+        """One pass of the beam: the layouts that cost less than a limit, best first."""
         relations = self.relations
         weight = ALIGNMENT_WEIGHT * (2 + relations.weights.sum())
         costs = np.array(
@@ -139,7 +147,9 @@ class Arranger:
         )
         beam = search.start(costs, task.fixed)
         for done, group in enumerate(task.order):
-            beam = search.extend(beam, group)
+            beam = search.extend(beam, group, limit)
+            if not len(beam):
+                return []
             yield Progress(f"Arranging {task.space.floor.name}", 0.5 * done / len(task.order))
         wanted = relations.slot[[stack for group in task.order for stack in group.members]]
         return [
