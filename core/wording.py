@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 MOST_NAMED = 5
+NEEDS_FEWER = "needs fewer"  # ends the reason for an item that is left out on purpose, which is no cause for a warning
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,9 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import bpy
+import numpy as np
 
 from ...core.errors import LikewiseError
+from ...core.scene.dimensions import HANGING
 from ...core.scene.floor_ref import FloorRef
+from ...core.scene.items.standing import item_boxes
+from ...core.scene.items.supports import resting_pairs
+from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.layout_records import read_chosen, read_records
 from ..blender.marks import MARK
@@ -44,8 +49,13 @@ def guess_steps(context: bpy.types.Context, example: FloorRef) -> Steps[Correcte
 def correct_steps(
     context: bpy.types.Context, example: FloorRef, objects: Sequence[bpy.types.Object], *, travel: bool
 ) -> Steps[Corrected]:
-    """Mark objects Travel or Stay. Where the items are chosen, add them to those or take them out."""
+    """Mark objects Travel or Stay. Where the items are chosen, add them to those or take them out.
+
+    What would be left in the air stays too.
+    """
     reading = _read(context, example, None)
+    if not travel:
+        objects = [*objects, *_held_up_by(reading.example, objects)]
     if reading.chosen:
         chosen = [*reading.chosen, *objects] if travel else _chosen_without(reading, objects)
         return (yield from _update_steps(_read(context, example, chosen)))
@@ -54,6 +64,20 @@ def correct_steps(
         if travel:
             _check_travels(reading, objects)
         return (yield from _update_steps(reading))
+
+
+def _held_up_by(example: Room, objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
+    """The items that rest on these, well above the floor. One that shares its mesh with others cannot be marked."""
+    items, shapes = example.layout, [item.shape for item in example.layout]
+    boxes = item_boxes(shapes, example.floor.surface)
+    support_of = dict(zip(*resting_pairs(shapes, boxes, np.zeros(len(items), bool)), strict=True))
+    staying_rows = {row for row, item in enumerate(items) if item.root.original in objects and not item.clumps}
+    held = []
+    for row in np.argsort(boxes.low).tolist():
+        if support_of.get(row) in staying_rows and boxes.low[row] > HANGING and not items[row].clumps:
+            staying_rows.add(row)
+            held += [obj for obj in items[row].originals if not obj.library]
+    return held
 
 
 def _check_travels(reading: ExampleReading, objects: Sequence[bpy.types.Object]) -> None:

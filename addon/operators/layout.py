@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ...core.errors import LikewiseError
 from ...core.steps import Progress, Steps
-from ...core.wording import counted, listed
+from ...core.wording import NEEDS_FEWER, counted, listed
 from ..blender.modes import object_mode
 from ..settings.layout import COUNT, FILL, INSTANCES, SEED, VARIATION
 from ..viewport.live import live
@@ -31,7 +31,8 @@ CHANGES = (
 def report_results(operator: bpy.types.Operator, results: "Sequence[LayoutResult]", besides: str = "") -> None:
     """The last report is the one that the status bar shows."""
     errors = [result.error for result in results if result.error]
-    names = list(dict.fromkeys(item.name for result in results for item, _ in result.left_out))
+    missed = (item for result in results for item, reason in result.left_out if not reason.endswith(NEEDS_FEWER))
+    names = list(dict.fromkeys(item.name for item in missed))
     placed = sum(len(result.placed) for result in results)
     floors = sum(bool(result.example) for result in results)
     text = f"Placed {counted(placed, 'item')} on {counted(floors, 'floor')}.{besides}"

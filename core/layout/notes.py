@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools, Ints
 from ..geometry.indexing import mask_of
 from ..geometry.plane import as_xy
-from ..wording import listed
+from ..wording import NEEDS_FEWER, listed
 from .drop import AT_CEILING
 from .example.example import Example
 from .revision import Layout
@@ -39,7 +39,7 @@ class LeftOutReasons:
         if table >= 0 and self.unplaced[table]:
             return f"it goes with '{stacks.items[stacks.main_item[table]].name}', which is left out"
         if not self.unplaced[stack]:
-            return "Fill keeps the example's spacing, and this floor needs fewer"
+            return f"Fill keeps the example's spacing, and this floor {NEEDS_FEWER}"
         where = " in its painted region" if self.space.zones is not None else ""
         wall = self.example.contact.against[stack]
         if stack not in self.unplaceable:

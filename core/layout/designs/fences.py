@@ -13,6 +13,7 @@ from ...geometry.routes import Route
 from ...scene.items.fence import Fence, Tier
 from ...scene.items.fence_parts import THIN, FenceParts
 from ...scene.items.fenced_boundary import CORNER_TURN, WIDEST_GATEPOST
+from ...wording import NEEDS_FEWER
 from ..stretch import KEPT_END, Stretch
 from ..target.copies import Copies
 from ..target.space import TargetSpace
@@ -46,7 +47,7 @@ def lay_fences(space: TargetSpace, fences: Sequence[Fence], boundary_map: Bounda
             parts.append(Laid(reasons=dict.fromkeys(stacks.tolist(), "this floor is too narrow for the fence")))
             continue
         laying = _FenceLaying(space, fence, FenceLine(ring), boundary_map, posts)
-        reasons = dict.fromkeys(stacks.tolist(), "the fence of this floor needs fewer")
+        reasons = dict.fromkeys(stacks.tolist(), f"the fence of this floor {NEEDS_FEWER}")
         parts.append(replace(laying.laid(), reasons=reasons))
         posts = laying.posts
     return Laid.joined(parts)

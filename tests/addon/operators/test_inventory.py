@@ -109,6 +109,18 @@ def test_a_correction_changes_the_chosen_where_there_are_some(rooms):
     assert copied() == {"Bed", "Wardrobe", "Nightstand"} and "likewise_mark" not in items["Desk"]
 
 
+def test_what_rests_on_an_item_that_is_made_to_stay_is_not_sent_into_the_air(rooms):
+    example, target, items = rooms
+    desk = items["Desk"]
+    add_box("Book", (*desk.location.xy, desk.dimensions.z), (0.25, 0.2, 0.05))
+    add_box("Mug", (*desk.location.xy, desk.dimensions.z + 0.05), (0.08, 0.08, 0.1))
+    likewise.transfer_layout(example, target)
+    before = copied()
+    click("Desk")
+    bpy.ops.likewise.correct_listed()
+    assert before - copied() == {"Desk", "Book", "Mug"}
+
+
 def test_a_cancelled_correction_leaves_no_mark(rooms):
     example, target, items = rooms
     likewise.transfer_layout(example, target)
