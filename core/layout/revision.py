@@ -9,7 +9,7 @@ from ..geometry.indexing import mask_of
 from ..steps import Steps
 from .example.example import Example
 from .furniture.arrange import Arranger, SearchTask
-from .furniture.places import Places
+from .furniture.places import EmptyFloor
 from .planting.settle import GroupedCopies, settle
 from .target.copies import Copies
 from .target.layout_map import LayoutMap
@@ -73,7 +73,7 @@ def _search_task(
         return None
     arranged = arranger.relations.slot >= 0
     furniture = arranged[standing.stack] & (standing.ordinal == 0)
-    places = Places(space.with_copies(standing[~furniture]), arranger.relations)
+    places = EmptyFloor(space.with_copies(standing[~furniture]), arranger.relations)
     return SearchTask(places, order, standing[furniture], moving[arranged[moving.stack]])
 
 

@@ -14,7 +14,7 @@ from ..target.copies import Copies
 from ..target.layout_map import LayoutMap
 from ..target.space import TargetSpace
 from .access import Access, Paths
-from .places import Places
+from .places import EmptyFloor
 from .relations import Relations
 from .search import ABSENT, UNREACHED_COST, Effort, Search
 from .viewing import drawn_up
@@ -47,7 +47,7 @@ class Arrangement:
 class SearchTask:
     """Groups to place on a target, in order."""
 
-    places: Places
+    places: EmptyFloor
     order: Sequence[Group]
     fixed: Copies  # furniture that stays where it is
     overrides: Copies  # preferred places that replace the map's
@@ -71,7 +71,7 @@ class Arranger:
         """Search every alignment roughly, then the most promising in full. `places` replace those of the map."""
         if not self.order and len(layout_maps) == 1:
             return Arrangement(layout_maps[0], 0.0, Copies.none(), Copies.none().stack, frozenset())
-        task = SearchTask(Places(space, self.relations), self.order, Copies.none(), places or Copies.none())
+        task = SearchTask(EmptyFloor(space, self.relations), self.order, Copies.none(), places or Copies.none())
         if places:
             layout_maps = [LayoutMap(space, layout_map.alignment, "box") for layout_map in layout_maps]
         rough = {LayoutMap(space, layout_map.alignment, "box"): layout_map for layout_map in layout_maps}

@@ -24,7 +24,7 @@ WELL_ASKEW = np.pi / 8
 STACKS_AT_ONCE = 4  # of a group, tested for room; most places fail for the first few, which spares the others
 
 
-class Places:
+class EmptyFloor:
     """Serves every search of one target, so that the walls are gone through once for each group and step."""
 
     def __init__(self, space: TargetSpace, relations: Relations) -> None:

@@ -17,7 +17,7 @@ from ..example.groups import Group
 from ..target.copies import Copies
 from .access import Access, Paths
 from .candidates import Candidates, cells
-from .places import Places
+from .places import EmptyFloor
 from .relations import Offer
 
 # Costs, on the scale of the links' strengths.
@@ -57,7 +57,7 @@ class Beam(Table):
 class Search:
     """Passes of the beam over one target. `pool` holds every copy that any partial layout has used."""
 
-    def __init__(self, places: Places, access: Access, preferred: Sequence[Motions], effort: Effort) -> None:
+    def __init__(self, places: EmptyFloor, access: Access, preferred: Sequence[Motions], effort: Effort) -> None:
         """`preferred` has, for each alignment, a motion for each arranged stack."""
         self.places, self.space, self.relations = places, places.space, places.relations
         self.effort, self.example = effort, places.space.example
