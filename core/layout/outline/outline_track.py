@@ -14,7 +14,7 @@ from ...scene.floor import Floor
 
 SHARP = np.radians(25)  # a smaller bend is part of a curved wall, as in a circle of 16 sides
 FACET = 0.003  # metres of play for a back on a curve that is made of flat faces
-STRAIGHT = 1e-9  # metres of sag that are only rounding
+LEAST_SAG = 1e-9  # metres; less is only rounding
 OPEN_REACH = 0.02  # how closely the open sides follow the outline
 WIDEST_COLUMN = 1.5  # metres from corner to corner
 ALONG_BACK = np.linspace(-0.5, 0.5, 7)[:, None]  # shares of its width at which a back is held against the wall
@@ -91,7 +91,7 @@ class OutlineTrack:
             behind = edges.at((stations + ALONG_BACK * arcs).clip(first, last))
             outward, middle = -1j * turns_along(behind[-1] - behind[0]), behind[len(behind) // 2]
             sags = ((middle - behind) * outward.conj()).real.max(0)
-            if not (sags > STRAIGHT).any():
+            if not (sags > LEAST_SAG).any():
                 break
             arcs = widths * (1 + 4 * (sags / widths) ** 2)
         sags = sags + np.minimum(sags, FACET)
