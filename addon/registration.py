@@ -22,10 +22,12 @@ def register() -> None:
     if _registered:
         return
     with ExitStack() as undo:  # a failure leaves nothing half registered
-        for module in _modules(settings, operators, ui):
-            for cls in getattr(module, "CLASSES", ()):
-                bpy.utils.register_class(cls)
-                undo.callback(bpy.utils.unregister_class, cls)
+        modules = _modules(settings, operators, ui)
+        classes = [cls for module in modules for cls in getattr(module, "CLASSES", ())]
+        for cls in sorted(classes, key=lambda cls: hasattr(cls, "bl_parent_id")):  # a subpanel needs its parent
+            bpy.utils.register_class(cls)
+            undo.callback(bpy.utils.unregister_class, cls)
+        for module in modules:
             if hasattr(module, "register"):
                 module.register()
                 undo.callback(module.unregister)

@@ -1,4 +1,4 @@
-"""The panel in which a guess is put right. Its module sorts after its parent's, and so registers after it."""
+"""The panel in which a guess is put right."""
 
 from collections.abc import Sequence
 

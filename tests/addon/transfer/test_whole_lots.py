@@ -12,6 +12,7 @@ import likewise
 from likewise.addon.blender.made import vertex_weights
 from likewise.addon.example import street
 from likewise.addon.layout.applying import LayoutUpdate
+from likewise.addon.scene.reader import SceneReader
 from tools.fixtures.scenes import add_bedroom, add_box, add_floor, add_grid, add_paint, add_tree, select
 
 
@@ -157,6 +158,12 @@ def test_stones_that_are_joined_stay_together_across_painted_regions():
     (sundial,) = copies_of(named("Sundial"))
     rims = [(copy.location - sundial.location).length for item, copy in result.placed if item in stones]
     assert rims == pytest.approx([1.4] * 9, abs=0.01)
+
+
+def test_only_the_pond_is_water_and_not_the_paving_the_road_or_the_lot_next_door():
+    example, _ = add_street()
+    (water,) = SceneReader(bpy.context).example(example).floor.waters
+    assert water.shape.contains(shapely.Point(street.POND))
 
 
 def test_a_sea_round_a_target_is_found_and_no_tree_is_put_under_it():

@@ -16,7 +16,7 @@ SAMPLED_FACES = 100
 SLOPE = (math.cos(math.radians(40)), math.cos(math.radians(1)))  # the upward part of its normal; a bevel is steeper
 
 
-class PaintPanel(SidebarPanel):
+class MapsPanel(SidebarPanel):
     bl_idname = "LIKEWISE_PT_transfer_paint"
     bl_label = "Paint"
     bl_parent_id = TransferPanel.bl_idname
@@ -81,4 +81,4 @@ def _tick(layout: bpy.types.UILayout, name: str, skipped: set[str]) -> bpy.types
     return row
 
 
-CLASSES = (PaintPanel,)
+CLASSES = (MapsPanel,)
