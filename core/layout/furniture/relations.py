@@ -175,7 +175,7 @@ class Relations:
     @staticmethod
     def _cramped_costs(new: Posed, old: Posed, wanted: Bools) -> Floats:
         """(n, m): for the buffers that the wanted pairs of copies take from each other."""
-        kept = np.flatnonzero(wanted.any(1)[new.owners])
+        kept = np.flatnonzero(np.take(wanted.any(1), new.owners))
         i, j = near_pairs(new.buffers[kept], old.buffers)
         pairs = new.owners[kept[i]] * wanted.shape[1] + old.owners[j]
         rows = np.flatnonzero(wanted.ravel()[pairs])
