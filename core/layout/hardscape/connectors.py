@@ -84,7 +84,7 @@ class ConnectorLaying:
         room = np.abs(points - middle).max() + CORNER_ROOM
         station = _clear_of_corners(after, after.edges.stations(self._arrival(end, middle, room)), room)
         old_station = before.edges.stations(middle)
-        turn = after.edges.tangents(station) / before.edges.tangents(old_station)
+        turn: Points = after.edges.tangents(station) / before.edges.tangents(old_station)
         if self._leading and (turn / self._leading.turn).real[0] > SQUARELY:
             turn = self._leading.turn  # it keeps its direction, and is cut off at a slant
         moved, outward = after.edges.at(station) + (points - before.edges.at(old_station)) * turn, end.outward * turn

@@ -163,7 +163,8 @@ class _Placing:
         corners = as_points(shapely.get_coordinates(shapely.oriented_envelope(structure.core)))[:4]
         points = motions[:, None].points(np.append(corners.mean(), (corners + corners.mean()) / 2))
         leaders = np.full(points.size, structure.leader)
-        return self._placer.limits.allow(self._setting.floor, leaders, points.ravel()).reshape(points.shape).all(1)
+        allowed = self._placer.limits.allow(self._setting.floor, leaders, points.ravel())
+        return np.asarray(allowed.reshape(points.shape).all(1))
 
     def _lay_connector(self, connector: Connector) -> None:
         stacks, setting = np.append(connector.stacks, connector.riders), self._setting
