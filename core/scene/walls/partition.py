@@ -35,13 +35,15 @@ class Partition:
         self._floor, self._plan, self._loose = floor, plan, loose
         around = shapely.box(*floor.polygon.bounds).buffer(THICKEST_WALL, join_style="mitre")
         covered = overlap(plan.covered, around)
-        gaps = [gap for gap in plan.gaps if gap.polygon.dwithin(floor.polygon, SHORT_OF_WALL)]
+        are_near = shapely.dwithin([gap.polygon for gap in plan.gaps], floor.polygon, SHORT_OF_WALL)
+        gaps = [plan.gaps[row] for row in np.flatnonzero(are_near)]
         fillers = _fillers(gaps, list(loose), floor.surface.level)
         has_lintels = any(opening.is_door for opening in in_walls)
         bridged = doorways(gaps, {gap for gap in gaps if fillers[gap]}, floor.polygon - covered, has_lintels)
         self.barrier = shapely.union_all([covered, *(gap.polygon for gap in bridged)])
         shapely.prepare(self.barrier)
-        self.openings = [a for a in in_walls if shapely.contains_xy(around, *a.opening.ends.T).any()]
+        ends = np.reshape([each.opening.ends for each in in_walls], (-1, 2, 2))  # of a whole building, maybe
+        self.openings = [in_walls[row] for row in np.flatnonzero(shapely.contains_xy(around, *ends.T).any(0))]
         self.openings += [opening for gap in bridged for opening in openings_of_gap(gap, fillers[gap])]
 
     @cached_property
