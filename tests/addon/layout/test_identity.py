@@ -237,6 +237,7 @@ def test_clear_takes_a_swapped_assets_children_and_leaves_the_artists_where_they
     parent(add_box("Drawer", (-10, -0.32, 0.4), (0.8, 0.05, 0.15)), new)
     transfer()
     placed = likewise.swap_asset(named("Desk"), new, all_copies=True).placed
+    transfer()  # the example's desk has another size now, which may shift its neighbours
     desk = next(obj for obj in placed if obj.location.x > 19)
     exclude(parent(add_object("Hook", None, desk.location), desk))
     exclude(parent(add_box("Vase", (*desk.location.xy, 0.75), (0.1, 0.1, 0.3)), desk))
