@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..geometry.indexing import members_of, spread_evenly
-from ..geometry.mesh import Mesh, normals_of
+from ..geometry.mesh import Mesh, normals_of, triangle_samples
 from ..geometry.plane import as_points, as_xy
 from ..geometry.vectors import TINY, length, unit
 from ..style.histograms import linear, root_histogram
@@ -23,7 +23,7 @@ def proportions_of(mesh: Mesh) -> Floats:
     normals = normals_of(corners)
     areas = length(normals) / 2
     chosen = spread_evenly(areas, SAMPLES)
-    points = np.einsum("nk,nkd->nd", np.random.default_rng(0).dirichlet([1, 1, 1], SAMPLES), corners[chosen])
+    points = np.einsum("nk,nkd->nd", triangle_samples(SAMPLES), corners[chosen])
     plans = as_points(points[:, :2]) / TURNS[:, None]
     turn = (np.ptp(plans.real, axis=1) * np.ptp(plans.imag, axis=1)).argmin()
     normals = np.abs(unit(np.c_[as_xy(as_points(normals[chosen, :2]) / TURNS[turn]), normals[chosen, 2]]))
