@@ -7,10 +7,9 @@ import bpy
 import numpy as np
 
 from ...core.errors import LikewiseError
+from ...core.layout.example.stacks import Stacks
 from ...core.scene.dimensions import HANGING
 from ...core.scene.floor_ref import FloorRef
-from ...core.scene.items.standing import item_boxes
-from ...core.scene.items.supports import resting_pairs
 from ...core.scene.rooms.room import Room
 from ...core.steps import Steps
 from ..blender.layout_records import read_chosen, read_records
@@ -68,13 +67,15 @@ def correct_steps(
 
 def _held_up_by(example: Room, objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
     """The items that rest on these, well above the floor. One that shares its mesh with others cannot be marked."""
-    items, shapes = example.layout, [item.shape for item in example.layout]
-    boxes = item_boxes(shapes, example.floor.surface)
-    support_of = dict(zip(*resting_pairs(shapes, boxes, np.zeros(len(items), bool)), strict=True))
+    items = example.layout
+    if not items:
+        return []
+    stacks = Stacks([item.shape for item in items], example.floor)
+    bottoms = stacks.item_boxes.low
     staying_rows = {row for row, item in enumerate(items) if item.root.original in objects and not item.clumps}
     held = []
-    for row in np.argsort(boxes.low).tolist():
-        if support_of.get(row) in staying_rows and boxes.low[row] > HANGING and not items[row].clumps:
+    for row in np.argsort(bottoms).tolist():
+        if stacks.support[row] in staying_rows and bottoms[row] > HANGING and not items[row].clumps:
             staying_rows.add(row)
             held += [obj for obj in items[row].originals if not obj.library]
     return held

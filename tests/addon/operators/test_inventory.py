@@ -121,6 +121,16 @@ def test_what_rests_on_an_item_that_is_made_to_stay_is_not_sent_into_the_air(roo
     assert before - copied() == {"Desk", "Book", "Mug"}
 
 
+def test_what_only_hangs_within_a_sprawling_item_still_travels_when_that_stays(rooms):
+    example, target, _ = rooms
+    add_box("Canopy", (3, 2, 0), (5.6, 3.6, 2.4))["likewise_mark"] = "TRAVEL"
+    add_box("Pendant", (3, 1, 1.8), (0.3, 0.3, 0.3))
+    likewise.transfer_layout(example, target)
+    click("Canopy")
+    bpy.ops.likewise.correct_listed()
+    assert "Pendant" in copied() and "Canopy" not in copied()
+
+
 def test_a_cancelled_correction_leaves_no_mark(rooms):
     example, target, items = rooms
     likewise.transfer_layout(example, target)
