@@ -7,7 +7,7 @@ that on `GeneratorExit`, as on any other exception.
 
 import gc
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple, TypeVar
 
@@ -62,10 +62,15 @@ def advance(steps: Steps[None], seconds: float) -> Progress | None:
 
 def part_of(steps: Steps[T], start: float, end: float) -> Steps[T]:
     """A job as one stretch of a larger job's progress."""
+    return relayed(steps, lambda progress: progress._replace(share=start + progress.share * (end - start)))
+
+
+def relayed(steps: Steps[T], change: Callable[[Progress], Progress]) -> Steps[T]:
+    """A job with each report of its progress changed."""
     with closing(steps):
         while True:
             try:
                 progress = next(steps)
             except StopIteration as stop:
                 return stop.value
-            yield progress._replace(share=start + progress.share * (end - start))
+            yield change(progress)

@@ -1,7 +1,6 @@
 """Plans the layout of one example on any number of targets."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, cached_property, partial
 
@@ -13,7 +12,7 @@ from ..scene.floor import Floor
 from ..scene.item import ItemShape
 from ..scene.items.fence import Fence
 from ..scene.items.fence_finding import find_fences
-from ..steps import Progress, Steps, finish
+from ..steps import Progress, Steps, finish, relayed
 from .designs.design import Design, Sought, fence_stacks, find_design, is_indoors, true_fences
 from .designs.spans import possible_spans, raised_items
 from .edits import edited
@@ -194,15 +193,10 @@ class Planner:
 
 def _named(steps: Steps[Plan], name: str) -> Steps[Plan]:
     """With the name of the target in all that the artist is told while it is solved."""
-    with closing(steps):
-        while True:
-            try:
-                progress = next(steps)
-            except StopIteration as stop:
-                return stop.value
-            except LikewiseError as error:
-                raise LikewiseError(str(error).replace(UNNAMED, name)) from None
-            yield progress._replace(text=progress.text.replace(UNNAMED, name))
+    try:
+        return (yield from relayed(steps, lambda step: step._replace(text=step.text.replace(UNNAMED, name))))
+    except LikewiseError as error:
+        raise LikewiseError(str(error).replace(UNNAMED, name)) from None
 
 
 def _check_numbers(items: Sequence[ItemShape]) -> None:
