@@ -12,16 +12,21 @@ from .steps import TRANSFER, add_example, positions
 STYLE_TAB = "Likewise Style"
 
 
+def furnish_beside_library(user: User, name: str) -> Action:
+    """Furnish the example bedrooms, save them beside a new library of that name, and look in it."""
+    yield from add_example(user, "BEDROOMS")
+    write_showroom(user.folder / name)
+    yield from user.press(TRANSFER)
+    yield from user.finish()
+    bpy.ops.wm.save_as_mainfile(filepath=str(user.folder / f"{name}.blend"))
+    settings = bpy.context.scene.likewise_style
+    settings.source, settings.folder = "FOLDER", f"//{name}"
+
+
 def library(user: User) -> Action:
     """Find a lamp in a folder of assets, ask why it matches, and swap it into every room."""
     shown = installed("addon.style.shown").shown
-    yield from add_example(user, "BEDROOMS")
-    write_showroom(user.folder / "library")
-    yield from user.press(TRANSFER)
-    yield from user.finish()
-    settings = bpy.context.scene.likewise_style
-    bpy.ops.wm.save_as_mainfile(filepath=str(user.folder / "bedrooms.blend"))
-    settings.source, settings.folder = "FOLDER", "//library"
+    yield from furnish_beside_library(user, "library")
     installed("addon.operators.example").look_at(user.area.spaces.active, [bpy.data.objects["Bedroom"]], "SOLID")
     yield from user.open_tab(STYLE_TAB)
     yield from user.click(user.pixel((2.6, 3, 0.57)))
@@ -62,13 +67,7 @@ def library(user: User) -> Action:
 def restyle(user: User) -> Action:
     """Restyle the bedroom after its one Classic lamp, and swap the suggestions into every room."""
     shown = installed("addon.style.shown").shown
-    yield from add_example(user, "BEDROOMS")
-    write_showroom(user.folder / "showroom")
-    yield from user.press(TRANSFER)
-    yield from user.finish()
-    settings = bpy.context.scene.likewise_style
-    bpy.ops.wm.save_as_mainfile(filepath=str(user.folder / "restyled.blend"))
-    settings.source, settings.folder = "FOLDER", "//showroom"
+    yield from furnish_beside_library(user, "showroom")
     yield from user.open_tab(STYLE_TAB)
     select(bpy.data.objects["Classic Floor Lamp"])
     bpy.ops.ed.undo_push()
