@@ -38,7 +38,7 @@ class Overpainter:
         self._obj, self._record, self._materials, self._grounds, self._notes = obj, record, materials, grounds, notes
         self._maps = maps_on(obj)
         self._mesh_paint = MeshPaint(obj)
-        self.yielding: bpy.types.Material | None = None  # one of the example's that gives way to the mesh's own
+        self.optional_material: bpy.types.Material | None = None  # the example's, which gives way to the mesh's own
         self._hand_painted: dict[Map, list[Room]] = {}  # the floors on which a map holds work of the artist's
         self._from_version_1: dict[Map, list[Room]] = {}  # the floors on which it is as that version wrote it
 
@@ -130,8 +130,8 @@ class Overpainter:
         theirs = {room: ~provenance.is_ours(elements, values) for room, elements in elements_of.items()}
         restored = provenance.withdraw(left, values)
         if slots and strokes:
-            if self.yielding:
-                slots.let_stand_for(self.yielding, values[painted])
+            if self.optional_material:
+                slots.let_stand_for(self.optional_material, values[painted])
             strokes = self._in_own_slots(slots, strokes, sheet.count("FACE"))
         self._set_aside(paint_map, values, elements_of, theirs, strokes)
         for room in (room for room in strokes if lots[room] != OWN_FLOOR):

@@ -67,7 +67,7 @@ class Repaint:
 
     def keep_own_material(self) -> None:
         """Of materials by face, the example's main one then arrives only if the floor has none."""
-        self._painter.yielding = self._example_paint.main_material
+        self._painter.optional_material = self._example_paint.main_material
 
     def find_hand_paint(self, destinations: list[Map]) -> None:
         """Call it before `refine`, which blurs the difference between the artist's paint and Likewise's."""

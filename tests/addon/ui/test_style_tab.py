@@ -7,7 +7,7 @@ from likewise.addon.operators import image_model
 from likewise.addon.settings.style import SOURCES
 from likewise.addon.style import background
 from likewise.addon.style.shown import shown
-from likewise.addon.ui import style, style_library, style_library_image_model
+from likewise.addon.ui import style, style_image_model, style_library
 from likewise.core.steps import Progress
 from tools.fixtures.scenes import add_box, select
 
@@ -75,12 +75,12 @@ def test_the_style_map_has_tiles_and_clusters(sidebar, bedrooms):
 
 
 def test_the_image_model_is_offered_awaited_and_used(sidebar, monkeypatch):
-    monkeypatch.setattr(style_library_image_model, "problems", ["The folder lacks a file."])
+    monkeypatch.setattr(style_image_model, "problems", ["The folder lacks a file."])
     assert all(text in sidebar.panels()["Image Model"] for text in ("Download and Install", "lacks a file"))
     monkeypatch.setitem(background.progress, image_model.INSTALLING, Progress("Copying", 0.5))
     assert "cancel_installing" in sidebar.panels()["Image Model"]
     del background.progress[image_model.INSTALLING]
-    for module in (style, style_library_image_model):
+    for module in (style, style_image_model):
         monkeypatch.setattr(module, "is_installed", lambda: True)
     panels = sidebar.panels()
     assert "remove_image_model" in panels["Image Model"] and "find_assets" in panels["Find Matches"]
